@@ -1,0 +1,167 @@
+/*
+ * libaries: a cycle-accurate NUON. Machines share nothing, so several can run in one process.
+ *
+ * Structures that the library returns by pointer may gain fields at their end, and enumerations may gain values.
+ * Options are set through functions, so that new ones break no caller.
+ */
+#ifndef ARIES_H
+#define ARIES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define ARIES_VERSION "0.1.0"
+
+enum {
+    ARIES_CORES = 4,
+    ARIES_PADS = 8,
+    ARIES_BUS_HZ = 54000000,
+};
+
+typedef struct {
+    char message[1024];
+} aries_error;
+
+/* Programs */
+
+typedef struct aries_program aries_program;
+
+/* Reads a program, recognised by its contents. `name` is for messages. Returns NULL on failure. */
+aries_program *aries_program_parse(const char *name, const uint8_t *bytes, size_t size, aries_error *error);
+
+/* Reads a file, "-" for standard input, or "builtin:NAME". Returns NULL on failure. */
+aries_program *aries_program_open(const char *path, aries_error *error);
+
+void aries_program_free(aries_program *program);
+
+/* Finds a symbol's value. */
+bool aries_program_symbol(const aries_program *program, const char *name, uint32_t *value);
+
+/* Machines */
+
+typedef struct aries_machine aries_machine;
+
+/* Returns NULL if there is no memory. */
+aries_machine *aries_create(void);
+void aries_destroy(aries_machine *machine);
+
+enum { ARIES_FILES_TARGET = -1 };
+
+/* Before aries_load: no BIOS, and one MPE started at the entry point; `mpe` may be ARIES_FILES_TARGET. */
+bool aries_set_bare(aries_machine *machine, int mpe, aries_error *error);
+
+/* The folder that stands for the disc's NUON folder. Without one the guest can open no file. */
+bool aries_set_root(aries_machine *machine, const char *folder, bool writable, aries_error *error);
+
+typedef enum {
+    ARIES_GUEST_OUTPUT, /* the guest's standard output, and kprintf */
+    ARIES_GUEST_ERROR,  /* the guest's standard error */
+    ARIES_NOTICE,       /* one line, without its newline, on something that the guest did and Aries does not model */
+} aries_stream;
+
+typedef void aries_writer(void *context, aries_stream stream, const char *bytes, size_t size);
+
+void aries_set_writer(aries_machine *machine, aries_writer *writer, void *context);
+
+/* Resets the machine and loads `program`, which has to outlive it. */
+bool aries_load(aries_machine *machine, const aries_program *program, aries_error *error);
+
+/* Input */
+
+typedef enum {
+    ARIES_BUTTON_C_RIGHT = 1 << 0,
+    ARIES_BUTTON_C_UP = 1 << 1,
+    ARIES_BUTTON_C_LEFT = 1 << 2,
+    ARIES_BUTTON_B = 1 << 3,
+    ARIES_BUTTON_R = 1 << 4,
+    ARIES_BUTTON_L = 1 << 5,
+    ARIES_BUTTON_RIGHT = 1 << 8,
+    ARIES_BUTTON_UP = 1 << 9,
+    ARIES_BUTTON_LEFT = 1 << 10,
+    ARIES_BUTTON_DOWN = 1 << 11,
+    ARIES_BUTTON_NUON = 1 << 12,
+    ARIES_BUTTON_START = 1 << 13,
+    ARIES_BUTTON_A = 1 << 14,
+    ARIES_BUTTON_C_DOWN = 1 << 15,
+} aries_button;
+
+/* Sets the state of pad 1 to ARIES_PADS, and plugs it in. Pad 1 is always plugged in. Other numbers are ignored. */
+void aries_set_pad(aries_machine *machine, int pad, unsigned buttons, int8_t x, int8_t y);
+
+/* Running */
+
+typedef enum {
+    ARIES_STOP_FRAME,  /* a field ended; the machine can go on */
+    ARIES_STOP_CYCLES, /* the cycle limit was reached; the machine can go on */
+    ARIES_STOP_HALT,   /* every core has halted */
+    ARIES_STOP_EXIT,   /* the guest left through the BIOS */
+    ARIES_STOP_FAULT,
+} aries_stop;
+
+#define ARIES_NO_LIMIT UINT64_MAX
+
+/* Runs to the end of the field, or until `cycle_limit` bus cycles have passed since reset. The field wins a tie. */
+aries_stop aries_run_frame(aries_machine *machine, uint64_t cycle_limit);
+
+/* After ARIES_STOP_EXIT. */
+int aries_exit_code(const aries_machine *machine);
+
+/* After ARIES_STOP_FAULT: the core, the packet with its symbol, the address and the cause. */
+const char *aries_fault_message(const aries_machine *machine);
+
+/* Results. A pointer is good until the next call with that machine. */
+
+typedef enum {
+    ARIES_STALL_BRANCH,
+    ARIES_STALL_INTERRUPT,
+    ARIES_STALL_ICACHE,
+    ARIES_STALL_DCACHE,
+    ARIES_STALL_DMA,
+    ARIES_STALL_BIOS,
+    ARIES_STALL_CAUSES,
+} aries_stall;
+
+typedef enum { ARIES_BUS_MAIN, ARIES_BUS_OTHER, ARIES_BUS_COMM, ARIES_BUSES } aries_bus;
+
+typedef struct {
+    uint64_t cycles; /* while not halted: packets + stalls, and also working + waiting */
+    uint64_t working, waiting;
+    uint64_t packets, instructions;
+    uint64_t stalls[ARIES_STALL_CAUSES];
+    uint64_t peak_frame_working; /* the most working cycles in one whole frame */
+    uint32_t r[32];
+} aries_core_report;
+
+typedef struct {
+    uint64_t busy, bytes;
+} aries_bus_report;
+
+typedef struct {
+    uint64_t cycles, frames, flips;
+    aries_core_report cores[ARIES_CORES];
+    aries_bus_report buses[ARIES_BUSES];
+} aries_report;
+
+/* The counters since reset. Cheap enough for every frame. */
+const aries_report *aries_get_report(aries_machine *machine);
+
+uint64_t aries_frame_hash(aries_machine *machine);
+uint64_t aries_audio_hash(const aries_machine *machine);
+uint64_t aries_state_hash(const aries_machine *machine);
+
+typedef struct {
+    int width, height;
+    const uint8_t *rgb; /* 8 bits each, row after row */
+} aries_picture;
+
+/* The last two complete fields, woven. */
+const aries_picture *aries_get_picture(aries_machine *machine);
+
+/* Encodes that picture as a PNG, in memory that the caller frees. */
+bool aries_encode_png(aries_machine *machine, uint8_t **bytes, size_t *size, aries_error *error);
+
+/* Reads guest memory as `mpe` would, dirty cache lines included, without changing anything. False if unmapped. */
+bool aries_peek(const aries_machine *machine, int mpe, uint32_t address, void *bytes, size_t size);
+
+#endif

@@ -1,0 +1,15 @@
+/* Internals that the tools and the command line may look at. Not installed, and not kept compatible. */
+#ifndef EMU_OBSERVE_H
+#define EMU_OBSERVE_H
+
+#include "emu/aries.h"
+#include "isa/object/image.h"
+
+enum { OBSERVE_BIOS_TABLE = 0x80000000, OBSERVE_BIOS_ENTRY_BYTES = 8, OBSERVE_BIOS_ENTRIES = 151 };
+
+const program_image *observe_image(const aries_program *program);
+
+/* The name of a BIOS entry, such as "_VidSync". */
+const char *observe_bios_name(unsigned entry);
+
+#endif

@@ -1,0 +1,50 @@
+/* A program as loaders and the assembler give it: sections, symbols and an entry point. */
+#ifndef ISA_OBJECT_IMAGE_H
+#define ISA_OBJECT_IMAGE_H
+
+#include "isa/error.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef enum { IMAGE_COFF, IMAGE_ELF, IMAGE_SOURCE } image_format;
+
+enum { IMAGE_NO_TARGET = -1 };
+
+typedef struct {
+    char *name;
+    uint32_t load_address;
+    uint32_t run_address; /* differs for an overlay */
+    uint32_t size;
+    bool is_code;
+    uint8_t *bytes; /* NULL for a section without contents */
+} image_section;
+
+typedef struct {
+    char *name;
+    uint32_t value;
+    bool is_label; /* a place in a section, not an equate */
+} image_symbol;
+
+/* Owns all that it points to. Only sections that are loaded into the guest are listed. */
+typedef struct {
+    image_format format;
+    uint32_t entry;
+    int target_mpe; /* or IMAGE_NO_TARGET */
+    size_t section_count, symbol_count;
+    image_section *sections;
+    image_symbol *symbols;
+} program_image;
+
+/* Reads an executable COFF or ELF file, recognised by its contents. The error does not name the file. */
+bool image_parse(const uint8_t *bytes, size_t size, program_image *image, isa_error *error);
+
+void image_free(program_image *image);
+
+/* Returns NULL if there is none. */
+const image_symbol *image_symbol_named(const program_image *image, const char *name);
+
+/* The nearest label at or below `address` in the section that runs there, or NULL. */
+const image_symbol *image_symbol_at(const program_image *image, uint32_t address);
+
+#endif
