@@ -1,36 +1,112 @@
+# make         builds build/aries and build/libaries.a
+# make run     runs the built-in program; ARGS='...' passes a program and options
+# make test    runs every test; `make build/tests/DIR/NAME_test` builds one, to be run from this folder
+# make lint    checks the format and runs clang-tidy
+# make format  rewrites the C files in the project's format
+#
+# Each installs the packages that it lacks. Give another CFLAGS its own BUILD folder.
+
 BUILD ?= build
 CFLAGS ?= -O2 -g
-PACKAGES = libelf libpng jansson libxxhash sdl2 check
-ALL_CFLAGS = -std=c17 -D_DEFAULT_SOURCE -Wall -Wextra -Wconversion -I. -MMD -MP $(shell pkg-config --cflags $(PACKAGES)) $(CFLAGS)
-LIBS = $(shell pkg-config --libs $(PACKAGES)) -lm
+
+LIBRARY_MODULES = libelf libpng jansson libxxhash
+APP_MODULES = $(LIBRARY_MODULES) sdl2
+TEST_MODULES = $(APP_MODULES) check
+
+# Only recipes expand these, so pkg-config is asked after the packages are there.
+MODULES = $(APP_MODULES)
+MODULE_FLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(MODULES)))
+SOURCE_FLAGS = -std=c17 -D_DEFAULT_SOURCE -Wall -Wextra -Wconversion -I. $(MODULE_FLAGS) $(DEFINES) $(CPPFLAGS)
+COMPILE = $(CC) $(SOURCE_FLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(shell pkg-config --libs $(MODULES)) -lm
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(wildcard $(1)))
 ISA = $(call objects,isa/*.c isa/*/*.c)
 FIRMWARE = $(patsubst firmware/%/main.s,$(BUILD)/firmware/%.o,$(wildcard firmware/*/main.s))
 LIBRARY = $(ISA) $(FIRMWARE) $(call objects,dma/*.c video/*.c emu/*.c emu/chip/*.c emu/mpe/*.c emu/host/*.c)
-APP = $(call objects,emu/app/*.c)
+MAIN = $(BUILD)/emu/app/main.o
+APP = $(filter-out $(MAIN),$(call objects,emu/app/*.c))
 SUPPORT = $(call objects,tests/support/*.c)
 TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/*_test.c))
+C_FILES = $(wildcard $(foreach top,isa dma video emu firmware tests,$(top)/*.[ch] $(top)/*/*.[ch]))
+TIDY = $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 
-$(BUILD)/aries: $(APP) $(BUILD)/libaries.a
-	$(CC) $(CFLAGS) -o $@ $^ $(LIBS)
-$(BUILD)/libaries.a: $(LIBRARY)
-	rm -f $@ && $(AR) rcs $@ $^
-$(BUILD)/libsupport.a: $(SUPPORT)
-	rm -f $@ && $(AR) rcs $@ $^
-$(BUILD)/%.o: %.c
-	@mkdir -p $(@D)
-	$(CC) $(ALL_CFLAGS) -c -o $@ $<
-$(BUILD)/embed: $(BUILD)/firmware/embed.o $(ISA)
-	$(CC) $(CFLAGS) -o $@ $^ $(LIBS)
-$(BUILD)/firmware/%.c: firmware/%/main.s $(wildcard firmware/*.i firmware/*/*.[si]) $(BUILD)/embed
-	$(BUILD)/embed firmware_$* $< $@
-$(FIRMWARE): %.o: %.c
-	$(CC) $(ALL_CFLAGS) -c -o $@ $<
-$(BUILD)/tests/%_test: $(BUILD)/tests/%_test.o $(BUILD)/libsupport.a $(BUILD)/libaries.a
-	$(CC) $(CFLAGS) -o $@ $^ $(LIBS)
-test: $(TESTS)
-	@for t in $^; do $$t || exit 1; done
-.PHONY: test
+.PHONY: all run test lint format check-format clean packages test-packages lint-packages $(TIDY)
+.DELETE_ON_ERROR:
 .SECONDARY:
--include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
+.SUFFIXES:
+
+all: $(BUILD)/aries
+
+run: $(BUILD)/aries
+	$(BUILD)/aries run $(ARGS)
+
+clean:
+	rm -rf $(BUILD)
+
+# Packages. One set waits for the other, since two package managers cannot run at once.
+
+packages:
+	@sh .ci/install-packages '$(firstword $(CC))' pkg-config $(APP_MODULES:%=%.pc)
+test-packages: packages
+	@sh .ci/install-packages check.pc
+lint-packages: test-packages
+	@sh .ci/install-packages clang-format clang-tidy
+
+# The library and the program
+
+$(BUILD)/aries: $(MAIN) $(BUILD)/libapp.a $(BUILD)/libaries.a
+	$(LINK)
+
+$(BUILD)/libaries.a: $(LIBRARY)
+$(BUILD)/libapp.a: $(APP)
+$(BUILD)/libsupport.a: $(SUPPORT)
+$(BUILD)/%.a:
+	@rm -f $@
+	$(AR) qcs $@ $^
+
+$(BUILD)/%.o: %.c | packages
+	@mkdir -p $(@D)
+	$(COMPILE)
+
+# Firmware: our assembler turns firmware/NAME/main.s into the C array firmware_NAME.
+
+$(BUILD)/embed: private MODULES = $(LIBRARY_MODULES)
+$(BUILD)/embed: $(BUILD)/firmware/embed.o $(ISA)
+	$(LINK)
+
+$(FIRMWARE:.o=.c): $(BUILD)/firmware/%.c: firmware/%/main.s $(wildcard firmware/*.i firmware/*/*.[si]) $(BUILD)/embed
+	$(BUILD)/embed firmware_$* $< $@
+
+$(FIRMWARE): %.o: %.c
+	$(COMPILE)
+
+# Tests. ARIES_COMMAND is the program that was built beside them.
+
+$(BUILD)/tests/% tidy/%: private MODULES = $(TEST_MODULES)
+$(BUILD)/tests/% tidy/%: private DEFINES = -DARIES_COMMAND='"$(BUILD)/aries"'
+$(SUPPORT) $(TESTS:=.o): | test-packages
+
+$(TESTS): %: %.o $(BUILD)/libsupport.a $(BUILD)/libapp.a $(BUILD)/libaries.a
+	$(LINK)
+
+$(filter $(BUILD)/tests/app/%,$(TESTS)): | $(BUILD)/aries
+
+test: $(TESTS) $(BUILD)/aries
+	@sh tests/run $(TESTS)
+
+# Lint. `make tidy/FILE.c` checks one file.
+
+lint: check-format $(TIDY)
+
+check-format: | lint-packages
+	@clang-format --dry-run -Werror $(C_FILES)
+
+format: | lint-packages
+	@clang-format -i $(C_FILES)
+
+$(TIDY): tidy/%: | lint-packages
+	@echo clang-tidy $*
+	@clang-tidy --quiet $* -- $(SOURCE_FLAGS) -fno-caret-diagnostics
+
+-include $(patsubst %.o,%.d,$(LIBRARY) $(MAIN) $(APP) $(SUPPORT) $(TESTS:=.o) $(BUILD)/firmware/embed.o)
