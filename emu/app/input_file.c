@@ -1,0 +1,52 @@
+/* Reads to the end without asking for the size, so that pipes work too. */
+#include "emu/app/input_file.h"
+
+#include "emu/app/message.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { FIRST_CAPACITY = 64 << 10 };
+
+const char *input_file_name(const char *path)
+{
+    return strcmp(path, "-") == 0 ? "standard input" : path;
+}
+
+/* Returns 0 or an errno. */
+static int read_stream(FILE *stream, uint8_t **bytes, size_t *size)
+{
+    for (size_t capacity = FIRST_CAPACITY; capacity <= INPUT_FILE_MOST_BYTES; capacity *= 2) {
+        uint8_t *grown = realloc(*bytes, capacity);
+        if (!grown)
+            return ENOMEM;
+        *bytes = grown;
+        *size += fread(grown + *size, 1, capacity - *size, stream);
+        if (*size < capacity) {
+            grown[*size] = 0;
+            return ferror(stream) ? errno : 0;
+        }
+    }
+    return EFBIG;
+}
+
+bool input_file_read(const char *path, uint8_t **bytes, size_t *size)
+{
+    *bytes = NULL;
+    *size = 0;
+    FILE *stream = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
+    if (!stream)
+        return message_fail("%s: %s", path, strerror(errno));
+    int cause = read_stream(stream, bytes, size);
+    if (stream != stdin)
+        fclose(stream);
+    if (!cause)
+        return true;
+
+    free(*bytes);
+    *bytes = NULL;
+    if (cause == EFBIG)
+        return message_fail("%s: too large: the limit is %d MB", input_file_name(path), INPUT_FILE_MOST_BYTES >> 20);
+    return message_fail("%s: %s", input_file_name(path), strerror(cause));
+}

@@ -1,0 +1,213 @@
+/* A file is written under a temporary name in its own folder, and renamed once it is complete. */
+#include "emu/app/output_file.h"
+
+#include "emu/app/message.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MOST_LINKS = 40, NEW_FILE_MODE = 0666, PERMISSIONS = 0777 };
+
+typedef struct {
+    char text[PATH_MAX];
+} path_buffer;
+
+static const char *last_part(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+/* Like the other helpers that return bool, this leaves the cause of a failure in errno. */
+static bool path_beside(const char *path, const char *name, path_buffer *result)
+{
+    path_buffer joined;
+    int folder_length = name[0] == '/' ? 0 : (int)(last_part(path) - path);
+    if (snprintf(joined.text, sizeof joined.text, "%.*s%s", folder_length, path, name) >= (int)sizeof joined.text) {
+        errno = ENAMETOOLONG;
+        return false;
+    }
+    *result = joined;
+    return true;
+}
+
+/* Renaming over a link would replace the link. realpath will not do, since the target may not exist yet. */
+static bool follow_links(const char *path, path_buffer *target)
+{
+    if (!path_beside("", path, target))
+        return false;
+    for (int links = 0; links < MOST_LINKS; links++) {
+        path_buffer link = {{0}};
+        if (readlink(target->text, link.text, sizeof link.text - 1) < 0)
+            return errno == EINVAL || (errno == ENOENT && *last_part(target->text));
+        if (!path_beside(target->text, link.text, target))
+            return false;
+    }
+    errno = ELOOP;
+    return false;
+}
+
+static bool is_same_file(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+static bool is_open_as(const char *path, int descriptor)
+{
+    struct stat named;
+    struct stat opened;
+    return stat(path, &named) == 0 && fstat(descriptor, &opened) == 0 && is_same_file(&named, &opened);
+}
+
+bool output_file_is_standard_output(const char *path)
+{
+    return strcmp(path, "-") == 0 || (strcmp(path, "/dev/null") != 0 && is_open_as(path, STDOUT_FILENO));
+}
+
+/* The standard stream that `path` names, or NULL. Replacing its file would lose what else is printed there. */
+static FILE *standard_stream(const char *path)
+{
+    if (output_file_is_standard_output(path))
+        return stdout;
+    return is_open_as(path, STDERR_FILENO) ? stderr : NULL;
+}
+
+static bool is_special(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
+}
+
+static mode_t mode_for(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) == 0)
+        return status.st_mode & PERMISSIONS;
+    mode_t mask = umask(0);
+    umask(mask);
+    return NEW_FILE_MODE & ~mask;
+}
+
+/* Returns the descriptor of a new file beside the one that `path` leads to, or -1. */
+static int open_temporary(const char *path, path_buffer *target, path_buffer *temporary)
+{
+    if (!follow_links(path, target) || (access(target->text, W_OK) != 0 && errno != ENOENT))
+        return -1;
+    return path_beside(target->text, ".aries-XXXXXX", temporary) ? mkstemp(temporary->text) : -1;
+}
+
+static bool write_all(int descriptor, const char *bytes, size_t size)
+{
+    while (size > 0) {
+        ssize_t written = write(descriptor, bytes, size);
+        if (written < 0)
+            return false;
+        bytes += written;
+        size -= (size_t)written;
+    }
+    return true;
+}
+
+static bool write_and_close(int descriptor, const void *bytes, size_t size)
+{
+    bool written = write_all(descriptor, bytes, size);
+    int cause = errno;
+    if (close(descriptor) != 0)
+        return false;
+    errno = cause;
+    return written;
+}
+
+static bool write_in_place(const char *path, const void *bytes, size_t size)
+{
+    int descriptor = open(path, O_WRONLY | O_NOCTTY);
+    return descriptor >= 0 && write_and_close(descriptor, bytes, size);
+}
+
+static bool replace(const char *path, const void *bytes, size_t size)
+{
+    path_buffer target;
+    path_buffer temporary;
+    int descriptor = open_temporary(path, &target, &temporary);
+    if (descriptor < 0)
+        return false;
+    fchmod(descriptor, mode_for(target.text)); /* some file systems have no modes, which is no reason to fail */
+    if (write_and_close(descriptor, bytes, size) && rename(temporary.text, target.text) == 0)
+        return true;
+    int cause = errno;
+    unlink(temporary.text);
+    errno = cause;
+    return false;
+}
+
+static bool refuse(const char *path, int cause)
+{
+    return message_fail("%s: cannot write: %s", strcmp(path, "-") == 0 ? "standard output" : path, strerror(cause));
+}
+
+bool output_file_check(const char *path)
+{
+    if (standard_stream(path))
+        return true;
+    struct stat status;
+    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+        return refuse(path, EISDIR);
+    if (is_special(path)) /* not opened, because a FIFO's reader would take that for the whole output */
+        return access(path, W_OK) == 0 || refuse(path, errno);
+
+    path_buffer target;
+    path_buffer temporary;
+    int descriptor = open_temporary(path, &target, &temporary);
+    if (descriptor < 0)
+        return refuse(path, errno);
+    close(descriptor);
+    unlink(temporary.text);
+    return true;
+}
+
+bool output_file_write(const char *path, const void *bytes, size_t size)
+{
+    FILE *stream = standard_stream(path);
+    bool written = false;
+    if (stream)
+        written = fflush(stream) == 0 && write_all(fileno(stream), bytes, size);
+    else if (is_special(path))
+        written = write_in_place(path, bytes, size);
+    else
+        written = replace(path, bytes, size);
+    return written || refuse(path, errno);
+}
+
+/* For files that do not exist yet: the same name in the same folder. */
+static bool is_same_place(const char *a, const char *b)
+{
+    const char *paths[] = {a, b};
+    path_buffer targets[2];
+    struct stat folders[2];
+    for (int i = 0; i < 2; i++) {
+        path_buffer folder;
+        if (!follow_links(paths[i], &targets[i]) || !path_beside(targets[i].text, ".", &folder) ||
+            stat(folder.text, &folders[i]) != 0)
+            return false;
+    }
+    return is_same_file(&folders[0], &folders[1]) &&
+           strcmp(last_part(targets[0].text), last_part(targets[1].text)) == 0;
+}
+
+bool output_file_replaces(const char *path, const char *other)
+{
+    if (strcmp(path, "-") == 0 || is_special(path))
+        return false;
+    if (strcmp(other, "-") == 0)
+        return is_open_as(path, STDIN_FILENO);
+    struct stat first;
+    struct stat second;
+    if (stat(path, &first) == 0 && stat(other, &second) == 0)
+        return is_same_file(&first, &second);
+    return is_same_place(path, other);
+}
