@@ -15,7 +15,8 @@ enum {
     VIDEO_NTSC_HEIGHT = 480,
     VIDEO_PAL_HEIGHT = 576,
     VIDEO_CLUT_ENTRIES = 256,
-    VIDEO_FIELDS = 3, /* the one being scanned, and the last two complete ones */
+    VIDEO_FIELDS = 3,       /* the one being scanned, and the last two complete ones */
+    VIDEO_BLACK = 0x108080, /* Y, Cr and Cb, as vidBord holds them */
 };
 
 typedef enum { VIDEO_MAIN, VIDEO_OVERLAY, VIDEO_CHANNELS } video_channel;

@@ -101,12 +101,12 @@ enum {
     VDG_VID_CTRL_ADDRESS = 0x000,
     VDG_PIX_HSCALE_ADDRESS = 0x014,
     VDG_VID_VCNT_ADDRESS = 0x08c,
+    VDG_BRD_VEND_ADDRESS = 0x0c0,
+    VDG_VID_AOFF_ADDRESS = 0x11c,
     VDG_OVL_CLUT_ADDRESS = 0x200,
 };
 
-#define VID_CTRL0_GENLOCK VIDEO_BITS(1, 1)
 #define VID_CTRL0_SYNC VIDEO_BITS(1, 0)
-#define VID_CTRL0_HSYNC_LOW VIDEO_BITS(2, 2)
 #define VID_CTRL0_ENABLE VIDEO_BITS(4, 4)
 #define VID_CTRL0_EXPAND VIDEO_BITS(5, 5)
 
@@ -133,8 +133,16 @@ enum {
     VDG_OVERLAY_DELAY = 1, /* ovlHstart is this much later than pixHstart for the same pixel (p. 192) */
 };
 
-/* Display modes (pp. 204-205). Modes 4 to 8 are the maps of shared-Z buffers, and 16 to 19 are MPEG. */
-enum { VDG_MODE_4_BITS, VDG_MODE_16_BITS, VDG_MODE_32_BITS, VDG_MODE_32_BITS_Z, VDG_MODE_8_BITS = 9 };
+/* Display modes (pp. 204-205). Modes 16 to 19 are MPEG. */
+enum {
+    VDG_MODE_4_BITS,
+    VDG_MODE_16_BITS,
+    VDG_MODE_32_BITS,
+    VDG_MODE_32_BITS_Z,
+    VDG_MODE_TRIPLE,     /* the first of three 16-bit maps that share a Z buffer */
+    VDG_MODE_DOUBLE = 7, /* the first of two */
+    VDG_MODE_8_BITS = 9,
+};
 
 /*
  * The fetch registers are in no manual. The main channel's are inferred from what the SDK's tutorial programs write;
