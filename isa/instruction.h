@@ -187,6 +187,9 @@ typedef struct {
     uint16_t flags;
 } isa_set;
 
+/* A slot is a place in a packet's bytes. It holds a unit's instruction, and is then an isa_unit, or one of these. */
+enum { ISA_SLOT_PAD = ISA_UNIT_COUNT, ISA_SLOT_BREAKPOINT, ISA_MAX_SLOTS = ISA_MAX_PACKET_BYTES / 2 };
+
 typedef struct {
     uint8_t length;                       /* in bytes, with padding */
     uint8_t instruction_count;            /* each dec counts; nop and pad do not */
@@ -194,6 +197,8 @@ typedef struct {
     bool breakpoint;                      /* holds the breakpoint instruction */
     isa_instruction unit[ISA_UNIT_COUNT]; /* ISA_OP_NONE where the unit is idle */
     isa_set reads, writes;
+    uint8_t slot_count;
+    uint8_t slots[ISA_MAX_SLOTS]; /* in memory order, which matters only to printing and encoding */
 } isa_packet;
 
 typedef enum {
@@ -204,6 +209,9 @@ typedef enum {
 
 /* Decodes the packet that starts at `bytes`. The result depends on its bytes alone, not on its address. */
 isa_decode_status isa_decode(const uint8_t *bytes, size_t size, isa_packet *packet);
+
+/* Room for the text of any packet. */
+enum { ISA_MAX_PACKET_TEXT = 256 };
 
 /* Prints a packet that lies at `address` on one line, with " | " between instructions. */
 void isa_print(const isa_packet *packet, uint32_t address, char *text, size_t size);
