@@ -39,10 +39,23 @@ typedef struct {
 /* Reads an executable COFF or ELF file, recognised by its contents. The error does not name the file. */
 bool image_parse(const uint8_t *bytes, size_t size, program_image *image, isa_error *error);
 
+/* Whether the bytes start as a COFF or ELF file does, so that image_parse is the one to judge them. */
+bool image_has_magic(const uint8_t *bytes, size_t size);
+
+/* Makes an executable ELF file, with symbols. The caller frees `*bytes`. */
+bool image_write_elf(const program_image *image, uint8_t **bytes, size_t *size, isa_error *error);
+
+/* Both copy the name and the bytes, and fail only for want of memory. */
+bool image_add_section(program_image *image, const char *name, image_section section, const uint8_t *bytes);
+bool image_add_symbol(program_image *image, const char *name, uint32_t value, bool is_label);
+
 void image_free(program_image *image);
 
 /* Returns NULL if there is none. */
 const image_symbol *image_symbol_named(const program_image *image, const char *name);
+
+/* The first section that runs at `address`, or NULL. */
+const image_section *image_section_at(const program_image *image, uint32_t address);
 
 /* The nearest label at or below `address` in the section that runs there, or NULL. */
 const image_symbol *image_symbol_at(const program_image *image, uint32_t address);

@@ -1,0 +1,37 @@
+/* What the readers and writers of the file formats share. */
+#ifndef ISA_OBJECT_FORMATS_H
+#define ISA_OBJECT_FORMATS_H
+
+#include "isa/object/image.h"
+
+enum { COFF_EXECUTABLE = 0x0120, COFF_OBJECT = 0x0121 };
+
+/* No ELF machine number is assigned to NUON, so ours is "NU". e_flags holds the target MPE plus one. */
+enum { ELF_MACHINE_NUON = 0x4e55 };
+
+enum { IMAGE_MPE_COUNT = 4 };
+
+/* Longer names are cut, since many symbols can share one string of the file. */
+enum { IMAGE_LONGEST_NAME = 1023 };
+
+typedef struct {
+    const uint8_t *bytes;
+    size_t size;
+    uint64_t content_size; /* of the sections read so far */
+    program_image *image;
+    isa_error *error;
+} image_reader;
+
+/* Fails unless the file has `size` bytes at `offset`. */
+bool image_require(const image_reader *reader, const char *what, uint64_t offset, uint64_t size);
+
+/* Checks a section and adds it, with the file's bytes at `offset` if it has contents. */
+bool image_read_section(image_reader *reader, const char *name, image_section section, bool has_contents,
+                        uint32_t offset);
+
+bool image_read_symbol(image_reader *reader, const char *name, uint32_t value, bool is_label);
+
+bool coff_read(image_reader *reader);
+bool elf_read(image_reader *reader);
+
+#endif

@@ -1,0 +1,86 @@
+/* Building, searching and freeing a program image. */
+#include "isa/object/formats.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* An array's capacity is the power of two at or above its count. Returns NULL if it cannot grow. */
+static void *room_for_one_more(void *array, size_t count, size_t item_size)
+{
+    bool is_full = (count & (count - 1)) == 0;
+    return is_full ? realloc(array, (count ? 2 * count : 1) * item_size) : array;
+}
+
+bool image_add_section(program_image *image, const char *name, image_section section, const uint8_t *bytes)
+{
+    image_section *sections = room_for_one_more(image->sections, image->section_count, sizeof *sections);
+    if (!sections)
+        return false;
+    image->sections = sections;
+    section.name = strndup(name, IMAGE_LONGEST_NAME);
+    section.bytes = bytes ? malloc(section.size ? section.size : 1) : NULL;
+    if (!section.name || (bytes && !section.bytes)) {
+        free(section.name);
+        free(section.bytes);
+        return false;
+    }
+    if (bytes)
+        memcpy(section.bytes, bytes, section.size);
+    sections[image->section_count++] = section;
+    return true;
+}
+
+bool image_add_symbol(program_image *image, const char *name, uint32_t value, bool is_label)
+{
+    image_symbol *symbols = room_for_one_more(image->symbols, image->symbol_count, sizeof *symbols);
+    if (!symbols)
+        return false;
+    image->symbols = symbols;
+    char *copy = strndup(name, IMAGE_LONGEST_NAME);
+    if (!copy)
+        return false;
+    symbols[image->symbol_count++] = (image_symbol){copy, value, is_label};
+    return true;
+}
+
+void image_free(program_image *image)
+{
+    for (size_t i = 0; i < image->section_count; i++) {
+        free(image->sections[i].name);
+        free(image->sections[i].bytes);
+    }
+    for (size_t i = 0; i < image->symbol_count; i++)
+        free(image->symbols[i].name);
+    free(image->sections);
+    free(image->symbols);
+    *image = (program_image){.target_mpe = IMAGE_NO_TARGET};
+}
+
+const image_symbol *image_symbol_named(const program_image *image, const char *name)
+{
+    for (size_t i = 0; i < image->symbol_count; i++)
+        if (strcmp(image->symbols[i].name, name) == 0)
+            return &image->symbols[i];
+    return NULL;
+}
+
+const image_section *image_section_at(const program_image *image, uint32_t address)
+{
+    for (size_t i = 0; i < image->section_count; i++)
+        if (address - image->sections[i].run_address < image->sections[i].size)
+            return &image->sections[i];
+    return NULL;
+}
+
+const image_symbol *image_symbol_at(const program_image *image, uint32_t address)
+{
+    const image_section *section = image_section_at(image, address);
+    const image_symbol *nearest = NULL;
+    for (size_t i = 0; section && i < image->symbol_count; i++) {
+        const image_symbol *symbol = &image->symbols[i];
+        bool is_below = symbol->value >= section->run_address && symbol->value <= address;
+        if (symbol->is_label && is_below && (!nearest || symbol->value > nearest->value))
+            nearest = symbol;
+    }
+    return nearest;
+}
