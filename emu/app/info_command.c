@@ -1,0 +1,116 @@
+/* aries info: what a program file holds. The labels come last, since there can be thousands. */
+#include "emu/app/bios_usage.h"
+#include "emu/app/command.h"
+#include "emu/app/input_file.h"
+#include "emu/app/number.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void print_name_line(const char *name)
+{
+    message_put_escaped(name, stdout);
+    putchar('\n');
+}
+
+static void print_header(const char *path, const program_image *image)
+{
+    static const char *const formats[] = {
+        [IMAGE_COFF] = "COFF", [IMAGE_ELF] = "ELF", [IMAGE_SOURCE] = "assembly source"};
+    fputs("File    ", stdout);
+    print_name_line(input_file_name(path));
+    printf("Format  %s\n", formats[image->format]);
+    printf("Entry   %08" PRIx32, image->entry);
+    const image_symbol *label = image_symbol_at(image, image->entry);
+    if (label && label->value == image->entry) {
+        fputs("  ", stdout);
+        message_put_escaped(label->name, stdout);
+    }
+    putchar('\n');
+    if (image->target_mpe != IMAGE_NO_TARGET)
+        printf("Target  MPE %d\n", image->target_mpe);
+}
+
+static void print_sections(const program_image *image)
+{
+    printf("\nSections: %zu\n  %-8s  %-8s  %10s  %-5s  %s\n", image->section_count, "loads at", "runs at", "bytes",
+           "holds", "name");
+    for (size_t i = 0; i < image->section_count; i++) {
+        const image_section *section = &image->sections[i];
+        const char *contents = section->is_code ? "code" : "data";
+        printf("  %08" PRIx32 "  %08" PRIx32 "  %10s  %-5s  ", section->load_address, section->run_address,
+               number_grouped(section->size).text, section->bytes ? contents : "space");
+        print_name_line(section->name);
+    }
+}
+
+static void print_bios_calls(const program_image *image)
+{
+    bios_usage usage = bios_usage_of(image);
+    int count = 0;
+    for (unsigned entry = 0; entry < OBSERVE_BIOS_ENTRIES; entry++)
+        count += usage.is_used[entry];
+    printf("\nBIOS calls: %d\n", count);
+    for (unsigned entry = 0; entry < OBSERVE_BIOS_ENTRIES; entry++)
+        if (usage.is_used[entry])
+            printf("  %08x  %s\n", OBSERVE_BIOS_TABLE + entry * OBSERVE_BIOS_ENTRY_BYTES, observe_bios_name(entry));
+}
+
+static int compare_labels(const void *left, const void *right)
+{
+    const image_symbol *a = left;
+    const image_symbol *b = right;
+    if (a->value != b->value)
+        return a->value < b->value ? -1 : 1;
+    return strcmp(a->name, b->name);
+}
+
+static bool print_symbols(const program_image *image)
+{
+    image_symbol *labels = calloc(image->symbol_count + 1, sizeof *labels);
+    if (!labels)
+        return message_fail("out of memory");
+    size_t count = 0;
+    for (size_t i = 0; i < image->symbol_count; i++)
+        if (image->symbols[i].is_label)
+            labels[count++] = image->symbols[i];
+    qsort(labels, count, sizeof *labels, compare_labels);
+
+    printf("\nSymbols: %s", number_grouped(image->symbol_count).text);
+    if (count < image->symbol_count)
+        printf(", of which labels: %s", number_grouped(count).text);
+    putchar('\n');
+    for (size_t i = 0; i < count; i++) {
+        printf("  %08" PRIx32 "  ", labels[i].value);
+        print_name_line(labels[i].name);
+    }
+    free(labels);
+    return true;
+}
+
+static int info(const command_line *line)
+{
+    aries_error error;
+    aries_program *program = aries_program_open(line->operands[0], &error);
+    if (!program) {
+        message_note("%s", error.message);
+        return STATUS_BAD_INPUT;
+    }
+    const program_image *image = observe_image(program);
+    print_header(line->operands[0], image);
+    print_sections(image);
+    print_bios_calls(image);
+    bool printed = print_symbols(image);
+    aries_program_free(program);
+    return printed ? STATUS_OK : STATUS_BAD_INPUT;
+}
+
+const command info_command = {
+    .name = "info",
+    .operands = "FILE",
+    .least_operands = 1,
+    .most_operands = 1,
+    .summary = "Show a program's format, entry, sections, BIOS calls and symbols.",
+    .run = info,
+};

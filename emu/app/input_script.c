@@ -1,0 +1,196 @@
+/* Parses lines such as "300 pad=2 left a x=-90  # comment". */
+#include "emu/app/input_script.h"
+
+#include "emu/app/number.h"
+#include "emu/app/plain_text.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#define SPACES " \t\f\v"
+#define WORD "'%.40s'"
+
+static const struct {
+    const char *name;
+    aries_button button;
+} buttons[] = {
+    {"up", ARIES_BUTTON_UP},         {"down", ARIES_BUTTON_DOWN},
+    {"left", ARIES_BUTTON_LEFT},     {"right", ARIES_BUTTON_RIGHT},
+    {"a", ARIES_BUTTON_A},           {"b", ARIES_BUTTON_B},
+    {"start", ARIES_BUTTON_START},   {"nuon", ARIES_BUTTON_NUON},
+    {"l", ARIES_BUTTON_L},           {"r", ARIES_BUTTON_R},
+    {"c-up", ARIES_BUTTON_C_UP},     {"c-down", ARIES_BUTTON_C_DOWN},
+    {"c-left", ARIES_BUTTON_C_LEFT}, {"c-right", ARIES_BUTTON_C_RIGHT},
+};
+
+enum { BUTTON_COUNT = sizeof buttons / sizeof buttons[0] };
+
+typedef enum { SETTING_PAD, SETTING_X, SETTING_Y, SETTING_COUNT } setting_index;
+
+static const struct {
+    const char *prefix;
+    int least, most, otherwise;
+} settings[SETTING_COUNT] = {
+    [SETTING_PAD] = {"pad=", 1, ARIES_PADS, 1},
+    [SETTING_X] = {"x=", INT8_MIN, INT8_MAX, 0},
+    [SETTING_Y] = {"y=", INT8_MIN, INT8_MAX, 0},
+};
+
+/* What the words after a line's frame have said so far. */
+typedef struct {
+    unsigned buttons;
+    bool is_given[SETTING_COUNT];
+    int values[SETTING_COUNT];
+} line_words;
+
+typedef struct {
+    const char *name;
+    size_t line;
+    aries_error *error;
+    input_script *script;
+    size_t capacity;
+    input_event latest[ARIES_PADS + 1];
+} script_parser;
+
+__attribute__((format(printf, 2, 3))) static bool fail(script_parser *parser, const char *format, ...)
+{
+    char cause[256];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    snprintf(parser->error->message, sizeof parser->error->message, "%s:%zu: %s", parser->name, parser->line, cause);
+    return false;
+}
+
+static bool parse_signed(const char *text, int *value)
+{
+    bool is_negative = text[0] == '-';
+    uint64_t size = 0;
+    if (!number_parse(text + (is_negative || text[0] == '+'), INT32_MAX, &size))
+        return false;
+    *value = is_negative ? -(int)size : (int)size;
+    return true;
+}
+
+static bool parse_setting(script_parser *parser, const char *word, int index, line_words *words)
+{
+    const char *prefix = settings[index].prefix;
+    int least = settings[index].least;
+    int most = settings[index].most;
+    int *value = &words->values[index];
+    if (words->is_given[index])
+        return fail(parser, "%s is given twice", prefix);
+    words->is_given[index] = true;
+    if (!parse_signed(word + strlen(prefix), value) || *value < least || *value > most)
+        return fail(parser, WORD ": %s takes a whole number from %d to %d", word, prefix, least, most);
+    return true;
+}
+
+static bool parse_word(script_parser *parser, const char *word, line_words *words)
+{
+    for (int i = 0; i < BUTTON_COUNT; i++) {
+        if (strcasecmp(word, buttons[i].name) == 0) {
+            words->buttons |= (unsigned)buttons[i].button;
+            return true;
+        }
+    }
+    for (int i = 0; i < SETTING_COUNT; i++)
+        if (strncasecmp(word, settings[i].prefix, strlen(settings[i].prefix)) == 0)
+            return parse_setting(parser, word, i, words);
+
+    char known[128] = "";
+    for (int i = 0; i < BUTTON_COUNT; i++)
+        snprintf(known + strlen(known), sizeof known - strlen(known), "%s ", buttons[i].name);
+    return fail(parser, "unknown word " WORD "; a line may have %spad=N x=N y=N, with spaces between", word, known);
+}
+
+static bool add_event(script_parser *parser, input_event event)
+{
+    /* One pad's lines going back in time is most likely a mistyped frame, which sorting would hide. */
+    input_event *latest = &parser->latest[event.pad];
+    if (event.frame < latest->frame)
+        return fail(parser, "frame %" PRIu64 " is before frame %" PRIu64 " on line %zu; put pad %d's lines in order",
+                    event.frame, latest->frame, latest->line, event.pad);
+    *latest = event;
+
+    input_script *script = parser->script;
+    if (script->count == parser->capacity) {
+        parser->capacity = 2 * parser->capacity + 1;
+        input_event *grown = realloc(script->events, parser->capacity * sizeof *grown);
+        if (!grown)
+            return fail(parser, "out of memory");
+        script->events = grown;
+    }
+    script->events[script->count++] = event;
+    return true;
+}
+
+static bool parse_line(script_parser *parser, char *text)
+{
+    text[strcspn(text, "#")] = '\0';
+    char *rest = NULL;
+    const char *word = strtok_r(text, SPACES, &rest);
+    if (!word)
+        return true;
+    uint64_t frame = 0;
+    if (!number_parse(word, UINT64_MAX, &frame))
+        return fail(parser, WORD " is not a frame number, with which each line starts", word);
+
+    line_words words = {0};
+    for (int i = 0; i < SETTING_COUNT; i++)
+        words.values[i] = settings[i].otherwise;
+    while ((word = strtok_r(NULL, SPACES, &rest)))
+        if (!parse_word(parser, word, &words))
+            return false;
+    pad_state state = {words.buttons, (int8_t)words.values[SETTING_X], (int8_t)words.values[SETTING_Y]};
+    return add_event(parser, (input_event){frame, parser->line, words.values[SETTING_PAD], state});
+}
+
+static bool parse_lines(script_parser *parser, char *text, size_t length)
+{
+    for (char *line = text; line < text + length; parser->line++) {
+        char *end = strchr(line, '\n');
+        if (!end)
+            return fail(parser, "a zero byte: this is not a text file");
+        *end = '\0';
+        if (!parse_line(parser, line))
+            return false;
+        line = end + 1;
+    }
+    return true;
+}
+
+static int compare_events(const void *left, const void *right)
+{
+    const input_event *a = left;
+    const input_event *b = right;
+    if (a->frame != b->frame)
+        return a->frame < b->frame ? -1 : 1;
+    return (a->line > b->line) - (a->line < b->line);
+}
+
+bool input_script_parse(const char *name, const uint8_t *bytes, size_t size, input_script *script, aries_error *error)
+{
+    *script = (input_script){0};
+    script_parser parser = {.name = name, .line = 1, .error = error, .script = script};
+    size_t length = 0;
+    char *text = plain_text_from(bytes, size, &length);
+    bool parsed = text ? parse_lines(&parser, text, length) : fail(&parser, "out of memory");
+    free(text);
+    if (!parsed)
+        input_script_free(script);
+    else if (script->count > 1)
+        qsort(script->events, script->count, sizeof *script->events, compare_events);
+    return parsed;
+}
+
+void input_script_free(input_script *script)
+{
+    free(script->events);
+    *script = (input_script){0};
+}

@@ -1,0 +1,30 @@
+/* An input script: the state of each pad, from a frame until the next line for that pad. */
+#ifndef EMU_APP_INPUT_SCRIPT_H
+#define EMU_APP_INPUT_SCRIPT_H
+
+#include "emu/aries.h"
+
+typedef struct {
+    unsigned buttons; /* aries_button */
+    int8_t x, y;
+} pad_state;
+
+typedef struct {
+    uint64_t frame;
+    size_t line;
+    int pad; /* from 1 */
+    pad_state state;
+} input_event;
+
+/* Events are sorted by frame, then by line. */
+typedef struct {
+    size_t count;
+    input_event *events;
+} input_script;
+
+/* `name` is for the error, which has the form "name:line: cause". */
+bool input_script_parse(const char *name, const uint8_t *bytes, size_t size, input_script *script, aries_error *error);
+
+void input_script_free(input_script *script);
+
+#endif

@@ -1,0 +1,250 @@
+/* aries run: checks everything that can be checked beforehand, runs the program, and leaves the results. */
+#include "emu/app/command.h"
+#include "emu/app/input_file.h"
+#include "emu/app/output_file.h"
+#include "emu/app/report.h"
+#include "emu/app/table.h"
+#include "emu/app/window.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define BUILTIN_PREFIX "builtin:"
+#define DEFAULT_PROGRAM BUILTIN_PREFIX "demo"
+
+enum { EXIT_STATUS_MASK = 0xff };
+
+static const command_option options[] = {
+    {"headless", 0, NULL, "open no window, and run as fast as possible"},
+    {"frames", 0, "N", "stop after N frames, of which there are 59.94 a second"},
+    {"cycles", 0, "N", "stop after N cycles of the 54 MHz bus clock"},
+    {"bare", 0, NULL, "no BIOS: start one MPE, and stop when all have halted"},
+    {"mpe", 0, "N", "the MPE that --bare starts (the file's own, else 0)"},
+    {"input", 0, "FILE", "play an input script, of lines like: 120 start"},
+    {"report", 0, "FILE", "write the counters and hashes at the stop, as JSON"},
+    {"screenshot", 0, "FILE", "write the display at the stop, as a PNG"},
+    {"root", 0, "DIR", "the disc's NUON folder (the program's own folder)"},
+    {"writable", 0, NULL, "let the guest write files there"},
+    {0},
+};
+
+static const struct {
+    const char *option;
+    bool is_binary;
+    bool (*write)(const program_runner *runner, const char *path);
+} outputs[] = {
+    {"report", false, report_write_json},
+    {"screenshot", true, report_write_screenshot},
+};
+
+enum { OUTPUT_COUNT = sizeof outputs / sizeof outputs[0] };
+
+static void print_notes(void)
+{
+    puts("PROGRAM is a COFF or ELF file, assembly source, or " DEFAULT_PROGRAM " (the default).\n"
+         "Standard output is the guest's; the closing table goes to standard error.\n");
+    window_print_keys();
+}
+
+static const char *program_path(const command_line *line)
+{
+    return line->operand_count > 0 ? line->operands[0] : DEFAULT_PROGRAM;
+}
+
+static bool is_standard_input(const char *path)
+{
+    return path && strcmp(path, "-") == 0;
+}
+
+static bool is_loose_file(const char *path)
+{
+    return !is_standard_input(path) && strncmp(path, BUILTIN_PREFIX, strlen(BUILTIN_PREFIX)) != 0;
+}
+
+static bool check_usage(const command_line *line)
+{
+    for (int i = 0; i < line->setting_count; i++) {
+        const command_setting *setting = &line->settings[i];
+        if (setting->value && !*setting->value)
+            return message_fail("--%s needs a value, and is empty", setting->option->name);
+    }
+    if (command_has(line, "mpe") && !command_has(line, "bare"))
+        return message_fail("--mpe needs --bare: with the BIOS, a program starts on MPE 3");
+    if (is_standard_input(program_path(line)) && is_standard_input(command_value(line, "input")))
+        return message_fail("the program and --input cannot both come from standard input");
+    if (command_has(line, "writable") && !command_has(line, "root") && !is_loose_file(program_path(line)))
+        return message_fail("--writable needs --root, since this program has no folder");
+    return true;
+}
+
+static bool check_output(const command_line *line, int index, const char *path)
+{
+    const char *option = outputs[index].option;
+    const char *script = command_value(line, "input");
+    bool is_standard = output_file_is_standard_output(path);
+    if (output_file_replaces(path, program_path(line)))
+        return message_fail("%s: --%s would overwrite the program", path, option);
+    if (script && output_file_replaces(path, script))
+        return message_fail("%s: --%s would overwrite the input script", path, option);
+    if (outputs[index].is_binary && is_standard && isatty(STDOUT_FILENO))
+        return message_fail("--%s will not be written to a terminal; name a file", option);
+    for (int i = 0; i < index; i++) {
+        const char *other = command_value(line, outputs[i].option);
+        if (other && ((is_standard && output_file_is_standard_output(other)) ||
+                      (!is_standard && output_file_replaces(path, other) && !is_standard_input(other))))
+            return message_fail("%s: --%s and --%s need a file each", path, outputs[i].option, option);
+    }
+    return output_file_check(path);
+}
+
+static bool check_outputs(const command_line *line)
+{
+    for (int i = 0; i < OUTPUT_COUNT; i++) {
+        const char *path = command_value(line, outputs[i].option);
+        if (path && !check_output(line, i, path))
+            return false;
+    }
+    return true;
+}
+
+/* A report or a picture on standard output would be spoilt by the guest's text. */
+static FILE *guest_output(const command_line *line)
+{
+    for (int i = 0; i < OUTPUT_COUNT; i++) {
+        const char *path = command_value(line, outputs[i].option);
+        if (path && output_file_is_standard_output(path))
+            return stderr;
+    }
+    return stdout;
+}
+
+static bool read_script(const command_line *line, input_script *script)
+{
+    const char *path = command_value(line, "input");
+    if (!path)
+        return true;
+    uint8_t *bytes = NULL;
+    size_t size = 0;
+    if (!input_file_read(path, &bytes, &size))
+        return false;
+    aries_error error;
+    bool parsed = input_script_parse(input_file_name(path), bytes, size, script, &error);
+    free(bytes);
+    return parsed || message_fail("%s", error.message);
+}
+
+static bool set_root(const command_line *line, aries_machine *machine)
+{
+    const char *root = command_value(line, "root");
+    if (!root && !is_loose_file(program_path(line)))
+        return true;
+    char *copy = strdup(program_path(line));
+    if (!copy)
+        return message_fail("out of memory");
+    aries_error error;
+    bool is_set = aries_set_root(machine, root ? root : dirname(copy), command_has(line, "writable"), &error);
+    free(copy);
+    return is_set || message_fail("%s", error.message);
+}
+
+static bool load_machine(const command_line *line, int mpe, program_runner *runner)
+{
+    aries_error error;
+    runner->program = aries_program_open(program_path(line), &error);
+    if (!runner->program)
+        return message_fail("%s", error.message);
+    runner->machine = aries_create();
+    if (!runner->machine)
+        return message_fail("out of memory");
+    console_open(&runner->console, guest_output(line));
+    aries_set_writer(runner->machine, console_write, &runner->console);
+    if (command_has(line, "bare") && !aries_set_bare(runner->machine, mpe, &error))
+        return message_fail("%s", error.message);
+    if (!set_root(line, runner->machine))
+        return false;
+    return aries_load(runner->machine, runner->program, &error) || message_fail("%s", error.message);
+}
+
+static bool prepare(const command_line *line, program_runner *runner)
+{
+    uint64_t mpe = 0;
+    return check_usage(line) && command_number(line, "frames", ARIES_NO_LIMIT, &runner->frame_limit) &&
+           command_number(line, "cycles", ARIES_NO_LIMIT, &runner->cycle_limit) &&
+           command_number(line, "mpe", ARIES_CORES - 1, &mpe) && check_outputs(line) &&
+           read_script(line, &runner->script) &&
+           load_machine(line, command_has(line, "mpe") ? (int)mpe : ARIES_FILES_TARGET, runner);
+}
+
+static void run_to_stop(const command_line *line, program_runner *runner)
+{
+    runner_catch_signals();
+    if (!command_has(line, "headless")) {
+        host_screen screen;
+        if (screen_open(&screen, aries_get_picture(runner->machine)))
+            window_run(runner, &screen);
+        else
+            message_note("running without a window: %s. Ctrl-C stops.", SDL_GetError());
+        screen_close(&screen);
+    }
+    runner_run_headless(runner);
+}
+
+static int guest_status(const program_runner *runner)
+{
+    if (runner->stop == RUN_FAULT)
+        return STATUS_FAULT;
+    return runner->stop == RUN_EXIT ? aries_exit_code(runner->machine) & EXIT_STATUS_MASK : STATUS_OK;
+}
+
+/* Failures are said after the table, where the eye comes to rest. */
+static int finish(const command_line *line, program_runner *runner)
+{
+    console_start_line(&runner->console);
+    table_print(runner, stderr);
+    int status = guest_status(runner);
+    if (runner->stop == RUN_FAULT) {
+        fputc('\n', stderr);
+        message_note("%s: %s", runner->name, aries_fault_message(runner->machine));
+    }
+    if (runner->console.write_error == EINTR) {
+        clearerr(stdout); /* the user asked to stop, and was not waiting for the rest */
+    } else if (runner->console.write_error) {
+        message_note("standard output: %s", strerror(runner->console.write_error));
+        status = STATUS_BAD_INPUT;
+    }
+    for (int i = 0; i < OUTPUT_COUNT; i++) {
+        const char *path = command_value(line, outputs[i].option);
+        if (path && !outputs[i].write(runner, path))
+            status = STATUS_BAD_INPUT;
+    }
+    return status;
+}
+
+static int run(const command_line *line)
+{
+    program_runner runner = {
+        .name = input_file_name(program_path(line)),
+        .frame_limit = ARIES_NO_LIMIT,
+        .cycle_limit = ARIES_NO_LIMIT,
+    };
+    int status = STATUS_BAD_INPUT;
+    if (prepare(line, &runner)) {
+        run_to_stop(line, &runner);
+        status = finish(line, &runner);
+    }
+    runner_free(&runner);
+    return status;
+}
+
+const command run_command = {
+    .name = "run",
+    .operands = "[PROGRAM]",
+    .most_operands = 1,
+    .summary = "Run a program, then print the cycles of each core.",
+    .options = options,
+    .print_notes = print_notes,
+    .run = run,
+};

@@ -1,0 +1,118 @@
+/* The window and the headless loop both go through runner_run_frame, so that they cannot differ in a result. */
+#include "emu/app/runner.h"
+
+#include "emu/app/host_clock.h"
+#include "emu/app/number.h"
+
+#include <math.h>
+#include <signal.h>
+
+static const double PROGRESS_AFTER_SECONDS = 1.0;
+static const double PROGRESS_EVERY_SECONDS = 0.2;
+
+static volatile sig_atomic_t was_signalled;
+
+static void note_signal(int number)
+{
+    (void)number;
+    was_signalled = 1;
+}
+
+void runner_catch_signals(void)
+{
+    /* No SA_RESTART: a write that is stuck on a pipe has to give way too. */
+    struct sigaction action = {.sa_handler = note_signal};
+    sigemptyset(&action.sa_mask);
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+}
+
+bool runner_is_going(program_runner *runner)
+{
+    if (runner->stop != RUN_GOING)
+        return false;
+    const aries_report *report = aries_get_report(runner->machine);
+    if (report->frames >= runner->frame_limit)
+        runner->stop = RUN_FRAMES;
+    else if (report->cycles >= runner->cycle_limit)
+        runner->stop = RUN_CYCLES;
+    else if (was_signalled || runner->console.write_error)
+        runner->stop = RUN_QUIT;
+    return runner->stop == RUN_GOING;
+}
+
+static void set_pads(program_runner *runner, pad_state player)
+{
+    const input_script *script = &runner->script;
+    uint64_t frame = aries_get_report(runner->machine)->frames;
+    while (runner->next_event < script->count && script->events[runner->next_event].frame <= frame) {
+        const input_event *event = &script->events[runner->next_event++];
+        if (event->pad == 1)
+            runner->scripted_pad = event->state;
+        else
+            aries_set_pad(runner->machine, event->pad, event->state.buttons, event->state.x, event->state.y);
+    }
+    pad_state stick = player.x || player.y ? player : runner->scripted_pad;
+    aries_set_pad(runner->machine, 1, runner->scripted_pad.buttons | player.buttons, stick.x, stick.y);
+}
+
+void runner_run_frame(program_runner *runner, pad_state player)
+{
+    set_pads(runner, player);
+    switch (aries_run_frame(runner->machine, runner->cycle_limit)) {
+    case ARIES_STOP_FRAME: runner->whole_frame_cycles = aries_get_report(runner->machine)->cycles; break;
+    case ARIES_STOP_CYCLES: runner->stop = RUN_CYCLES; break;
+    case ARIES_STOP_HALT: runner->stop = RUN_HALT; break;
+    case ARIES_STOP_EXIT: runner->stop = RUN_EXIT; break;
+    case ARIES_STOP_FAULT: runner->stop = RUN_FAULT; break;
+    }
+}
+
+double runner_guest_seconds(const program_runner *runner)
+{
+    return (double)aries_get_report(runner->machine)->cycles / ARIES_BUS_HZ;
+}
+
+double runner_speed(const program_runner *runner)
+{
+    return runner->host_seconds > 0 ? runner_guest_seconds(runner) / runner->host_seconds : 0;
+}
+
+static void show_progress(program_runner *runner)
+{
+    const aries_report *report = aries_get_report(runner->machine);
+    char ending[64] = "Ctrl-C stops";
+    if (runner->frame_limit != ARIES_NO_LIMIT || runner->cycle_limit != ARIES_NO_LIMIT) {
+        double done = fmax((double)report->frames / (double)runner->frame_limit,
+                           (double)report->cycles / (double)runner->cycle_limit);
+        snprintf(ending, sizeof ending, "%.0f%% done, %.0f s left", floor(100 * done),
+                 ceil(runner->host_seconds * (1 - done) / done));
+    }
+    char text[160];
+    snprintf(text, sizeof text, "frame %s, %.2fx real time, %s", number_grouped(report->frames).text,
+             runner_speed(runner), ending);
+    console_show_progress(&runner->console, text);
+}
+
+void runner_run_headless(program_runner *runner)
+{
+    double start = host_clock_seconds();
+    double next_progress = PROGRESS_AFTER_SECONDS;
+    while (runner_is_going(runner)) {
+        runner_run_frame(runner, (pad_state){0});
+        runner->host_seconds = host_clock_seconds() - start;
+        if (runner->host_seconds >= next_progress) {
+            show_progress(runner);
+            next_progress = runner->host_seconds + PROGRESS_EVERY_SECONDS;
+        }
+    }
+}
+
+void runner_free(program_runner *runner)
+{
+    if (runner->machine)
+        aries_destroy(runner->machine);
+    if (runner->program)
+        aries_program_free(runner->program);
+    input_script_free(&runner->script);
+}

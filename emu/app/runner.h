@@ -1,0 +1,45 @@
+/* Takes a machine through a run, a frame at a time: its input, its limits and why it stopped. */
+#ifndef EMU_APP_RUNNER_H
+#define EMU_APP_RUNNER_H
+
+#include "emu/app/console.h"
+#include "emu/app/input_script.h"
+
+typedef enum { RUN_GOING, RUN_HALT, RUN_EXIT, RUN_FRAMES, RUN_CYCLES, RUN_FAULT, RUN_QUIT } run_stop;
+
+typedef struct {
+    const char *name; /* of the program, for display */
+    aries_program *program;
+    aries_machine *machine;
+    run_console console;
+
+    uint64_t frame_limit, cycle_limit; /* or ARIES_NO_LIMIT */
+    input_script script;
+    size_t next_event;
+    pad_state scripted_pad; /* what the script last said of pad 1 */
+
+    run_stop stop;
+    uint64_t whole_frame_cycles; /* bus cycles up to the end of the last whole frame */
+    double host_seconds;         /* how long the run took, less its pauses; kept by whoever drives it */
+} program_runner;
+
+/* From now on, SIGINT and SIGTERM stop a run at the end of its frame. */
+void runner_catch_signals(void);
+
+/* Looks for a reason to stop, and records it. */
+bool runner_is_going(program_runner *runner);
+
+/* Runs a frame. `player` adds to what the script says of pad 1. */
+void runner_run_frame(program_runner *runner, pad_state player);
+
+/* Runs to the stop as fast as it can, showing progress. */
+void runner_run_headless(program_runner *runner);
+
+double runner_guest_seconds(const program_runner *runner);
+
+/* Guest seconds for each of the host's. */
+double runner_speed(const program_runner *runner);
+
+void runner_free(program_runner *runner);
+
+#endif
