@@ -4,7 +4,7 @@
 
 #include "emu/host/file_service.h"
 
-/* `stack` is the caller's r31, where the arguments that are not in registers lie. Returns the bytes printed. */
+/* A variadic call passes every argument on the C stack; `stack` is the caller's r31. Returns the bytes printed. */
 uint32_t file_service_kprintf(bios_call *call, file_host *host, uint32_t stack);
 
 #endif

@@ -16,7 +16,7 @@ enum {
 typedef struct {
     uint32_t mode; /* 0 if the slot is free */
     uint32_t offset;
-    char path[FILE_PATH_BYTES]; /* under the root, in capitals */
+    char path[FILE_PATH_BYTES]; /* under the root, in the letter case that the guest gave */
 } bios_file;
 
 /* What the guest can tell of its files. Plain data without padding. */

@@ -1,8 +1,8 @@
 /*
  * The BIOS's video calls: their structures, and which values they refuse (BIOS manual, pp. 34-41).
  *
- * The manual also asks for even heights, aligned widths and one particular hfilter. The vendor's own libraries and
- * samples pass other values, so those are accepted.
+ * The manual also asks for even heights, aligned widths, one particular hfilter and the display's true size. The
+ * vendor's own libraries and samples pass other values, so those are accepted.
  */
 #include "emu/host/video_service.h"
 
@@ -123,11 +123,8 @@ static const char *channel_flaw(video_channel channel, const bios_video_channel 
     return flaw ? flaw : buffer_flaw(channel, wanted->dmaflags, wanted->base);
 }
 
-static const char *display_flaw(const bios_video *video, const uint32_t longs[DISPLAY_LONGS])
+static const char *display_flaw(const uint32_t longs[DISPLAY_LONGS])
 {
-    if (((int32_t)longs[DISPLAY_WIDTH] != DEFAULT && longs[DISPLAY_WIDTH] != VIDEO_WIDTH) ||
-        ((int32_t)longs[DISPLAY_HEIGHT] != DEFAULT && longs[DISPLAY_HEIGHT] != video->height))
-        return "the display's size cannot be changed";
     if ((int32_t)longs[DISPLAY_PROGRESSIVE] != DEFAULT && longs[DISPLAY_PROGRESSIVE] != 0)
         return "the display is always interlaced";
     if (!all_zero(longs + DISPLAY_RESERVED, DISPLAY_LONGS - DISPLAY_RESERVED))
@@ -195,7 +192,7 @@ uint32_t video_service_config(bios_call *call, bios_video *video)
 {
     uint32_t display[DISPLAY_LONGS] = {[DISPLAY_BORDCOLOR] = video->border};
     if (call->arg[0] != 0 &&
-        (!load_longs(call, call->arg[0], display, DISPLAY_LONGS) || refused(call, display_flaw(video, display))))
+        (!load_longs(call, call->arg[0], display, DISPLAY_LONGS) || refused(call, display_flaw(display))))
         return FAILURE;
     bios_video_channel channels[VIDEO_CHANNELS];
     if (!load_channel(call, video, VIDEO_MAIN, call->arg[1], &channels[VIDEO_MAIN]) ||
