@@ -91,8 +91,10 @@ static uint64_t overdue_cycle(const video_display *display)
 
 static void schedule(video_display *display)
 {
-    uint64_t next_line = display->line_start + video_line_cycles(display);
-    uint64_t due = next_line > display->settled ? next_line : display->settled;
+    /* By differences, since a write to vidHcnt can put the start of the line before reset. */
+    uint64_t elapsed = display->settled - display->line_start;
+    uint64_t length = video_line_cycles(display);
+    uint64_t due = display->settled + (elapsed < length ? length - elapsed : 0);
     const uint64_t others[] = {interrupt_cycle(display), mid_frame_cycle(display), overdue_cycle(display)};
     for (unsigned i = 0; i < sizeof others / sizeof others[0]; i++) {
         if (others[i] >= display->settled && others[i] < due)

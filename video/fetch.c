@@ -93,15 +93,25 @@ static void unpack_32(const uint8_t *from, size_t stride, size_t count, uint8_t 
 }
 
 /* Six bits of Y, and five each of Cr and Cb, with zeros added below (p. 204). */
-static void unpack_16(const uint8_t *from, size_t stride, size_t count, uint8_t *restrict to)
+static inline void expand_16(const uint8_t *restrict from, size_t stride, size_t count, uint8_t *restrict to)
 {
     for (size_t i = 0; i < count; i++, from += stride, to += VIDEO_PIXEL_BYTES) {
-        unsigned packed = (unsigned)from[0] << 8 | from[1];
-        to[VIDEO_Y] = (uint8_t)(packed >> 8 & 0xfc);
-        to[VIDEO_CR] = (uint8_t)(packed >> 2 & 0xf8);
-        to[VIDEO_CB] = (uint8_t)(packed << 3);
+        to[VIDEO_Y] = from[0] & 0xfc;
+        to[VIDEO_CR] = (uint8_t)(from[0] << 6 | from[1] >> 2) & 0xf8;
+        to[VIDEO_CB] = (uint8_t)(from[1] << 3);
         to[VIDEO_ALPHA] = 0;
     }
+}
+
+static void unpack_16(const uint8_t *from, size_t stride, size_t count, uint8_t *restrict to)
+{
+    /* A fixed stride and count let the compiler use vectors. */
+    enum { PACKED = 2, BATCH = 16 };
+    size_t done = 0;
+    for (; stride == PACKED && count - done >= BATCH; done += BATCH)
+        expand_16(from + done * PACKED, PACKED, BATCH, to + done * VIDEO_PIXEL_BYTES);
+    if (done < count)
+        expand_16(from + done * stride, stride, count - done, to + done * VIDEO_PIXEL_BYTES);
 }
 
 static void unpack_indices(const source *bitmap, uint32_t offset, uint32_t first_bit, uint8_t *restrict to)

@@ -49,11 +49,14 @@ static const levels expanded_levels = {BLOCK_OF(1, 1), BLOCK_OF(254, 254)};
 void video_fill(uint8_t *pixels, size_t count, uint32_t colour)
 {
     const uint8_t pixel[VIDEO_PIXEL_BYTES] = {(uint8_t)(colour >> 16), (uint8_t)(colour >> 8), (uint8_t)colour};
+    uint8_t block[BLOCK_BYTES];
+    for (size_t i = 0; i < BLOCK_BYTES; i += sizeof pixel)
+        memcpy(block + i, pixel, sizeof pixel);
     size_t size = count * VIDEO_PIXEL_BYTES;
-    if (size > 0)
-        memcpy(pixels, pixel, sizeof pixel);
-    for (size_t done = sizeof pixel; done < size; done *= 2)
-        memcpy(pixels + done, pixels, done < size - done ? done : size - done);
+    size_t done = 0;
+    for (; size - done >= BLOCK_BYTES; done += BLOCK_BYTES)
+        memcpy(pixels + done, block, BLOCK_BYTES);
+    memcpy(pixels + done, block, size - done);
 }
 
 static void clip_row(uint8_t *restrict row, const levels *restrict range)
@@ -120,18 +123,26 @@ static void colour_overlay(const video_display *display, video_run *run)
     }
 }
 
+/* A pixel with 16 bits for each of its bytes, so that one multiplication weighs all four. */
+static const uint64_t LOW_BYTES = 0x00ff00ff00ff00ff;
+static const uint64_t HALVES = 0x0080008000800080;
+
+static uint64_t widen(const uint8_t *pixel)
+{
+    uint32_t bytes = 0;
+    memcpy(&bytes, pixel, sizeof bytes);
+    return ((uint64_t)bytes << 24 | bytes) & LOW_BYTES;
+}
+
 /* Alpha 0 is opaque and 255 almost transparent; colour 0, 0, 0 is always transparent (p. 184). */
 static void blend(const uint8_t *restrict over, uint8_t *restrict under)
 {
     if ((over[VIDEO_Y] | over[VIDEO_CR] | over[VIDEO_CB]) == 0)
         return;
-    int alpha = over[VIDEO_ALPHA];
-    if (alpha == 0) {
-        memcpy(under, over, VIDEO_PIXEL_BYTES);
-        return;
-    }
-    for (int i = VIDEO_Y; i <= VIDEO_CB; i++)
-        under[i] = (uint8_t)((over[i] * (WHOLE - alpha) + under[i] * alpha + WHOLE / 2) >> ALPHA_BITS);
+    uint64_t alpha = over[VIDEO_ALPHA];
+    uint64_t mixed = (widen(over) * (WHOLE - alpha) + widen(under) * alpha + HALVES) >> ALPHA_BITS & LOW_BYTES;
+    uint32_t bytes = (uint32_t)(mixed >> 24 | mixed);
+    memcpy(under, &bytes, sizeof bytes);
 }
 
 static void draw_overlay(const video_display *display, video_run *run, span shown, uint8_t *row)
