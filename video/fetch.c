@@ -67,6 +67,8 @@ static source channel_source(const video_display *display, video_channel channel
 {
     const uint32_t *registers = display->fetch[channel];
     pixel_layout layout = channel_layout(display, channel);
+    if (layout.colour_bits == 0)
+        return (source){0};
     uint32_t unit = video_fetch_unit(layout.colour_bits, video_get(registers[FETCH_FORMAT], FETCH_FORMAT_CLUSTER));
     return (source){
         .sdram = sdram,
@@ -93,25 +95,15 @@ static void unpack_32(const uint8_t *from, size_t stride, size_t count, uint8_t 
 }
 
 /* Six bits of Y, and five each of Cr and Cb, with zeros added below (p. 204). */
-static inline void expand_16(const uint8_t *restrict from, size_t stride, size_t count, uint8_t *restrict to)
-{
-    for (size_t i = 0; i < count; i++, from += stride, to += VIDEO_PIXEL_BYTES) {
-        to[VIDEO_Y] = from[0] & 0xfc;
-        to[VIDEO_CR] = (uint8_t)(from[0] << 6 | from[1] >> 2) & 0xf8;
-        to[VIDEO_CB] = (uint8_t)(from[1] << 3);
-        to[VIDEO_ALPHA] = 0;
-    }
-}
-
 static void unpack_16(const uint8_t *from, size_t stride, size_t count, uint8_t *restrict to)
 {
-    /* A fixed stride and count let the compiler use vectors. */
-    enum { PACKED = 2, BATCH = 16 };
-    size_t done = 0;
-    for (; stride == PACKED && count - done >= BATCH; done += BATCH)
-        expand_16(from + done * PACKED, PACKED, BATCH, to + done * VIDEO_PIXEL_BYTES);
-    if (done < count)
-        expand_16(from + done * stride, stride, count - done, to + done * VIDEO_PIXEL_BYTES);
+    for (size_t i = 0; i < count; i++, from += stride, to += VIDEO_PIXEL_BYTES) {
+        uint16_t packed = (uint16_t)(from[0] << 8 | from[1]);
+        to[VIDEO_Y] = (uint8_t)(packed >> 8 & 0xfc);
+        to[VIDEO_CR] = (uint8_t)(packed >> 2 & 0xf8);
+        to[VIDEO_CB] = (uint8_t)((packed & 0x1f) << 3);
+        to[VIDEO_ALPHA] = 0;
+    }
 }
 
 static void unpack_indices(const source *bitmap, uint32_t offset, uint32_t first_bit, uint8_t *restrict to)
@@ -202,8 +194,6 @@ uint32_t video_fetch(const video_display *display, video_channel channel, uint32
                      video_run *run)
 {
     run->count = 0;
-    if (video_channel_depth(display, channel) == 0)
-        return 0;
     source bitmap = channel_source(display, channel, sdram);
     if (bitmap.rows == 0 || bitmap.columns == 0)
         return 0;

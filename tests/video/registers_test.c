@@ -25,7 +25,8 @@ START_TEST(only_a_read_has_a_reply)
     uint32_t reply[4] = {9, 9, 9, 9};
     video_receipt receipt = video_receive(&display, (const uint32_t[4]){VID_BORD}, now, reply);
     ck_assert(receipt.has_reply && !receipt.unmodelled);
-    ck_assert_mem_eq(reply, ((const uint32_t[4]){0, 0x123456, 0, 0}), sizeof reply);
+    ck_assert_uint_eq(reply[1], 0x123456);
+    ck_assert_uint_eq(reply[0] | reply[2] | reply[3], 0);
 }
 
 START_TEST(mode_2_writes_four_registers)

@@ -254,6 +254,7 @@ START_TEST(vertical_filter_spreads_a_bright_row)
         {32, 80, 80, 128, 128, 80},
         {36, 64, 124, 161, 124, 64},
     };
+    ck_assert(_i >= 0 && _i < COUNT(levels));
     bitmap map = {.type = 4, .width = 720, .height = 8, .taps = (uint32_t)_i + 1, .increment = ONE_ROW / 2};
     flood(&map, grey(32));
     paint(&map, 0, 4, grey(224));
