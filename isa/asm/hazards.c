@@ -1,0 +1,142 @@
+/*
+ * Code that can be encoded but does not work (Architecture manual, p. 19): conflicts within a packet, and with the
+ * second cycle of the packet before it. Only straight-line code is followed, not the path of a taken branch.
+ */
+#include "isa/asm/state.h"
+#include "isa/names.h"
+#include "isa/table.h"
+
+#include <stdio.h>
+
+enum { DELAY_SLOTS = 2, DECREMENTS = ISA_UNIT_COUNT, PART_COUNT };
+
+/* A packet by parts: one for each unit, and one for dec. */
+typedef struct {
+    isa_packet packet;
+    isa_set reads[PART_COUNT], writes[PART_COUNT];
+    isa_set early_writes, late_writes; /* in its first cycle, and in its second */
+} packet_effects;
+
+static isa_set set_union(isa_set a, isa_set b)
+{
+    return (isa_set){a.registers | b.registers, a.flags | b.flags};
+}
+
+static const isa_form *form_in(const packet_effects *effects, int unit)
+{
+    const isa_instruction *instruction = &effects->packet.unit[unit];
+    return instruction->operation == ISA_OP_NONE ? NULL : &isa_forms[instruction->form];
+}
+
+static packet_effects effects_of(const asm_packet *source)
+{
+    packet_effects effects = {0};
+    isa_decode(source->bytes, source->length, &effects.packet);
+    for (int counter = 0; counter < 2; counter++)
+        if (effects.packet.dec[counter])
+            effects.writes[DECREMENTS] = set_union(effects.writes[DECREMENTS], isa_dec_writes(counter));
+    effects.early_writes = effects.writes[DECREMENTS];
+    for (int unit = 0; unit < ISA_UNIT_COUNT; unit++) {
+        const isa_form *form = form_in(&effects, unit);
+        if (!form)
+            continue;
+        isa_instruction_effects(&effects.packet.unit[unit], &effects.reads[unit], &effects.writes[unit]);
+        isa_set *writes = form->two_cycles ? &effects.late_writes : &effects.early_writes;
+        *writes = set_union(*writes, effects.writes[unit]);
+    }
+    effects.late_writes.registers &= ~ISA_REGISTER_BIT(ISA_SP);
+    return effects;
+}
+
+static _Noreturn void fail_hazard(assembler *as, const char *subject, const char *complaint)
+{
+    asm_fail(as, "%s %s (.nowarnings allows this)", subject, complaint);
+}
+
+static void refuse_overlap(assembler *as, isa_set a, isa_set b, const char *complaint)
+{
+    uint64_t registers = a.registers & b.registers;
+    if (registers) {
+        int reg = __builtin_ctzll(registers);
+        char name[sizeof "r-2147483648"];
+        (void)snprintf(name, sizeof name, "r%d", reg);
+        fail_hazard(as, reg < ISA_RX ? name : isa_register_name((isa_register)reg), complaint);
+    }
+    if (a.flags & b.flags)
+        fail_hazard(as, "a flag of cc", complaint);
+}
+
+static isa_set control_register_loaded(const packet_effects *effects)
+{
+    const isa_instruction *mem = &effects->packet.unit[ISA_MEM];
+    return mem->operation == ISA_OP_LD_S && mem->b.kind == ISA_CONSTANT ? effects->reads[ISA_MEM] : (isa_set){0, 0};
+}
+
+static void check_packet(assembler *as, const packet_effects *effects)
+{
+    int port_users = 0;
+    for (int unit = 0; unit < ISA_UNIT_COUNT; unit++)
+        port_users += form_in(effects, unit) && form_in(effects, unit)->shared_port;
+    if (port_users > 1)
+        fail_hazard(as, "the shared register read port", "is needed by two instructions in one packet");
+
+    for (int part = 0; part < PART_COUNT; part++) {
+        for (int other = 0; other < part; other++)
+            refuse_overlap(as, effects->writes[part], effects->writes[other], "is written twice in one packet");
+        if (part != ISA_MEM)
+            refuse_overlap(as, control_register_loaded(effects), effects->writes[part],
+                           "is loaded in the packet that also changes it");
+    }
+}
+
+static void check_succession(assembler *as, const packet_effects *before, const packet_effects *after)
+{
+    refuse_overlap(as, before->late_writes, after->packet.reads,
+                   "is read before the load or multiply in the previous packet has finished");
+    refuse_overlap(as, before->late_writes, after->early_writes,
+                   "is written in the same cycle by the load or multiply in the previous packet");
+    for (int unit = 0; unit < ISA_UNIT_COUNT; unit++) {
+        const isa_form *first = form_in(before, unit);
+        const isa_form *second = form_in(after, unit);
+        if (first && second && first->two_cycles && !second->two_cycles &&
+            after->packet.unit[unit].dest.kind != ISA_ABSENT)
+            fail_hazard(as, unit == ISA_MEM ? "a move after a load" : "addm or subm after a multiply",
+                        "needs the same write port in the same cycle");
+    }
+}
+
+static bool leaves(const asm_item *item, bool after_delay_slots, bool by_return)
+{
+    const asm_packet *packet = item->packet;
+    return packet && packet->always_leaves && packet->has_delay_slots == after_delay_slots &&
+           !(by_return && packet->is_call);
+}
+
+bool asm_falls_through(const asm_segment *segment, size_t item, bool by_return)
+{
+    const asm_item *items = segment->items;
+    return items[item].kind == ITEM_PACKET && !leaves(&items[item], false, by_return) &&
+           !(item >= DELAY_SLOTS && leaves(&items[item - DELAY_SLOTS], true, by_return));
+}
+
+void asm_check_hazards(assembler *as, const asm_segment *segment)
+{
+    packet_effects before = {0};
+    bool follows = false;
+    for (size_t i = 0; i < segment->item_count; i++) {
+        const asm_item *item = &segment->items[i];
+        if (item->kind != ITEM_PACKET) {
+            follows = follows && item->kind == ITEM_ALIGN;
+            continue;
+        }
+        as->place = item->place;
+        packet_effects effects = effects_of(item->packet);
+        if (!item->packet->allows_hazards) {
+            check_packet(as, &effects);
+            if (follows)
+                check_succession(as, &before, &effects);
+        }
+        before = effects;
+        follows = asm_falls_through(segment, i, false);
+    }
+}

@@ -1,0 +1,30 @@
+/* An instruction's operands, evaluated, and the other ways of writing them that may reach a row of the table. */
+#ifndef ISA_ASM_SPELLING_H
+#define ISA_ASM_SPELLING_H
+
+#include "isa/asm/state.h"
+
+typedef struct {
+    asm_shift shift;
+    bool is_immediate;
+    bool is_indirect; /* a register or keyword in brackets */
+    asm_value_kind kind;
+    uint32_t number;
+    const char *keyword;
+} asm_argument;
+
+/* Which rows a spelling may use. These follow the vendor's assembler, so that code has the same size. */
+typedef enum { FITS_ANY, FITS_ONE_WORD, FITS_16_BITS } asm_size_rule;
+
+typedef struct {
+    asm_size_rule sizes;
+    int count;
+    asm_argument arguments[ASM_MAX_OPERANDS];
+} asm_spelling;
+
+enum { ASM_MAX_SPELLINGS = 6 };
+
+/* Gives `written` and its equivalents, the preferred first. Returns how many. */
+int asm_spellings(const char *mnemonic, asm_spelling written, asm_spelling spellings[ASM_MAX_SPELLINGS]);
+
+#endif
