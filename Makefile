@@ -17,8 +17,11 @@ TEST_MODULES = $(APP_MODULES) check
 MODULES = $(APP_MODULES)
 MODULE_FLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(MODULES)))
 SOURCE_FLAGS = -std=c17 -D_DEFAULT_SOURCE -Wall -Wextra -Wconversion -I. $(MODULE_FLAGS) $(DEFINES) $(CPPFLAGS)
-COMPILE = $(CC) $(SOURCE_FLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
-LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(shell pkg-config --libs $(MODULES)) -lm
+
+# A line for each step; V=1 shows the whole command.
+SHOW = $(if $(V),,@$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,echo '$(1) $@' &&))
+COMPILE = $(call SHOW,compile) $(CC) $(SOURCE_FLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+LINK = $(call SHOW,link) $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(shell pkg-config --libs $(MODULES)) -lm
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(wildcard $(1)))
 ISA = $(call objects,isa/*.c isa/*/*.c)
@@ -33,7 +36,6 @@ TIDY = $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 
 .PHONY: all run test lint format check-format clean packages test-packages lint-packages $(TIDY)
 .DELETE_ON_ERROR:
-.SECONDARY:
 .SUFFIXES:
 
 all: $(BUILD)/aries
@@ -63,7 +65,7 @@ $(BUILD)/libapp.a: $(APP)
 $(BUILD)/libsupport.a: $(SUPPORT)
 $(BUILD)/%.a:
 	@rm -f $@
-	$(AR) qcs $@ $^
+	$(call SHOW,archive) $(AR) qcs $@ $^
 
 $(BUILD)/%.o: %.c | packages
 	@mkdir -p $(@D)
@@ -76,7 +78,7 @@ $(BUILD)/embed: $(BUILD)/firmware/embed.o $(ISA)
 	$(LINK)
 
 $(FIRMWARE:.o=.c): $(BUILD)/firmware/%.c: firmware/%/main.s $(wildcard firmware/*.i firmware/*/*.[si]) $(BUILD)/embed
-	$(BUILD)/embed firmware_$* $< $@
+	$(call SHOW,assemble) $(BUILD)/embed firmware_$* $< $@
 
 $(FIRMWARE): %.o: %.c
 	$(COMPILE)
