@@ -57,17 +57,26 @@ static void print_operand(line *out, const isa_instruction *instruction, const c
     }
 }
 
+/* A 64-bit add to the same register is written with its sources swapped, or it would read as the 48-bit form. */
+static const char *syntax_of(const isa_instruction *instruction)
+{
+    const isa_form *form = &isa_forms[instruction->form];
+    bool is_long_add = form->operation == ISA_OP_ADD && form->size == 8 && instruction->shift.kind == ISA_ABSENT;
+    return is_long_add && instruction->b.reg == instruction->dest.reg ? "add Sb,#a,Sd" : form->syntax;
+}
+
 static void print_instruction(line *out, const isa_instruction *instruction, uint32_t address)
 {
     const isa_form *form = &isa_forms[instruction->form];
-    size_t mnemonic_length = strcspn(form->syntax, " ");
-    append(out, "%.*s", (int)mnemonic_length, form->syntax);
+    const char *syntax = syntax_of(instruction);
+    size_t mnemonic_length = strcspn(syntax, " ");
+    append(out, "%.*s", (int)mnemonic_length, syntax);
 
     /* A plain bra keeps its "t", without which it would read as the 16-bit form. */
     bool hides_condition =
         instruction->condition == ISA_IF_T && (form->operation != ISA_OP_BRA || instruction->dead_cycles);
     const char *separator = " ";
-    for (const char *at = form->syntax + mnemonic_length; *at;) {
+    for (const char *at = syntax + mnemonic_length; *at;) {
         const char *operand = at + 1;
         at = operand + strcspn(operand, ",");
         if (*operand == 'C' && hides_condition)

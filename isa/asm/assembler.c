@@ -148,7 +148,7 @@ bool asm_assemble(const asm_source *source, program_image *image, isa_error *err
         .place = {source->name, 1, NULL},
         .scope = 1,
         .scope_count = 1,
-        .default_origin = source->origin ? source->origin : ISA_IRAM_BASE,
+        .default_origin = source->origin || source->has_origin ? source->origin : ISA_IRAM_BASE,
         .layout_stamp = 1,
         .is_settled = true, /* parsing evaluates only constants */
     };

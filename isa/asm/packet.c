@@ -110,6 +110,7 @@ void asm_encode_packet(assembler *as, asm_item *item)
     asm_packet *packet = item->packet;
     packet_builder builder = {0};
     bool is_constant = true;
+    as->has_put_off_error = false;
     for (asm_instruction *source = packet->instructions; source; source = source->next) {
         as->place = source->place;
         is_constant = is_constant && has_constant_operands(source);
@@ -126,6 +127,6 @@ void asm_encode_packet(assembler *as, asm_item *item)
         return;
     }
     packet->length = (uint8_t)isa_encode(&builder.packet, packet->bytes);
-    packet->is_final = is_constant && builder.packet.unit[ISA_ECU].operation != ISA_OP_BRA;
+    packet->is_final = is_constant && !as->has_put_off_error && builder.packet.unit[ISA_ECU].operation != ISA_OP_BRA;
     note_flow(packet, &builder.packet.unit[ISA_ECU]);
 }

@@ -161,9 +161,10 @@ typedef struct {
     asm_place start_place;
 
     uint32_t default_origin;
-    uint64_t layout_stamp; /* changes whenever an address may have */
-    bool only_grows;       /* forms may no longer shrink, so that layout ends */
-    bool is_settled;       /* addresses are final */
+    uint64_t layout_stamp;  /* changes whenever an address may have */
+    bool only_grows;        /* forms may no longer shrink, so that layout ends */
+    bool is_settled;        /* addresses are final */
+    bool has_put_off_error; /* since this was last cleared */
 } assembler;
 
 /* support.c */

@@ -41,6 +41,7 @@ void asm_fail(assembler *as, const char *format, ...)
 
 bool asm_fail_if_settled(assembler *as, const char *format, ...)
 {
+    as->has_put_off_error = true;
     if (!as->is_settled)
         return false;
     char cause[CAUSE_BYTES];

@@ -64,6 +64,28 @@ const image_symbol *image_symbol_named(const program_image *image, const char *n
     return NULL;
 }
 
+static int compare_labels(const void *left, const void *right)
+{
+    const image_symbol *a = left;
+    const image_symbol *b = right;
+    if (a->value != b->value)
+        return a->value < b->value ? -1 : 1;
+    return strcmp(a->name, b->name);
+}
+
+image_symbol *image_sorted_labels(const program_image *image, size_t *count)
+{
+    image_symbol *labels = calloc(image->symbol_count + 1, sizeof *labels);
+    *count = 0;
+    if (!labels)
+        return NULL;
+    for (size_t i = 0; i < image->symbol_count; i++)
+        if (image->symbols[i].is_label)
+            labels[(*count)++] = image->symbols[i];
+    qsort(labels, *count, sizeof *labels, compare_labels);
+    return labels;
+}
+
 const image_section *image_section_at(const program_image *image, uint32_t address)
 {
     for (size_t i = 0; i < image->section_count; i++)

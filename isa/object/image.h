@@ -54,6 +54,10 @@ void image_free(program_image *image);
 /* Returns NULL if there is none. */
 const image_symbol *image_symbol_named(const program_image *image, const char *name);
 
+/* The labels by address, then by name, in an array that the caller frees. They borrow their names. NULL if no memory.
+ */
+image_symbol *image_sorted_labels(const program_image *image, size_t *count);
+
 /* The first section that runs at `address`, or NULL. */
 const image_section *image_section_at(const program_image *image, uint32_t address);
 
