@@ -29,6 +29,12 @@ static inline pixel_layout pixel_layout_of(unsigned transfer_type)
     return layouts[transfer_type & 15];
 }
 
+/* A 16-bit pixel as the top three bytes of a 32-bit one. */
+static inline uint32_t pixel_widen(uint32_t pixel)
+{
+    return (pixel >> 10 & 63) << 26 | (pixel >> 5 & 31) << 19 | (pixel & 31) << 11;
+}
+
 /* The offset in SDRAM of the cell of pixel (x, y). Addresses wrap, as the chip decodes only the lines that it has. */
 static inline uint32_t pixel_cell_offset(pixel_layout layout, uint32_t base, uint32_t width, uint32_t x, uint32_t y)
 {

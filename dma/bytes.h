@@ -1,0 +1,29 @@
+/* Guest memory is kept as big-endian bytes, as the chip has it. */
+#ifndef DMA_BYTES_H
+#define DMA_BYTES_H
+
+#include <stdint.h>
+
+static inline uint32_t bytes_word(const uint8_t *at)
+{
+    return (uint32_t)at[0] << 8 | at[1];
+}
+
+static inline uint32_t bytes_long(const uint8_t *at)
+{
+    return (uint32_t)at[0] << 24 | (uint32_t)at[1] << 16 | (uint32_t)at[2] << 8 | at[3];
+}
+
+static inline void bytes_set_word(uint8_t *at, uint32_t value)
+{
+    at[0] = (uint8_t)(value >> 8);
+    at[1] = (uint8_t)value;
+}
+
+static inline void bytes_set_long(uint8_t *at, uint32_t value)
+{
+    bytes_set_word(at, value >> 16);
+    bytes_set_word(at + 2, value);
+}
+
+#endif

@@ -1,0 +1,41 @@
+/* The Comm Bus: 128-bit packets between MPEs and devices, granted round-robin (Architecture manual, pp. 161-164). */
+#ifndef DMA_COMM_BUS_H
+#define DMA_COMM_BUS_H
+
+#include "dma/port.h"
+
+enum { COMM_VIDEO = 0x41, COMM_AUDIO = 0x43, COMM_MISC_IO = 0x45 };
+
+/* The MPEs, then the three devices that can answer. */
+enum { COMM_STATIONS = DMA_MPES + 3 };
+
+typedef struct {
+    uint32_t transmit[4], receive[4];
+    uint64_t from; /* when the request reaches the arbiter */
+    uint8_t target, source, transmit_info, receive_info;
+    bool transmit_full, transmit_failed, retry, lock, receive_full, receive_disabled;
+} comm_station;
+
+typedef enum { COMM_BUS_IDLE, COMM_BUS_CARRYING, COMM_BUS_REFUSING } comm_bus_phase;
+
+typedef struct {
+    uint64_t due;
+    uint8_t phase; /* comm_bus_phase */
+    uint8_t sender, target;
+    comm_station stations[COMM_STATIONS];
+    dma_counters counters;
+} comm_bus;
+
+void comm_bus_reset(comm_bus *bus);
+
+/* Runs the event that falls at `bus->due`. */
+void comm_bus_step(comm_bus *bus, const dma_port *port);
+
+uint32_t comm_bus_read_commctl(const comm_bus *bus, unsigned mpe);
+void comm_bus_write_commctl(comm_bus *bus, unsigned mpe, uint32_t value, uint64_t now);
+
+/* Reading the last long frees the buffer, and writing the last long sends the packet. */
+uint32_t comm_bus_read_commrecv(comm_bus *bus, unsigned mpe, unsigned index);
+void comm_bus_write_commxmit(comm_bus *bus, unsigned mpe, unsigned index, uint32_t value, uint64_t now);
+
+#endif

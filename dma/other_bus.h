@@ -1,0 +1,28 @@
+/* The Other Bus: linear transfers between MPEs and system RAM (Architecture manual, pp. 165-166). */
+#ifndef DMA_OTHER_BUS_H
+#define DMA_OTHER_BUS_H
+
+#include "dma/channel.h"
+
+typedef enum { OTHER_BUS_IDLE, OTHER_BUS_COMMAND, OTHER_BUS_DATA } other_bus_phase;
+
+typedef struct {
+    uint64_t due;
+    uint8_t phase; /* other_bus_phase */
+    uint8_t owner, requester;
+    dma_transfer transfer;
+    dma_channel channels[DMA_MPES];
+    dma_counters counters;
+} other_bus;
+
+void other_bus_reset(other_bus *bus);
+
+/* Runs the event that falls at `bus->due`. */
+void other_bus_step(other_bus *bus, const dma_port *port);
+
+uint32_t other_bus_read_odmactl(const other_bus *bus, unsigned mpe);
+void other_bus_write_odmactl(other_bus *bus, unsigned mpe, uint32_t value, uint64_t now);
+void other_bus_write_odmacptr(other_bus *bus, const dma_port *port, unsigned mpe, uint32_t pointer, uint64_t now);
+void other_bus_request_line(other_bus *bus, unsigned mpe, dma_cache cache, dma_line_request line);
+
+#endif

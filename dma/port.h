@@ -1,0 +1,97 @@
+/* What the buses have in common, and the port through which they reach the rest of the chip. Times are bus cycles. */
+#ifndef DMA_PORT_H
+#define DMA_PORT_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define DMA_NEVER UINT64_MAX
+
+enum {
+    DMA_MPES = 4,
+    DMA_BEAT_LONGS = 4, /* data moves a vector at a time */
+    MPE_SPACE_BASE = 0x20000000,
+    MPE_SPACE_BYTES = 1 << 23,
+};
+
+/* The flags of a command (Architecture manual, p. 151). The Other Bus has REMOTE, READ and the length. */
+enum {
+    DMA_BATCH = 1 << 30,
+    DMA_CHAIN = 1 << 29,
+    DMA_REMOTE = 1 << 28,
+    DMA_DIRECT = 1 << 27,
+    DMA_DUP = 1 << 26,
+    DMA_READ = 1 << 13,
+};
+
+static inline uint32_t dma_length(uint32_t flags)
+{
+    return flags >> 16 & 255;
+}
+
+/* Every MPE sees itself at MPE 0's addresses. */
+static inline uint32_t dma_system_address(unsigned mpe, uint32_t local)
+{
+    return MPE_SPACE_BASE + mpe * MPE_SPACE_BYTES + local % MPE_SPACE_BYTES;
+}
+
+static inline bool dma_is_mpe_space(uint32_t address)
+{
+    return address >> 28 == MPE_SPACE_BASE >> 28;
+}
+
+typedef enum { DMA_MAIN, DMA_OTHER } dma_bus;
+typedef enum { DMA_ICACHE, DMA_DCACHE, DMA_CACHES } dma_cache;
+
+typedef enum {
+    DMA_BAD_ADDRESS,
+    DMA_BAD_POINTER,
+    DMA_POINTER_WHILE_PENDING,
+    DMA_BAD_COMMAND,
+} dma_error;
+
+/* A cache's line fill or write-back, which takes its MPE's turn on the bus. */
+typedef struct {
+    bool wanted;
+    uint32_t flags, base, internal;
+    uint64_t from;
+} dma_line_request;
+
+typedef struct {
+    uint64_t busy, bytes;
+} dma_counters;
+
+/* Costs that no document gives. */
+typedef struct {
+    uint32_t request, main_row, main_done, video_burst, refresh_period, refresh, comm_reply;
+} dma_timing;
+
+typedef struct {
+    /* Longs at a system address. False where that bus has nothing. */
+    bool (*read)(void *chip, dma_bus bus, uint32_t address, uint8_t *bytes, unsigned longs);
+    bool (*write)(void *chip, dma_bus bus, uint32_t address, const uint8_t *bytes, unsigned longs);
+    void (*command_taken)(void *chip, dma_bus bus, unsigned mpe);
+    void (*command_done)(void *chip, dma_bus bus, unsigned mpe);
+    void (*line_done)(void *chip, unsigned mpe, dma_cache cache);
+    /* `value` is the address, or the flags of a bad command. */
+    void (*failed)(void *chip, dma_bus bus, unsigned mpe, dma_error error, uint32_t value);
+
+    void (*comm_sent)(void *chip, unsigned mpe, bool accepted);
+    void (*comm_received)(void *chip, unsigned mpe);
+    /* Hands a packet to a device. True if it answers, by overwriting the packet. */
+    bool (*comm_device)(void *chip, unsigned mpe, unsigned id, uint32_t packet[4]);
+} dma_hooks;
+
+typedef struct {
+    void *chip;
+    const dma_hooks *hooks;
+    const dma_timing *timing;
+    uint8_t *sdram;
+} dma_port;
+
+static inline uint64_t dma_earlier(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+#endif
