@@ -1,0 +1,38 @@
+#include "emu/chip/memory_map.h"
+
+uint8_t *memory_external(aries_chip *chip, uint32_t address, uint32_t size)
+{
+    if (memory_within(address, size, SDRAM_BASE, SDRAM_BYTES))
+        return chip->sdram + (address - SDRAM_BASE);
+    if (memory_within(address, size, SYSTEM_RAM_BASE, SYSTEM_RAM_BYTES))
+        return chip->system_ram + (address - SYSTEM_RAM_BASE);
+    return NULL;
+}
+
+uint8_t *memory_local_ram(mpe_core *core, uint32_t address, uint32_t size)
+{
+    if (memory_within(address, size, MPE_DTRAM, core->ram_bytes))
+        return core->dtram + (address - MPE_DTRAM);
+    if (memory_within(address, size, MPE_IRAM, core->ram_bytes))
+        return core->iram + (address - MPE_IRAM);
+    if (memory_within(address, size, MPE_DTAGS, core->tag_bytes))
+        return core->caches[DMA_DCACHE].tags + (address - MPE_DTAGS);
+    if (memory_within(address, size, MPE_ITAGS, core->tag_bytes))
+        return core->caches[DMA_ICACHE].tags + (address - MPE_ITAGS);
+    return NULL;
+}
+
+uint8_t *memory_local_readable(aries_chip *chip, mpe_core *core, uint32_t address, uint32_t size)
+{
+    if (core->index != 0 || !memory_within(address, size, MPE_DTROM, ROM_BYTES))
+        return memory_local_ram(core, address, size);
+    if (address - MPE_DTROM >= ROM_TABLES_END)
+        chip_notify(chip, NOTICE_ROM, core->index, address);
+    return chip->rom + (address - MPE_DTROM);
+}
+
+mpe_core *memory_owner(aries_chip *chip, uint32_t address)
+{
+    uint32_t index = (address - MPE_SPACE_BASE) / MPE_SPACE_BYTES;
+    return index < ARIES_CORES ? &chip->cores[index] : NULL;
+}

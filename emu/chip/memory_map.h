@@ -1,0 +1,35 @@
+/* What lives at each address (Architecture manual, pp. 8 and 14). Each function returns NULL where nothing does. */
+#ifndef EMU_CHIP_MEMORY_MAP_H
+#define EMU_CHIP_MEMORY_MAP_H
+
+#include "emu/chip/chip.h"
+
+static inline bool memory_within(uint32_t address, uint32_t size, uint32_t base, uint32_t bytes)
+{
+    return size <= bytes && address - base <= bytes - size;
+}
+
+/* A core reaches these addresses itself, and all others through its caches. */
+static inline bool memory_is_local(uint32_t address)
+{
+    return address - MPE_SPACE_BASE < MPE_SPACE_BYTES;
+}
+
+static inline bool memory_is_register(uint32_t local)
+{
+    return local - MPE_CTLREG < MPE_CTLREG_BYTES;
+}
+
+/* SDRAM or system RAM. */
+uint8_t *memory_external(aries_chip *chip, uint32_t address, uint32_t size);
+
+/* One of a core's RAMs, by the core's own address for it. */
+uint8_t *memory_local_ram(mpe_core *core, uint32_t address, uint32_t size);
+
+/* The same, or the ROM. A read of the part of the ROM that is unknown is reported. */
+uint8_t *memory_local_readable(aries_chip *chip, mpe_core *core, uint32_t address, uint32_t size);
+
+/* The core whose space holds a system address. */
+mpe_core *memory_owner(aries_chip *chip, uint32_t address);
+
+#endif

@@ -1,0 +1,100 @@
+#include "emu/chip/scheduler.h"
+
+#include "emu/chip/wiring.h"
+
+enum { LINE_CYCLES = 3432 }; /* over which a line's fetches are spread */
+
+static void end_field(aries_chip *chip)
+{
+    chip->frames++;
+    for (unsigned index = 0; index < ARIES_CORES; index++) {
+        mpe_counters *counters = &chip->cores[index].counters;
+        uint64_t working = counters->cycles - chip->cores[index].polling.waiting;
+        if (working > counters->working_before_frame + counters->peak_frame_working)
+            counters->peak_frame_working = working - counters->working_before_frame;
+        counters->working_before_frame = working;
+    }
+    chip_attend(chip, ATTENTION_FIELD);
+}
+
+static void advance_video(aries_chip *chip, uint64_t now)
+{
+    video_events events = video_advance(&chip->video, chip->sdram);
+    chip->flips += events.flipped;
+    if (events.fetch_longs)
+        main_bus_request_video(&chip->main, &chip->timing.dma, events.fetch_longs, LINE_CYCLES, now);
+    if (events.interrupt) {
+        chip_interrupt(chip, INTERRUPT_VIDTIMER);
+        chip_attend(chip, ATTENTION_VIDEO_INTERRUPT);
+    }
+    if (events.field_ended)
+        end_field(chip);
+}
+
+static void advance_timers(aries_chip *chip, uint64_t now)
+{
+    static const mpe_interrupt sources[TIMERS] = {INTERRUPT_SYSTIMER0, INTERRUPT_SYSTIMER1, INTERRUPT_SYSTIMER2};
+    unsigned pulses = timers_advance(&chip->timers, now);
+    for (unsigned timer = 0; timer < TIMERS; timer++)
+        if (pulses >> timer & 1)
+            chip_interrupt(chip, sources[timer]);
+}
+
+static void advance_audio(aries_chip *chip, uint64_t now)
+{
+    audio_fetch fetch = audio_advance(&chip->audio, chip->sdram);
+    main_bus_request_audio(&chip->main, AUDIO_FETCH_LONGS, fetch.priority, now);
+    if (fetch.interrupt)
+        chip_interrupt(chip, INTERRUPT_AUDIO);
+}
+
+static uint64_t next_event(const aries_chip *chip)
+{
+    uint64_t devices = dma_earlier(video_due(&chip->video), dma_earlier(timers_due(&chip->timers), chip->audio.due));
+    return dma_earlier(devices, dma_earlier(chip->main.due, dma_earlier(chip->other.due, chip->comm.due)));
+}
+
+static void run_events(aries_chip *chip, const dma_port *port, uint64_t now)
+{
+    if (video_due(&chip->video) <= now)
+        advance_video(chip, now);
+    if (timers_due(&chip->timers) <= now)
+        advance_timers(chip, now);
+    if (chip->audio.due <= now)
+        advance_audio(chip, now);
+    while (chip->main.due <= now)
+        main_bus_step(&chip->main, port);
+    while (chip->other.due <= now)
+        other_bus_step(&chip->other, port);
+    while (chip->comm.due <= now)
+        comm_bus_step(&chip->comm, port);
+}
+
+void scheduler_run(aries_chip *chip, mpe_stepper *stepper, uint64_t limit)
+{
+    dma_port port = wiring_port(chip);
+    for (;;) {
+        uint64_t now = chip_cycle(chip);
+        uint64_t next = next_event(chip);
+        if (next <= now) {
+            run_events(chip, &port, now);
+        } else if (chip->attention || now >= limit) {
+            return;
+        } else {
+            chip->horizon = dma_earlier(next, limit) * TICKS_A_CYCLE;
+            pipeline_run(chip, stepper);
+        }
+    }
+}
+
+bool scheduler_has_traffic(const aries_chip *chip)
+{
+    for (unsigned mpe = 0; mpe < ARIES_CORES; mpe++) {
+        const dma_channel *main = &chip->main.channels[mpe];
+        const dma_channel *other = &chip->other.channels[mpe];
+        if (main->pending || main->active || (other->pending && other->priority) || other->active ||
+            (chip->cores[mpe].caches[DMA_DCACHE].phase != CACHE_IDLE && other->priority))
+            return true;
+    }
+    return false;
+}

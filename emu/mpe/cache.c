@@ -1,0 +1,86 @@
+#include "emu/mpe/cache.h"
+
+#include "emu/chip/memory_map.h"
+
+enum { CONTROL_BITS = 0x733, STATE_AT = 28, CURRENT_WAY_AT = 16 };
+
+static uint8_t *tag_at(mpe_core *core, dma_cache which, uint32_t at)
+{
+    mpe_cache *cache = &core->caches[which];
+    return cache->tags + cache_tag_offset(core, cache_geometry_of(cache->control), at);
+}
+
+static uint32_t line_bytes(const mpe_cache *cache)
+{
+    return 1U << cache_geometry_of(cache->control).line_bits;
+}
+
+static void request_transfer(aries_chip *chip, mpe_core *core, dma_cache which, uint32_t line, uint32_t direction)
+{
+    const mpe_cache *cache = &core->caches[which];
+    uint64_t now = chip_cycle(chip);
+    dma_line_request request = {
+        .wanted = true,
+        .flags = line_bytes(cache) / 4 << 16 | direction,
+        .base = line,
+        .internal = (which == DMA_ICACHE ? MPE_IRAM : MPE_DTRAM) + cache->missing_at,
+        .from = (cache->probed_by > now ? cache->probed_by : now) + chip->timing.dma.request,
+    };
+    if (line >= SYSTEM_RAM_BASE)
+        other_bus_request_line(&chip->other, core->index, which, request);
+    else
+        main_bus_request_line(&chip->main, core->index, which, request);
+    chip_reschedule(chip);
+}
+
+static void start_fill(aries_chip *chip, mpe_core *core, dma_cache which)
+{
+    mpe_cache *cache = &core->caches[which];
+    bytes_set_long(tag_at(core, which, cache->missing_at), 0);
+    cache->phase = CACHE_FILLING;
+    request_transfer(chip, core, which, cache->missing_line, DMA_READ);
+}
+
+/* The victim is unpublished. This takes the way after the last hit, so the line used last always stays. */
+void cache_miss(aries_chip *chip, mpe_core *core, dma_cache which, uint32_t address)
+{
+    mpe_cache *cache = &core->caches[which];
+    cache_geometry geometry = cache_geometry_of(cache->control);
+    cache->way = (uint8_t)((cache->way + 1U) % geometry.ways);
+    cache->probed_by = chip_cycle(chip) + geometry.ways;
+    cache->missing_line = address & -line_bytes(cache);
+    cache->missing_at = cache_place(core, geometry, cache->way, cache->missing_line);
+
+    uint32_t victim = bytes_long(tag_at(core, which, cache->missing_at));
+    if (which == DMA_DCACHE && victim & TAG_VALID && victim & TAG_DIRTY) {
+        cache->phase = CACHE_WRITING_BACK;
+        request_transfer(chip, core, which, victim & -line_bytes(cache), 0);
+    } else {
+        start_fill(chip, core, which);
+    }
+}
+
+uint8_t *cache_transfer_done(aries_chip *chip, mpe_core *core, dma_cache which)
+{
+    mpe_cache *cache = &core->caches[which];
+    if (cache->phase == CACHE_WRITING_BACK) {
+        start_fill(chip, core, which);
+        return NULL;
+    }
+    cache->phase = CACHE_IDLE;
+    bytes_set_long(tag_at(core, which, cache->missing_at), cache->missing_line | TAG_VALID);
+    if (core->hold_cause == (which == DMA_ICACHE ? ARIES_STALL_ICACHE : ARIES_STALL_DCACHE))
+        core->held_until = 0;
+    return (which == DMA_ICACHE ? core->iram : core->dtram) + cache->missing_at;
+}
+
+uint32_t cache_read_control(const mpe_cache *cache, uint64_t now)
+{
+    return cache->control | (uint32_t)cache->way << CURRENT_WAY_AT | (uint32_t)cache_is_busy(cache, now) << STATE_AT;
+}
+
+void cache_write_control(mpe_cache *cache, uint32_t value)
+{
+    cache->control = value & CONTROL_BITS;
+    cache->way = 0;
+}

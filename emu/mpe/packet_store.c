@@ -1,0 +1,55 @@
+#include "emu/mpe/packet_store.h"
+
+#include <xxhash.h>
+
+void packet_store_clear(packet_store *store)
+{
+    store->count = 0;
+    memset((void *)store->buckets, 0, sizeof store->buckets);
+}
+
+static const stored_packet **bucket_of(packet_store *store, const uint8_t *bytes, size_t length)
+{
+    return &store->buckets[XXH3_64bits(bytes, length) % PACKET_STORE_BUCKETS];
+}
+
+static void default_register(isa_operand *operand, uint8_t reg)
+{
+    if (operand->kind == ISA_ABSENT || operand->kind == ISA_CONSTANT)
+        operand->reg = reg;
+}
+
+static const stored_packet *add(packet_store *store, const uint8_t *bytes)
+{
+    stored_packet *packet = &store->packets[store->count];
+    memset(packet, 0, sizeof *packet);
+    store->decodes++;
+    if (isa_decode(bytes, ISA_MAX_PACKET_BYTES, &packet->decoded) != ISA_DECODED)
+        return NULL;
+    store->count++;
+    memcpy(packet->bits, bytes, packet->decoded.length);
+    memset(packet->mask, 0xff, packet->decoded.length);
+    packet->reads = polling_set(packet->decoded.reads);
+    packet->writes = polling_set(packet->decoded.writes);
+    for (unsigned unit = 0; unit < ISA_UNIT_COUNT; unit++) {
+        isa_instruction *instruction = &packet->decoded.unit[unit];
+        default_register(&instruction->a, MPE_ZERO);
+        default_register(&instruction->b, MPE_ZERO);
+        default_register(&instruction->shift, MPE_ZERO);
+        default_register(&instruction->dest, MPE_SINK);
+    }
+    const stored_packet **bucket = bucket_of(store, bytes, packet->decoded.length);
+    packet->next = *bucket;
+    *bucket = packet;
+    return packet;
+}
+
+/* No packet is the start of another, so the first length that matches is the only one. */
+const stored_packet *packet_store_find(packet_store *store, const uint8_t *bytes)
+{
+    for (size_t length = 2; length <= ISA_MAX_PACKET_BYTES; length += 2)
+        for (const stored_packet *packet = *bucket_of(store, bytes, length); packet; packet = packet->next)
+            if (packet_matches(packet, bytes))
+                return packet;
+    return add(store, bytes);
+}

@@ -1,0 +1,48 @@
+/*
+ * Decoded packets, kept by their bytes, so that each is decoded once however often it is run, moved or reloaded as
+ * an overlay. This is the host's memory of the code, and no part of the guest's state.
+ */
+#ifndef EMU_MPE_PACKET_STORE_H
+#define EMU_MPE_PACKET_STORE_H
+
+#include "emu/mpe/mpe.h"
+
+#include <string.h>
+
+enum { PACKET_STORE_SIZE = 1 << 15, PACKET_STORE_BUCKETS = 1 << 16 };
+
+/* In `decoded`, a source that is no register has MPE_ZERO, and an absent dest has MPE_SINK. */
+typedef struct stored_packet {
+    uint64_t bits[2], mask[2]; /* its bytes, with zeros after them */
+    uint64_t reads, writes;    /* as polling.h has sets */
+    isa_packet decoded;
+    const struct stored_packet *next; /* in its bucket */
+} stored_packet;
+
+typedef struct {
+    size_t count;
+    uint64_t decodes; /* since the start, for tests and benchmarks */
+    const stored_packet *buckets[PACKET_STORE_BUCKETS];
+    stored_packet packets[PACKET_STORE_SIZE];
+} packet_store;
+
+/* `bytes` has to have ISA_MAX_PACKET_BYTES, here and below. */
+static inline bool packet_matches(const stored_packet *packet, const uint8_t *bytes)
+{
+    uint64_t bits[2];
+    memcpy(bits, bytes, sizeof bits);
+    return (((bits[0] ^ packet->bits[0]) & packet->mask[0]) | ((bits[1] ^ packet->bits[1]) & packet->mask[1])) == 0;
+}
+
+static inline bool packet_store_is_full(const packet_store *store)
+{
+    return store->count == PACKET_STORE_SIZE;
+}
+
+/* Invalidates every pointer into the store. */
+void packet_store_clear(packet_store *store);
+
+/* Returns NULL if the bytes are no packet. The store must not be full. */
+const stored_packet *packet_store_find(packet_store *store, const uint8_t *bytes);
+
+#endif

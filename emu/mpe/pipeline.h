@@ -1,0 +1,25 @@
+/* The stepper, which defines the MPE: fetch, route and execute, a cycle at a time (Architecture manual, pp. 18-27). */
+#ifndef EMU_MPE_PIPELINE_H
+#define EMU_MPE_PIPELINE_H
+
+#include "emu/chip/chip.h"
+#include "emu/mpe/packet_store.h"
+
+/* The decoded forms of the bytes that a core holds. */
+typedef struct {
+    const stored_packet *execute, *route;
+    const stored_packet *last_seen[MPE_MOST_RAM / 2]; /* at each word of local RAM; checked before use */
+} core_decodings;
+
+typedef struct {
+    core_decodings cores[ARIES_CORES];
+    packet_store store;
+} mpe_stepper;
+
+/* Forgets every decoding, and makes anew those of the packets in the pipelines. */
+void pipeline_attach(mpe_stepper *stepper, const aries_chip *chip);
+
+/* Steps the cores up to the chip's horizon, which they may bring nearer. */
+void pipeline_run(aries_chip *chip, mpe_stepper *stepper);
+
+#endif

@@ -1,0 +1,96 @@
+/*
+ * The units that only compute: ALU, MUL, RCU, and MEM's moves. Each reads the registers as the cycle found them, and
+ * leaves its results to land at the end of this cycle (`now`) or of the next (`late`).
+ */
+#ifndef EMU_MPE_UNITS_H
+#define EMU_MPE_UNITS_H
+
+#include "emu/mpe/memory_unit.h"
+#include "isa/pixel.h"
+
+static inline void write_result(mpe_writes *writes, unsigned reg, isa_result result)
+{
+    mpe_write(writes, reg, result.value);
+    mpe_write_flags(writes, result.flags, result.changed);
+}
+
+static inline void run_alu(const mpe_core *core, const isa_instruction *instruction, mpe_writes *now)
+{
+    isa_operation operation = instruction->operation;
+    unsigned dest = instruction->dest.reg;
+    if (operation == ISA_OP_ADD_SV || operation == ISA_OP_SUB_SV) {
+        for (unsigned lane = 0; lane < instruction->dest.lanes; lane++)
+            mpe_write(now, dest + lane,
+                      isa_small_sum(core->r[instruction->a.reg + lane], core->r[instruction->b.reg + lane],
+                                    operation == ISA_OP_SUB_SV));
+        return;
+    }
+    uint32_t a = mpe_operand(core, &instruction->a);
+    uint32_t b = mpe_operand(core, &instruction->b);
+    write_result(now, dest, isa_alu(operation, a, b, mpe_operand(core, &instruction->shift), core->cc));
+    if (operation == ISA_OP_BUTT)
+        mpe_write(now, dest + 1, b - a);
+}
+
+static inline uint32_t lane_product(const mpe_core *core, const isa_instruction *instruction, unsigned lane)
+{
+    const isa_operand *a = &instruction->a;
+    uint32_t factor = core->r[a->reg + (a->lanes > 1 ? lane : 0)];
+    if (a->reg == ISA_RU || a->reg == ISA_RV)
+        factor = isa_index_fraction(factor, isa_map_control_of(core->r[ISA_UVCTL]).mipmap);
+    return isa_small_product(factor, core->r[instruction->b.reg + lane], mpe_operand(core, &instruction->shift));
+}
+
+/* Returns false if the unit's write port is taken by the last packet's multiply. */
+static inline bool run_mul(const mpe_core *core, const isa_instruction *instruction, mpe_writes *now, mpe_writes *late)
+{
+    unsigned dest = instruction->dest.reg;
+    uint32_t a = mpe_operand(core, &instruction->a);
+    uint32_t b = mpe_operand(core, &instruction->b);
+    uint32_t sum = 0;
+    switch (instruction->operation) {
+    case ISA_OP_ADDM: mpe_write(now, dest, b + a); return !now->multiplies;
+    case ISA_OP_SUBM: mpe_write(now, dest, b - a); return !now->multiplies;
+    case ISA_OP_MUL: write_result(late, dest, isa_multiply(a, b, mpe_operand(core, &instruction->shift))); break;
+    case ISA_OP_MUL_SV:
+        for (unsigned lane = 0; lane < instruction->dest.lanes; lane++)
+            mpe_write(late, dest + lane, lane_product(core, instruction, lane));
+        break;
+    default:
+        for (unsigned lane = 0; lane < 4; lane++)
+            sum += lane_product(core, instruction, lane);
+        mpe_write(late, dest, sum);
+    }
+    late->multiplies = true;
+    return true;
+}
+
+static inline void run_rcu(const mpe_core *core, const isa_instruction *instruction, mpe_writes *now)
+{
+    unsigned dest = instruction->dest.reg;
+    uint32_t a = mpe_operand(core, &instruction->a);
+    bool second_of_pair = instruction->a.reg == ISA_RY || instruction->a.reg == ISA_RV;
+    switch (instruction->operation) {
+    case ISA_OP_ADDR: mpe_write(now, dest, core->r[dest] + a); break;
+    case ISA_OP_MVR: mpe_write(now, dest, a); break;
+    default: write_result(now, dest, isa_modulo(a, mpe_operand(core, &instruction->b), second_of_pair));
+    }
+}
+
+static inline void run_dec(const mpe_core *core, unsigned counter, mpe_writes *now)
+{
+    write_result(now, ISA_RC0 + counter, isa_decrement(core->r[ISA_RC0 + counter], counter));
+}
+
+/* Returns false if the unit's write port is taken by the last packet's load. */
+static inline bool run_move(const mpe_core *core, const isa_instruction *instruction, mpe_writes *now)
+{
+    unsigned dest = instruction->dest.reg;
+    uint32_t a = mpe_operand(core, &instruction->a);
+    mpe_write(now, dest, instruction->operation == ISA_OP_MIRROR ? isa_mirror(a) : a);
+    for (unsigned lane = 1; lane < instruction->dest.lanes; lane++)
+        mpe_write(now, dest + lane, core->r[instruction->a.reg + lane]);
+    return !now->loads;
+}
+
+#endif
