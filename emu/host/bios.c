@@ -1,0 +1,163 @@
+#include "emu/host/bios.h"
+
+#include "emu/chip/memory_map.h"
+#include "emu/host/entries.h"
+#include "emu/host/services.h"
+#include "emu/mpe/cache.h"
+#include "emu/observe.h"
+
+extern const uint8_t firmware_bios[];
+extern const size_t firmware_bios_size;
+
+enum {
+    ICACHE_4_KB = 0x021, /* the way layout is unpublished; this is direct-mapped */
+    DCACHE_3_WAYS_OF_1_KB = 0x201,
+    BIOS_EXIT_ENTRY = 30,
+    C_STACK = 31,
+};
+
+#define PROGRAM_RAM_END 0x80760000U
+
+void bios_power_on(bios_state *bios)
+{
+    memset(bios, 0, sizeof *bios);
+    bios->pads[0].plugged = true;
+}
+
+static bool find_layout(aries_machine *machine, aries_error *error)
+{
+    bios_layout *layout = &machine->layout;
+    const struct {
+        const char *name;
+        uint32_t *address;
+    } wanted[] = {
+        {"level_1", &layout->level_1},
+        {"level_2", &layout->level_2},
+        {"mini_start", &layout->mini_start},
+        {"field_count", &layout->field_count},
+        {"field_wanted", &layout->field_wanted},
+        {"mini_bios_mpe", &layout->mini_bios_mpe},
+        {"comm_handlers", &layout->comm_handlers},
+        {"vectors", &layout->vectors},
+        {"controllers", &layout->controllers},
+    };
+    for (size_t i = 0; i < sizeof wanted / sizeof *wanted; i++) {
+        const image_symbol *symbol = image_symbol_named(&machine->firmware, wanted[i].name);
+        if (!symbol)
+            return machine_fail(error, "the built-in BIOS has no symbol %s", wanted[i].name);
+        *wanted[i].address = symbol->value;
+    }
+    return true;
+}
+
+/* The firmware's sections in local RAM are the mini-BIOS. */
+static void copy_firmware(aries_machine *machine, bool local)
+{
+    const program_image *image = &machine->firmware;
+    aries_chip *chip = &machine->chip;
+    for (const image_section *section = image->sections; section < image->sections + image->section_count; section++) {
+        uint8_t *memory = local ? memory_local_ram(&chip->cores[MINI_BIOS_MPE], section->load_address, section->size)
+                                : memory_external(chip, section->load_address, section->size);
+        if (memory && section->bytes)
+            memcpy(memory, section->bytes, section->size);
+    }
+}
+
+static void set_mini_bios(aries_machine *machine, bool present)
+{
+    bios_call call = {.machine = machine, .mpe = BIOS_MPE, .name = "the BIOS"};
+    call_store(&call, machine->layout.mini_bios_mpe, present ? MINI_BIOS_MPE : BIOS_FAILURE);
+    machine->bios.has_mini_bios = present;
+    machine->bios.allocated[MINI_BIOS_MPE] = false;
+    mpe_reset(&machine->chip.cores[MINI_BIOS_MPE]);
+    comm_bus_read_commrecv(&machine->chip.comm, MINI_BIOS_MPE, 3);
+}
+
+void bios_start_mini_bios(aries_machine *machine)
+{
+    mpe_core *core = &machine->chip.cores[MINI_BIOS_MPE];
+    set_mini_bios(machine, true);
+    copy_firmware(machine, true);
+    mpe_set_pc(core, machine->layout.mini_start);
+    core->intctl = IMASK_SW1 | IMASK_SW2;
+    core->mpectl |= MPECTL_GO;
+}
+
+void bios_stop_mini_bios(aries_machine *machine)
+{
+    set_mini_bios(machine, false);
+}
+
+void bios_set_up_caches(mpe_core *core)
+{
+    cache_write_control(&core->caches[DMA_ICACHE], ICACHE_4_KB);
+    cache_write_control(&core->caches[DMA_DCACHE], DCACHE_3_WAYS_OF_1_KB);
+}
+
+bool bios_boot(aries_machine *machine, aries_error *error)
+{
+    aries_chip *chip = &machine->chip;
+    isa_error cause;
+    if (!machine->firmware.section_count && !image_parse(firmware_bios, firmware_bios_size, &machine->firmware, &cause))
+        return machine_fail(error, "the built-in BIOS: %s", cause.message);
+    if (!find_layout(machine, error))
+        return false;
+    chip->has_traps = true;
+    copy_firmware(machine, false);
+    bios_start_mini_bios(machine);
+    video_service_boot(&machine->bios.video, &chip->video, 0);
+    clock_boot(chip);
+
+    mpe_core *core = &chip->cores[BIOS_MPE];
+    core->r[C_STACK] = PROGRAM_RAM_END;
+    core->r[ISA_SP] = MPE_DTRAM + core->ram_bytes;
+    core->r[ISA_RZ] = OBSERVE_BIOS_TABLE + BIOS_EXIT_ENTRY * OBSERVE_BIOS_ENTRY_BYTES;
+    core->intvec1 = machine->layout.level_1;
+    core->intvec2 = machine->layout.level_2;
+    core->inten1 = BIOS_INTERRUPTS;
+    core->inten2sel = INTERRUPT_COMMRECV;
+    return true;
+}
+
+static uint32_t run_service(const bios_entry *entry, bios_call *call)
+{
+    aries_machine *machine = call->machine;
+    if (entry->changes_display)
+        call_store(call, machine->layout.field_wanted, call_load(call, machine->layout.field_count) + 1);
+    if (entry->service)
+        return entry->service(call);
+    if (entry->video)
+        return entry->video(call, &machine->bios.video);
+    if (entry->file)
+        return entry->file(call, &machine->bios.files, &machine->files);
+    call_notice(call, "this BIOS call is not provided, and returns -1");
+    return BIOS_FAILURE;
+}
+
+void bios_serve(aries_machine *machine, mpe_core *core)
+{
+    const bios_entry *entry = bios_entry_of(core->trap);
+    core->trapped = false;
+    if (!entry) {
+        notices_say(machine, "MPE %u asked for BIOS service %u, which does not exist", core->index, core->trap);
+        return;
+    }
+    bios_call call = {.machine = machine, .mpe = core->index, .name = entry->name};
+    mpe_land(core, &core->writes[core->landing]);
+    memcpy(call.arg, core->r, sizeof call.arg);
+    core->r[0] = run_service(entry, &call);
+    if (core->held_until == DMA_NEVER) /* only if DMA wrote the trap register while the core waited for a line */
+        return;
+    core->held_until = chip_cycle(&machine->chip) + machine->chip.timing.bios_service;
+    core->hold_cause = ARIES_STALL_BIOS;
+}
+
+void bios_forgive_fault(aries_machine *machine, mpe_core *core)
+{
+    if (core->fault.cause == FAULT_NONE)
+        return;
+    aries_error text;
+    notices_describe_fault(machine, core, NULL, &text);
+    notices_say(machine, "%s; the program went on", text.message);
+    core->fault = (mpe_fault){0};
+}

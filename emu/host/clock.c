@@ -1,0 +1,50 @@
+/* Time since reset, and the hardware timers (BIOS manual, pp. 51-52). */
+#include "emu/host/services.h"
+
+enum { MILLION = 1000000, CYCLES_A_MICROSECOND = ARIES_BUS_HZ / MILLION };
+
+/* A timer divides by one more than its register holds. */
+static void set_period(aries_chip *chip, unsigned timer, uint32_t microseconds)
+{
+    uint32_t hold = microseconds > 1 ? microseconds - 1 : microseconds;
+    timers_write(&chip->timers, TIMER_FIRST_REGISTER + timer, hold < TIMER_MOST ? hold : TIMER_MOST, chip_cycle(chip));
+}
+
+void clock_boot(aries_chip *chip)
+{
+    timers_write(&chip->timers, TIMER_PRESCALE_REGISTER, CYCLES_A_MICROSECOND - 1, chip_cycle(chip));
+    set_period(chip, 0, BIOS_TICK_MICROSECONDS);
+}
+
+/* Timer 0 is the BIOS's. */
+uint32_t clock_timer_init(bios_call *call)
+{
+    if (call->arg[0] == 0 || call->arg[0] >= TIMERS)
+        return 0;
+    if (call->arg[1] > TIMER_MOST + 1)
+        call_notice(call, "a timer's period is at most %d microseconds, and is set to that", TIMER_MOST + 1);
+    set_period(&call->machine->chip, call->arg[0], call->arg[1]);
+    return 1;
+}
+
+uint32_t clock_time_elapsed(bios_call *call)
+{
+    uint64_t microseconds = chip_cycle(&call->machine->chip) / CYCLES_A_MICROSECOND;
+    if (call->arg[0])
+        call_store(call, call->arg[0], (uint32_t)(microseconds / MILLION));
+    if (call->arg[1])
+        call_store(call, call->arg[1], (uint32_t)(microseconds % MILLION));
+    return (uint32_t)(microseconds / 1000);
+}
+
+/* The fewest ticks of timer 0 that take at least arg[0] milliseconds from now. */
+uint32_t clock_ticks_to_sleep(bios_call *call)
+{
+    const aries_chip *chip = &call->machine->chip;
+    const uint64_t tick = (uint64_t)BIOS_TICK_MICROSECONDS * CYCLES_A_MICROSECOND;
+    if ((int32_t)call->arg[0] <= 0)
+        return 0;
+    uint64_t wake = chip_cycle(chip) + (uint64_t)call->arg[0] * 1000 * CYCLES_A_MICROSECOND;
+    uint64_t first = chip->timers.pulse[0];
+    return 1 + (uint32_t)(wake > first ? (wake - first + tick - 1) / tick : 0);
+}

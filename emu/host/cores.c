@@ -1,0 +1,99 @@
+/* Who has which MPE (BIOS manual, pp. 21-25 and 55-56). */
+#include "emu/host/services.h"
+
+enum {
+    HAS_CACHES = 0x03,
+    HAS_8_KB_RAMS = 0x0c,
+    HAS_MINI_BIOS = 0x10,
+    ABILITIES = 0xffffff,
+    ALLOCATED_BY_USER = 0x1000000,
+    ALLOCATED_BY_BIOS = 0x2000000,
+};
+
+static uint32_t status_of(const aries_machine *machine, unsigned mpe)
+{
+    const mpe_core *core = &machine->chip.cores[mpe];
+    return (core->tag_bytes ? HAS_CACHES : 0U) | (core->ram_bytes >= 8192 ? HAS_8_KB_RAMS : 0U) |
+           (bios_has_mini_bios(&machine->bios, mpe) ? HAS_MINI_BIOS | ALLOCATED_BY_BIOS : 0U) |
+           (machine->bios.allocated[mpe] ? ALLOCATED_BY_USER : 0U) |
+           (mpe == BIOS_MPE ? ALLOCATED_BY_USER | ALLOCATED_BY_BIOS : 0U);
+}
+
+static bool is_free(const aries_machine *machine, unsigned mpe)
+{
+    return !(status_of(machine, mpe) & (ALLOCATED_BY_USER | ALLOCATED_BY_BIOS));
+}
+
+/* Beside the mini-BIOS a program has neither the caches nor the upper RAM. */
+static bool suits(uint32_t status, uint32_t wanted)
+{
+    if (status & ALLOCATED_BY_USER)
+        return false;
+    return status & HAS_MINI_BIOS ? wanted == HAS_MINI_BIOS : (status & wanted) == wanted;
+}
+
+/* Takes the plainest MPE that will do, so that MPE 0 is left for a caller that needs it. */
+uint32_t cores_alloc(bios_call *call)
+{
+    static const unsigned plainest_first[] = {1, 2, 0};
+    for (size_t i = 0; i < sizeof plainest_first / sizeof *plainest_first; i++) {
+        unsigned mpe = plainest_first[i];
+        if (suits(status_of(call->machine, mpe), call->arg[0] & ABILITIES)) {
+            call->machine->bios.allocated[mpe] = true;
+            return mpe;
+        }
+    }
+    return BIOS_FAILURE;
+}
+
+uint32_t cores_alloc_specific(bios_call *call)
+{
+    uint32_t mpe = call->arg[0];
+    if (mpe >= ARIES_CORES || !is_free(call->machine, mpe))
+        return BIOS_FAILURE;
+    call->machine->bios.allocated[mpe] = true;
+    return mpe;
+}
+
+uint32_t cores_free(bios_call *call)
+{
+    uint32_t mpe = call->arg[0];
+    if (mpe >= ARIES_CORES || !call->machine->bios.allocated[mpe])
+        return BIOS_FAILURE;
+    call->machine->bios.allocated[mpe] = false;
+    return 0;
+}
+
+uint32_t cores_available(bios_call *call)
+{
+    uint32_t count = 0;
+    for (unsigned mpe = 0; mpe < ARIES_CORES; mpe++)
+        count += call->arg[0] == 0 || is_free(call->machine, mpe);
+    return count;
+}
+
+uint32_t cores_status(bios_call *call)
+{
+    return call->arg[0] < ARIES_CORES ? status_of(call->machine, call->arg[0]) : BIOS_FAILURE;
+}
+
+uint32_t cores_start_mini_bios(bios_call *call)
+{
+    if (is_free(call->machine, MINI_BIOS_MPE))
+        bios_start_mini_bios(call->machine);
+    return call->machine->bios.has_mini_bios ? MINI_BIOS_MPE : BIOS_FAILURE;
+}
+
+uint32_t cores_stop_mini_bios(bios_call *call)
+{
+    if (call->machine->bios.has_mini_bios)
+        bios_stop_mini_bios(call->machine);
+    return 0;
+}
+
+uint32_t cores_exception_seen(bios_call *call)
+{
+    if (call->arg[0] < ARIES_CORES)
+        bios_forgive_fault(call->machine, &call->machine->chip.cores[call->arg[0]]);
+    return 0;
+}

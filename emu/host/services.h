@@ -1,0 +1,39 @@
+/* The BIOS's smaller services, one file to a group. Each takes the arguments that the BIOS manual gives its call. */
+#ifndef EMU_HOST_SERVICES_H
+#define EMU_HOST_SERVICES_H
+
+#include "emu/host/call.h"
+#include "emu/machine.h"
+
+#define BIOS_FAILURE UINT32_MAX
+
+/* The level 1 sources that the BIOS needs for itself. */
+#define BIOS_INTERRUPTS (1U << INTERRUPT_VIDTIMER | 1U << INTERRUPT_SYSTIMER0)
+
+static inline mpe_core *call_core(const bios_call *call)
+{
+    return &call->machine->chip.cores[call->mpe];
+}
+
+/* clock.c */
+void clock_boot(aries_chip *chip);
+bios_service clock_timer_init, clock_time_elapsed, clock_ticks_to_sleep;
+
+/* cores.c */
+bios_service cores_alloc, cores_alloc_specific, cores_free, cores_available, cores_status;
+bios_service cores_start_mini_bios, cores_stop_mini_bios, cores_exception_seen;
+
+/* heap.c */
+bios_service heap_alloc, heap_free;
+
+/* pads.c */
+bios_service pads_initialize, pads_refresh, pads_detect;
+
+/* sound.c */
+bios_service sound_reset, sound_mute, sound_query_sample_rates, sound_set_sample_rate;
+bios_service sound_query_channel_mode, sound_set_channel_mode, sound_set_dma_buffer;
+
+/* vectors.c */
+bios_service vectors_set, vectors_get;
+
+#endif

@@ -1,0 +1,151 @@
+/* Making, setting up and running a machine. */
+#include "emu/machine.h"
+
+#include "emu/chip/scheduler.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* How long a program has to notice that one of its other MPEs has faulted: a field. */
+enum { FAULT_GRACE_CYCLES = 900900 };
+
+bool machine_fail(aries_error *error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+aries_machine *aries_create(void)
+{
+    aries_machine *machine = calloc(1, sizeof *machine);
+    if (!machine)
+        return NULL;
+    file_host_init(&machine->files);
+    chip_power_on(&machine->chip);
+    return machine;
+}
+
+void aries_destroy(aries_machine *machine)
+{
+    if (!machine)
+        return;
+    file_host_release(&machine->files);
+    image_free(&machine->firmware);
+    free(machine);
+}
+
+bool aries_set_bare(aries_machine *machine, int mpe, aries_error *error)
+{
+    if (mpe != ARIES_FILES_TARGET && (mpe < 0 || mpe >= ARIES_CORES))
+        return machine_fail(error, "there is no MPE %d, only 0 to 3", mpe);
+    machine->bare = true;
+    machine->bare_mpe = mpe;
+    return true;
+}
+
+bool aries_set_root(aries_machine *machine, const char *folder, bool writable, aries_error *error)
+{
+    return file_host_set_root(&machine->files, folder, writable, error);
+}
+
+void aries_set_writer(aries_machine *machine, aries_writer *writer, void *context)
+{
+    machine->files.writer = writer;
+    machine->files.context = context;
+}
+
+void aries_set_pad(aries_machine *machine, int pad, unsigned buttons, int8_t x, int8_t y)
+{
+    if (pad < 1 || pad > ARIES_PADS)
+        return;
+    bios_pad *state = &machine->bios.pads[pad - 1];
+    state->changed |= !state->plugged;
+    state->plugged = true;
+    state->buttons = (uint16_t)buttons;
+    state->x = x;
+    state->y = y;
+}
+
+/* The mini-BIOS never halts, and has nobody to work for once the others have. */
+static bool all_have_halted(const aries_machine *machine)
+{
+    for (unsigned index = 0; index < ARIES_CORES; index++)
+        if (mpe_is_running(&machine->chip.cores[index]) && !bios_has_mini_bios(&machine->bios, index))
+            return false;
+    return true;
+}
+
+/*
+ * A fault of the first core stops the run. One of another core halts only that core at first, since the BIOS lets a
+ * program learn of it from _MPEWait, or start the core afresh.
+ */
+static void judge_faults(aries_machine *machine, bool ending)
+{
+    aries_chip *chip = &machine->chip;
+    for (mpe_core *core = chip->cores; core < chip->cores + ARIES_CORES && !machine->faulted; core++) {
+        if (core->fault.cause == FAULT_NONE)
+            continue;
+        bool is_helper = chip->has_traps && core->index != BIOS_MPE;
+        if (is_helper && core->fault.cause == FAULT_FETCH && core->fault.address == 0) {
+            core->fault = (mpe_fault){0}; /* it returned to the rz that _MPERun gave it */
+        } else if (is_helper && !(core->excepsrc & ~(uint32_t)EXCEPTION_HALT)) {
+            bios_forgive_fault(machine, core);
+        } else if (!is_helper || ending || chip_cycle(chip) - core->fault.cycle >= FAULT_GRACE_CYCLES) {
+            notices_describe_fault(machine, core, NULL, &machine->fault);
+            machine->faulted = true;
+        }
+    }
+}
+
+static void attend(aries_machine *machine, uint32_t attention)
+{
+    aries_chip *chip = &machine->chip;
+    if (attention & ATTENTION_VIDEO_INTERRUPT && chip->has_traps)
+        video_service_field(&machine->bios.video, &chip->video, chip_cycle(chip));
+    for (mpe_core *core = chip->cores; attention & ATTENTION_TRAP && core < chip->cores + ARIES_CORES; core++)
+        if (core->trapped)
+            bios_serve(machine, core);
+    notices_drain(machine);
+}
+
+aries_stop aries_run_frame(aries_machine *machine, uint64_t cycle_limit)
+{
+    aries_chip *chip = &machine->chip;
+    bool field_ended = false;
+    for (;;) {
+        bool halted = all_have_halted(machine);
+        bool at_rest = halted && !scheduler_has_traffic(chip);
+        judge_faults(machine, at_rest || machine->bios.exited);
+        if (machine->faulted)
+            return ARIES_STOP_FAULT;
+        if (machine->bios.exited)
+            return ARIES_STOP_EXIT;
+        if (at_rest)
+            return ARIES_STOP_HALT;
+        if (field_ended)
+            return ARIES_STOP_FRAME;
+        if (chip_cycle(chip) >= cycle_limit)
+            return ARIES_STOP_CYCLES;
+
+        /* Transfers outlive the cores that began them, and may start another. */
+        scheduler_run(chip, &machine->stepper, halted ? chip_cycle(chip) + 1 : cycle_limit);
+        uint32_t attention = chip->attention;
+        chip->attention = 0;
+        field_ended = attention & ATTENTION_FIELD;
+        attend(machine, attention);
+    }
+}
+
+int aries_exit_code(const aries_machine *machine)
+{
+    return (int32_t)machine->bios.exit_code;
+}
+
+const char *aries_fault_message(const aries_machine *machine)
+{
+    return machine->fault.message;
+}

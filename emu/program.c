@@ -1,0 +1,122 @@
+/* Opening programs, which are recognised by their contents. */
+#include "emu/machine.h"
+#include "emu/observe.h"
+#include "isa/asm/assembler.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { MOST_PROGRAM_BYTES = 256 << 20, FIRST_READ_BYTES = 1 << 16 };
+
+static const char builtin_prefix[] = "builtin:";
+
+extern const uint8_t firmware_demo[] __attribute__((weak));
+extern const size_t firmware_demo_size __attribute__((weak));
+
+static const struct {
+    const char *name;
+    const uint8_t *bytes;
+    const size_t *size;
+} builtins[] = {
+    {"demo", firmware_demo, &firmware_demo_size},
+};
+
+/* Source is text, which has no NUL, and does not begin as COFF (01 20) or ELF (7f) does. */
+static bool is_source(const uint8_t *bytes, size_t size)
+{
+    return size && bytes[0] != 0x01 && bytes[0] != 0x7f && !memchr(bytes, 0, size);
+}
+
+static bool parse(aries_program *program, const uint8_t *bytes, size_t size, aries_error *error)
+{
+    isa_error cause;
+    if (is_source(bytes, size)) {
+        asm_source source = {.name = program->name, .text = (const char *)bytes, .size = size};
+        return asm_assemble(&source, &program->image, &cause) || machine_fail(error, "%s", cause.message);
+    }
+    return image_parse(bytes, size, &program->image, &cause) ||
+           machine_fail(error, "%s: %s", program->name, cause.message);
+}
+
+aries_program *aries_program_parse(const char *name, const uint8_t *bytes, size_t size, aries_error *error)
+{
+    aries_program *program = calloc(1, sizeof *program);
+    if (program)
+        program->name = strdup(name);
+    if (!program || !program->name)
+        machine_fail(error, "%s: out of memory", name);
+    else if (parse(program, bytes, size, error))
+        return program;
+    aries_program_free(program);
+    return NULL;
+}
+
+static aries_program *open_builtin(const char *path, aries_error *error)
+{
+    for (size_t i = 0; i < sizeof builtins / sizeof *builtins; i++)
+        if (strcmp(path + strlen(builtin_prefix), builtins[i].name) == 0)
+            return aries_program_parse(path, builtins[i].bytes, *builtins[i].size, error);
+    machine_fail(error, "%s: no such built-in program; there is %s%s", path, builtin_prefix, builtins[0].name);
+    return NULL;
+}
+
+/* A pipe has no size to ask for, so the buffer grows. The caller frees it, on failure too. */
+static bool read_all(FILE *file, const char *name, uint8_t **bytes, size_t *size, aries_error *error)
+{
+    for (size_t room = FIRST_READ_BYTES; room <= MOST_PROGRAM_BYTES; room *= 2) {
+        uint8_t *larger = realloc(*bytes, room);
+        if (!larger)
+            return machine_fail(error, "%s: out of memory", name);
+        *bytes = larger;
+        *size += fread(larger + *size, 1, room - *size, file);
+        if (ferror(file))
+            return machine_fail(error, "%s: %s", name, strerror(errno));
+        if (*size < room)
+            return true;
+    }
+    return machine_fail(error, "%s: too large: a program has to be under %d MB", name, MOST_PROGRAM_BYTES >> 20);
+}
+
+aries_program *aries_program_open(const char *path, aries_error *error)
+{
+    if (strncmp(path, builtin_prefix, strlen(builtin_prefix)) == 0)
+        return open_builtin(path, error);
+    bool is_input = strcmp(path, "-") == 0;
+    const char *name = is_input ? "standard input" : path;
+    FILE *file = is_input ? stdin : fopen(path, "rb");
+    if (!file) {
+        machine_fail(error, "%s: %s", name, strerror(errno));
+        return NULL;
+    }
+    uint8_t *bytes = NULL;
+    size_t size = 0;
+    aries_program *program =
+        read_all(file, name, &bytes, &size, error) ? aries_program_parse(name, bytes, size, error) : NULL;
+    free(bytes);
+    if (!is_input)
+        (void)fclose(file);
+    return program;
+}
+
+void aries_program_free(aries_program *program)
+{
+    if (!program)
+        return;
+    image_free(&program->image);
+    free(program->name);
+    free(program);
+}
+
+bool aries_program_symbol(const aries_program *program, const char *name, uint32_t *value)
+{
+    const image_symbol *symbol = image_symbol_named(&program->image, name);
+    if (symbol)
+        *value = symbol->value;
+    return symbol;
+}
+
+const program_image *observe_image(const aries_program *program)
+{
+    return &program->image;
+}

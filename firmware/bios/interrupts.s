@@ -1,0 +1,166 @@
+; MPE 3's interrupt handlers (BIOS manual, pp. 11-13). A program's routine may use v0 to v2, r29, rc0 and rc1.
+
+; Saves those, v7 and acshift. Local RAM has little stack, so the rest goes on the BIOS's own, unless it is in use.
+.macro enter_handler rzi
+	push v0
+	push v1
+	push v2
+	push r29,cc,rzi,rz
+	ld_s sp,r0
+	ld_s rc0,r1
+	ld_s rc1,r2
+{	ld_s acshift,r3
+	cmp #0,r0
+}
+	bra mi,`nested,nop
+	st_s #HANDLER_STACK,sp
+	push v7
+	mv_s #HANDLER_STACK - HANDLER_PUSH_BYTES,r31
+	bra `saved,nop
+`nested:
+	push v7
+`saved:	push v0
+	st_s #0,acshift
+.mend
+
+.macro leave_handler rzi
+	pop v0
+	pop v7
+	st_s r1,rc0
+	st_s r2,rc1
+	st_s r3,acshift
+	st_s r0,sp
+	pop r29,cc,rzi,rz
+	pop v2
+{	pop v1
+	rti (rzi)
+}
+	pop v0
+	nop
+.mend
+
+.macro count_up counter
+	mv_s #counter,r0
+	ld_s (r0),r1
+	nop
+	add #1,r1
+	st_s r1,(r0)
+.mend
+
+; Serves the highest source that is pending, until there is none. r28 holds its number.
+level_1:
+	enter_handler rzi1
+next_source:
+	ld_s intsrc,r0
+	ld_s inten1,r1
+	nop
+	and r1,r0
+	bra eq,level_1_done,nop
+{	bra mi,video_interrupt,nop
+	msb r0,r28
+}
+	sub #1,r28
+	cmp #INT_TIMER0,r28
+	bra eq,timer_interrupt,nop
+
+	jsr call_vector,nop
+	bra ne,next_source,nop
+	; Nobody will clear a source that has no routine.
+{	neg r28
+	mv_s #1,r0
+}
+	ls >>r28,r0,r0
+{	st_s r0,intclr
+	bra next_source,nop
+}
+
+video_interrupt:
+	st_s #1 << INT_VIDEO,intclr
+	count_up field_count
+	st_s #TRAP_REFRESH_PADS,TRAP
+{	jsr call_vector,nop
+	mv_s #INT_VIDEO,r28
+}
+	bra next_source,nop
+
+timer_interrupt:
+	st_s #1 << INT_TIMER0,intclr
+	count_up tick_count
+	jsr call_vector,nop
+	bra next_source,nop
+
+level_1_done:
+	leave_handler rzi1
+
+; Calls the program's routine for source r28. Returns with z set if there is none. Clobbers r30.
+call_vector:
+	mv_s #vectors,r0
+	add r28,>>#-2,r0
+	ld_s (r0),r0
+	ld_s rz,r30
+	cmp #0,r0
+	rts eq,nop
+	jsr (r0),nop
+{	jmp (r30),nop
+	cmp #0,r30
+}
+
+; A packet has come. It is put in the queue's spare entry, r28, and offered to each of the program's handlers, r30.
+; If none takes it, the entry joins the queue.
+level_2:
+	enter_handler rzi2
+	take_packet level_2_done
+	mv_s #comm_awaited,r2
+	ld_s (r2),r3
+	nop
+	cmp r0,r3
+	bra eq,answer_has_come,nop
+
+	mv_s #comm_put,r2
+	ld_s (r2),r2
+	nop
+	queue_entry comm_queue,COMM_QUEUE_ORDER,r2,r28
+{	st_v v0,(r28)
+	add #16,r28,r2
+}
+	st_v v1,(r2)
+	mv_s #comm_handlers,r30
+next_handler:
+{	ld_s (r30),r8
+	add #16,r28,r2
+}
+{	ld_v (r2),v1
+	add #4,r30
+}
+{	ld_v (r28),v0
+	cmp #0,r8
+}
+	bra eq,queue_packet,nop
+	jsr (r8),nop
+	add #1,r0
+	bra ne,next_handler,nop
+level_2_done:
+	leave_handler rzi2
+
+answer_has_come:
+	mv_s #comm_answer,r3
+	st_v v1,(r3)
+	mv_s #-1,r3
+{	st_s r3,(r2)
+	bra level_2_done,nop
+}
+
+queue_packet:
+	mv_s #comm_taken,r2
+	mv_s #comm_put,r3
+	ld_s (r3),r1
+	ld_s (r2),r0
+	add #1,r1
+	sub r0,r1,r0
+	cmp #1 << COMM_QUEUE_ORDER,r0
+	bra eq,`full,nop
+{	st_s r1,(r3)
+	bra level_2_done,nop
+}
+`full:	count_up lost_packets
+	bra level_2_done,nop

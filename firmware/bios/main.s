@@ -1,0 +1,21 @@
+; The BIOS, which runs through MPE 3's caches, and the mini-BIOS, which runs in the top of MPE 0's RAMs.
+; What takes time on a player is code here. Cold services trap to the host; emu/host/bios.c sets up the start.
+
+	.include "../bios.i"
+	.include "hardware.i"
+	.include "table.s"
+
+	.segment code
+	.origin $80760000
+	.cache
+	.include "interrupts.s"
+	.include "comm.s"
+	.include "dma.s"
+	.include "cache.s"
+	.include "mpe.s"
+	.include "time.s"
+
+	.include "data.s"
+	.include "mini.s"
+
+	.start bios_table

@@ -1,0 +1,152 @@
+; The calls that control other MPEs (BIOS manual, pp. 22-24), through their registers by DMA. The MPE that has the
+; mini-BIOS never stops, so it is asked by packet instead. All clobber r0 to r9.
+
+MOST_LONGS_A_LOAD = 32
+
+; r0: an MPE. r1: an address in it. r2: the long to write there.
+mpe_write_register:
+	asl #MPE_SPACE_SHIFT,r0
+{	add r0,r1
+	mv_s #DMA_ONE_LONG | DMA_DIRECT | DMA_REMOTE,r0
+}
+	bra dma_linear,nop
+
+; r0: an MPE. r1: an address in it. Returns r0, the long there.
+mpe_read_register:
+{	asl #MPE_SPACE_SHIFT,r0
+	mv_s #LOCAL_RESULT,r2
+}
+{	add r0,r1
+	mv_s #DMA_ONE_LONG | DMA_READ,r0
+}
+	ld_s rz,r9
+	jsr dma_linear,nop
+{	ld_s LOCAL_RESULT,r0
+	jmp (r9),nop
+}
+
+; r0: an MPE. r1: an address in it. r2: the source. r3: how many bytes.
+mpe_load:
+	push v3,rz
+	asl #MPE_SPACE_SHIFT,r0
+{	add r0,r1,r12
+	mv_s r2,r13
+}
+	add #3,r3,r14
+	asr #2,r14
+`more:	cmp #0,r14
+{	bra le,return_from_frame,nop
+	cmp #MOST_LONGS_A_LOAD,r14
+	mv_s r14,r3
+}
+	bra le,`sized,nop
+	mv_s #MOST_LONGS_A_LOAD,r3
+`sized:
+{	asl #16,r3,r0
+	mv_s r13,r1
+}
+	add #DMA_READ | DMA_REMOTE,r0
+{	sub r3,r14
+	mv_s r12,r2
+}
+	add r3,>>#-2,r12
+{	add r3,>>#-2,r13
+	jsr dma_linear,nop
+}
+	bra `more,nop
+
+; The calls below keep their MPE in r12 and their second argument in r13, and go to `mini` for the mini-BIOS's MPE.
+.macro enter_frame mini
+	push v3,rz
+{	copy r0,r12
+	mv_s #mini_bios_mpe,r0
+}
+{	ld_s (r0),r0
+	copy r1,r13
+}
+	nop
+	cmp r0,r12
+	bra eq,mini,nop
+.mend
+
+.macro write_there address,value
+	mv_s #address,r1
+	mv_s value,r2
+{	jsr mpe_write_register,nop
+	copy r12,r0
+}
+.mend
+
+.macro read_there address
+	mv_s #address,r1
+{	jsr mpe_read_register,nop
+	copy r12,r0
+}
+.mend
+
+.macro ask_mini_bios request
+	mv_s #request,r5
+{	copy r13,r0
+	mv_s r12,r4
+}
+	jsr comm_send_direct,nop
+.mend
+
+; r0: an MPE. r1: where to start it. Its rz is 0, so that a return stops it.
+mpe_run:
+	enter_frame run_beside_mini_bios
+	write_there MPECTL_AT,#MPE_GO_CLEAR
+	write_there EXCEPCLR_AT,#EXCEPTION_ALL
+	write_there EXCEPHALTEN_AT,#EXCEPTION_ALL
+	write_there INTCTL_AT,#MASK_BOTH
+	write_there SP_AT,#DTRAM + $1000
+	write_there RZ_AT,#0
+	write_there PCFETCH_AT,r13
+	write_there MPECTL_AT,#MPE_GO
+return_from_frame:
+	pop v3,rz
+	nop
+	rts nop
+
+run_beside_mini_bios:
+	write_there mini_running,#1
+	ask_mini_bios MINI_RUN
+	bra return_from_frame,nop
+
+; r0: an MPE.
+mpe_stop:
+	enter_frame stop_beside_mini_bios
+	write_there MPECTL_AT,#MPE_GO_CLEAR
+	bra return_from_frame,nop
+
+stop_beside_mini_bios:
+	ask_mini_bios MINI_STOP
+wait_beside_mini_bios:
+	st_s #1,WAITING
+`busy:	read_there mini_running
+	cmp #0,r0
+	bra ne,`busy,nop
+	st_s #0,WAITING
+	read_there mini_result
+	bra return_from_frame,nop
+
+; r0: an MPE. Waits for it to stop. Returns r0: its r0, or -1 if an exception other than halt stopped it.
+mpe_wait:
+	enter_frame wait_beside_mini_bios
+	st_s #1,WAITING
+`busy:	read_there MPECTL_AT
+	ftst #MPE_GO,r0
+	bra ne,`busy,nop
+	st_s #0,WAITING
+	read_there EXCEPSRC_AT
+	and #~EXCEPTION_HALT,r0,r0
+{	bra ne,`failed,nop
+	copy r12,r0
+}
+	read_there R0_AT
+	bra return_from_frame,nop
+`failed:
+	st_s #TRAP_EXCEPTION_SEEN,TRAP
+{	mv_s #-1,r0
+	bra return_from_frame,nop
+}
