@@ -11,8 +11,8 @@ enum { MOST_PROGRAM_BYTES = 256 << 20, FIRST_READ_BYTES = 1 << 16 };
 
 static const char builtin_prefix[] = "builtin:";
 
-extern const uint8_t firmware_demo[] __attribute__((weak));
-extern const size_t firmware_demo_size __attribute__((weak));
+extern const uint8_t firmware_demo[];
+extern const size_t firmware_demo_size;
 
 static const struct {
     const char *name;
