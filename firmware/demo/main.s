@@ -29,9 +29,10 @@ BIT_DOWN        = 27
 BIT_A           = 30
 FULL_STICK      = 127
 
-CLOCK_STEP      = $00800000             ; once round in 512 pictures
-CRUISE_SPEED    = CELL / 32
-BOOST_SPEED     = CELL / 10
+FIELDS_A_PICTURE = 2                    ; so that both fields of the display can show the same one
+CLOCK_STEP      = $01000000             ; once round in 256 pictures
+CRUISE_SPEED    = CELL / 16
+BOOST_SPEED     = CELL / 5
 LOWEST          = CELL / 2
 HIGHEST         = CELL * 2
 FROM_SDRAM      = 1
@@ -78,6 +79,8 @@ load_worker:
         mv_s    #CELL,altitude
         mv_s    #CELL / 2,east
         mv_s    #0,north
+        mv_s    #1,r0                   ; puts the flips on even frames, where a screenshot then has no combing
+        jsr     _VidSync,nop
 
 next_picture:
         jsr     steer,nop
@@ -112,7 +115,7 @@ await_worker:
         mv_s    #HEIGHT,r3
         mv_s    #TWO_TAP_FILTER,r4
         jsr     _VidSetup,nop
-        mv_s    #1,r0
+        mv_s    #FIELDS_A_PICTURE,r0
         jsr     _VidSync,nop
         bra     next_picture,nop
 
@@ -177,8 +180,9 @@ steer_speed:
         bra     eq,steer_move,nop
         mv_s    #BOOST_SPEED,speed
 steer_move:
-        add     r1,>>#-16,course
-        add     r2,>>#-11,altitude
+        asl     #17,r1                  ; a degree and a half a picture, at full stick
+        add     r1,course
+        add     r2,>>#-12,altitude
         cmp     #LOWEST,altitude
         bra     ge,steer_ceiling,nop
         mv_s    #LOWEST,altitude

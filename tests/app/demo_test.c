@@ -6,7 +6,7 @@
 #define EARLY "4"
 #define LATER "6"
 
-enum { WORKERS = 3, FRAMES_BETWEEN = 2 };
+enum { WORKERS = 3, PICTURES_BETWEEN = 1 };
 
 static const uint8_t *pixel_at(const uint8_t *picture, int x, int y)
 {
@@ -18,14 +18,14 @@ static json_int_t gain(const json_t *early, const json_t *later, const char *key
     return cli_integer(later, key) - cli_integer(early, key);
 }
 
-START_TEST(every_frame_is_a_new_picture_from_all_three_workers)
+START_TEST(each_picture_is_new_and_the_three_workers_share_it)
 {
     cli_result result;
     const json_t *early = ARIES_REPORT(NULL, "--frames", EARLY);
     const json_t *later = ARIES_REPORT(&result, "--frames", LATER);
     ck_assert_msg(!cli_mentions(result.err, "aries: "), "%s", result.err.text);
     ck_assert_str_ne(cli_string(early, "frame_hash"), cli_string(later, "frame_hash"));
-    ck_assert_int_eq(gain(early, later, "flips"), FRAMES_BETWEEN);
+    ck_assert_int_eq(gain(early, later, "flips"), PICTURES_BETWEEN);
 
     json_int_t first = gain(cli_core(early, 0), cli_core(later, 0), "working");
     ck_assert_int_gt(first, gain(cli_core(early, WORKERS), cli_core(later, WORKERS), "working"));
@@ -81,7 +81,7 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("demo");
     TCase *tests = cli_case(suite, "demo");
-    tcase_add_test(tests, every_frame_is_a_new_picture_from_all_three_workers);
+    tcase_add_test(tests, each_picture_is_new_and_the_three_workers_share_it);
     tcase_add_test(tests, the_picture_is_a_sun_over_a_grid_with_no_slice_missing);
     tcase_add_test(tests, turning_moves_the_sun_the_other_way);
     return suite;
