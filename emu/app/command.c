@@ -12,7 +12,7 @@
 
 enum {
     MOST_OPTIONS = 64,
-    HELP_COLUMN = 22,
+    HELP_COLUMN = 23,
     OPERAND_CODE = 1,        /* what getopt_long returns for a word that is not an option */
     FIRST_OPTION_CODE = 256, /* ours, above every letter */
 };

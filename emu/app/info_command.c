@@ -66,6 +66,12 @@ static int compare_labels(const void *left, const void *right)
     return strcmp(a->name, b->name);
 }
 
+/* The SDK labels every BIOS entry in every program. Listing those would make them all look used. */
+static bool is_listed(const image_symbol *symbol)
+{
+    return symbol->is_label && symbol->value - OBSERVE_BIOS_TABLE >= OBSERVE_BIOS_ENTRIES * OBSERVE_BIOS_ENTRY_BYTES;
+}
+
 static bool print_symbols(const program_image *image)
 {
     image_symbol *labels = calloc(image->symbol_count + 1, sizeof *labels);
@@ -73,13 +79,13 @@ static bool print_symbols(const program_image *image)
         return message_fail("out of memory");
     size_t count = 0;
     for (size_t i = 0; i < image->symbol_count; i++)
-        if (image->symbols[i].is_label)
+        if (is_listed(&image->symbols[i]))
             labels[count++] = image->symbols[i];
     qsort(labels, count, sizeof *labels, compare_labels);
 
     printf("\nSymbols: %s", number_grouped(image->symbol_count).text);
     if (count < image->symbol_count)
-        printf(", of which labels: %s", number_grouped(count).text);
+        printf(", of which the program's own labels: %s", number_grouped(count).text);
     putchar('\n');
     for (size_t i = 0; i < count; i++) {
         printf("  %08" PRIx32 "  ", labels[i].value);

@@ -19,14 +19,14 @@ enum { EXIT_STATUS_MASK = 0xff };
 
 static const command_option options[] = {
     {"headless", 0, NULL, "open no window, and run as fast as possible"},
-    {"frames", 0, "N", "stop after N frames, of which there are 59.94 a second"},
+    {"frames", 0, "N", "stop after N frames (59.94 to a second)"},
     {"cycles", 0, "N", "stop after N cycles of the 54 MHz bus clock"},
-    {"bare", 0, NULL, "no BIOS: start one MPE, and stop when all have halted"},
-    {"mpe", 0, "N", "the MPE that --bare starts (the file's own, else 0)"},
+    {"bare", 0, NULL, "no BIOS: start one MPE, and stop when all halt"},
+    {"mpe", 0, "N", "which MPE --bare starts (default: the file's, else 0)"},
     {"input", 0, "FILE", "play an input script, of lines like: 120 start"},
     {"report", 0, "FILE", "write the counters and hashes at the stop, as JSON"},
     {"screenshot", 0, "FILE", "write the display at the stop, as a PNG"},
-    {"root", 0, "DIR", "the disc's NUON folder (the program's own folder)"},
+    {"root", 0, "DIR", "the disc's NUON folder (default: the program's)"},
     {"writable", 0, NULL, "let the guest write files there"},
     {0},
 };

@@ -28,6 +28,16 @@ START_TEST(info_names_the_bios_calls_of_compiled_code)
 }
 END_TEST
 
+START_TEST(labels_of_unused_bios_entries_are_left_out)
+{
+    cli_write_text("table.s",
+                   " .origin $80010000\nstart: nop\n .segment table\n .origin $800000b0\n__VidSync: .ds.s 2\n");
+    cli_result result = ARIES("info", "table.s");
+    ASSERT_MENTIONS(result.out, "  80010000  start\n");
+    ck_assert(!cli_mentions(result.out, "VidSync"));
+}
+END_TEST
+
 enum { NO_ENTRY = -1 };
 
 static const struct {
@@ -82,6 +92,7 @@ Suite *test_suite(void)
     TCase *tests = cli_case(suite, "info");
     tcase_add_test(tests, info_gives_format_entry_sections_and_labels);
     tcase_add_test(tests, info_names_the_bios_calls_of_compiled_code);
+    tcase_add_test(tests, labels_of_unused_bios_entries_are_left_out);
     tcase_add_loop_test(tests, an_entry_is_used_only_if_code_leads_to_it, 0, COUNT(references));
     tcase_add_test(tests, control_characters_in_a_symbol_are_escaped);
     return suite;
