@@ -55,7 +55,7 @@ bool isa_field_read(const isa_field *field, uint64_t bits, uint32_t *value)
     switch (field->coding) {
     case ISA_SIGNED: *value = sign_extend(held, value_width(field)); return true;
     case ISA_NOT_POSITIVE: *value = sign_extend(held, value_width(field)); return (int32_t)*value <= 0;
-    case ISA_NEGATED: *value = low_bits(-held, value_width(field)); return true;
+    case ISA_NEGATED: *value = low_bits(0U - held, value_width(field)); return true;
     case ISA_LESS_ONE: *value = held + 1; return true;
     case ISA_LOCAL_ADDRESS:
         if (held >> LOCAL_SPACE_AT >= LOCAL_SPACE_COUNT)
@@ -99,7 +99,7 @@ uint64_t isa_field_bits(const isa_field *field, uint32_t value)
 uint32_t isa_field_to_text(const isa_field *field, uint32_t value, uint32_t address)
 {
     switch (field->notation) {
-    case ISA_BIT_NUMBER: return low_bits(-value, ROTATION_BITS);
+    case ISA_BIT_NUMBER: return low_bits(0U - value, ROTATION_BITS);
     case ISA_VECTOR_SHIFT: return VECTOR_SHIFTS[value % VECTOR_SHIFT_COUNT];
     case ISA_RELATIVE: return address + value;
     default: return value;

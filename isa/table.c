@@ -56,7 +56,7 @@
 #define LATE .two_cycles = true
 #define PORT .shared_port = true
 #define DEAD .dead_cycles = true
-#define IF(field) .condition = &field##_CONDITION
+#define IF(field) .condition = (&field##_CONDITION)
 #define READS(name) .reads.registers = ISA_REGISTER_BIT(ISA_##name)
 #define Z .writes.flags = ISA_Z
 #define NZ .writes.flags = (ISA_N | ISA_Z)

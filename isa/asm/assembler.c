@@ -111,7 +111,7 @@ static uint32_t entry_of(assembler *as)
     for (const asm_segment *segment = as->segments; segment; segment = segment->next)
         if (segment->has_code && !segment->is_overlay)
             return segment->address;
-    return as->segments->address;
+    return as->segment->address;
 }
 
 static void run_stages(assembler *as, const asm_source *source, program_image *image)

@@ -175,9 +175,9 @@ asm_value asm_evaluate(assembler *as, asm_expression *expression)
     if (expression->operation == CONSTANT || expression->stamp == as->layout_stamp)
         return expression->value;
     descend(as);
-    if (expression->operation == SYMBOL) {
+    if (expression->symbol) {
         expression->value = asm_value_of_symbol(as, expression->symbol);
-    } else {
+    } else if (expression->left) {
         asm_value left = asm_evaluate(as, expression->left);
         expression->value = expression->right
                                 ? apply_binary(as, expression->operation, left, asm_evaluate(as, expression->right))
