@@ -13,13 +13,6 @@ static void add_bytes(uint64_t *hash, const void *bytes, size_t size)
 /* Numbers count as 64 bits each, so that a field may change its type. */
 #define ADD(hash, ...) ADD_ARRAY(hash, ((const uint64_t[]){__VA_ARGS__}))
 
-static void add_stage(uint64_t *hash, const mpe_stage *stage)
-{
-    ADD(hash, stage->pc, stage->kind, stage->kind == STAGE_FAULT ? stage->fault : 0);
-    if (stage->kind == STAGE_PACKET)
-        ADD_ARRAY(hash, stage->bytes);
-}
-
 static void add_effects(uint64_t *hash, const polling_effects *effects)
 {
     ADD(hash, effects->inputs, effects->outputs, effects->stored);
@@ -54,13 +47,14 @@ static void add_core(uint64_t *hash, const mpe_core *core)
     add_bytes(hash, core->r, ISA_REGISTER_COUNT * sizeof *core->r);
     ADD(hash, core->cc, core->mpectl, core->excepsrc, core->excephalten, core->dabreak, core->intsrc, core->intctl,
         core->inten1, core->inten2sel, core->intvec1, core->intvec2);
-    add_stage(hash, &core->execute);
-    add_stage(hash, &core->route);
+    ADD(hash, core->execute.pc, core->execute.kind, core->route.pc, core->route.kind);
+    ADD_ARRAY(hash, core->execute_bytes);
+    ADD_ARRAY(hash, core->route_bytes);
     ADD(hash, core->pcfetch, core->last_jump, core->delay_slots, core->jump_kind, core->held_until, core->hold_cause,
         core->dtram_busy_until, core->dma_packet[DMA_MAIN], core->dma_packet[DMA_OTHER]);
 
-    const mpe_writes *in_flight = &core->writes[core->landing];
-    ADD(hash, in_flight->flags, in_flight->changed_flags, in_flight->loads, in_flight->multiplies);
+    const mpe_writes *in_flight = &core->now;
+    ADD(hash, in_flight->flags, in_flight->changed_flags, in_flight->units);
     add_bytes(hash, in_flight->entries, in_flight->count * sizeof *in_flight->entries);
 
     const mpe_counters *counters = &core->counters;

@@ -118,15 +118,14 @@ static inline isa_result isa_saturate(uint32_t bits, uint32_t source)
     return (isa_result){value, isa_zero_and_sign(value), ISA_Z | ISA_N};
 }
 
-/* The ALU operations with one scalar result. Of butt, this is the sum. */
+/* The ALU operations with one scalar result. */
 __attribute__((always_inline)) static inline isa_result isa_alu(isa_operation operation, uint32_t a, uint32_t b,
                                                                 uint32_t shift, uint32_t cc)
 {
     uint32_t carry = (cc & ISA_C) != 0;
     bool leftwards = shift & 32;
     switch (operation) {
-    case ISA_OP_ADD:
-    case ISA_OP_BUTT: return isa_add(isa_shift_arithmetic(a, shift), b, 0);
+    case ISA_OP_ADD: return isa_add(isa_shift_arithmetic(a, shift), b, 0);
     case ISA_OP_ADDWC: return isa_continue_wide(isa_add(isa_shift_arithmetic(a, shift), b, carry), cc);
     case ISA_OP_SUB: return isa_subtract(isa_shift_arithmetic(a, shift), b, 0);
     case ISA_OP_SUBWC: return isa_continue_wide(isa_subtract(isa_shift_arithmetic(a, shift), b, carry), cc);

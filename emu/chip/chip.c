@@ -33,6 +33,7 @@ void chip_interrupt(aries_chip *chip, mpe_interrupt source)
 void chip_halt_core(aries_chip *chip, mpe_core *core)
 {
     core->mpectl &= ~(uint32_t)MPECTL_GO;
+    polling_restart(&core->polling);
     chip_attend(chip, ATTENTION_HALT);
 }
 

@@ -79,6 +79,7 @@ void scheduler_run(aries_chip *chip, mpe_stepper *stepper, uint64_t limit)
         if (next <= now) {
             run_events(chip, &port, now);
         } else if (chip->attention || now >= limit) {
+            pipeline_detach(stepper, chip);
             return;
         } else {
             chip->horizon = dma_earlier(next, limit) * TICKS_A_CYCLE;

@@ -143,7 +143,7 @@ void bios_serve(aries_machine *machine, mpe_core *core)
         return;
     }
     bios_call call = {.machine = machine, .mpe = core->index, .name = entry->name};
-    mpe_land(core, &core->writes[core->landing]);
+    mpe_land(core, &core->now);
     memcpy(call.arg, core->r, sizeof call.arg);
     core->r[0] = run_service(entry, &call);
     if (core->held_until == DMA_NEVER) /* only if DMA wrote the trap register while the core waited for a line */

@@ -7,12 +7,12 @@ enum { CONTROL_BITS = 0x733, STATE_AT = 28, CURRENT_WAY_AT = 16 };
 static uint8_t *tag_at(mpe_core *core, dma_cache which, uint32_t at)
 {
     mpe_cache *cache = &core->caches[which];
-    return cache->tags + cache_tag_offset(core, cache_geometry_of(cache->control), at);
+    return cache->tags + cache_tag_offset(core, cache, at);
 }
 
 static uint32_t line_bytes(const mpe_cache *cache)
 {
-    return 1U << cache_geometry_of(cache->control).line_bits;
+    return cache->line_mask + 1;
 }
 
 static void request_transfer(aries_chip *chip, mpe_core *core, dma_cache which, uint32_t line, uint32_t direction)
@@ -45,11 +45,10 @@ static void start_fill(aries_chip *chip, mpe_core *core, dma_cache which)
 void cache_miss(aries_chip *chip, mpe_core *core, dma_cache which, uint32_t address)
 {
     mpe_cache *cache = &core->caches[which];
-    cache_geometry geometry = cache_geometry_of(cache->control);
-    cache->way = (uint8_t)((cache->way + 1U) % geometry.ways);
-    cache->probed_by = chip_cycle(chip) + geometry.ways;
+    cache->way = (uint8_t)((cache->way + 1U) % cache->ways);
+    cache->probed_by = chip_cycle(chip) + cache->ways;
     cache->missing_line = address & -line_bytes(cache);
-    cache->missing_at = cache_place(core, geometry, cache->way, cache->missing_line);
+    cache->missing_at = cache_place(core, cache, cache->way, cache->missing_line);
 
     uint32_t victim = bytes_long(tag_at(core, which, cache->missing_at));
     if (which == DMA_DCACHE && victim & TAG_VALID && victim & TAG_DIRTY) {
@@ -82,5 +81,9 @@ uint32_t cache_read_control(const mpe_cache *cache, uint64_t now)
 void cache_write_control(mpe_cache *cache, uint32_t value)
 {
     cache->control = value & CONTROL_BITS;
+    cache->ways = 1 + (value >> 8 & 7);
+    cache->way_mask = (1024U << (value >> 4 & 3)) - 1;
+    cache->line_bits = 4 + (value & 3);
+    cache->line_mask = (1U << cache->line_bits) - 1;
     cache->way = 0;
 }

@@ -117,6 +117,13 @@ static uint32_t set_and_clear(uint32_t old, uint32_t value, uint32_t switches)
     return (old | (value & switches)) & ~(value << 1 & switches);
 }
 
+static void set_enables(aries_chip *chip, mpe_core *core, uint32_t inten1, uint32_t inten2sel)
+{
+    core->inten1 = inten1;
+    core->inten2sel = inten2sel;
+    chip_reschedule(chip);
+}
+
 static void write_mpectl(aries_chip *chip, mpe_core *core, uint32_t value)
 {
     bool was_running = mpe_is_running(core);
@@ -135,11 +142,9 @@ static void write_elsewhere(aries_chip *chip, mpe_core *core, mpe_writes *writes
         return;
     }
     value = in_file.reg == ISA_ACSHIFT ? (uint32_t)isa_sign_extend(value, 7) : value & in_file.bits;
-    mpe_write(writes, in_file.reg, value);
-    if (in_file.reg == ISA_RC0 || in_file.reg == ISA_RC1) {
-        isa_result counter = isa_counter(value, in_file.reg - ISA_RC0);
-        mpe_write_flags(writes, counter.flags, counter.changed);
-    }
+    bool is_counter = in_file.reg == ISA_RC0 || in_file.reg == ISA_RC1;
+    isa_result result = is_counter ? isa_counter(value, in_file.reg - ISA_RC0) : (isa_result){.value = value};
+    mpe_write_with_flags(writes, in_file.reg, result.value, result.flags, result.changed);
 }
 
 static bool write_bus_register(aries_chip *chip, mpe_core *core, uint32_t address, uint32_t value)
@@ -175,7 +180,7 @@ static void write_bios_register(aries_chip *chip, mpe_core *core, uint32_t addre
         return;
     }
     if (address == CONTROL_WAITING) {
-        polling_declare(&core->polling, value, core->counters.cycles);
+        polling_declare(&core->polling, value, chip_cycle(chip));
         return;
     }
     core->trapped = true;
@@ -194,7 +199,7 @@ void control_write(aries_chip *chip, mpe_core *core, mpe_writes *writes, uint32_
         break;
     case CONTROL_EXCEPCLR: core->excepsrc &= ~value; break;
     case CONTROL_EXCEPHALTEN: core->excephalten = value & EXCEPTION_ALL; break;
-    case CONTROL_CC: mpe_write_flags(writes, value, ISA_ALL_FLAGS); break;
+    case CONTROL_CC: mpe_write_with_flags(writes, MPE_SINK, 0, value, ISA_ALL_FLAGS); break;
     case CONTROL_PCFETCH:
     case CONTROL_PCROUTE:
     case CONTROL_PCEXEC:
@@ -209,10 +214,10 @@ void control_write(aries_chip *chip, mpe_core *core, mpe_writes *writes, uint32_
         core->intsrc |= (uint32_t)main_bus_done_level(&chip->main, core->index) << INTERRUPT_MDMADONE;
         break;
     case CONTROL_INTCTL: core->intctl = set_and_clear(core->intctl, value, IMASKS); break;
-    case CONTROL_INTEN1: core->inten1 = value; break;
-    case CONTROL_INTEN1SET: core->inten1 |= value; break;
-    case CONTROL_INTEN1CLR: core->inten1 &= ~value; break;
-    case CONTROL_INTEN2SEL: core->inten2sel = value & 31; break;
+    case CONTROL_INTEN1: set_enables(chip, core, value, core->inten2sel); break;
+    case CONTROL_INTEN1SET: set_enables(chip, core, core->inten1 | value, core->inten2sel); break;
+    case CONTROL_INTEN1CLR: set_enables(chip, core, core->inten1 & ~value, core->inten2sel); break;
+    case CONTROL_INTEN2SEL: set_enables(chip, core, core->inten1, value & 31); break;
     case CONTROL_DABREAK: core->dabreak = value; break;
     case CONTROL_DCACHECTL: cache_write_control(&core->caches[DMA_DCACHE], value); break;
     case CONTROL_ICACHECTL: cache_write_control(&core->caches[DMA_ICACHE], value); break;
@@ -230,5 +235,5 @@ void control_write_now(aries_chip *chip, mpe_core *core, uint32_t address, uint3
     control_write(chip, core, &writes, address, value);
     mpe_land(core, &writes);
     if (!mpe_is_running(core))
-        mpe_land(core, &core->writes[core->landing]);
+        mpe_land(core, &core->now);
 }

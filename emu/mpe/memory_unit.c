@@ -5,6 +5,12 @@
 #include "emu/mpe/control.h"
 #include "isa/pixel.h"
 
+/*
+ * The SDK's sprite and synthesiser libraries use an index of -1, which is 65535 to the address generator, and run on
+ * players. So a local bilinear address is taken to wrap.
+ */
+enum { LOCAL_OFFSET_BITS = 0xffff };
+
 static bool is_store(isa_operation operation)
 {
     return operation >= ISA_OP_ST_S && operation <= ISA_OP_PUSH_RZI;
@@ -15,14 +21,8 @@ static bool is_stack(isa_operation operation)
     return operation >= ISA_OP_PUSH;
 }
 
-static bool is_pixel(isa_operation operation)
-{
-    return operation == ISA_OP_LD_P || operation == ISA_OP_LD_PZ || operation == ISA_OP_ST_P ||
-           operation == ISA_OP_ST_PZ;
-}
-
 /* The bytes that an access covers, to which its address is aligned. 0 for a pixel type that it cannot move. */
-static uint32_t size_of(const mpe_access *access)
+EVERY_CYCLE uint32_t size_of(const mpe_access *access)
 {
     static const uint8_t loaded[16] = {16, 1, 2, 1, 4, 4, 8};
     static const uint8_t stored[16] = {[ISA_PIXEL_32] = 4, [ISA_PIXEL_16_Z] = 4, [ISA_PIXEL_32_Z] = 8};
@@ -41,7 +41,7 @@ static uint32_t size_of(const mpe_access *access)
     }
 }
 
-static void resolve_address(const mpe_core *core, const isa_instruction *instruction, mpe_access *access)
+EVERY_CYCLE void resolve_address(const mpe_core *core, const isa_instruction *instruction, mpe_access *access)
 {
     const uint32_t *r = core->r;
     access->low_nibble = false;
@@ -49,29 +49,31 @@ static void resolve_address(const mpe_core *core, const isa_instruction *instruc
         bool uv = instruction->b.reg == ISA_RU;
         access->control = r[uv ? ISA_UVCTL : ISA_XYCTL];
         uint64_t nibbles = isa_bilinear_nibbles(access->control, r[instruction->b.reg], r[instruction->b.reg + 1]);
-        access->address = r[uv ? ISA_UVBASE : ISA_XYBASE] + (uint32_t)(nibbles / 2);
+        uint32_t base = r[uv ? ISA_UVBASE : ISA_XYBASE];
+        uint32_t carries = memory_is_local(base) ? LOCAL_OFFSET_BITS : UINT32_MAX;
+        access->address = (base & ~carries) | ((base + (uint32_t)(nibbles / 2)) & carries);
         access->low_nibble = nibbles % 2;
         return;
     }
     access->control = r[ISA_LINPIXCTL];
-    if (is_stack(instruction->operation))
-        access->address = r[ISA_SP] - (is_store(instruction->operation) ? 16 : 0);
+    if (is_stack(access->operation))
+        access->address = r[ISA_SP] - (is_store(access->operation) ? 16 : 0);
     else
         access->address = mpe_operand(core, &instruction->b);
 }
 
-static void gather_data(const mpe_core *core, const isa_instruction *instruction, mpe_access *access)
+EVERY_CYCLE void gather_data(const mpe_core *core, const isa_instruction *instruction, mpe_access *access)
 {
     access->data[0] = mpe_operand(core, &instruction->a);
-    if (instruction->operation == ISA_OP_ST_S)
+    if (access->operation == ISA_OP_ST_S)
         return;
     for (unsigned lane = 1; lane < 4; lane++)
         access->data[lane] = core->r[instruction->a.reg + lane];
-    if (instruction->operation == ISA_OP_PUSH_RZI) {
+    if (access->operation == ISA_OP_PUSH_RZI) {
         access->data[1] = core->cc;
         access->data[2] = core->r[instruction->b.reg];
     }
-    if (instruction->operation == ISA_OP_PUSH_RZ || instruction->operation == ISA_OP_PUSH_RZI)
+    if (access->operation == ISA_OP_PUSH_RZ || access->operation == ISA_OP_PUSH_RZI)
         access->data[3] = core->r[ISA_RZ];
 }
 
@@ -121,14 +123,14 @@ static void store_pixel(const mpe_access *access, uint8_t *memory)
     }
 }
 
-static void load_lanes(mpe_writes *writes, unsigned dest, const uint8_t *memory, unsigned lanes)
+EVERY_CYCLE void load_lanes(mpe_writes *writes, unsigned dest, const uint8_t *memory, unsigned lanes)
 {
     for (size_t lane = 0; lane < lanes; lane++)
         mpe_write(writes, dest + (unsigned)lane, bytes_long(memory + 4 * lane));
 }
 
 /* Moves the data between registers and `memory`, which is aligned to the access. */
-static inline void perform(const mpe_core *core, const mpe_access *access, uint8_t *memory, mpe_writes *writes)
+EVERY_CYCLE void perform(const mpe_core *core, const mpe_access *access, uint8_t *memory, mpe_writes *writes)
 {
     switch (access->operation) {
     case ISA_OP_LD_B: mpe_write(writes, access->dest, (uint32_t)*memory << 24); break;
@@ -146,8 +148,7 @@ static inline void perform(const mpe_core *core, const mpe_access *access, uint8
         break;
     case ISA_OP_POP_RZI:
         load_lanes(writes, access->dest, memory, 1);
-        mpe_write_flags(writes, bytes_long(memory + 4), ISA_ALL_FLAGS);
-        mpe_write(writes, access->rzi, bytes_long(memory + 8) & ~1U);
+        mpe_write_with_flags(writes, access->rzi, bytes_long(memory + 8) & ~1U, bytes_long(memory + 4), ISA_ALL_FLAGS);
         mpe_write(writes, ISA_RZ, bytes_long(memory + 12) & ~1U);
         break;
     case ISA_OP_LD_P:
@@ -171,7 +172,7 @@ static bool wait_for(mpe_core *core, aries_stall cause)
     return false;
 }
 
-static bool reach_nothing(aries_chip *chip, mpe_core *core, const mpe_access *access)
+EVERY_CYCLE bool reach_nothing(aries_chip *chip, mpe_core *core, const mpe_access *access)
 {
     chip_raise(chip, core, EXCEPTION_DATA_ADDRESS, is_store(access->operation) ? FAULT_STORE : FAULT_LOAD,
                core->execute.pc, access->address);
@@ -191,8 +192,7 @@ static uint32_t register_bytes(uint32_t address, uint32_t size)
     return is_buffer && size > 4 ? size : 4;
 }
 
-static bool access_registers(aries_chip *chip, mpe_core *core, const mpe_access *access, uint32_t size, mpe_writes *now,
-                             mpe_writes *late)
+EVERY_CYCLE bool access_registers(aries_chip *chip, mpe_core *core, const mpe_access *access, uint32_t size)
 {
     uint32_t aligned = access->address & -size;
     uint32_t first = aligned & ~3U;
@@ -200,20 +200,20 @@ static bool access_registers(aries_chip *chip, mpe_core *core, const mpe_access 
     if (!is_store(access->operation)) {
         for (uint32_t at = 0; at < register_bytes(first, size); at += 4)
             bytes_set_long(bytes + at, control_load(chip, core, first + at));
-        perform(core, access, bytes + aligned % 4, late);
+        perform(core, access, bytes + aligned % 4, &core->late);
         return true;
     }
     /* The host has to find the last cached store in its line. */
     if (first == CONTROL_TRAP && cache_is_busy(&core->caches[DMA_DCACHE], chip_cycle(chip)))
         return wait_for(core, ARIES_STALL_DCACHE);
-    perform(core, access, bytes, late);
+    perform(core, access, bytes, &core->late);
     for (uint32_t at = 0; at < register_bytes(first, size); at += 4)
-        control_write(chip, core, now, first + at, bytes_long(bytes + at));
+        control_write(chip, core, &core->now, first + at, bytes_long(bytes + at));
     return true;
 }
 
 /* A load stalls the core until it is served. A store only keeps the cache busy (p. 57). */
-static bool access_cache(aries_chip *chip, mpe_core *core, const mpe_access *access, uint32_t size, mpe_writes *late)
+EVERY_CYCLE bool access_cache(aries_chip *chip, mpe_core *core, const mpe_access *access, uint32_t size)
 {
     mpe_cache *cache = &core->caches[DMA_DCACHE];
     uint64_t now = chip_cycle(chip);
@@ -227,7 +227,7 @@ static bool access_cache(aries_chip *chip, mpe_core *core, const mpe_access *acc
     if (found.hit) {
         cache->way = (uint8_t)found.way;
         cache->probed_by = now + found.probes;
-        perform(core, access, core->dtram + found.at, late);
+        perform(core, access, core->dtram + found.at, &core->late);
     } else if (memory_external(chip, aligned, size)) {
         core->missed = *access;
         cache_miss(chip, core, DMA_DCACHE, aligned);
@@ -254,8 +254,7 @@ void memory_unit_finish_miss(mpe_core *core, uint8_t *line)
         cache_mark_dirty(core, cache->missing_at);
 }
 
-static bool route(aries_chip *chip, mpe_core *core, const mpe_access *access, uint32_t size, mpe_writes *now,
-                  mpe_writes *late)
+EVERY_CYCLE bool route(aries_chip *chip, mpe_core *core, const mpe_access *access, uint32_t size)
 {
     uint32_t aligned = access->address & -size;
     uint8_t *memory;
@@ -264,44 +263,58 @@ static bool route(aries_chip *chip, mpe_core *core, const mpe_access *access, ui
             return wait_for(core, ARIES_STALL_DMA);
         memory = core->dtram + (aligned - MPE_DTRAM);
     } else if (memory_is_register(aligned)) {
-        return access_registers(chip, core, access, size, now, late);
+        return access_registers(chip, core, access, size);
     } else if (!memory_is_local(aligned) && core->tag_bytes) {
-        return access_cache(chip, core, access, size, late);
+        return access_cache(chip, core, access, size);
     } else {
         memory = is_store(access->operation) ? memory_local_ram(core, aligned, size)
                                              : memory_local_readable(chip, core, aligned, size);
     }
     if (!memory)
         return reach_nothing(chip, core, access);
-    perform(core, access, memory, late);
+    perform(core, access, memory, &core->late);
     return true;
 }
 
-bool memory_unit_access(aries_chip *chip, mpe_core *core, const isa_instruction *instruction, mpe_writes *now,
-                        mpe_writes *late)
+EVERY_CYCLE bool run_access(aries_chip *chip, mpe_core *core, const isa_instruction *instruction,
+                            isa_operation operation)
 {
-    isa_operation operation = instruction->operation;
     bool storing = is_store(operation);
-    mpe_access access = {.operation = instruction->operation, .dest = instruction->dest.reg, .rzi = instruction->b.reg};
+    mpe_access access = {.operation = (uint8_t)operation, .dest = instruction->dest.reg, .rzi = instruction->b.reg};
     resolve_address(core, instruction, &access);
     if (storing)
         gather_data(core, instruction, &access);
 
     uint32_t size = size_of(&access);
-    if (is_pixel(operation) && !size) {
-        chip_raise(chip, core, EXCEPTION_BILINEAR, FAULT_PIXEL_TYPE, core->execute.pc, access.address);
+    if (!size) {
+        chip_notify(chip, NOTICE_PIXEL_TYPE, core->index, isa_map_control_of(access.control).type);
         return true;
     }
-    if (!route(chip, core, &access, size, now, late))
+    if (!route(chip, core, &access, size))
         return false;
 
     if (is_stack(operation))
-        mpe_write(now, ISA_SP, access.address + (storing ? 0 : 16));
+        mpe_write(&core->now, ISA_SP, access.address + (storing ? 0 : 16));
     if (storing)
         core->polling.recent.stored |= !leaves_no_trace(access.address);
-    else
-        late->loads = true;
+    else if (core->late.count)
+        core->late.units |= 1U << ISA_MEM;
     if (core->mpectl & (storing ? MPECTL_WRITE_BREAK : MPECTL_READ_BREAK) && (core->dabreak ^ access.address) < size)
         chip_raise(chip, core, EXCEPTION_DATA_BREAKPOINT, FAULT_DATA_BREAKPOINT, core->execute.pc, core->dabreak);
     return true;
+}
+
+SOMETIMES bool run_any_access(aries_chip *chip, mpe_core *core, const isa_instruction *instruction)
+{
+    return run_access(chip, core, instruction, instruction->operation);
+}
+
+/* The two commonest operations each get a copy that the compiler has cut down to their case. */
+bool memory_unit_access(aries_chip *chip, mpe_core *core, const isa_instruction *instruction)
+{
+    switch (instruction->operation) {
+    case ISA_OP_LD_S: return run_access(chip, core, instruction, ISA_OP_LD_S);
+    case ISA_OP_ST_S: return run_access(chip, core, instruction, ISA_OP_ST_S);
+    default: return run_any_access(chip, core, instruction);
+    }
 }

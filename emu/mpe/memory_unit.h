@@ -11,11 +11,10 @@ static inline uint32_t mpe_operand(const mpe_core *core, const isa_operand *oper
 }
 
 /*
- * Starts an access. A load's result goes to `late`. If DMA or the data cache is in the way, nothing happens but that
+ * Starts an access. A load's result lands late. If DMA or the data cache is in the way, nothing happens but that
  * the core's hold_cause is set, and the result is false.
  */
-bool memory_unit_access(aries_chip *chip, mpe_core *core, const isa_instruction *instruction, mpe_writes *now,
-                        mpe_writes *late);
+bool memory_unit_access(aries_chip *chip, mpe_core *core, const isa_instruction *instruction);
 
 /* Completes the access that missed the data cache, on its new line. */
 void memory_unit_finish_miss(mpe_core *core, uint8_t *line);

@@ -1,5 +1,7 @@
 #include "emu/mpe/mpe.h"
 
+#include "emu/mpe/cache.h"
+
 #include <string.h>
 
 void mpe_power_on(mpe_core *core, unsigned index)
@@ -11,13 +13,15 @@ void mpe_power_on(mpe_core *core, unsigned index)
     core->index = (uint8_t)index;
     core->ram_bytes = ram_bytes[index];
     core->tag_bytes = tag_bytes[index];
+    cache_write_control(&core->caches[DMA_ICACHE], 0);
+    cache_write_control(&core->caches[DMA_DCACHE], 0);
     mpe_reset(core);
 }
 
 void mpe_reset(mpe_core *core)
 {
     memset(core->r, 0, sizeof core->r);
-    memset(core->writes, 0, sizeof core->writes);
+    core->now = core->late = (mpe_writes){0};
     core->cc = ISA_C0Z | ISA_C1Z;
     core->mpectl = MPECTL_WAS_RESET;
     core->excephalten = EXCEPTION_ALL;
@@ -31,5 +35,5 @@ void mpe_set_pc(mpe_core *core, uint32_t pc)
     core->execute = core->route = (mpe_stage){.pc = core->pcfetch, .kind = STAGE_AFTER_JUMP};
     core->delay_slots = 2;
     core->jump_kind = POLLING_ONWARD;
-    polling_restart(&core->polling, core->counters.cycles);
+    polling_restart(&core->polling);
 }

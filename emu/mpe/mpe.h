@@ -7,6 +7,10 @@
 #include "emu/mpe/polling.h"
 #include "isa/instruction.h"
 
+/* The stepper's loop takes in what every cycle needs, and calls out for the rest. */
+#define EVERY_CYCLE __attribute__((always_inline)) static inline
+#define SOMETIMES __attribute__((noinline)) static
+
 /* An MPE's own view of its memory (p. 14). */
 enum {
     MPE_DTROM = 0x20000000,
@@ -31,7 +35,6 @@ typedef enum {
     EXCEPTION_DATA_BREAKPOINT = 1 << 3,
     EXCEPTION_MEM_PORT = 1 << 4,
     EXCEPTION_MUL_PORT = 1 << 5,
-    EXCEPTION_BILINEAR = 1 << 6,
     EXCEPTION_DATA_ADDRESS = 1 << 7,
     EXCEPTION_FETCH_ADDRESS = 1 << 8,
     EXCEPTION_MAIN_DMA = 1 << 9,
@@ -74,12 +77,10 @@ typedef enum {
     FAULT_STORE,
     FAULT_FETCH,
     FAULT_ILLEGAL_PACKET,
-    FAULT_PACKET_CROSSES_LINE,
     FAULT_BREAKPOINT,
     FAULT_DATA_BREAKPOINT,
     FAULT_MEM_PORT,
     FAULT_MUL_PORT,
-    FAULT_PIXEL_TYPE,
     FAULT_DMA_ADDRESS,
     FAULT_DMA_POINTER,
     FAULT_DMA_PENDING,
@@ -95,24 +96,31 @@ typedef struct {
     uint64_t cycle;
 } mpe_fault;
 
-/* Register writes that land together at the end of a cycle. */
+/* MEM and MUL can each leave a vector to land late, and the next packet can add 13 results to those. */
+enum { MPE_MOST_LATE_WRITES = 8, MPE_MOST_WRITES = 24 };
+
+/* Results that land together at the end of a cycle. Flags come only beside a result, which may be MPE_SINK's. */
 typedef struct {
     uint32_t count;
+    uint32_t units; /* a bit for each isa_unit whose write port a two-cycle result takes (p. 19) */
     uint32_t flags, changed_flags;
-    bool loads, multiplies; /* two-cycle results occupy these units' write ports (p. 19) */
     struct {
         uint32_t reg, value;
-    } entries[24];
+    } entries[MPE_MOST_WRITES];
 } mpe_writes;
 
-typedef enum { STAGE_PACKET, STAGE_AFTER_JUMP, STAGE_AFTER_INTERRUPT, STAGE_FAULT } mpe_stage_kind;
+typedef enum {
+    STAGE_PACKET,
+    STAGE_AFTER_JUMP,
+    STAGE_AFTER_INTERRUPT,
+    STAGE_NO_MEMORY,
+    STAGE_NO_PACKET,
+} mpe_stage_kind;
 
 /* What one stage of the pipeline holds. A fetch that failed faults only if it reaches the execute stage. */
 typedef struct {
     uint32_t pc;
-    uint8_t kind;  /* mpe_stage_kind */
-    uint8_t fault; /* mpe_fault_cause */
-    uint8_t bytes[ISA_MAX_PACKET_BYTES];
+    uint32_t kind; /* mpe_stage_kind */
 } mpe_stage;
 
 /* A load or store with its address worked out. */
@@ -129,10 +137,11 @@ typedef enum { CACHE_IDLE, CACHE_WRITING_BACK, CACHE_FILLING } mpe_cache_phase;
 
 typedef struct {
     uint32_t control;
-    uint8_t way;                       /* of the last hit */
-    uint8_t phase;                     /* mpe_cache_phase */
-    uint32_t missing_line, missing_at; /* the line's address, and its offset in local RAM */
-    uint64_t probed_by;                /* the cycle by which the ways have been searched */
+    uint32_t ways, way_mask, line_mask, line_bits; /* worked out from it */
+    uint8_t way;                                   /* of the last hit */
+    uint8_t phase;                                 /* mpe_cache_phase */
+    uint32_t missing_line, missing_at;             /* the line's address, and its offset in local RAM */
+    uint64_t probed_by;                            /* the cycle by which the ways have been searched */
     uint8_t tags[MPE_MOST_TAG_BYTES];
 } mpe_cache;
 
@@ -149,12 +158,12 @@ typedef struct {
     uint32_t intsrc, intctl, inten1, inten2sel, intvec1, intvec2;
 
     mpe_stage execute, route;
+    uint8_t execute_bytes[ISA_MAX_PACKET_BYTES], route_bytes[ISA_MAX_PACKET_BYTES]; /* see pipeline_detach */
     uint32_t pcfetch;
-    uint32_t last_jump;  /* the packet of the last one taken, for the message if it led nowhere */
-    uint8_t delay_slots; /* of a taken jump, still to execute */
-    uint8_t jump_kind;   /* polling_jump */
-    uint8_t landing;     /* which of `writes` lands at the end of this cycle; the other lands after the next */
-    mpe_writes writes[2];
+    uint32_t last_jump;   /* the packet of the last one taken, for the message if it led nowhere */
+    uint8_t delay_slots;  /* of a taken jump, still to execute */
+    uint8_t jump_kind;    /* polling_jump */
+    mpe_writes now, late; /* landing at the end of this cycle, and of the next */
 
     uint64_t held_until; /* a cycle, while `hold_cause` stalls the core */
     uint8_t hold_cause;  /* aries_stall */
@@ -194,8 +203,10 @@ static inline void mpe_write(mpe_writes *writes, unsigned reg, uint32_t value)
     writes->entries[writes->count++].value = value;
 }
 
-static inline void mpe_write_flags(mpe_writes *writes, uint32_t flags, uint32_t changed)
+static inline void mpe_write_with_flags(mpe_writes *writes, unsigned reg, uint32_t value, uint32_t flags,
+                                        uint32_t changed)
 {
+    mpe_write(writes, reg, value);
     writes->flags = (writes->flags & ~changed) | (flags & changed);
     writes->changed_flags |= changed;
 }
@@ -206,8 +217,7 @@ static inline void mpe_land(mpe_core *core, mpe_writes *writes)
     for (uint32_t i = 0; i < writes->count; i++)
         core->r[writes->entries[i].reg] = writes->entries[i].value;
     core->cc = (core->cc & ~writes->changed_flags) | writes->flags;
-    writes->count = writes->flags = writes->changed_flags = 0;
-    writes->loads = writes->multiplies = false;
+    writes->count = writes->units = writes->flags = writes->changed_flags = 0;
 }
 
 #endif

@@ -19,6 +19,19 @@ static void default_register(isa_operand *operand, uint8_t reg)
         operand->reg = reg;
 }
 
+static uint32_t parts_of(const isa_packet *packet)
+{
+    const isa_instruction *unit = packet->unit;
+    uint32_t parts = 0;
+    if (unit[ISA_MEM].operation)
+        parts |= unit[ISA_MEM].operation >= ISA_OP_LD_B ? PART_ACCESS : PART_MOVE;
+    if (unit[ISA_ALU].operation)
+        parts |= unit[ISA_ALU].dest.lanes > 1 ? PART_ALU_LANES : PART_ALU_SCALAR;
+    return parts | (unit[ISA_MUL].operation ? PART_MUL : 0U) | (unit[ISA_RCU].operation ? PART_RCU : 0U) |
+           (packet->dec[0] || packet->dec[1] ? PART_DEC : 0U) | (unit[ISA_ECU].operation ? PART_ECU : 0U) |
+           (packet->breakpoint ? PART_BREAKPOINT : 0U);
+}
+
 static const stored_packet *add(packet_store *store, const uint8_t *bytes)
 {
     stored_packet *packet = &store->packets[store->count];
@@ -29,6 +42,7 @@ static const stored_packet *add(packet_store *store, const uint8_t *bytes)
     store->count++;
     memcpy(packet->bits, bytes, packet->decoded.length);
     memset(packet->mask, 0xff, packet->decoded.length);
+    packet->parts = parts_of(&packet->decoded);
     packet->reads = polling_set(packet->decoded.reads);
     packet->writes = polling_set(packet->decoded.writes);
     for (unsigned unit = 0; unit < ISA_UNIT_COUNT; unit++) {

@@ -11,10 +11,24 @@
 
 enum { PACKET_STORE_SIZE = 1 << 15, PACKET_STORE_BUCKETS = 1 << 16 };
 
+/* What a packet has, so that the stepper passes over the rest with one test. */
+enum {
+    PART_ACCESS = 1 << 0,
+    PART_MOVE = 1 << 1,
+    PART_ALU_SCALAR = 1 << 2,
+    PART_ALU_LANES = 1 << 3,
+    PART_MUL = 1 << 4,
+    PART_RCU = 1 << 5,
+    PART_DEC = 1 << 6,
+    PART_ECU = 1 << 7,
+    PART_BREAKPOINT = 1 << 8,
+};
+
 /* In `decoded`, a source that is no register has MPE_ZERO, and an absent dest has MPE_SINK. */
 typedef struct stored_packet {
     uint64_t bits[2], mask[2]; /* its bytes, with zeros after them */
     uint64_t reads, writes;    /* as polling.h has sets */
+    uint32_t parts;            /* PART_ bits */
     isa_packet decoded;
     const struct stored_packet *next; /* in its bucket */
 } stored_packet;

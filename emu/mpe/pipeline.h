@@ -5,9 +5,10 @@
 #include "emu/chip/chip.h"
 #include "emu/mpe/packet_store.h"
 
-/* The decoded forms of the bytes that a core holds. */
+/* What is worked out from a core's state: chiefly the decoded forms of the bytes that it holds. */
 typedef struct {
     const stored_packet *execute, *route;
+    uint32_t enabled_sources;                         /* at either level */
     const stored_packet *last_seen[MPE_MOST_RAM / 2]; /* at each word of local RAM; checked before use */
 } core_decodings;
 
@@ -18,6 +19,9 @@ typedef struct {
 
 /* Forgets every decoding, and makes anew those of the packets in the pipelines. */
 void pipeline_attach(mpe_stepper *stepper, const aries_chip *chip);
+
+/* Brings the bytes of those packets up to date in the chip, which has to be done before anyone else looks at it. */
+void pipeline_detach(const mpe_stepper *stepper, aries_chip *chip);
 
 /* Steps the cores up to the chip's horizon, which they may bring nearer. */
 void pipeline_run(aries_chip *chip, mpe_stepper *stepper);

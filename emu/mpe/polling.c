@@ -22,7 +22,7 @@ static void forget_recent(polling_tracker *tracker, uint64_t cycles)
 }
 
 /* Adds the recent packets to the innermost loop. */
-static polling_nest *catch_up(polling_tracker *tracker, uint64_t cycles)
+static inline polling_nest *catch_up(polling_tracker *tracker, uint64_t cycles)
 {
     polling_nest *nest = &tracker->nests[tracker->level];
     if (nest->declared)
@@ -42,10 +42,9 @@ static void begin_level(polling_tracker *tracker, uint32_t level)
     tracker->nests[level].declared = false;
 }
 
-void polling_restart(polling_tracker *tracker, uint64_t cycles)
+void polling_restart(polling_tracker *tracker)
 {
     begin_level(tracker, 0);
-    forget_recent(tracker, cycles);
 }
 
 void polling_declare(polling_tracker *tracker, bool waiting, uint64_t cycles)
@@ -66,7 +65,7 @@ static uint64_t digest(uint64_t set, const uint32_t *registers, uint32_t cc)
 static bool carried_nothing(polling_loop *loop, const uint32_t *registers, uint32_t cc)
 {
     uint64_t carried = loop->effects.inputs & loop->effects.outputs;
-    uint64_t values = digest(carried, registers, cc);
+    uint64_t values = carried ? digest(carried, registers, cc) : 0;
     bool same = !carried || (carried == loop->carried && values == loop->carried_digest);
     loop->carried = carried;
     loop->carried_digest = values;

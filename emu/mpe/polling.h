@@ -39,7 +39,7 @@ typedef struct {
 typedef struct {
     uint64_t waiting;
     polling_effects recent; /* since... */
-    uint64_t mark;          /* ...the core's cycle count was this */
+    uint64_t mark;          /* ...this cycle */
     uint32_t level;
     polling_nest nests[POLLING_LEVELS];
 } polling_tracker;
@@ -55,7 +55,8 @@ static inline void polling_note(polling_effects *effects, uint64_t reads, uint64
     effects->outputs |= writes;
 }
 
-void polling_restart(polling_tracker *tracker, uint64_t cycles);
+/* Forgets the open loops, as the core is to stand still. Each `cycles` below is the time. */
+void polling_restart(polling_tracker *tracker);
 void polling_declare(polling_tracker *tracker, bool waiting, uint64_t cycles);
 void polling_jump_back(polling_tracker *tracker, uint32_t head, uint64_t cycles, const uint32_t *registers,
                        uint32_t cc);

@@ -10,26 +10,30 @@
 
 static inline void write_result(mpe_writes *writes, unsigned reg, isa_result result)
 {
-    mpe_write(writes, reg, result.value);
-    mpe_write_flags(writes, result.flags, result.changed);
+    mpe_write_with_flags(writes, reg, result.value, result.flags, result.changed);
 }
 
-static inline void run_alu(const mpe_core *core, const isa_instruction *instruction, mpe_writes *now)
+EVERY_CYCLE isa_result scalar_result(const mpe_core *core, const isa_instruction *instruction)
 {
-    isa_operation operation = instruction->operation;
+    return isa_alu(instruction->operation, mpe_operand(core, &instruction->a), mpe_operand(core, &instruction->b),
+                   mpe_operand(core, &instruction->shift), core->cc);
+}
+
+/* The ALU operations with more than one result. */
+static inline void run_alu_lanes(mpe_core *core, const isa_instruction *instruction)
+{
     unsigned dest = instruction->dest.reg;
-    if (operation == ISA_OP_ADD_SV || operation == ISA_OP_SUB_SV) {
-        for (unsigned lane = 0; lane < instruction->dest.lanes; lane++)
-            mpe_write(now, dest + lane,
-                      isa_small_sum(core->r[instruction->a.reg + lane], core->r[instruction->b.reg + lane],
-                                    operation == ISA_OP_SUB_SV));
+    if (instruction->operation == ISA_OP_BUTT) {
+        uint32_t a = mpe_operand(core, &instruction->a);
+        uint32_t b = mpe_operand(core, &instruction->b);
+        write_result(&core->now, dest, isa_add(a, b, 0));
+        mpe_write(&core->now, dest + 1, b - a);
         return;
     }
-    uint32_t a = mpe_operand(core, &instruction->a);
-    uint32_t b = mpe_operand(core, &instruction->b);
-    write_result(now, dest, isa_alu(operation, a, b, mpe_operand(core, &instruction->shift), core->cc));
-    if (operation == ISA_OP_BUTT)
-        mpe_write(now, dest + 1, b - a);
+    for (unsigned lane = 0; lane < instruction->dest.lanes; lane++)
+        mpe_write(&core->now, dest + lane,
+                  isa_small_sum(core->r[instruction->a.reg + lane], core->r[instruction->b.reg + lane],
+                                instruction->operation == ISA_OP_SUB_SV));
 }
 
 static inline uint32_t lane_product(const mpe_core *core, const isa_instruction *instruction, unsigned lane)
@@ -42,15 +46,17 @@ static inline uint32_t lane_product(const mpe_core *core, const isa_instruction 
 }
 
 /* Returns false if the unit's write port is taken by the last packet's multiply. */
-static inline bool run_mul(const mpe_core *core, const isa_instruction *instruction, mpe_writes *now, mpe_writes *late)
+static inline bool run_mul(mpe_core *core, const isa_instruction *instruction)
 {
+    mpe_writes *now = &core->now;
+    mpe_writes *late = &core->late;
     unsigned dest = instruction->dest.reg;
     uint32_t a = mpe_operand(core, &instruction->a);
     uint32_t b = mpe_operand(core, &instruction->b);
     uint32_t sum = 0;
     switch (instruction->operation) {
-    case ISA_OP_ADDM: mpe_write(now, dest, b + a); return !now->multiplies;
-    case ISA_OP_SUBM: mpe_write(now, dest, b - a); return !now->multiplies;
+    case ISA_OP_ADDM: mpe_write(now, dest, b + a); return !(now->units & 1U << ISA_MUL);
+    case ISA_OP_SUBM: mpe_write(now, dest, b - a); return !(now->units & 1U << ISA_MUL);
     case ISA_OP_MUL: write_result(late, dest, isa_multiply(a, b, mpe_operand(core, &instruction->shift))); break;
     case ISA_OP_MUL_SV:
         for (unsigned lane = 0; lane < instruction->dest.lanes; lane++)
@@ -61,12 +67,13 @@ static inline bool run_mul(const mpe_core *core, const isa_instruction *instruct
             sum += lane_product(core, instruction, lane);
         mpe_write(late, dest, sum);
     }
-    late->multiplies = true;
+    late->units |= 1U << ISA_MUL;
     return true;
 }
 
-static inline void run_rcu(const mpe_core *core, const isa_instruction *instruction, mpe_writes *now)
+static inline void run_rcu(mpe_core *core, const isa_instruction *instruction)
 {
+    mpe_writes *now = &core->now;
     unsigned dest = instruction->dest.reg;
     uint32_t a = mpe_operand(core, &instruction->a);
     bool second_of_pair = instruction->a.reg == ISA_RY || instruction->a.reg == ISA_RV;
@@ -77,20 +84,23 @@ static inline void run_rcu(const mpe_core *core, const isa_instruction *instruct
     }
 }
 
-static inline void run_dec(const mpe_core *core, unsigned counter, mpe_writes *now)
+static inline void run_dec(mpe_core *core, const isa_packet *packet)
 {
-    write_result(now, ISA_RC0 + counter, isa_decrement(core->r[ISA_RC0 + counter], counter));
+    for (unsigned counter = 0; counter < 2; counter++)
+        if (packet->dec[counter])
+            write_result(&core->now, ISA_RC0 + counter, isa_decrement(core->r[ISA_RC0 + counter], counter));
 }
 
 /* Returns false if the unit's write port is taken by the last packet's load. */
-static inline bool run_move(const mpe_core *core, const isa_instruction *instruction, mpe_writes *now)
+static inline bool run_move(mpe_core *core, const isa_instruction *instruction)
 {
+    mpe_writes *now = &core->now;
     unsigned dest = instruction->dest.reg;
     uint32_t a = mpe_operand(core, &instruction->a);
     mpe_write(now, dest, instruction->operation == ISA_OP_MIRROR ? isa_mirror(a) : a);
     for (unsigned lane = 1; lane < instruction->dest.lanes; lane++)
         mpe_write(now, dest + lane, core->r[instruction->a.reg + lane]);
-    return !now->loads;
+    return !(now->units & 1U << ISA_MEM);
 }
 
 #endif
