@@ -99,6 +99,9 @@ test: $(TESTS) $(BUILD)/aries
 
 # Lint. `make tidy/FILE.c` checks one file.
 
+# The analyser's usual budget for each function makes the whole take four times as long.
+TIDY_FLAGS = -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=30000
+
 lint: check-format $(TIDY)
 
 check-format: | lint-packages
@@ -109,6 +112,6 @@ format: | lint-packages
 
 $(TIDY): tidy/%: | lint-packages
 	@echo clang-tidy $*
-	@clang-tidy --quiet $* -- $(SOURCE_FLAGS) -fno-caret-diagnostics
+	@clang-tidy --quiet $* -- $(SOURCE_FLAGS) $(TIDY_FLAGS)
 
 -include $(patsubst %.o,%.d,$(LIBRARY) $(MAIN) $(APP) $(SUPPORT) $(TESTS:=.o) $(BUILD)/firmware/embed.o)
