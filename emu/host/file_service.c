@@ -30,8 +30,14 @@ enum {
 /* Of bios_file.mode. */
 enum { MODE_READ = 1 << 0, MODE_WRITE = 1 << 1, MODE_APPEND = 1 << 2 };
 
-/* Byte offsets in the guest's struct stat, and its mode bits. */
-enum { STAT_MODE = 8, STAT_NLINK = 12, STAT_SIZE = 20, STAT_BLKSIZE = 48, STAT_BLOCKS = 52, STAT_BYTES = 64 };
+/*
+ * Byte offsets in struct stat. The SDK's C library was compiled with a 16-bit st_ino and its headers have a 32-bit
+ * one, so the library finds every field LIBRARY_SHIFT bytes earlier, in a shorter structure. The fields that matter go
+ * in both places, and the spare longs at the end are left alone.
+ */
+enum { STAT_MODE = 8, STAT_NLINK = 12, STAT_SIZE = 20, STAT_BLKSIZE = 48, STAT_BLOCKS = 52, STAT_BYTES = 56 };
+enum { LIBRARY_SHIFT = 4 };
+
 enum { GUEST_S_IFCHR = 0020000, GUEST_S_IFDIR = 0040000, GUEST_S_IFREG = 0100000 };
 enum { ALL_READ = 0444, ALL_WRITE = 0222, ALL_SEARCH = 0111 };
 
@@ -208,13 +214,15 @@ static void put_long(uint8_t *bytes, uint32_t value)
         bytes[i] = (uint8_t)value;
 }
 
-/* Times, owners and inode numbers are 0, so that a run does not depend on the host. */
+/* The host's times, owners and inode numbers are left out, so that a run does not depend on them. */
 static int store_stat(bios_call *call, uint32_t address, uint32_t mode, uint32_t size)
 {
     uint8_t bytes[STAT_BYTES] = {[STAT_NLINK + 1] = 1};
-    put_long(bytes + STAT_MODE, mode);
-    put_long(bytes + STAT_SIZE, size);
-    put_long(bytes + STAT_BLKSIZE, SECTOR_BYTES);
+    for (int shift = 0; shift <= LIBRARY_SHIFT; shift += LIBRARY_SHIFT) {
+        put_long(bytes + STAT_MODE - shift, mode);
+        put_long(bytes + STAT_SIZE - shift, size);
+        put_long(bytes + STAT_BLKSIZE - shift, SECTOR_BYTES);
+    }
     put_long(bytes + STAT_BLOCKS, (size + STAT_BLOCK_BYTES - 1) / STAT_BLOCK_BYTES);
     return call_write(call, address, bytes, sizeof bytes) ? 0 : -EFAULT;
 }

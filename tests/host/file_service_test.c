@@ -245,7 +245,7 @@ START_TEST(large_file_is_copied_whole)
 
 START_TEST(status_has_kind_and_size_and_nothing_of_the_host)
 {
-    static const uint32_t expected[STAT_BYTES / 4] = {[2] = 0100444, [3] = 1 << 16, [5] = 10, [12] = 2048, [13] = 1};
+    static const uint32_t expected[STAT_BYTES / 4] = {0, 0100444, 0100444, 1 << 16, 10, 10, [11] = 2048, 2048, 1};
     set_root(false);
     EXPECT(FIRST, OPEN, level(), RDONLY, 0);
     EXPECT(0, FSTAT, FIRST, buffer);
@@ -255,6 +255,17 @@ START_TEST(status_has_kind_and_size_and_nothing_of_the_host)
     SCRIPT_EXPECT_LONG(buffer + ST_MODE, 0040555);
     EXPECT(0, LSTAT, level(), buffer);
     SCRIPT_EXPECT_LONG(buffer + ST_SIZE, 10);
+    script_run();
+}
+
+START_TEST(status_suits_the_c_librarys_shorter_structure)
+{
+    enum { LIBRARY_ST_MODE = 4, LIBRARY_STAT_BYTES = 60 };
+    uint32_t status = script_space(LIBRARY_STAT_BYTES);
+    uint32_t saved_register = SCRIPT_LONGS(0x12345678);
+    EXPECT(0, FSTAT, 1, status);
+    SCRIPT_EXPECT_LONG(status + LIBRARY_ST_MODE, 0020222);
+    SCRIPT_EXPECT_LONG(saved_register, 0x12345678);
     script_run();
 }
 
@@ -334,6 +345,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, reads_follow_the_offset_of_their_own_descriptor);
     tcase_add_test(tests, large_file_is_copied_whole);
     tcase_add_test(tests, status_has_kind_and_size_and_nothing_of_the_host);
+    tcase_add_test(tests, status_suits_the_c_librarys_shorter_structure);
     tcase_add_test(tests, standard_streams_are_terminals_with_no_input);
     tcase_add_test(tests, file_is_no_terminal);
     tcase_add_test(tests, descriptor_that_is_not_open_is_refused);
