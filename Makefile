@@ -1,6 +1,7 @@
 # make         builds build/aries and build/libaries.a
 # make run     runs the built-in program; ARGS='...' passes a program and options
 # make test    runs every test; `make build/tests/DIR/NAME_test` builds one, to be run from this folder
+# make bench   runs every benchmark; ARGS='...' is passed to each
 # make lint    checks the format and runs clang-tidy
 # make format  rewrites the C files in the project's format
 #
@@ -31,10 +32,11 @@ MAIN = $(BUILD)/emu/app/main.o
 APP = $(filter-out $(MAIN),$(call objects,emu/app/*.c))
 SUPPORT = $(call objects,tests/support/*.c)
 TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/*_test.c))
+BENCHES = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*_bench.c))
 C_FILES = $(wildcard $(foreach top,isa dma video emu firmware tests,$(top)/*.[ch] $(top)/*/*.[ch]))
 TIDY = $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 
-.PHONY: all run test lint format check-format clean packages test-packages lint-packages $(TIDY)
+.PHONY: all run test bench lint format check-format clean packages test-packages lint-packages $(TIDY)
 .DELETE_ON_ERROR:
 .SUFFIXES:
 
@@ -97,6 +99,14 @@ $(filter $(BUILD)/tests/app/%,$(TESTS)): | $(BUILD)/aries
 test: $(TESTS) $(BUILD)/aries
 	@sh tests/run $(TESTS)
 
+$(BENCHES:=.o): | test-packages
+
+$(BENCHES): %: %.o $(BUILD)/libapp.a $(BUILD)/libaries.a
+	$(LINK)
+
+bench: $(BENCHES) $(BUILD)/aries
+	@for bench in $(BENCHES); do $$bench $(ARGS) || exit; done
+
 # Lint. `make tidy/FILE.c` checks one file.
 
 # The analyser's usual budget for each function makes the whole take four times as long.
@@ -114,4 +124,4 @@ $(TIDY): tidy/%: | lint-packages
 	@echo clang-tidy $*
 	@clang-tidy --quiet $* -- $(SOURCE_FLAGS) $(TIDY_FLAGS)
 
--include $(patsubst %.o,%.d,$(LIBRARY) $(MAIN) $(APP) $(SUPPORT) $(TESTS:=.o) $(BUILD)/firmware/embed.o)
+-include $(patsubst %.o,%.d,$(LIBRARY) $(MAIN) $(APP) $(SUPPORT) $(TESTS:=.o) $(BENCHES:=.o) $(BUILD)/firmware/embed.o)
