@@ -1,4 +1,4 @@
-/* aries as: assembles a source file to ELF or to raw bytes. */
+/* aries as: assembles a source file to ELF, COFF or raw bytes. */
 #include "emu/app/command.h"
 #include "emu/app/input_file.h"
 #include "emu/app/output_file.h"
@@ -26,10 +26,8 @@ static const char *format_of(const command_line *line, const char *output)
 
 static bool check_usage(const char *source, const char *output, const char *format)
 {
-    if (strcmp(format, "coff") == 0)
-        return message_fail("as: COFF output is not offered; use --format elf, which aries runs, or bin");
-    if (strcmp(format, "elf") != 0 && strcmp(format, "bin") != 0)
-        return message_fail("as: unknown format '%s'; use elf or bin", format);
+    if (strcmp(format, "elf") != 0 && strcmp(format, "coff") != 0 && strcmp(format, "bin") != 0)
+        return message_fail("as: unknown format '%s'; use elf, coff or bin", format);
     if (strcmp(source, "-") != 0 && output_file_replaces(output, source))
         return message_fail("%s: the output would replace the source", output);
     return true;
@@ -70,7 +68,7 @@ static bool make_raw(program_image *image, uint8_t **bytes, size_t *size, isa_er
     return true;
 }
 
-static bool assemble(const asm_source *source, const char *output, bool is_raw)
+static bool assemble(const asm_source *source, const char *output, const char *format)
 {
     program_image image;
     isa_error error;
@@ -82,7 +80,9 @@ static bool assemble(const asm_source *source, const char *output, bool is_raw)
     }
     uint8_t *bytes = NULL;
     size_t size = 0;
-    bool is_made = is_raw ? make_raw(&image, &bytes, &size, &error) : image_write_elf(&image, &bytes, &size, &error);
+    bool is_made = strcmp(format, "bin") == 0    ? make_raw(&image, &bytes, &size, &error)
+                   : strcmp(format, "coff") == 0 ? image_write_coff(&image, &bytes, &size, &error)
+                                                 : image_write_elf(&image, &bytes, &size, &error);
     bool ok = is_made ? output_file_write(output, bytes, size) : message_fail("%s: %s", source->name, error.message);
     free(bytes);
     image_free(&image);
@@ -111,14 +111,14 @@ static int run_assembler(const command_line *line)
         .origin = (uint32_t)origin,
         .has_origin = command_has(line, "origin"),
     };
-    bool ok = assemble(&source, output, strcmp(format, "bin") == 0);
+    bool ok = assemble(&source, output, format);
     free(text);
     return ok ? STATUS_OK : STATUS_BAD_INPUT;
 }
 
 static const command_option options[] = {
     {"output", 'o', "FILE", "Write the result here."},
-    {"format", 0, "elf|bin", "The default is bin for a FILE that ends in .bin, else elf."},
+    {"format", 0, "elf|coff|bin", "The default goes by FILE: coff for .cof, bin for .bin, else elf."},
     {"origin", 0, "ADDR", "Where the code goes, unless the source says. The default is 0x20300000."},
     {0},
 };

@@ -53,15 +53,10 @@ static bool add_section(elf_writer *writer, Elf32_Shdr fields, void *contents, s
     return true;
 }
 
-/* A label may stand at the very end of its section. */
 static Elf32_Section section_index_of(const program_image *image, const image_symbol *symbol)
 {
-    if (!symbol->is_label)
-        return SHN_ABS;
-    const image_section *section = image_section_at(image, symbol->value);
-    if (!section)
-        section = image_section_at(image, symbol->value - 1);
-    return section ? (Elf32_Section)(section - image->sections + 1) : SHN_ABS;
+    size_t number = image_section_number_of(image, symbol);
+    return number ? (Elf32_Section)number : SHN_ABS;
 }
 
 static bool add_sections(elf_writer *writer)

@@ -31,6 +31,9 @@ bool image_read_section(image_reader *reader, const char *name, image_section se
 
 bool image_read_symbol(image_reader *reader, const char *name, uint32_t value, bool is_label);
 
+/* The section that holds a label, counted from 1 as both formats do. 0 for an equate. */
+size_t image_section_number_of(const program_image *image, const image_symbol *symbol);
+
 bool coff_read(image_reader *reader);
 bool elf_read(image_reader *reader);
 

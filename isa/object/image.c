@@ -106,3 +106,14 @@ const image_symbol *image_symbol_at(const program_image *image, uint32_t address
     }
     return nearest;
 }
+
+/* A label may stand at the very end of its section. */
+size_t image_section_number_of(const program_image *image, const image_symbol *symbol)
+{
+    if (!symbol->is_label)
+        return 0;
+    const image_section *section = image_section_at(image, symbol->value);
+    if (!section)
+        section = image_section_at(image, symbol->value - 1);
+    return section ? (size_t)(section - image->sections) + 1 : 0;
+}

@@ -42,8 +42,9 @@ bool image_parse(const uint8_t *bytes, size_t size, program_image *image, isa_er
 /* Whether the bytes start as a COFF or ELF file does, so that image_parse is the one to judge them. */
 bool image_has_magic(const uint8_t *bytes, size_t size);
 
-/* Makes an executable ELF file, with symbols. The caller frees `*bytes`. */
+/* Each makes an executable file, with symbols. The caller frees `*bytes`. */
 bool image_write_elf(const program_image *image, uint8_t **bytes, size_t *size, isa_error *error);
+bool image_write_coff(const program_image *image, uint8_t **bytes, size_t *size, isa_error *error);
 
 /* Both copy the name and the bytes, and fail only for want of memory. */
 bool image_add_section(program_image *image, const char *name, image_section section, const uint8_t *bytes);

@@ -1,4 +1,4 @@
-/* Reading COFF and ELF, whole and damaged, and writing ELF. */
+/* Reading COFF and ELF, whole and damaged, and writing both. */
 #include "isa/bytes.h"
 #include "tests/isa/helpers.h"
 
@@ -7,21 +7,22 @@ typedef struct {
     size_t size;
 } program_file;
 
-typedef enum { ASSEMBLED_COFF, LINKED_COFF, OUR_ELF, SAMPLE_COUNT } sample;
+typedef enum { ASSEMBLED_COFF, LINKED_COFF, OUR_ELF, OUR_COFF, SAMPLE_COUNT } sample;
 
-static const char ELF_SOURCE[] =
+static const char OUR_SOURCE[] =
     "answer = 42\nfirst: nop\nsecond_with_a_long_name: halt\n.start second_with_a_long_name\n"
-    ".data\nvalue: .dc.s 7\n.bss\n.ds.s 100\n.overlay extra\n.origin $20300000\nnop";
+    ".data\nvalue: .dc.s 7\n.bss\n.ds.s 100\n.overlay extra\n.origin $20300000\nnop\nnop";
 
 static program_file sample_file(sample which)
 {
     program_file file = {0};
-    if (which == OUR_ELF) {
-        program_image image = assemble_or_fail(ELF_SOURCE, 0x80010000);
+    if (which >= OUR_ELF) {
+        program_image image = assemble_or_fail(OUR_SOURCE, 0x80010000);
         image.target_mpe = 2;
         uint8_t *bytes = NULL;
         isa_error error;
-        REQUIRE(image_write_elf(&image, &bytes, &file.size, &error) && file.size <= sizeof file.bytes, "no ELF file");
+        bool is_written = (which == OUR_ELF ? image_write_elf : image_write_coff)(&image, &bytes, &file.size, &error);
+        REQUIRE(is_written && file.size <= sizeof file.bytes, "no file");
         memcpy(file.bytes, bytes, file.size);
         free(bytes);
         image_free(&image);
@@ -111,12 +112,12 @@ START_TEST(coff_section_can_be_an_overlay_or_have_no_contents)
 }
 END_TEST
 
-START_TEST(elf_keeps_all_of_an_image)
+START_TEST(written_file_keeps_all_of_an_image)
 {
-    program_file file = sample_file(OUR_ELF);
+    program_file file = sample_file((sample)_i);
     program_image read = parse_or_fail(&file);
-    program_image made = assemble_or_fail(ELF_SOURCE, 0x80010000);
-    ck_assert_int_eq(read.format, IMAGE_ELF);
+    program_image made = assemble_or_fail(OUR_SOURCE, 0x80010000);
+    ck_assert_int_eq(read.format, _i == OUR_ELF ? IMAGE_ELF : IMAGE_COFF);
     ck_assert_uint_eq(read.entry, 0x80010002);
     ck_assert_int_eq(read.target_mpe, 2);
     ck_assert_uint_eq(read.section_count, 4);
@@ -208,7 +209,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, linked_coff_has_its_target_sections_and_symbols);
     tcase_add_test(tests, assembled_coff_has_labels_and_no_target);
     tcase_add_test(tests, coff_section_can_be_an_overlay_or_have_no_contents);
-    tcase_add_test(tests, elf_keeps_all_of_an_image);
+    tcase_add_loop_test(tests, written_file_keeps_all_of_an_image, OUR_ELF, SAMPLE_COUNT);
     tcase_add_loop_test(tests, file_cut_at_any_length_is_truncated, 0, SAMPLE_COUNT);
     tcase_add_loop_test(tests, refusal_gives_the_cause, 0, COUNT(DAMAGE));
     tcase_add_loop_test(tests, corrupt_file_never_yields_more_bytes_than_it_has, 0, SAMPLE_COUNT);
