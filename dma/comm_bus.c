@@ -14,7 +14,7 @@ enum {
     BUS_LOCK = 1 << 12,
 };
 
-static const uint8_t station_ids[COMM_STATIONS] = {0, 1, 2, 3, COMM_VIDEO, COMM_AUDIO, COMM_MISC_IO};
+static const uint8_t station_ids[COMM_STATIONS] = {0, 1, 2, 3, COMM_VIDEO, COMM_AUDIO, COMM_MISC_IO, COMM_MISC_IO};
 
 void comm_bus_reset(comm_bus *bus)
 {
@@ -73,6 +73,17 @@ void comm_bus_write_commxmit(comm_bus *bus, unsigned mpe, unsigned index, uint32
     station->transmit_failed = false;
     station->from = now + REQUEST_CYCLES;
     wake(bus, station->from);
+}
+
+bool comm_bus_forward(comm_bus *bus, unsigned target, const uint32_t packet[4], uint64_t from)
+{
+    comm_station *port = &bus->stations[COMM_STATIONS - 1];
+    if (port->transmit_full)
+        return false;
+    *port = (comm_station){.from = from, .target = (uint8_t)target, .transmit_full = true, .retry = true};
+    memcpy(port->transmit, packet, sizeof port->transmit);
+    wake(bus, from);
+    return true;
 }
 
 static void offer_packet(comm_bus *bus, unsigned sender)

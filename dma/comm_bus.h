@@ -6,8 +6,8 @@
 
 enum { COMM_VIDEO = 0x41, COMM_AUDIO = 0x43, COMM_MISC_IO = 0x45 };
 
-/* The MPEs, then the three devices that can answer. */
-enum { COMM_STATIONS = DMA_MPES + 3 };
+/* The MPEs, the three devices that can answer, and the controller port, which only sends. */
+enum { COMM_STATIONS = DMA_MPES + 4 };
 
 typedef struct {
     uint32_t transmit[4], receive[4];
@@ -37,5 +37,8 @@ void comm_bus_write_commctl(comm_bus *bus, unsigned mpe, uint32_t value, uint64_
 /* Reading the last long frees the buffer, and writing the last long sends the packet. */
 uint32_t comm_bus_read_commrecv(comm_bus *bus, unsigned mpe, unsigned index);
 void comm_bus_write_commxmit(comm_bus *bus, unsigned mpe, unsigned index, uint32_t value, uint64_t now);
+
+/* Has the controller port send `packet` from cycle `from`, until it is taken. False if its last one has not been. */
+bool comm_bus_forward(comm_bus *bus, unsigned target, const uint32_t packet[4], uint64_t from);
 
 #endif

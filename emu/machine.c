@@ -62,12 +62,7 @@ void aries_set_pad(aries_machine *machine, int pad, unsigned buttons, int8_t x, 
 {
     if (pad < 1 || pad > ARIES_PADS)
         return;
-    bios_pad *state = &machine->bios.pads[pad - 1];
-    state->changed |= !state->plugged;
-    state->plugged = true;
-    state->buttons = (uint16_t)buttons;
-    state->x = x;
-    state->y = y;
+    machine->chip.pads.pad[pad - 1] = (chip_pad){(uint16_t)buttons, x, y, .plugged = true};
 }
 
 /* The mini-BIOS never halts, and has nobody to work for once the others have. */

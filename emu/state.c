@@ -109,8 +109,7 @@ static void add_bios(uint64_t *hash, const bios_state *bios)
 {
     ADD(hash, bios->exited, bios->exit_code, bios->has_mini_bios);
     ADD_ARRAY(hash, bios->allocated);
-    for (const bios_pad *pad = bios->pads; pad < bios->pads + ARIES_PADS; pad++)
-        ADD(hash, pad->buttons, (uint8_t)pad->x, (uint8_t)pad->y, pad->plugged, pad->changed);
+    ADD_ARRAY(hash, bios->pad_detected);
     add_bytes(hash, bios->blocks, bios->block_count * sizeof *bios->blocks);
     add_bytes(hash, &bios->video, sizeof bios->video);
     add_bytes(hash, &bios->files, sizeof bios->files);
@@ -127,6 +126,7 @@ uint64_t aries_state_hash(const aries_machine *machine)
     ADD(&hash, audio->due, audio->hash, audio->rate, audio->remainder, audio->ssctrl, audio->dmactrl, audio->base,
         audio->pointer);
     add_bytes(&hash, &chip->timing, sizeof chip->timing);
+    add_bytes(&hash, &chip->pads, sizeof chip->pads);
     add_buses(&hash, &chip->main, &chip->other, &chip->comm);
     for (unsigned index = 0; index < ARIES_CORES; index++)
         add_core(&hash, &chip->cores[index]);

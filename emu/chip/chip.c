@@ -11,6 +11,7 @@ void chip_power_on(aries_chip *chip)
     comm_bus_reset(&chip->comm);
     timers_reset(&chip->timers);
     audio_reset(&chip->audio);
+    pads_reset(&chip->pads);
     video_reset(&chip->video);
     rom_compute(chip->rom);
     for (unsigned index = 0; index < ARIES_CORES; index++)

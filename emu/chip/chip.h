@@ -7,6 +7,7 @@
 #include "dma/other_bus.h"
 #include "dma/pixel_layout.h"
 #include "emu/chip/audio.h"
+#include "emu/chip/pads.h"
 #include "emu/chip/rom.h"
 #include "emu/chip/timers.h"
 #include "emu/chip/timing.h"
@@ -59,6 +60,7 @@ typedef struct {
     comm_bus comm;
     chip_timers timers;
     audio_output audio;
+    chip_pads pads;
     mpe_core cores[ARIES_CORES];
     video_display video;
     uint8_t rom[ROM_BYTES];

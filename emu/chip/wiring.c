@@ -130,12 +130,15 @@ static bool access_register(aries_chip *chip, unsigned mpe, unsigned id, uint32_
     if (id == COMM_AUDIO)
         known =
             writing ? audio_write(&chip->audio, address, packet[1], now) : audio_read(&chip->audio, address, &value);
+    else if (pads_have_register(address))
+        known = writing ? pads_write(&chip->pads, &chip->comm, address, packet[1], now)
+                        : pads_read(&chip->pads, address, &value, now);
     else
         known = writing ? timers_write(&chip->timers, address, packet[1], now)
                         : timers_read(&chip->timers, address, &value, now);
     if (!known)
         chip_notify(chip, id == COMM_AUDIO ? NOTICE_AUDIO_REGISTER : NOTICE_IO_REGISTER, mpe, address);
-    packet[0] = address << 16;
+    packet[0] = id == COMM_MISC_IO && pads_have_register(address) ? 0 : address << 16; /* p. 265 */
     packet[1] = value;
     packet[2] = packet[3] = 0;
     return !writing;

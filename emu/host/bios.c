@@ -21,7 +21,7 @@ enum {
 void bios_power_on(bios_state *bios)
 {
     memset(bios, 0, sizeof *bios);
-    bios->pads[0].plugged = true;
+    bios->pad_detected[0] = true;
 }
 
 static bool find_layout(aries_machine *machine, aries_error *error)

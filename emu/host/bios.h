@@ -9,12 +9,6 @@
 enum { BIOS_MPE = 3, MINI_BIOS_MPE = 0, BIOS_HEAP_BLOCKS = 1024, BIOS_TICK_MICROSECONDS = 5000 };
 
 typedef struct {
-    uint16_t buttons;
-    int8_t x, y;
-    bool plugged, changed;
-} bios_pad;
-
-typedef struct {
     uint32_t address, size;
 } bios_block;
 
@@ -24,7 +18,7 @@ typedef struct {
     bool has_mini_bios;
     bool allocated[ARIES_CORES]; /* to the program */
     uint32_t exit_code;
-    bios_pad pads[ARIES_PADS];
+    bool pad_detected[ARIES_PADS]; /* the program has been told that it is plugged in */
     uint32_t block_count;
     bios_block blocks[BIOS_HEAP_BLOCKS]; /* in order of address */
     bios_video video;
