@@ -97,5 +97,5 @@ bool scheduler_has_traffic(const aries_chip *chip)
             (chip->cores[mpe].caches[DMA_DCACHE].phase != CACHE_IDLE && other->priority))
             return true;
     }
-    return false;
+    return chip->comm.phase == COMM_BUS_CARRYING || (chip->comm.phase == COMM_BUS_IDLE && chip->comm.due != DMA_NEVER);
 }
