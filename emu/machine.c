@@ -101,6 +101,8 @@ static void attend(aries_machine *machine, uint32_t attention)
     aries_chip *chip = &machine->chip;
     if (attention & ATTENTION_VIDEO_INTERRUPT && chip->has_traps)
         video_service_field(&machine->bios.video, &chip->video, chip_cycle(chip));
+    if (attention & ATTENTION_HALT)
+        bios_ring_alarm(machine);
     for (mpe_core *core = chip->cores; attention & ATTENTION_TRAP && core < chip->cores + ARIES_CORES; core++)
         if (core->trapped)
             bios_serve(machine, core);

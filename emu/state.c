@@ -107,7 +107,7 @@ static void add_buses(uint64_t *hash, const main_bus *main, const other_bus *oth
 
 static void add_bios(uint64_t *hash, const bios_state *bios)
 {
-    ADD(hash, bios->exited, bios->exit_code, bios->has_mini_bios);
+    ADD(hash, bios->exited, bios->exit_code, bios->alarm, bios->has_mini_bios);
     ADD_ARRAY(hash, bios->allocated);
     ADD_ARRAY(hash, bios->pad_detected);
     add_bytes(hash, bios->blocks, bios->block_count * sizeof *bios->blocks);

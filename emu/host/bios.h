@@ -18,6 +18,7 @@ typedef struct {
     bool has_mini_bios;
     bool allocated[ARIES_CORES]; /* to the program */
     uint32_t exit_code;
+    uint32_t alarm;                /* the long that _MPEWait polls, or 0 */
     bool pad_detected[ARIES_PADS]; /* the program has been told that it is plugged in */
     uint32_t block_count;
     bios_block blocks[BIOS_HEAP_BLOCKS]; /* in order of address */
@@ -49,6 +50,9 @@ void bios_stop_mini_bios(aries_machine *machine);
 
 /* Runs the service that `core` has trapped for, and stalls the core for its cost. */
 void bios_serve(aries_machine *machine, mpe_core *core);
+
+/* An MPE has stopped, so _MPEWait should look again. */
+void bios_ring_alarm(aries_machine *machine);
 
 /* The program has dealt with the fault that halted `core`, so it becomes a notice. */
 void bios_forgive_fault(aries_machine *machine, mpe_core *core);

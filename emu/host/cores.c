@@ -97,3 +97,25 @@ uint32_t cores_exception_seen(bios_call *call)
         bios_forgive_fault(call->machine, &call->machine->chip.cores[call->arg[0]]);
     return 0;
 }
+
+/* Sets the long at arg[0], in MPE 3's local RAM, until an MPE stops. */
+uint32_t cores_set_alarm(bios_call *call)
+{
+    call->machine->bios.alarm = call->arg[0];
+    call_store(call, call->arg[0], 1);
+    return 0;
+}
+
+void bios_ring_alarm(aries_machine *machine)
+{
+    bios_call call = {.machine = machine, .mpe = BIOS_MPE, .name = "_MPEWait"};
+    if (machine->bios.alarm)
+        call_store(&call, machine->bios.alarm, 0);
+    machine->bios.alarm = 0;
+}
+
+uint32_t cores_ring_alarm(bios_call *call)
+{
+    bios_ring_alarm(call->machine);
+    return 0;
+}

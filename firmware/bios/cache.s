@@ -125,7 +125,7 @@ walk_tags:
 	bra `next,nop
 
 ; r0: dcachectl. r1: icachectl. -1 leaves one as it is. Empties both caches. Clobbers r0 to r11, r29 and rc0.
-cache_config:
+cache_config_x:
 	push v3,rz
 {	copy r0,r12
 	mv_s r1,r13

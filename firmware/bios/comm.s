@@ -59,7 +59,7 @@ comm_query:
 }
 
 ; Waits for a packet. Returns it in v0, the sender in r4 and the info in r5. Clobbers r6 to r9.
-comm_receive:
+comm_recv:
 	mv_s #comm_taken,r8
 	mv_s #comm_put,r1
 	ld_s (r8),r9
@@ -96,7 +96,7 @@ comm_recv_info:
 }
 	ld_s rz,r29
 receive_into_memory:
-	jsr comm_receive,nop
+	jsr comm_recv,nop
 	store_packet r11
 {	cmp #0,r10
 	mv_s r4,r0

@@ -3,6 +3,7 @@
 ; MPE 3's data RAM above the cache: the BIOS's DMA buffers, the programs' scratch area, and then the stack.
 LOCAL_COMMAND = DTRAM + $c00
 LOCAL_RESULT = DTRAM + $c20
+LOCAL_ALARM = DTRAM + $c30
 LOCAL_SCRATCH = DTRAM + $c80
 LOCAL_SCRATCH_BYTES = 512
 

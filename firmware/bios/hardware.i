@@ -21,13 +21,13 @@ MDMACTL_AT = $20500600
 ICACHECTL_AT = $20500ffc
 CPTR_OFFSET = 16
 
-; Two registers that only the emulator has. TRAP calls a service on the host, which answers in r0.
-; While WAITING is 1, the core's cycles count as waiting, whatever it does.
+; A register that only the emulator has. A store calls a service on the host, which answers in r0.
 TRAP = $20501ff0
-WAITING = $20501fe0
 TRAP_REFRESH_PADS = 256
 TRAP_TICKS_TO_SLEEP = 257
 TRAP_EXCEPTION_SEEN = 258
+TRAP_SET_ALARM = 259
+TRAP_RING_ALARM = 260
 
 MPE_GO_CLEAR = 1
 MPE_GO = 2

@@ -168,6 +168,7 @@ end_program:
 	ld_s (r4),r5
 	st_s #0,mini_running
 	st_s r5,mini_result
+	st_s #TRAP_RING_ALARM,TRAP
 {	mv_s #mini_rest,r4
 	bra return_to_r4,nop
 }

@@ -84,6 +84,19 @@ mpe_load:
 }
 .mend
 
+; Waits for the long at `address` to lose the bits of `mask`. It is read by DMA once for each time that an MPE stops,
+; when the host clears the alarm; so the wait itself is a plain poll, which leaves the bus alone.
+.macro wait_there address,mask
+`look:	mv_s #LOCAL_ALARM,r0
+	st_s #TRAP_SET_ALARM,TRAP
+	read_there address
+	ftst #mask,r0
+	bra eq,`stopped,nop
+	wait_for_clear LOCAL_ALARM,0,1,r0
+	bra `look,nop
+`stopped:
+.mend
+
 .macro ask_mini_bios request
 	mv_s #request,r5
 {	copy r13,r0
@@ -122,22 +135,14 @@ mpe_stop:
 stop_beside_mini_bios:
 	ask_mini_bios MINI_STOP
 wait_beside_mini_bios:
-	st_s #1,WAITING
-`busy:	read_there mini_running
-	cmp #0,r0
-	bra ne,`busy,nop
-	st_s #0,WAITING
+	wait_there mini_running,1
 	read_there mini_result
 	bra return_from_frame,nop
 
 ; r0: an MPE. Waits for it to stop. Returns r0: its r0, or -1 if an exception other than halt stopped it.
 mpe_wait:
 	enter_frame wait_beside_mini_bios
-	st_s #1,WAITING
-`busy:	read_there MPECTL_AT
-	ftst #MPE_GO,r0
-	bra ne,`busy,nop
-	st_s #0,WAITING
+	wait_there MPECTL_AT,MPE_GO
 	read_there EXCEPSRC_AT
 	and #~EXCEPTION_HALT,r0,r0
 {	bra ne,`failed,nop

@@ -98,7 +98,7 @@ bios_table:
 	on_host 79
 	on_host 80
 	in_guest comm_send_direct
-	in_guest comm_receive
+	in_guest comm_recv
 	in_guest comm_query
 	on_host 84
 	on_host 85
@@ -113,7 +113,7 @@ bios_table:
 	on_host 94
 	on_host 95
 	on_host 96
-	in_guest cache_config
+	in_guest cache_config_x
 	on_host 98
 	on_host 99
 	in_guest dma_wait
