@@ -25,6 +25,7 @@ inbox_put:	.dc.s 0
 mailbox_taken:	.dc.s 0
 mailbox_put:	.dc.s 0
 mini_running:	.dc.s 0
+mini_stopping:	.dc.s 0		; a request to stop has yet to be seen
 mini_result:	.dc.s 0
 mini_hook:	.dc.s post_to_mailbox
 	.align.v
@@ -137,7 +138,7 @@ hand_out_packet:
 {	bra eq,start_program,nop
 	cmp #MINI_STOP,r1
 }
-{	bra eq,end_program,nop
+{	bra eq,stop_program,nop
 	and #-16,r1,r8
 }
 	cmp #AUDIO_PACKETS,r8
@@ -158,7 +159,9 @@ return_to_r4:
 	rts nop
 }
 
-; The program has halted, or is to be stopped.
+stop_program:
+	st_s #0,mini_stopping
+; The program has halted.
 end_program:
 	st_s #EXCEPTION_HALT,excepclr
 	st_s #1 << INT_EXCEPTION,intclr
@@ -191,29 +194,35 @@ mini_query:
 	mv_s #-1,r4
 }
 	rts eq,nop
-; Waits for a packet. Returns it in v0, the sender in r4 and the info in r5. Clobbers r6 and r7.
+; Waits for a packet. Returns it in v0, the sender in r4 and the info in r5.
 mini_receive:
 	ld_v inbox_taken,v0
 	nop
 	cmp r2,r3
 	bra eq,mini_receive,nop
 	queue_entry mailbox,MAILBOX_ORDER,r2,r0
-{	ld_v (r0),v1
-	add #16,r0
+{	push v2
+	add #1,r2,r8
 }
-	nop
-{	ld_v (r0),v0
-	add #1,r2,r6
+{	ld_s (r0),r4
+	add #4,r0
 }
-{	st_s r6,mailbox_taken
+{	ld_s (r0),r5
+	add #12,r0
+}
+	ld_v (r0),v0
+	st_s r8,mailbox_taken
+{	pop v2
 	rts nop
 }
 
-; v0: a packet. r4: the target. r5: the info. Clobbers r4, r6 and r7.
+; v0: a packet. r4: the target. r5: the info. The manual lets it change r0 to r7, but the SDK's MGL keeps r6 across it.
 mini_send:
+	push v1
 	push v2
 	send_packet MASK_LEVEL_1
-{	pop v2
+	pop v2
+{	pop v1
 	rts nop
 }
 

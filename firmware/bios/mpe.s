@@ -132,8 +132,13 @@ mpe_stop:
 	write_there MPECTL_AT,#MPE_GO_CLEAR
 	bra return_from_frame,nop
 
+; The request may wait behind the mixer, and must not outlive this call to stop a later program.
 stop_beside_mini_bios:
+	write_there mini_stopping,#1
 	ask_mini_bios MINI_STOP
+	wait_there mini_stopping,1
+	bra return_from_frame,nop
+
 wait_beside_mini_bios:
 	wait_there mini_running,1
 	read_there mini_result

@@ -145,6 +145,26 @@ START_TEST(mini_bios_receives_and_sends_for_its_program)
     ck_assert_uint_eq(r[20], 5 - 1); /* five entries, and -1 from the empty mailbox */
 }
 
+START_TEST(mini_bios_send_and_receive_keep_r6_and_r7)
+{
+    const uint32_t *r = caller_run("start_helper 0\n call0 _comm_recv\n call2 _CommSend,0,packet\n"
+                                   "call1 _MPEWait,0\n keep r12",
+                                   BESIDE_MINI_BIOS "mv_s #3,r4\n mv_s #$60,r6\n mv_s #7,r7\n mini 16\n mini 8\n"
+                                                    "add r6,r7,r0\n halt");
+    ck_assert_uint_eq(r[12], 0x67);
+}
+
+/* The hook holds the mini-BIOS up, as a mixer would. */
+START_TEST(stop_that_is_served_late_does_not_end_the_next_program)
+{
+    const uint32_t *r = caller_run("start_helper 0\n call1 _MPEWait,0\n call2 _CommSend,0,packet\n"
+                                   "call1 _MPEStop,0\n call2 _MPERun,0,second\n call1 _MPEWait,0\n keep r12",
+                                   BESIDE_MINI_BIOS "mv_s #slow,r0\n mini 20\n halt\n"
+                                                    "slow: spin 2000\n rts nop\n"
+                                                    "second: spin 2000\n mv_s #5,r0\n halt");
+    ck_assert_uint_eq(r[12], 5);
+}
+
 START_TEST(mini_bios_hook_gets_packets_in_place_of_the_mailbox)
 {
     const uint32_t *r = caller_run("start_helper 0\n spin 500\n call3 _CommSendInfo,0,$21,packet\n"
@@ -203,6 +223,8 @@ Suite *test_suite(void)
     tcase_add_test(tests, exception_beside_the_mini_bios_stops_the_run);
     tcase_add_test(tests, mpe_0_is_an_ordinary_mpe_while_the_mini_bios_is_shut_down);
     tcase_add_test(tests, mini_bios_receives_and_sends_for_its_program);
+    tcase_add_test(tests, mini_bios_send_and_receive_keep_r6_and_r7);
+    tcase_add_test(tests, stop_that_is_served_late_does_not_end_the_next_program);
     tcase_add_test(tests, mini_bios_hook_gets_packets_in_place_of_the_mailbox);
     tcase_add_test(tests, mini_bios_serves_an_audio_library_under_a_running_program);
     tcase_add_test(tests, idle_mini_bios_only_waits);
