@@ -45,6 +45,9 @@ static inline uint32_t lane_product(const mpe_core *core, const isa_instruction 
     return isa_small_product(factor, core->r[instruction->b.reg + lane], mpe_operand(core, &instruction->shift));
 }
 
+/* In `units`: the port to a vector's fourth element. mul_p leaves it free, which the SDK's MGL relies on. */
+enum { MUL_FOURTH_PORT = 1 << 8 };
+
 /* Returns false if the unit's write port is taken by the last packet's multiply. */
 static inline bool run_mul(mpe_core *core, const isa_instruction *instruction)
 {
@@ -54,9 +57,10 @@ static inline bool run_mul(mpe_core *core, const isa_instruction *instruction)
     uint32_t a = mpe_operand(core, &instruction->a);
     uint32_t b = mpe_operand(core, &instruction->b);
     uint32_t sum = 0;
+    uint32_t port = dest % 4 == 3 ? MUL_FOURTH_PORT : 1U << ISA_MUL;
     switch (instruction->operation) {
-    case ISA_OP_ADDM: mpe_write(now, dest, b + a); return !(now->units & 1U << ISA_MUL);
-    case ISA_OP_SUBM: mpe_write(now, dest, b - a); return !(now->units & 1U << ISA_MUL);
+    case ISA_OP_ADDM: mpe_write(now, dest, b + a); return !(now->units & port);
+    case ISA_OP_SUBM: mpe_write(now, dest, b - a); return !(now->units & port);
     case ISA_OP_MUL: write_result(late, dest, isa_multiply(a, b, mpe_operand(core, &instruction->shift))); break;
     case ISA_OP_MUL_SV:
         for (unsigned lane = 0; lane < instruction->dest.lanes; lane++)
@@ -67,7 +71,7 @@ static inline bool run_mul(mpe_core *core, const isa_instruction *instruction)
             sum += lane_product(core, instruction, lane);
         mpe_write(late, dest, sum);
     }
-    late->units |= 1U << ISA_MUL;
+    late->units |= 1U << ISA_MUL | (instruction->dest.lanes == 3 ? 0U : MUL_FOURTH_PORT);
     return true;
 }
 

@@ -70,11 +70,22 @@ START_TEST(what_is_not_modelled_is_reported_once)
 }
 END_TEST
 
+START_TEST(addm_to_a_fourth_element_may_follow_only_mul_p)
+{
+    static const char *const pairs[] = {"mul_p r0,v1,>>#30,v1\n addm r0,r11", "mul_p r0,v1,>>#30,v1\n addm r0,r10",
+                                        "mul_sv r0,v1,>>#30,v1\n addm r0,r11"};
+    guest *subject = guest_bare(0, guest_text(".nowarnings\n%s\n nop\n halt", pairs[_i]));
+    ck_assert_int_eq(guest_run(subject, 1), _i == 0 ? ARIES_STOP_HALT : ARIES_STOP_FAULT);
+    guest_free(subject);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("faults");
     TCase *tests = suite_case(suite, "faults");
     tcase_add_loop_test(tests, a_fault_names_its_place_and_cause, 0, COUNT(faults));
     tcase_add_loop_test(tests, what_is_not_modelled_is_reported_once, 0, COUNT(notices));
+    tcase_add_loop_test(tests, addm_to_a_fourth_element_may_follow_only_mul_p, 0, 3);
     return suite;
 }
