@@ -14,6 +14,14 @@ static inline uint32_t bytes_long(const uint8_t *at)
     return (uint32_t)at[0] << 24 | (uint32_t)at[1] << 16 | (uint32_t)at[2] << 8 | at[3];
 }
 
+/* Of 1, 2 or 4 bytes. */
+static inline uint32_t bytes_number(const uint8_t *at, unsigned size)
+{
+    if (size == 1)
+        return *at;
+    return size == 2 ? bytes_word(at) : bytes_long(at);
+}
+
 static inline void bytes_set_word(uint8_t *at, uint32_t value)
 {
     at[0] = (uint8_t)(value >> 8);

@@ -12,11 +12,19 @@ enum { CHANNEL_PROGRAM = DMA_CACHES, CHANNEL_NOBODY };
 
 typedef struct {
     uint8_t priority;
-    bool pending, active;
+    uint8_t active; /* transfers that were accepted and are not done */
+    bool pending;
     uint32_t pointer; /* as the MPE addresses it */
     uint64_t from;    /* when the pending command reaches the arbiter */
     dma_line_request lines[DMA_CACHES];
 } dma_channel;
+
+/* A miss that waits for the bus shows as pending too (p. 57). */
+static inline uint32_t channel_status(const dma_channel *channel)
+{
+    bool pending = channel->pending | channel->lines[DMA_ICACHE].wanted | channel->lines[DMA_DCACHE].wanted;
+    return (uint32_t)channel->priority << CHANNEL_PRIORITY_AT | (pending ? CHANNEL_PENDING : 0U);
+}
 
 /* Who on this channel wants the bus now. Misses go first, as they stall the core. */
 static inline unsigned channel_requester(const dma_channel *channel, uint64_t now)

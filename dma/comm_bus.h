@@ -16,12 +16,21 @@ typedef struct {
     bool transmit_full, transmit_failed, retry, lock, receive_full, receive_disabled;
 } comm_station;
 
-typedef enum { COMM_BUS_IDLE, COMM_BUS_CARRYING, COMM_BUS_REFUSING } comm_bus_phase;
+typedef enum {
+    COMM_BUS_IDLE,
+    COMM_BUS_CARRYING,  /* the ids and the first long */
+    COMM_BUS_FINISHING, /* the other three */
+    COMM_BUS_REFUSING,
+    COMM_BUS_JAMMED, /* every sender is being refused and retries, which is not stepped until something changes */
+} comm_bus_phase;
 
 typedef struct {
-    uint64_t due;
+    uint64_t due, jammed_since;
     uint8_t phase; /* comm_bus_phase */
     uint8_t sender, target;
+    uint8_t senders; /* a bit for each station whose transmit buffer is full */
+    uint32_t packet[4];
+    uint32_t commctl[DMA_MPES]; /* as it reads; worked out from the stations */
     comm_station stations[COMM_STATIONS];
     dma_counters counters;
 } comm_bus;
@@ -31,14 +40,14 @@ void comm_bus_reset(comm_bus *bus);
 /* Runs the event that falls at `bus->due`. */
 void comm_bus_step(comm_bus *bus, const dma_port *port);
 
-uint32_t comm_bus_read_commctl(const comm_bus *bus, unsigned mpe);
 void comm_bus_write_commctl(comm_bus *bus, unsigned mpe, uint32_t value, uint64_t now);
 
 /* Reading the last long frees the buffer, and writing the last long sends the packet. */
-uint32_t comm_bus_read_commrecv(comm_bus *bus, unsigned mpe, unsigned index);
+uint32_t comm_bus_read_commrecv(comm_bus *bus, unsigned mpe, unsigned index, uint64_t now);
 void comm_bus_write_commxmit(comm_bus *bus, unsigned mpe, unsigned index, uint32_t value, uint64_t now);
 
-/* Has the controller port send `packet` from cycle `from`, until it is taken. False if its last one has not been. */
+/* For a device that is taking a packet: has the controller port send `packet` from cycle `from`, until it is taken.
+ * False if its last one has not been. */
 bool comm_bus_forward(comm_bus *bus, unsigned target, const uint32_t packet[4], uint64_t from);
 
 #endif

@@ -1,10 +1,13 @@
-/* The Main Bus: MPEs, audio, video fetch and refresh take turns at SDRAM (Architecture manual, pp. 146-158). */
+/*
+ * The Main Bus: MPEs, audio, video fetch and refresh take turns at SDRAM (Architecture manual, pp. 146-158). One stage
+ * arbitrates and reads commands into a queue, while another moves the data of the oldest.
+ */
 #ifndef DMA_MAIN_BUS_H
 #define DMA_MAIN_BUS_H
 
 #include "dma/channel.h"
 
-enum { MAIN_BUS_PRIORITIES = 4 };
+enum { MAIN_BUS_PRIORITIES = 4, MAIN_BUS_QUEUE = 8, MAIN_BUS_AUDIO = DMA_MPES };
 
 typedef struct {
     bool counting; /* the done interrupt follows the counters */
@@ -12,36 +15,49 @@ typedef struct {
     uint8_t reads_done, writes_done;
 } main_bus_status;
 
-/* A master that needs a burst every so often: it fills idle time, and interrupts others once it falls behind. */
+/* A master that needs the bus every so often: it fills idle time, and goes first once it falls behind. */
 typedef struct {
-    uint64_t next; /* or DMA_NEVER */
-    uint32_t period, longs;
+    uint64_t next;  /* or DMA_NEVER */
+    uint32_t slack; /* how far behind it may fall */
 } main_bus_stream;
 
-typedef enum { MAIN_BUS_IDLE, MAIN_BUS_HELD, MAIN_BUS_COMMAND, MAIN_BUS_DATA, MAIN_BUS_ENDING } main_bus_phase;
+typedef struct {
+    dma_transfer transfer;
+    uint8_t owner;     /* an MPE, or MAIN_BUS_AUDIO */
+    uint8_t requester; /* a dma_cache, or CHANNEL_PROGRAM */
+} main_bus_command;
+
+typedef enum { MAIN_BUS_IDLE, MAIN_BUS_HELD, MAIN_BUS_DATA, MAIN_BUS_ENDING } main_bus_phase;
 
 typedef struct {
-    uint64_t due;
-    uint8_t phase; /* main_bus_phase */
-    uint8_t owner, requester;
-    bool reading_command;              /* the owner's command is not all read yet */
-    bool batch_open;                   /* and another follows it */
+    uint64_t due; /* the earlier of the two stages' */
+
+    uint64_t command_due;
+    bool fetching;                     /* the command behind the queue's last */
+    bool chain_open;                   /* the queue's last is still being read, as its data moves */
     uint8_t turn[MAIN_BUS_PRIORITIES]; /* the next slot of each ring */
     uint8_t audio_priority;
     uint32_t audio_longs;
-    dma_transfer transfer;
+
+    uint64_t data_due;
+    uint8_t phase; /* main_bus_phase */
+    uint8_t first, queued;
+    sdram_rows rows;
+    main_bus_stream video, refresh;
+    uint32_t video_longs, video_pace; /* still to fetch, and cycles for each in 24.8 */
+    dma_counters counters;
+
+    uint32_t mdmactl[DMA_MPES]; /* as it reads; worked out from the next two */
     dma_channel channels[DMA_MPES];
     main_bus_status status[DMA_MPES];
-    main_bus_stream video, refresh;
-    dma_counters counters;
+    main_bus_command queue[MAIN_BUS_QUEUE];
 } main_bus;
 
 void main_bus_reset(main_bus *bus, const dma_timing *timing);
 
-/* Runs the event that falls at `bus->due`. */
-void main_bus_step(main_bus *bus, const dma_port *port);
+/* Runs the event at `bus->due`. It may take in those that follow up to cycle `until`, if they only move data. */
+void main_bus_step(main_bus *bus, const dma_port *port, uint64_t until);
 
-uint32_t main_bus_read_mdmactl(const main_bus *bus, unsigned mpe);
 void main_bus_write_mdmactl(main_bus *bus, unsigned mpe, uint32_t value);
 void main_bus_write_mdmacptr(main_bus *bus, const dma_port *port, unsigned mpe, uint32_t pointer, uint64_t now);
 
@@ -51,7 +67,38 @@ bool main_bus_done_level(const main_bus *bus, unsigned mpe);
 void main_bus_request_line(main_bus *bus, unsigned mpe, dma_cache cache, dma_line_request line);
 void main_bus_request_audio(main_bus *bus, uint32_t longs, unsigned priority, uint64_t now);
 
-/* The display needs `longs` in the next `cycles`. What it had not fetched of the last line is given up. */
-void main_bus_request_video(main_bus *bus, const dma_timing *timing, uint32_t longs, uint32_t cycles, uint64_t now);
+/* The display needs `longs` more in the next `cycles`. With the overlay on, each channel has half the FIFO. */
+void main_bus_request_video(main_bus *bus, const dma_timing *timing, uint32_t longs, uint32_t cycles, bool overlay,
+                            uint64_t now);
+
+/* For this module's own files. */
+
+static inline main_bus_command *main_bus_queued(main_bus *bus, unsigned place)
+{
+    return &bus->queue[(bus->first + place) % MAIN_BUS_QUEUE];
+}
+
+static inline void main_bus_wake_commands(main_bus *bus, uint64_t when)
+{
+    if (!bus->fetching)
+        bus->command_due = dma_earlier(bus->command_due, when);
+    bus->due = dma_earlier(bus->command_due, bus->data_due);
+}
+
+static inline void main_bus_wake_data(main_bus *bus, uint64_t when)
+{
+    if (bus->phase == MAIN_BUS_IDLE)
+        bus->data_due = dma_earlier(bus->data_due, when);
+    bus->due = dma_earlier(bus->command_due, bus->data_due);
+}
+
+void main_bus_publish(main_bus *bus, unsigned mpe);
+void main_bus_step_commands(main_bus *bus, const dma_port *port);
+
+/* The last command in the queue has been read to its end, at `now`. */
+void main_bus_release_command(main_bus *bus, const dma_port *port, uint64_t now);
+
+/* The first command in the queue has moved its data, at `now`. */
+void main_bus_retire_command(main_bus *bus, const dma_port *port, uint64_t now);
 
 #endif

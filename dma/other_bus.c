@@ -1,76 +1,120 @@
 #include "dma/other_bus.h"
 
-/* The bus is 16 bits wide; the rest is read off the waveforms on pp. 342 and 343. */
-enum { CYCLES_A_LONG = 2, READ_START_CYCLES = 9, WRITE_START_CYCLES = 8 };
+/* Read off the waveforms on pp. 342-347, and the layout on p. 348. */
+enum {
+    READ_LEAD_CYCLES = 7,
+    READ_TAIL_CYCLES = 2,
+    WRITE_LEAD_CYCLES = 8,
+    ROW_CHANGE_CYCLES = 6,
+    ROW_BITS = 11,
+    REFRESH_CYCLES = 3,
+    REFRESH_GAP_CYCLES = 1,
+};
 
-void other_bus_reset(other_bus *bus)
+static void publish(other_bus *bus, unsigned mpe)
 {
-    *bus = (other_bus){.due = DMA_NEVER, .owner = DMA_MPES - 1};
-    for (unsigned mpe = 0; mpe < DMA_MPES; mpe++)
-        bus->channels[mpe].priority = 1;
+    const dma_channel *channel = &bus->channels[mpe];
+    uint32_t status = channel_status(channel);
+    bus->odmactl[mpe] = status | (channel->active ? 1U + ((status & CHANNEL_PENDING) != 0) : 0);
 }
 
-static void wake(other_bus *bus, uint64_t when)
+void other_bus_reset(other_bus *bus, const dma_timing *timing)
+{
+    *bus = (other_bus){.due = DMA_NEVER, .owner = DMA_MPES - 1, .refresh_due = timing->other_refresh_period};
+    for (unsigned mpe = 0; mpe < DMA_MPES; mpe++) {
+        bus->channels[mpe].priority = 1;
+        publish(bus, mpe);
+    }
+}
+
+static void wake(other_bus *bus, unsigned mpe, uint64_t when)
 {
     if (bus->phase == OTHER_BUS_IDLE)
         bus->due = dma_earlier(bus->due, when);
+    publish(bus, mpe);
 }
 
-static void hold(other_bus *bus, unsigned cycles)
+static void hold(other_bus *bus, uint64_t cycles)
 {
     bus->due += cycles;
     bus->counters.busy += cycles;
 }
 
-uint32_t other_bus_read_odmactl(const other_bus *bus, unsigned mpe)
-{
-    const dma_channel *channel = &bus->channels[mpe];
-    uint32_t level = channel->active ? 1U + channel->pending : 0;
-    return (uint32_t)channel->priority << CHANNEL_PRIORITY_AT | (channel->pending ? CHANNEL_PENDING : 0U) | level;
-}
-
 void other_bus_write_odmactl(other_bus *bus, unsigned mpe, uint32_t value, uint64_t now)
 {
     bus->channels[mpe].priority = value >> CHANNEL_PRIORITY_AT & 3;
-    wake(bus, now + 1);
+    wake(bus, mpe, now + 1);
 }
 
 void other_bus_write_odmacptr(other_bus *bus, const dma_port *port, unsigned mpe, uint32_t pointer, uint64_t now)
 {
     if (channel_submit(&bus->channels[mpe], port, DMA_OTHER, mpe, pointer, now))
-        wake(bus, bus->channels[mpe].from);
+        wake(bus, mpe, bus->channels[mpe].from);
 }
 
 void other_bus_request_line(other_bus *bus, unsigned mpe, dma_cache cache, dma_line_request line)
 {
     bus->channels[mpe].lines[cache] = line;
-    wake(bus, line.from);
+    wake(bus, mpe, line.from);
 }
 
 /* The higher priority wins, and equals take turns. Priority 0 keeps an MPE off the bus. */
-static void grant(other_bus *bus)
+static void grant(other_bus *bus, const dma_timing *timing)
 {
     unsigned best = 0;
     uint64_t next = DMA_NEVER;
     unsigned first = bus->owner + 1U;
+    bus->phase = OTHER_BUS_IDLE;
     for (unsigned turn = 0; turn < DMA_MPES; turn++) {
         unsigned mpe = (first + turn) % DMA_MPES;
         const dma_channel *channel = &bus->channels[mpe];
-        unsigned requester = channel_requester(channel, bus->due);
-        if (channel->priority)
-            next = dma_earlier(next, channel_next_request(channel));
-        if (requester != CHANNEL_NOBODY && channel->priority > best) {
+        if (!(bus->odmactl[mpe] & CHANNEL_PENDING) || channel->priority <= best)
+            continue;
+        uint64_t from = channel_next_request(channel);
+        next = dma_earlier(next, from);
+        if (from <= bus->due) {
             best = channel->priority;
             bus->owner = (uint8_t)mpe;
-            bus->requester = (uint8_t)requester;
         }
     }
     if (!best) {
         bus->due = next;
         return;
     }
+    bus->requester = (uint8_t)channel_requester(&bus->channels[bus->owner], bus->due);
     bus->phase = OTHER_BUS_COMMAND;
-    hold(bus, TRANSFER_LINEAR_LONGS * CYCLES_A_LONG);
+    hold(bus, timing->other_command);
+}
+
+/* A refresh waits for a running transfer, and goes before a waiting one. Those of idle time are not counted as busy. */
+static void wait_for_refresh(other_bus *bus, const dma_timing *timing)
+{
+    if (bus->refresh_due > bus->due)
+        return;
+    uint64_t period = timing->other_refresh_period;
+    uint64_t last = bus->refresh_due + (bus->due - bus->refresh_due) / period * period;
+    uint64_t after_transfer = bus->sdram_free + REFRESH_GAP_CYCLES;
+    uint64_t end = (last > after_transfer ? last : after_transfer) + REFRESH_CYCLES;
+    bus->refresh_due = last + period;
+    hold(bus, end > bus->due ? end - bus->due : 0);
+}
+
+static bool reaches_sdram(const dma_transfer *transfer)
+{
+    return transfer->base >> 28 == SYSTEM_RAM_BASE >> 28;
+}
+
+/* Each transfer opens its row and closes it again. Changes of row are paid for here, ahead of the data. */
+static void start_data(other_bus *bus, const dma_timing *timing)
+{
+    const dma_transfer *transfer = &bus->transfer;
+    if (!reaches_sdram(transfer) || transfer->finished) {
+        hold(bus, timing->other_local);
+        return;
+    }
+    wait_for_refresh(bus, timing);
+    uint32_t row_changes = ((transfer->base + 4 * transfer->left - 1) >> ROW_BITS) - (transfer->base >> ROW_BITS);
+    hold(bus, (transfer->flags & DMA_READ ? READ_LEAD_CYCLES : WRITE_LEAD_CYCLES) + row_changes * ROW_CHANGE_CYCLES);
 }
 
 static void take_command(other_bus *bus, const dma_port *port)
@@ -79,37 +123,47 @@ static void take_command(other_bus *bus, const dma_port *port)
     if (bus->requester == CHANNEL_PROGRAM) {
         transfer_fetch(&bus->transfer, port, DMA_OTHER, bus->owner, dma_system_address(bus->owner, channel->pointer));
         channel->pending = false;
-        channel->active = true;
-        port->hooks->command_taken(port->chip, DMA_OTHER, bus->owner);
     } else {
         transfer_take_line(&bus->transfer, DMA_OTHER, bus->owner, &channel->lines[bus->requester]);
     }
+    channel->active = 1;
+    publish(bus, bus->owner);
+    port->hooks->command_taken(port->chip, DMA_OTHER, bus->owner);
     bus->phase = OTHER_BUS_DATA;
-    hold(bus, bus->transfer.flags & DMA_READ ? READ_START_CYCLES : WRITE_START_CYCLES);
+    start_data(bus, port->timing);
+}
+
+static void move_data(other_bus *bus, const dma_port *port, uint64_t until)
+{
+    dma_transfer *transfer = &bus->transfer;
+    transfer_beat moved = transfer_move(transfer, port, NULL, until - bus->due);
+    bus->counters.bytes += 4 * (uint64_t)moved.longs;
+    hold(bus, moved.cycles);
+    if (transfer->finished && reaches_sdram(transfer)) {
+        hold(bus, transfer->flags & DMA_READ ? READ_TAIL_CYCLES : 0);
+        bus->sdram_free = bus->due;
+    }
 }
 
 static void end_transfer(other_bus *bus, const dma_port *port)
 {
-    bus->phase = OTHER_BUS_IDLE;
-    if (bus->requester == CHANNEL_PROGRAM) {
-        bus->channels[bus->owner].active = false;
+    bus->channels[bus->owner].active = 0;
+    publish(bus, bus->owner);
+    if (bus->requester == CHANNEL_PROGRAM)
         port->hooks->command_done(port->chip, DMA_OTHER, bus->owner);
-    } else {
-        port->hooks->line_done(port->chip, bus->owner, bus->requester);
-    }
+    else
+        port->hooks->line_done(port->chip, DMA_OTHER, bus->owner, bus->requester);
+    grant(bus, port->timing);
 }
 
-void other_bus_step(other_bus *bus, const dma_port *port)
+void other_bus_step(other_bus *bus, const dma_port *port, uint64_t until)
 {
-    if (bus->phase == OTHER_BUS_IDLE) {
-        grant(bus);
-    } else if (bus->phase == OTHER_BUS_COMMAND) {
+    if (bus->phase == OTHER_BUS_IDLE)
+        grant(bus, port->timing);
+    else if (bus->phase == OTHER_BUS_COMMAND)
         take_command(bus, port);
-    } else if (bus->transfer.finished) {
+    else if (bus->transfer.finished)
         end_transfer(bus, port);
-    } else {
-        unsigned longs = transfer_move(&bus->transfer, port).longs;
-        bus->counters.bytes += 4 * (uint64_t)longs;
-        hold(bus, longs * CYCLES_A_LONG);
-    }
+    else
+        move_data(bus, port, until);
 }

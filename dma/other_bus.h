@@ -10,17 +10,18 @@ typedef struct {
     uint64_t due;
     uint8_t phase; /* other_bus_phase */
     uint8_t owner, requester;
+    uint64_t refresh_due, sdram_free;
+    uint32_t odmactl[DMA_MPES]; /* as it reads; worked out from the channels */
     dma_transfer transfer;
     dma_channel channels[DMA_MPES];
     dma_counters counters;
 } other_bus;
 
-void other_bus_reset(other_bus *bus);
+void other_bus_reset(other_bus *bus, const dma_timing *timing);
 
-/* Runs the event that falls at `bus->due`. */
-void other_bus_step(other_bus *bus, const dma_port *port);
+/* Runs the event at `bus->due`. It may take in those that follow up to cycle `until`, if they only move data. */
+void other_bus_step(other_bus *bus, const dma_port *port, uint64_t until);
 
-uint32_t other_bus_read_odmactl(const other_bus *bus, unsigned mpe);
 void other_bus_write_odmactl(other_bus *bus, unsigned mpe, uint32_t value, uint64_t now);
 void other_bus_write_odmacptr(other_bus *bus, const dma_port *port, unsigned mpe, uint32_t pointer, uint64_t now);
 void other_bus_request_line(other_bus *bus, unsigned mpe, dma_cache cache, dma_line_request line);

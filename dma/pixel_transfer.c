@@ -1,7 +1,6 @@
-/* Pixel commands: rectangles and chains of strips, type conversion and Z comparison (Architecture manual, pp. 152-159).
- */
+/* Pixel commands: their rectangles and chains of strips, and what those cost (Architecture manual, pp. 152-159). */
 #include "dma/bytes.h"
-#include "dma/pixel_layout.h"
+#include "dma/pixel_run.h"
 #include "dma/transfer.h"
 
 #include <string.h>
@@ -11,59 +10,58 @@ enum {
     VERTICAL = 1 << 8,
     BACKWARD_ACROSS = 1 << 9, /* the B flag */
     CHAIN_LAST = 1 << 30,
-    Z_PIXEL_ONLY = 7,
-    TYPE_Z_OF_16 = 0,
-    TYPE_32_TO_16 = 8,
 };
-
-/* How one item in MPE memory, colour then Z, maps to a cell in SDRAM. Sizes are bytes. */
-typedef struct {
-    pixel_layout layout;
-    unsigned pixels; /* in an item: 4-bit and 8-bit pixels travel in words */
-    unsigned colour, z, size;
-    unsigned compare;
-    bool converts;
-} pixel_format;
-
-static pixel_format format_of(uint32_t flags)
-{
-    unsigned type = flags >> 4 & 15;
-    pixel_format format = {.layout = pixel_layout_of(type), .pixels = 1, .compare = flags >> 1 & 7};
-    format.colour = format.layout.colour_bits / 8U;
-    format.z = format.layout.z_bits / 8U;
-    if (format.layout.cell_bits < 16) {
-        format.pixels = 16U / format.layout.cell_bits;
-        format.colour = 2;
-    }
-    if (format.compare == Z_PIXEL_ONLY && type == TYPE_Z_OF_16)
-        format.colour = 2;
-    if (format.compare == Z_PIXEL_ONLY && format.colour)
-        format.z = 0;
-    if (format.compare == Z_PIXEL_ONLY || !format.z || flags & DMA_READ)
-        format.compare = 0;
-    format.converts = type == TYPE_32_TO_16 && (flags & DMA_READ || !(flags & DMA_DIRECT)); /* p. 151 */
-    format.size = format.converts ? 4 : format.colour + format.z;
-    return format;
-}
 
 typedef struct {
     uint32_t position, length;
 } pixel_span;
 
-static pixel_span span_of(uint32_t field, unsigned pixels_an_item)
+static pixel_span span_of(uint32_t field, unsigned pixel_order)
 {
-    return (pixel_span){(field & 0x7ff) / pixels_an_item, (field >> 16 & 0x3ff) / pixels_an_item};
+    return (pixel_span){(field & 0x7ff) >> pixel_order, (field >> 16 & 0x3ff) >> pixel_order};
 }
 
-static bool take_chain_strip(dma_transfer *transfer, const dma_port *port, const pixel_format *format)
+static uint32_t width_of(const dma_transfer *transfer)
+{
+    return 8 * dma_length(transfer->flags);
+}
+
+/* The chip's tiled order is unpublished. For timing alone, a page is taken to hold a tile of a few rows. */
+static unsigned open_strip(const dma_transfer *transfer, const dma_timing *timing, sdram_rows *rows)
+{
+    const transfer_strip *strip = &transfer->strip;
+    unsigned height_bits = timing->pixel_tile_order;
+    unsigned width_bits = SDRAM_PAGE_BITS - height_bits;
+    uint32_t item_bytes = transfer->format.cell;
+    uint32_t tiles_across = ((width_of(transfer) >> transfer->format.pixel_order) * item_bytes >> width_bits) | 1;
+    uint32_t page = transfer->base >> SDRAM_PAGE_BITS;
+    uint32_t end = strip->start + strip->length - 1;
+    uint32_t first = strip->start * item_bytes >> width_bits;
+    uint32_t last = end * item_bytes >> width_bits;
+    uint32_t step = 1;
+    if (transfer->flags & VERTICAL) {
+        page += strip->across * item_bytes >> width_bits;
+        first = strip->start >> height_bits;
+        last = end >> height_bits;
+        step = tiles_across;
+    } else {
+        page += (strip->across >> height_bits) * tiles_across;
+    }
+    unsigned cycles = 0;
+    for (uint32_t tile = first; tile <= last; tile++)
+        cycles += sdram_open(rows, timing, page + tile * step);
+    return cycles;
+}
+
+static bool take_chain_strip(dma_transfer *transfer, const dma_port *port)
 {
     static const int steps[4] = {1, 0, -1, 0};
     uint32_t link;
-    if (!transfer_command_long(transfer, port, &link))
+    if (!transfer_command_longs(transfer, port, &link, 1))
         return false;
     if (link & CHAIN_LAST)
         transfer->chain_open = false;
-    pixel_span along = span_of(link, transfer->flags & VERTICAL ? 1 : format->pixels);
+    pixel_span along = span_of(link, transfer->flags & VERTICAL ? 0 : transfer->format.pixel_order);
     transfer->strip.start = along.position;
     transfer->strip.length = along.length;
     transfer->strip.across = (transfer->strip.across + (uint32_t)steps[link >> 14 & 3]) & 0x7ff;
@@ -71,7 +69,7 @@ static bool take_chain_strip(dma_transfer *transfer, const dma_port *port, const
 }
 
 /* Steps past finished and empty strips, and returns the cycles that this takes. */
-static unsigned find_next_item(dma_transfer *transfer, const dma_port *port, const pixel_format *format)
+static unsigned find_next_strip(dma_transfer *transfer, const dma_port *port, sdram_rows *rows)
 {
     transfer_strip *strip = &transfer->strip;
     unsigned cycles = 0;
@@ -80,126 +78,138 @@ static unsigned find_next_item(dma_transfer *transfer, const dma_port *port, con
         if (strip->following) {
             strip->following--;
             strip->across += transfer->flags & BACKWARD_ACROSS ? UINT32_MAX : 1;
-            cycles += port->timing->main_row;
-        } else if (transfer->chain_open && take_chain_strip(transfer, port, format)) {
-            cycles += 1 + port->timing->main_row;
+        } else if (transfer->chain_open && take_chain_strip(transfer, port)) {
+            /* Without warning of its end, the controller reads past it, and has to drop what it read (p. 155). */
+            cycles += 1 + (transfer->chain_open || transfer->last_long ? 0 : port->timing->main_chain_end);
         } else {
             transfer->finished = true;
         }
     }
-    return cycles;
+    return cycles + (transfer->finished || !rows ? 0 : open_strip(transfer, port->timing, rows));
 }
 
 void transfer_start_pixels(dma_transfer *transfer, const dma_port *port, uint32_t x, uint32_t y)
 {
-    pixel_format format = format_of(transfer->flags);
-    pixel_span columns = span_of(x, format.pixels);
-    pixel_span rows = span_of(y, 1);
+    transfer->format = pixel_format_of(transfer->flags);
+    pixel_span columns = span_of(x, transfer->format.pixel_order);
+    pixel_span rows = span_of(y, 0);
     pixel_span along = transfer->flags & VERTICAL ? rows : columns;
     pixel_span across = transfer->flags & VERTICAL ? columns : rows;
-    uint32_t following = across.length ? across.length - 1 : 0;
+    uint32_t following = across.length && along.length ? across.length - 1 : 0;
     transfer->strip = (transfer_strip){
         .start = along.position,
         .length = across.length ? along.length : 0,
         .across = across.position + (transfer->flags & BACKWARD_ACROSS ? following : 0),
         .following = following,
     };
-    find_next_item(transfer, port, &format);
+    if (across.length && !along.length && !(transfer->flags & BACKWARD_ACROSS))
+        transfer->strip.across += across.length - 1;
+    find_next_strip(transfer, port, NULL);
 }
 
-static uint32_t current_cell(const dma_transfer *transfer, const pixel_format *format)
+unsigned transfer_open_pixels(const dma_transfer *transfer, const dma_timing *timing, sdram_rows *rows)
 {
-    const transfer_strip *strip = &transfer->strip;
-    uint32_t along = strip->start + (transfer->flags & BACKWARD_ALONG ? strip->length - 1 - strip->done : strip->done);
-    uint32_t x = transfer->flags & VERTICAL ? strip->across : along;
-    uint32_t y = transfer->flags & VERTICAL ? along : strip->across;
-    return pixel_cell_offset(format->layout, transfer->base & ~1U, 8 * dma_length(transfer->flags), x * format->pixels,
-                             y);
+    return open_strip(transfer, timing, rows);
 }
 
-/* Fields are whole words, so that one at the end of SDRAM can wrap. */
-static uint32_t read_field(const uint8_t *sdram, uint32_t offset, unsigned size)
+/* Moves the next `count` items of the strip. `step` is their size, or 0 to write one item over and over. */
+static void move_items(dma_transfer *transfer, const dma_port *port, uint8_t *items, unsigned step, unsigned count)
 {
-    uint32_t first = bytes_word(sdram + offset % SDRAM_BYTES);
-    return size == 2 ? first : first << 16 | bytes_word(sdram + (offset + 2) % SDRAM_BYTES);
+    transfer_strip *strip = &transfer->strip;
+    const pixel_format *format = &transfer->format;
+    bool backward = transfer->flags & BACKWARD_ALONG;
+    uint32_t along = strip->start + (backward ? strip->length - 1 - strip->done : strip->done);
+    uint32_t row_bytes = (width_of(transfer) >> format->pixel_order) * format->cell;
+    uint32_t stride = transfer->flags & VERTICAL ? row_bytes : format->cell;
+    uint32_t offset = along * stride + strip->across * (transfer->flags & VERTICAL ? format->cell : row_bytes);
+    pixel_run run = {port->sdram, (transfer->base & ~1U) + offset, backward ? -stride : stride, count};
+    if (transfer->flags & DMA_READ)
+        pixel_run_read(run, format, items);
+    else
+        pixel_run_write(run, format, items, step);
+    strip->done += count;
 }
 
-static void write_field(uint8_t *sdram, uint32_t offset, const uint8_t *bytes, unsigned size)
+/* A column needs a burst for each pixel, and a comparison has to read the stored Z first (p. 153). */
+static unsigned beat_cycles(const dma_transfer *transfer, const dma_timing *timing, unsigned bytes)
 {
-    for (unsigned at = 0; at < size; at += 2)
-        memcpy(sdram + (offset + at) % SDRAM_BYTES, bytes + at, 2);
+    unsigned bursts = transfer->flags & VERTICAL ? bytes >> transfer->format.size_order
+                                                 : (bytes + 4 * SDRAM_BURST_LONGS - 1) / (4 * SDRAM_BURST_LONGS);
+    return bursts * (SDRAM_BURST_LONGS + (transfer->format.compare ? timing->pixel_z : 0));
 }
 
-/* The three bits of the ZZZ field inhibit a write when the stored Z is less, equal or greater. */
-static bool is_inhibited(unsigned compare, uint32_t stored, uint32_t arriving)
+static bool has_fixed_source(const dma_transfer *transfer)
 {
-    return (compare & 1 && stored < arriving) || (compare & 2 && stored == arriving) ||
-           (compare & 4 && stored > arriving);
+    return !(transfer->flags & DMA_READ) && transfer->flags & (DMA_DIRECT | DMA_DUP);
 }
 
-static void write_item(uint8_t *sdram, uint32_t cell, const pixel_format *format, const uint8_t *item)
+/* A direct command's 16-bit pixel is the top half of its data. */
+static uint32_t fixed_long(const dma_transfer *transfer)
 {
-    if (format->converts) {
-        uint8_t packed[2];
-        bytes_set_word(packed, (uint32_t)(item[0] >> 2 << 10 | item[1] >> 3 << 5 | item[2] >> 3));
-        write_field(sdram, cell, packed, 2);
-        return;
-    }
-    const uint8_t *z = item + format->colour;
-    if (format->compare && is_inhibited(format->compare, read_field(sdram, cell + format->layout.z_at, format->z),
-                                        read_field(z, 0, format->z)))
-        return;
-    write_field(sdram, cell + format->layout.colour_at, item, format->colour);
-    write_field(sdram, cell + format->layout.z_at, z, format->z);
+    bool is_word = transfer->flags & DMA_DIRECT && transfer->format.size_order == 1;
+    return is_word ? (transfer->data >> 16) * 0x10001 : transfer->data;
 }
 
-static void read_item(const uint8_t *sdram, uint32_t cell, const pixel_format *format, uint8_t *item)
+/* One beat, which may take in several strips. A long of the source is read only once an item needs it. */
+static transfer_beat move_beat(dma_transfer *transfer, const dma_port *port, sdram_rows *rows)
 {
-    if (format->converts) {
-        bytes_set_long(item, pixel_widen(read_field(sdram, cell, 2)));
-        return;
-    }
-    for (unsigned at = 0; at < format->colour; at += 2)
-        bytes_set_word(item + at, read_field(sdram, cell + format->layout.colour_at + at, 2));
-    for (unsigned at = 0; at < format->z; at += 2)
-        bytes_set_word(item + format->colour + at, read_field(sdram, cell + format->layout.z_at + at, 2));
-}
-
-/* A long of the source, which is read only once an item needs it: a short transfer may end at the top of RAM. */
-static bool source_long(dma_transfer *transfer, const dma_port *port, const pixel_format *format, uint8_t *bytes)
-{
-    if (!(transfer->flags & (DMA_DIRECT | DMA_DUP))) {
-        transfer->internal += 4;
-        return transfer_read(transfer, port, transfer->internal - 4, bytes, 1);
-    }
-    bytes_set_long(bytes, transfer->data);
-    if (transfer->flags & DMA_DIRECT && format->size == 2)
-        memcpy(bytes + 2, bytes, 2);
-    return true;
-}
-
-transfer_beat transfer_move_pixels(dma_transfer *transfer, const dma_port *port)
-{
-    pixel_format format = format_of(transfer->flags);
     bool reading = transfer->flags & DMA_READ;
-    uint8_t buffer[4 * DMA_BEAT_LONGS] = {0};
+    unsigned order = transfer->format.size_order;
+    uint8_t buffer[DMA_BEAT_BYTES] = {0};
     unsigned filled = 0;
+    unsigned fetched = 0;
     unsigned cycles = 0;
-    for (; filled < sizeof buffer && !transfer->finished; filled += format.size) {
-        uint8_t *item = buffer + filled;
-        for (unsigned at = 0; !reading && filled % 4 == 0 && at < format.size; at += 4)
-            if (!source_long(transfer, port, &format, item + at))
+    for (; has_fixed_source(transfer) && fetched < DMA_BEAT_LONGS; fetched++)
+        bytes_set_long(buffer + 4 * fetched, fixed_long(transfer));
+    while (filled < sizeof buffer && !transfer->finished) {
+        unsigned count =
+            (unsigned)dma_earlier((sizeof buffer - filled) >> order, transfer->strip.length - transfer->strip.done);
+        unsigned needed = (filled + (count << order) + 3) / 4;
+        if (!reading && needed > fetched) {
+            if (!transfer_read(transfer, port, transfer->internal + 4 * fetched, buffer + 4 * fetched,
+                               needed - fetched))
                 return (transfer_beat){0};
-        if (reading)
-            read_item(port->sdram, current_cell(transfer, &format), &format, item);
-        else
-            write_item(port->sdram, current_cell(transfer, &format), &format, item);
-        if (++transfer->strip.done == transfer->strip.length)
-            cycles += find_next_item(transfer, port, &format);
+            fetched = needed;
+        }
+        move_items(transfer, port, buffer + filled, 1U << order, count);
+        filled += count << order;
+        if (transfer->strip.done == transfer->strip.length)
+            cycles += find_next_strip(transfer, port, rows);
     }
     unsigned longs = (filled + 3) / 4;
-    if (reading && transfer_write(transfer, port, transfer->internal, buffer, longs))
+    if (reading)
+        transfer_write(transfer, port, transfer->internal, buffer, longs);
+    transfer->internal += has_fixed_source(transfer) ? 0 : 4 * longs;
+    return (transfer_beat){cycles + beat_cycles(transfer, port->timing, filled), longs};
+}
+
+/* The strip's last beat is left out where it has more to do than move data: a chain's reads the next link. */
+transfer_beat transfer_move_pixels(dma_transfer *transfer, const dma_port *port, sdram_rows *rows, uint64_t span)
+{
+    unsigned order = transfer->format.size_order;
+    unsigned left = (transfer->strip.length - transfer->strip.done) << order;
+    dma_pace pace = {.spacing = beat_cycles(transfer, port->timing, DMA_BEAT_BYTES)};
+    pace.beats = transfer_beats_within(span, pace.spacing, (left - transfer->chain_open) / DMA_BEAT_BYTES);
+    unsigned longs = pace.beats * DMA_BEAT_LONGS;
+    unsigned count = 4 * longs >> order;
+    uint32_t fixed = fixed_long(transfer);
+    if (!pace.beats || (has_fixed_source(transfer) && order == 1 && fixed >> 16 != (fixed & 0xffff)))
+        return move_beat(transfer, port, rows);
+
+    if (has_fixed_source(transfer)) {
+        uint8_t item[8];
+        bytes_set_long(item, fixed);
+        bytes_set_long(item + 4, fixed);
+        move_items(transfer, port, item, 0, count);
+    } else {
+        uint8_t *items =
+            port->hooks->claim(port->chip, DMA_MAIN, transfer->internal, longs, transfer->flags & DMA_READ, pace);
+        if (!items)
+            return move_beat(transfer, port, rows);
+        move_items(transfer, port, items, 1U << order, count);
         transfer->internal += 4 * longs;
-    /* A comparison has to read the stored Z first (p. 153). */
-    return (transfer_beat){cycles + (format.compare ? 2 * longs : longs), longs};
+    }
+    bool strip_ended = transfer->strip.done == transfer->strip.length;
+    return (transfer_beat){pace.beats * pace.spacing + (strip_ended ? find_next_strip(transfer, port, rows) : 0),
+                           longs};
 }

@@ -6,10 +6,13 @@
 #include <stdint.h>
 
 #define DMA_NEVER UINT64_MAX
+#define SYSTEM_RAM_BASE 0x80000000U
+#define BOOT_ROM_BASE 0xf0000000U
 
 enum {
     DMA_MPES = 4,
     DMA_BEAT_LONGS = 4, /* data moves a vector at a time */
+    DMA_BEAT_BYTES = 4 * DMA_BEAT_LONGS,
     MPE_SPACE_BASE = 0x20000000,
     MPE_SPACE_BYTES = 1 << 23,
 };
@@ -61,22 +64,38 @@ typedef struct {
     uint64_t busy, bytes;
 } dma_counters;
 
-/* Costs that no document gives. */
+/* What no document gives. emu/chip/timing.c says what each is. */
 typedef struct {
-    uint32_t request, main_row, main_done, video_burst, refresh_period, refresh, comm_reply;
+    uint32_t request, main_start, main_done, main_queue, main_chain_end;
+    uint32_t main_row_miss, main_bank_miss, main_turnaround, refresh_period, refresh;
+    uint32_t pixel_tile_order, pixel_z;
+    uint32_t main_gateways, main_reset_priority;
+    uint32_t video_burst, video_urgent_level, video_splits;
+    uint32_t other_command, other_local, other_refresh_period, rom_byte;
+    uint32_t comm_reply;
 } dma_timing;
 
+/* Beats that follow one another evenly, the first of them now. */
 typedef struct {
-    /* Longs at a system address. False where that bus has nothing. */
+    uint32_t beats, spacing;
+} dma_pace;
+
+typedef struct {
+    /*
+     * Books RAM at a system address for some beats, and returns it. NULL, with nothing booked, if it is not all RAM on
+     * that bus, or if there are several beats and they cannot be made ahead of time.
+     */
+    uint8_t *(*claim)(void *chip, dma_bus bus, uint32_t address, unsigned longs, bool writing, dma_pace pace);
+    /* Longs that are not RAM. False where that bus has nothing. */
     bool (*read)(void *chip, dma_bus bus, uint32_t address, uint8_t *bytes, unsigned longs);
     bool (*write)(void *chip, dma_bus bus, uint32_t address, const uint8_t *bytes, unsigned longs);
     void (*command_taken)(void *chip, dma_bus bus, unsigned mpe);
     void (*command_done)(void *chip, dma_bus bus, unsigned mpe);
-    void (*line_done)(void *chip, unsigned mpe, dma_cache cache);
+    void (*line_done)(void *chip, dma_bus bus, unsigned mpe, dma_cache cache);
     /* `value` is the address, or the flags of a bad command. */
     void (*failed)(void *chip, dma_bus bus, unsigned mpe, dma_error error, uint32_t value);
 
-    void (*comm_sent)(void *chip, unsigned mpe, bool accepted);
+    void (*comm_sent)(void *chip, unsigned mpe);
     void (*comm_received)(void *chip, unsigned mpe);
     /* Hands a packet to a device. True if it answers, by overwriting the packet. */
     bool (*comm_device)(void *chip, unsigned mpe, unsigned id, uint32_t packet[4]);

@@ -8,13 +8,15 @@
 
 #define PLAST 0x80000000U
 
+static const dma_pace ONE_BEAT = {1, 0};
+
 enum {
     TYPE_BITS = 3 << 14,
     OTHER_BUS_FLAGS = DMA_REMOTE | 255 << 16 | DMA_READ,
     SPARSE_BITS = 7,
     WORD_UNITS = 1,
     SINGLE_WORDS = 1,
-    SDRAM_ROW_BYTES = 512, /* p. 348 */
+    OTHER_BUS_LONG_CYCLES = 2, /* it is 16 bits wide */
 };
 
 bool transfer_fail(dma_transfer *transfer, const dma_port *port, dma_error error, uint32_t value)
@@ -25,30 +27,46 @@ bool transfer_fail(dma_transfer *transfer, const dma_port *port, dma_error error
     return false;
 }
 
+static bool read_anything(const dma_transfer *transfer, const dma_port *port, uint32_t address, uint8_t *bytes,
+                          unsigned longs)
+{
+    const uint8_t *ram = port->hooks->claim(port->chip, transfer->bus, address, longs, false, ONE_BEAT);
+    if (!ram)
+        return port->hooks->read(port->chip, transfer->bus, address, bytes, longs);
+    for (size_t i = 0; i < longs; i++)
+        memcpy(bytes + 4 * i, ram + 4 * i, 4);
+    return true;
+}
+
 bool transfer_read(dma_transfer *transfer, const dma_port *port, uint32_t address, uint8_t *bytes, unsigned longs)
 {
-    return port->hooks->read(port->chip, transfer->bus, address, bytes, longs) ||
+    return read_anything(transfer, port, address, bytes, longs) ||
            transfer_fail(transfer, port, DMA_BAD_ADDRESS, address);
 }
 
 bool transfer_write(dma_transfer *transfer, const dma_port *port, uint32_t address, const uint8_t *bytes,
                     unsigned longs)
 {
-    return port->hooks->write(port->chip, transfer->bus, address, bytes, longs) ||
+    uint8_t *ram = port->hooks->claim(port->chip, transfer->bus, address, longs, true, ONE_BEAT);
+    if (ram)
+        memcpy(ram, bytes, 4 * (size_t)longs);
+    return ram || port->hooks->write(port->chip, transfer->bus, address, bytes, longs) ||
            transfer_fail(transfer, port, DMA_BAD_ADDRESS, address);
 }
 
-bool transfer_command_long(dma_transfer *transfer, const dma_port *port, uint32_t *value)
+/* Up to three at once. */
+bool transfer_command_longs(dma_transfer *transfer, const dma_port *port, uint32_t *values, unsigned count)
 {
-    uint8_t bytes[4];
-    if (!port->hooks->read(port->chip, transfer->bus, transfer->next_long, bytes, 1))
+    uint8_t bytes[4 * TRANSFER_LINEAR_LONGS];
+    if (!read_anything(transfer, port, transfer->next_long, bytes, count))
         return transfer_fail(transfer, port, DMA_BAD_POINTER, transfer->next_long);
-    *value = bytes_long(bytes);
-    if (transfer->chain_open && *value & PLAST && !transfer->last_long)
+    for (size_t i = 0; i < count; i++)
+        values[i] = bytes_long(bytes + 4 * i);
+    if (transfer->chain_open && *values & PLAST && !transfer->last_long)
         transfer->last_long = transfer->next_long + 4 * 4;
     if (transfer->next_long == transfer->last_long)
         transfer->chain_open = false;
-    transfer->next_long += 4;
+    transfer->next_long += 4 * count;
     return true;
 }
 
@@ -75,34 +93,34 @@ static bool take_internal(dma_transfer *transfer, const dma_port *port, uint32_t
     return true;
 }
 
-static void fetch_pixel_command(dma_transfer *transfer, const dma_port *port, uint32_t pointer)
+/* PLAST in any of a chain's longs says that the fourth after it is the last. A pixel's top bit is not PLAST. */
+static void open_chain(dma_transfer *transfer, const uint32_t command[TRANSFER_PIXEL_LONGS], uint32_t pointer)
 {
-    uint32_t x;
-    uint32_t y;
-    uint32_t internal;
-    transfer->chain_open = transfer->flags & DMA_CHAIN;
-    if (transfer->chain_open && transfer->flags & PLAST)
-        transfer->last_long = pointer + 4 * 4;
-    if (!transfer_command_long(transfer, port, &transfer->base) || !transfer_command_long(transfer, port, &x) ||
-        !transfer_command_long(transfer, port, &y))
-        return;
-    uint32_t last_long = transfer->last_long;
-    if (!transfer_command_long(transfer, port, &internal))
-        return;
-    if (transfer->flags & DMA_DIRECT) /* a pixel's top bit is not PLAST */
-        transfer->last_long = last_long;
-    transfer->base &= ~PLAST;
-    if (transfer->base - SDRAM_BASE >= SDRAM_BYTES)
-        transfer_fail(transfer, port, DMA_BAD_ADDRESS, transfer->base);
-    else if (take_internal(transfer, port, internal))
-        transfer_start_pixels(transfer, port, x, y);
+    unsigned candidates = transfer->flags & DMA_DIRECT ? TRANSFER_PIXEL_LONGS - 1 : TRANSFER_PIXEL_LONGS;
+    for (unsigned i = 0; i < candidates && !transfer->last_long; i++)
+        if (command[i] & PLAST)
+            transfer->last_long = pointer + 4 * (i + 4);
+    transfer->chain_open = !(command[0] & PLAST);
 }
 
-static void fetch_linear_command(dma_transfer *transfer, const dma_port *port)
+static void fetch_pixel_command(dma_transfer *transfer, const dma_port *port, uint32_t command[TRANSFER_PIXEL_LONGS],
+                                uint32_t pointer)
 {
-    uint32_t internal;
-    if (!transfer_command_long(transfer, port, &transfer->base) || !transfer_command_long(transfer, port, &internal) ||
-        !take_internal(transfer, port, internal))
+    if (!transfer_command_longs(transfer, port, command + TRANSFER_LINEAR_LONGS,
+                                TRANSFER_PIXEL_LONGS - TRANSFER_LINEAR_LONGS))
+        return;
+    if (transfer->flags & DMA_CHAIN)
+        open_chain(transfer, command, pointer);
+    transfer->base &= ~PLAST;
+    if (transfer->base - SDRAM_BASE >= SDRAM_BYTES)
+        transfer_fail(transfer, port, DMA_BAD_ADDRESS, command[1]);
+    else if (take_internal(transfer, port, command[4]))
+        transfer_start_pixels(transfer, port, command[2], command[3]);
+}
+
+static void fetch_linear_command(dma_transfer *transfer, const dma_port *port, uint32_t internal)
+{
+    if (!take_internal(transfer, port, internal))
         return;
     uint32_t sparse = transfer->flags & SPARSE_BITS;
     transfer->base &= sparse & WORD_UNITS ? ~1U : ~3U;
@@ -113,16 +131,17 @@ static void fetch_linear_command(dma_transfer *transfer, const dma_port *port)
 void transfer_fetch(dma_transfer *transfer, const dma_port *port, dma_bus bus, unsigned mpe, uint32_t pointer)
 {
     *transfer = (dma_transfer){.bus = (uint8_t)bus, .mpe = (uint8_t)mpe, .next_long = pointer};
-    if (!transfer_command_long(transfer, port, &transfer->flags))
+    uint32_t command[TRANSFER_PIXEL_LONGS];
+    if (!transfer_command_longs(transfer, port, command, TRANSFER_LINEAR_LONGS))
         return;
-    if (bus == DMA_OTHER)
-        transfer->flags &= OTHER_BUS_FLAGS;
+    transfer->flags = command[0] & (bus == DMA_OTHER ? OTHER_BUS_FLAGS : UINT32_MAX);
+    transfer->base = command[1];
     if (transfer_is_pixel(transfer->flags))
-        fetch_pixel_command(transfer, port, pointer);
+        fetch_pixel_command(transfer, port, command, pointer);
     else if (transfer->flags & TYPE_BITS) /* the MPEG decoder's */
         transfer_fail(transfer, port, DMA_BAD_COMMAND, transfer->flags);
     else
-        fetch_linear_command(transfer, port);
+        fetch_linear_command(transfer, port, command[2]);
 }
 
 void transfer_take_line(dma_transfer *transfer, dma_bus bus, unsigned mpe, dma_line_request *line)
@@ -181,14 +200,25 @@ static bool move_units(dma_transfer *transfer, const dma_port *port, uint8_t *bu
     return true;
 }
 
-static transfer_beat move_linear(dma_transfer *transfer, const dma_port *port)
+/* SDRAM moves two longs at a time, so each unit of a sparse transfer takes as long as that. */
+static unsigned linear_cycles(const dma_transfer *transfer, const dma_timing *timing, unsigned units)
+{
+    if (transfer->bus == DMA_OTHER)
+        return units * (transfer->base >= BOOT_ROM_BASE ? 4 * timing->rom_byte : OTHER_BUS_LONG_CYCLES);
+    if (dma_is_mpe_space(transfer->base))
+        return units;
+    return transfer->flags & SPARSE_BITS ? units * SDRAM_BURST_LONGS
+                                         : (units + 1) / SDRAM_BURST_LONGS * SDRAM_BURST_LONGS;
+}
+
+static transfer_beat move_linear_beat(dma_transfer *transfer, const dma_port *port)
 {
     uint8_t buffer[4 * DMA_BEAT_LONGS] = {0};
     unsigned size = transfer->flags & WORD_UNITS ? 2 : 4;
     unsigned units = transfer->left < sizeof buffer / size ? transfer->left : (unsigned)sizeof buffer / size;
     unsigned longs = (units * size + 3) / 4;
     bool reading = transfer->flags & DMA_READ;
-    uint32_t row = transfer->base / SDRAM_ROW_BYTES;
+    unsigned cycles = linear_cycles(transfer, port->timing, units);
 
     if (!reading && transfer->flags & (DMA_DIRECT | DMA_DUP)) {
         for (size_t i = 0; i < longs; i++)
@@ -203,11 +233,51 @@ static transfer_beat move_linear(dma_transfer *transfer, const dma_port *port)
     transfer->internal += 4 * longs;
     transfer->left -= units;
     transfer->finished = transfer->left == 0;
-    bool new_row = !transfer->finished && !dma_is_mpe_space(transfer->base) && transfer->base / SDRAM_ROW_BYTES != row;
-    return (transfer_beat){units + (new_row ? port->timing->main_row : 0), longs};
+    return (transfer_beat){cycles, longs};
 }
 
-transfer_beat transfer_move(dma_transfer *transfer, const dma_port *port)
+/* Between an MPE and external RAM, whole runs of beats are one copy. */
+static transfer_beat move_linear(dma_transfer *transfer, const dma_port *port, uint64_t span)
 {
-    return transfer_is_pixel(transfer->flags) ? transfer_move_pixels(transfer, port) : move_linear(transfer, port);
+    bool reading = transfer->flags & DMA_READ;
+    if (transfer->flags & SPARSE_BITS || dma_is_mpe_space(transfer->base) ||
+        (!reading && transfer->flags & (DMA_DIRECT | DMA_DUP)))
+        return move_linear_beat(transfer, port);
+    dma_pace pace = {.spacing = linear_cycles(transfer, port->timing, DMA_BEAT_LONGS)};
+    pace.beats = transfer_beats_within(span, pace.spacing, (transfer->left + DMA_BEAT_LONGS - 1) / DMA_BEAT_LONGS);
+    unsigned longs = (unsigned)dma_earlier(transfer->left, pace.beats * DMA_BEAT_LONGS);
+    uint8_t *external = port->hooks->claim(port->chip, transfer->bus, transfer->base, longs, !reading, pace);
+    uint8_t *internal =
+        external ? port->hooks->claim(port->chip, transfer->bus, transfer->internal, longs, reading, pace) : NULL;
+    if (!internal)
+        return move_linear_beat(transfer, port);
+
+    memcpy(reading ? internal : external, reading ? external : internal, 4 * (size_t)longs);
+    transfer_beat moved = {linear_cycles(transfer, port->timing, longs), longs};
+    transfer->base += 4 * longs;
+    transfer->internal += 4 * longs;
+    transfer->left -= longs;
+    transfer->finished = transfer->left == 0;
+    return moved;
+}
+
+unsigned transfer_open(const dma_transfer *transfer, const dma_timing *timing, sdram_rows *rows)
+{
+    if (transfer->finished || dma_is_mpe_space(transfer->base))
+        return 0;
+    unsigned cycles = sdram_turn(rows, timing, !(transfer->flags & DMA_READ));
+    if (transfer_is_pixel(transfer->flags))
+        return cycles + transfer_open_pixels(transfer, timing, rows);
+    uint32_t sparse = transfer->flags & SPARSE_BITS;
+    uint32_t last = (transfer->left - 1) * (sparse & WORD_UNITS ? 2 : 4) << (sparse >> 1);
+    uint32_t pages = (transfer->base % (1U << SDRAM_PAGE_BITS) + last) >> SDRAM_PAGE_BITS;
+    for (uint32_t page = 0; page <= pages; page++)
+        cycles += sdram_open(rows, timing, (transfer->base >> SDRAM_PAGE_BITS) + page);
+    return cycles;
+}
+
+transfer_beat transfer_move(dma_transfer *transfer, const dma_port *port, sdram_rows *rows, uint64_t span)
+{
+    return transfer_is_pixel(transfer->flags) ? transfer_move_pixels(transfer, port, rows, span)
+                                              : move_linear(transfer, port, span);
 }

@@ -2,7 +2,10 @@
 #ifndef DMA_TRANSFER_H
 #define DMA_TRANSFER_H
 
-#include "dma/port.h"
+#include "dma/pixel_run.h"
+#include "dma/sdram.h"
+
+#include <stddef.h>
 
 enum { TRANSFER_LINEAR_LONGS = 3, TRANSFER_PIXEL_LONGS = 5 };
 
@@ -25,12 +28,13 @@ typedef struct {
     uint32_t left;      /* units of a linear command */
     uint32_t next_long; /* of the command */
     uint32_t last_long; /* of a chain whose end was flagged early, or 0 */
+    uint64_t ready;     /* when its data may start to move */
     transfer_strip strip;
+    pixel_format format; /* worked out from the flags */
 } dma_transfer;
 
 typedef struct {
-    unsigned cycles; /* on the Main Bus */
-    unsigned longs;
+    unsigned cycles, longs;
 } transfer_beat;
 
 static inline bool transfer_is_pixel(uint32_t flags)
@@ -43,15 +47,26 @@ void transfer_fetch(dma_transfer *transfer, const dma_port *port, dma_bus bus, u
 
 void transfer_take_line(dma_transfer *transfer, dma_bus bus, unsigned mpe, dma_line_request *line);
 
-transfer_beat transfer_move(dma_transfer *transfer, const dma_port *port);
+/* Opens the SDRAM rows that a Main Bus transfer starts with, and returns the cycles for that. */
+unsigned transfer_open(const dma_transfer *transfer, const dma_timing *timing, sdram_rows *rows);
+
+/* Moves a beat, and maybe those that would begin in the `span` cycles after it. `rows` is for the Main Bus. */
+transfer_beat transfer_move(dma_transfer *transfer, const dma_port *port, sdram_rows *rows, uint64_t span);
 
 /* For the pixel half of this module. */
+
+static inline uint32_t transfer_beats_within(uint64_t span, uint32_t spacing, uint32_t most)
+{
+    return span >= (uint64_t)most * spacing ? most : (uint32_t)span / spacing + 1;
+}
+
 bool transfer_fail(dma_transfer *transfer, const dma_port *port, dma_error error, uint32_t value);
 bool transfer_read(dma_transfer *transfer, const dma_port *port, uint32_t address, uint8_t *bytes, unsigned longs);
 bool transfer_write(dma_transfer *transfer, const dma_port *port, uint32_t address, const uint8_t *bytes,
                     unsigned longs);
-bool transfer_command_long(dma_transfer *transfer, const dma_port *port, uint32_t *value);
+bool transfer_command_longs(dma_transfer *transfer, const dma_port *port, uint32_t *values, unsigned count);
 void transfer_start_pixels(dma_transfer *transfer, const dma_port *port, uint32_t x, uint32_t y);
-transfer_beat transfer_move_pixels(dma_transfer *transfer, const dma_port *port);
+unsigned transfer_open_pixels(const dma_transfer *transfer, const dma_timing *timing, sdram_rows *rows);
+transfer_beat transfer_move_pixels(dma_transfer *transfer, const dma_port *port, sdram_rows *rows, uint64_t span);
 
 #endif

@@ -51,6 +51,35 @@ enum { ARIES_FILES_TARGET = -1 };
 /* Before aries_load: no BIOS, and one MPE started at the entry point; `mpe` may be ARIES_FILES_TARGET. */
 bool aries_set_bare(aries_machine *machine, int mpe, aries_error *error);
 
+typedef enum { ARIES_CHIP_2 = 2, ARIES_CHIP_3 = 3 } aries_chip_model;
+
+/* These too take effect at aries_load. The defaults are Aries 2, 54 MHz and NTSC; 108 MHz implies Aries 3. */
+void aries_set_chip(aries_machine *machine, aries_chip_model model);
+bool aries_set_mhz(aries_machine *machine, int mhz, aries_error *error);
+void aries_set_pal(aries_machine *machine, bool pal);
+
+/* Timing that no document gives. `fast` and `slow` are ends of the range, or `usual` if neither end is the quicker. */
+typedef struct {
+    const char *name, *reason;
+    uint32_t low, usual, high;
+    uint32_t fast, slow;
+} aries_timing_parameter;
+
+/* Returns NULL past the last. */
+const aries_timing_parameter *aries_timing_parameter_at(size_t index);
+
+/* Before aries_load. Refuses an unknown name, or a value out of range. */
+bool aries_set_timing(aries_machine *machine, const char *name, uint32_t value, aries_error *error);
+
+/* All give the same results. The engine may be changed between runs. */
+typedef enum {
+    ARIES_ENGINE_FAST,      /* the default */
+    ARIES_ENGINE_STEP,      /* the reference, which steps every unit a cycle at a time */
+    ARIES_ENGINE_INTERPRET, /* the fast engine, as it is on hosts that it has no code generator for */
+} aries_engine;
+
+void aries_set_engine(aries_machine *machine, aries_engine engine);
+
 /* The folder that stands for the disc's NUON folder. Without one the guest can open no file. */
 bool aries_set_root(aries_machine *machine, const char *folder, bool writable, aries_error *error);
 
@@ -141,6 +170,7 @@ typedef struct {
     uint64_t cycles, frames, flips;
     aries_core_report cores[ARIES_CORES];
     aries_bus_report buses[ARIES_BUSES];
+    aries_chip_model chip;
 } aries_report;
 
 /* The counters since reset. Cheap enough for every frame. */

@@ -42,10 +42,10 @@ static bool load_sections(aries_machine *machine, mpe_core *core, aries_error *e
 {
     const program_image *image = &machine->program->image;
     aries_error outside;
-    machine_fail(
-        &outside,
-        "outside memory: there are 8 MB at $40000000 and at $80000000, and MPE %u has %u KB at $%08x and at $%08x",
-        core->index, core->ram_bytes / 1024, MPE_DTRAM, MPE_IRAM);
+    machine_fail(&outside,
+                 "outside memory: there are 8 MB at $40000000 and at $80000000, and MPE %u has %u KB at $%08x and %u "
+                 "KB at $%08x",
+                 core->index, core->ram_bytes / 1024, MPE_DTRAM, core->iram_bytes / 1024, MPE_IRAM);
     for (const image_section *section = image->sections; section < image->sections + image->section_count; section++) {
         if (!section->size)
             continue;
@@ -88,7 +88,7 @@ static bool start(aries_machine *machine, aries_error *error)
     if (bare && !machine->bare)
         notices_say(machine, "the program starts in local RAM, so it runs bare, on MPE %u", index);
     if (!memory_is_local(image->entry))
-        bios_set_up_caches(core);
+        bios_set_up_caches(core, &machine->chip.timing);
     mpe_set_pc(core, image->entry);
     core->mpectl |= MPECTL_GO;
     return true;
@@ -96,7 +96,7 @@ static bool start(aries_machine *machine, aries_error *error)
 
 bool aries_load(aries_machine *machine, const aries_program *program, aries_error *error)
 {
-    chip_power_on(&machine->chip);
+    chip_power_on(&machine->chip, &machine->options);
     bios_power_on(&machine->bios);
     file_service_boot(&machine->bios.files, &machine->files);
     pipeline_attach(&machine->stepper, &machine->chip);
@@ -106,6 +106,6 @@ bool aries_load(aries_machine *machine, const aries_program *program, aries_erro
     machine->fault.message[0] = '\0';
     if (start(machine, error))
         return true;
-    chip_power_on(&machine->chip);
+    chip_power_on(&machine->chip, &machine->options);
     return false;
 }

@@ -25,7 +25,8 @@ aries_machine *aries_create(void)
     if (!machine)
         return NULL;
     file_host_init(&machine->files);
-    chip_power_on(&machine->chip);
+    machine->options = chip_default_options();
+    chip_power_on(&machine->chip, &machine->options);
     return machine;
 }
 
@@ -45,6 +46,46 @@ bool aries_set_bare(aries_machine *machine, int mpe, aries_error *error)
     machine->bare = true;
     machine->bare_mpe = mpe;
     return true;
+}
+
+void aries_set_chip(aries_machine *machine, aries_chip_model model)
+{
+    machine->options.model = model == ARIES_CHIP_3 ? ARIES_CHIP_3 : ARIES_CHIP_2;
+    machine->options.double_speed &= model == ARIES_CHIP_3;
+}
+
+bool aries_set_mhz(aries_machine *machine, int mhz, aries_error *error)
+{
+    if (mhz != 54 && mhz != 108)
+        return machine_fail(error, "an MPE runs at 54 or 108 MHz, not %d", mhz);
+    machine->options.double_speed = mhz == 108;
+    if (mhz == 108)
+        machine->options.model = ARIES_CHIP_3;
+    return true;
+}
+
+void aries_set_pal(aries_machine *machine, bool pal)
+{
+    machine->options.pal = pal;
+}
+
+bool aries_set_timing(aries_machine *machine, const char *name, uint32_t value, aries_error *error)
+{
+    const aries_timing_parameter *parameter;
+    for (size_t index = 0; (parameter = aries_timing_parameter_at(index)); index++) {
+        if (strcmp(parameter->name, name) != 0)
+            continue;
+        if (value < parameter->low || value > parameter->high)
+            return machine_fail(error, "%s is from %u to %u, not %u", name, parameter->low, parameter->high, value);
+        *timing_value(&machine->options.timing, index) = value;
+        return true;
+    }
+    return machine_fail(error, "there is no timing parameter %s", name);
+}
+
+void aries_set_engine(aries_machine *machine, aries_engine engine)
+{
+    machine->engine = engine;
 }
 
 bool aries_set_root(aries_machine *machine, const char *folder, bool writable, aries_error *error)
@@ -99,6 +140,8 @@ static void judge_faults(aries_machine *machine, bool ending)
 static void attend(aries_machine *machine, uint32_t attention)
 {
     aries_chip *chip = &machine->chip;
+    if (attention & ATTENTION_FIELD)
+        scheduler_close_frame(chip);
     if (attention & ATTENTION_VIDEO_INTERRUPT && chip->has_traps)
         video_service_field(&machine->bios.video, &chip->video, chip_cycle(chip));
     if (attention & ATTENTION_HALT)

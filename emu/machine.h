@@ -19,6 +19,8 @@ struct aries_machine {
     bios_state bios;
 
     /* What the caller chose. */
+    chip_options options;
+    aries_engine engine;
     bool bare;
     int bare_mpe;
     file_host files; /* holds the writer too */

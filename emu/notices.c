@@ -130,6 +130,7 @@ void notices_describe_fault(const aries_machine *machine, const mpe_core *core, 
         [FAULT_DMA_POINTER] = {"its DMA command lies at", ", where this MPE has no RAM"},
         [FAULT_DMA_PENDING] = {"the DMA command at", " was started while another was pending"},
         [FAULT_DMA_COMMAND] = {"its DMA command has the flags", ", for MPEG decoding, which is not modelled"},
+        [FAULT_DMA_TO_TAGS] = {"its DMA command writes the instruction tags at", ", which the Main Bus cannot"},
         [FAULT_RAISED] = {"the program raised the exceptions", ""},
         [FAULT_BIOS_ADDRESS] = {"it was given the address", ", where this MPE has no memory"},
     };

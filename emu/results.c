@@ -8,10 +8,11 @@
 static void report_core(const mpe_core *core, aries_core_report *report)
 {
     const mpe_counters *counters = &core->counters;
-    report->cycles = counters->cycles;
+    report->cycles = report->packets = mpe_cycles(core);
     report->waiting = core->polling.waiting;
-    report->working = counters->cycles - core->polling.waiting;
-    report->packets = counters->packets;
+    report->working = report->cycles - report->waiting;
+    for (unsigned cause = 0; cause < ARIES_STALL_CAUSES; cause++)
+        report->packets -= counters->stalls[cause];
     report->instructions = counters->instructions;
     report->peak_frame_working = counters->peak_frame_working;
     memcpy(report->stalls, counters->stalls, sizeof report->stalls);
@@ -35,11 +36,14 @@ const aries_report *aries_get_report(aries_machine *machine)
     for (unsigned index = 0; index < ARIES_CORES; index++)
         report_core(&chip->cores[index], &report->cores[index]);
     report->buses[ARIES_BUS_MAIN] =
-        report_bus(chip->main.counters, chip->main.phase != MAIN_BUS_IDLE, chip->main.due, now);
+        report_bus(chip->main.counters, chip->main.phase != MAIN_BUS_IDLE, chip->main.data_due, now);
     report->buses[ARIES_BUS_OTHER] =
         report_bus(chip->other.counters, chip->other.phase != OTHER_BUS_IDLE, chip->other.due, now);
-    report->buses[ARIES_BUS_COMM] =
-        report_bus(chip->comm.counters, chip->comm.phase != COMM_BUS_IDLE, chip->comm.due, now);
+    report->buses[ARIES_BUS_COMM] = report_bus(
+        chip->comm.counters, chip->comm.due != DMA_NEVER && chip->comm.phase != COMM_BUS_IDLE, chip->comm.due, now);
+    if (chip->comm.phase == COMM_BUS_JAMMED)
+        report->buses[ARIES_BUS_COMM].busy += now - chip->comm.jammed_since;
+    report->chip = chip->model;
     return report;
 }
 

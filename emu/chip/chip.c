@@ -2,20 +2,29 @@
 
 #include <string.h>
 
-void chip_power_on(aries_chip *chip)
+chip_options chip_default_options(void)
+{
+    return (chip_options){.model = ARIES_CHIP_2, .timing = timing_defaults()};
+}
+
+void chip_power_on(aries_chip *chip, const chip_options *options)
 {
     memset(chip, 0, sizeof *chip);
-    chip->timing = timing_defaults();
+    chip->model = (uint8_t)options->model;
+    chip->pal = options->pal;
+    chip->timing = options->timing;
     main_bus_reset(&chip->main, &chip->timing.dma);
-    other_bus_reset(&chip->other);
+    other_bus_reset(&chip->other, &chip->timing.dma);
     comm_bus_reset(&chip->comm);
     timers_reset(&chip->timers);
     audio_reset(&chip->audio);
     pads_reset(&chip->pads);
     video_reset(&chip->video);
     rom_compute(chip->rom);
-    for (unsigned index = 0; index < ARIES_CORES; index++)
-        mpe_power_on(&chip->cores[index], index);
+    for (unsigned index = 0; index < ARIES_CORES; index++) {
+        mpe_power_on(&chip->cores[index], index, options->model);
+        chip->cores[index].mpectl |= options->double_speed ? MPECTL_DOUBLE_SPEED : 0;
+    }
 }
 
 void chip_notify(aries_chip *chip, chip_notice_kind kind, unsigned mpe, uint32_t value)
@@ -25,16 +34,29 @@ void chip_notify(aries_chip *chip, chip_notice_kind kind, unsigned mpe, uint32_t
     chip_attend(chip, ATTENTION_NOTICE);
 }
 
+static void note_fresh(const aries_chip *chip, mpe_fresh_sources *fresh, uint32_t bits)
+{
+    *fresh = (mpe_fresh_sources){chip_cycle(chip), bits | (fresh->cycle == chip_cycle(chip) ? fresh->bits : 0)};
+}
+
+void chip_interrupt_core(aries_chip *chip, mpe_core *core, mpe_interrupt source)
+{
+    core->intsrc |= 1U << source;
+    note_fresh(chip, &core->fresh_interrupts, 1U << source);
+}
+
 void chip_interrupt(aries_chip *chip, mpe_interrupt source)
 {
     for (unsigned index = 0; index < ARIES_CORES; index++)
-        chip->cores[index].intsrc |= 1U << source;
+        chip_interrupt_core(chip, &chip->cores[index], source);
 }
 
 void chip_halt_core(aries_chip *chip, mpe_core *core)
 {
+    if (core->bad_access_delay)
+        chip_report_bad_access(chip, core);
     core->mpectl &= ~(uint32_t)MPECTL_GO;
-    polling_restart(&core->polling);
+    polling_restart(&core->polling, &core->recent, core->clock);
     chip_attend(chip, ATTENTION_HALT);
 }
 
@@ -42,11 +64,19 @@ void chip_raise(aries_chip *chip, mpe_core *core, uint32_t exceptions, mpe_fault
                 uint32_t address)
 {
     core->excepsrc |= exceptions;
+    note_fresh(chip, &core->fresh_exceptions, exceptions);
     if (!(core->excephalten & exceptions)) {
-        core->intsrc |= 1U << INTERRUPT_EXCEPTION;
+        chip_interrupt_core(chip, core, INTERRUPT_EXCEPTION);
         return;
     }
     chip_halt_core(chip, core);
     if (cause != FAULT_NONE && core->fault.cause == FAULT_NONE)
         core->fault = (mpe_fault){cause, packet, address, chip_cycle(chip)};
+}
+
+void chip_report_bad_access(aries_chip *chip, mpe_core *core)
+{
+    const mpe_fault *bad = &core->bad_access;
+    core->bad_access_delay = 0;
+    chip_raise(chip, core, EXCEPTION_DATA_ADDRESS, bad->cause, bad->packet, bad->address);
 }

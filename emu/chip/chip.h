@@ -14,8 +14,6 @@
 #include "emu/mpe/mpe.h"
 #include "video/display.h"
 
-#define SYSTEM_RAM_BASE 0x80000000U
-
 enum { SYSTEM_RAM_BYTES = 8 << 20, TICKS_A_CYCLE = 2, CHIP_NOTICES = 8 };
 
 /* Why the chip stopped before its limit. */
@@ -46,6 +44,18 @@ typedef struct {
     uint32_t mpe, value;
 } chip_notice;
 
+/* A core's last write to its own instruction RAM, tags or cache controls, for an engine that keeps code. Not state. */
+typedef struct {
+    uint32_t address, size;
+} chip_written;
+
+/* What is chosen before power-on. */
+typedef struct {
+    aries_chip_model model;
+    bool double_speed, pal;
+    chip_timing timing;
+} chip_options;
+
 typedef struct {
     uint64_t now;     /* ticks of 108 MHz */
     uint64_t horizon; /* the tick up to which cores can run with nothing else happening; 0 to look again */
@@ -53,7 +63,10 @@ typedef struct {
     uint32_t attention;
     uint32_t notice_count;
     chip_notice notices[CHIP_NOTICES];
+    uint8_t model;  /* aries_chip_model */
+    bool pal;       /* the player's region, which the BIOS follows */
     bool has_traps; /* the BIOS's register for calling the host exists */
+    chip_written written;
     chip_timing timing;
     main_bus main;
     other_bus other;
@@ -68,11 +81,23 @@ typedef struct {
     uint8_t system_ram[SYSTEM_RAM_BYTES];
 } aries_chip;
 
-void chip_power_on(aries_chip *chip);
+chip_options chip_default_options(void);
+void chip_power_on(aries_chip *chip, const chip_options *options);
 
 static inline uint64_t chip_cycle(const aries_chip *chip)
 {
     return chip->now / TICKS_A_CYCLE;
+}
+
+/* The bus cycle in which a core's request sets out. */
+static inline uint64_t chip_request_cycle(const aries_chip *chip, const mpe_core *core)
+{
+    return chip_cycle(chip) + (core->mpectl & MPECTL_DOUBLE_SPEED ? chip->timing.clock_crossing : 0);
+}
+
+static inline void chip_note_written(aries_chip *chip, uint32_t address, uint32_t size)
+{
+    chip->written = (chip_written){address, size};
 }
 
 /* Called when a core may have moved an event. */
@@ -89,6 +114,8 @@ static inline void chip_attend(aries_chip *chip, uint32_t reason)
 
 void chip_notify(aries_chip *chip, chip_notice_kind kind, unsigned mpe, uint32_t value);
 
+void chip_interrupt_core(aries_chip *chip, mpe_core *core, mpe_interrupt source);
+
 /* Pulses an interrupt line that every MPE has. */
 void chip_interrupt(aries_chip *chip, mpe_interrupt source);
 
@@ -98,5 +125,8 @@ void chip_halt_core(aries_chip *chip, mpe_core *core);
 /* Halts the core or interrupts it, as excephalten says. `cause` is FAULT_NONE for an exception that is no error. */
 void chip_raise(aries_chip *chip, mpe_core *core, uint32_t exceptions, mpe_fault_cause cause, uint32_t packet,
                 uint32_t address);
+
+/* Raises the exception for the core's `bad_access`. */
+void chip_report_bad_access(aries_chip *chip, mpe_core *core);
 
 #endif

@@ -13,7 +13,7 @@ uint8_t *memory_local_ram(mpe_core *core, uint32_t address, uint32_t size)
 {
     if (memory_within(address, size, MPE_DTRAM, core->ram_bytes))
         return core->dtram + (address - MPE_DTRAM);
-    if (memory_within(address, size, MPE_IRAM, core->ram_bytes))
+    if (memory_within(address, size, MPE_IRAM, core->iram_bytes))
         return core->iram + (address - MPE_IRAM);
     if (memory_within(address, size, MPE_DTAGS, core->tag_bytes))
         return core->caches[DMA_DCACHE].tags + (address - MPE_DTAGS);
@@ -24,7 +24,7 @@ uint8_t *memory_local_ram(mpe_core *core, uint32_t address, uint32_t size)
 
 uint8_t *memory_local_readable(aries_chip *chip, mpe_core *core, uint32_t address, uint32_t size)
 {
-    if (core->index != 0 || !memory_within(address, size, MPE_DTROM, ROM_BYTES))
+    if (!memory_has_rom(chip, core) || !memory_within(address, size, MPE_DTROM, ROM_BYTES))
         return memory_local_ram(core, address, size);
     if (address - MPE_DTROM >= ROM_TABLES_END)
         chip_notify(chip, NOTICE_ROM, core->index, address);

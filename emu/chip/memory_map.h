@@ -20,6 +20,12 @@ static inline bool memory_is_register(uint32_t local)
     return local - MPE_CTLREG < MPE_CTLREG_BYTES;
 }
 
+/* Aries 3 has more RAM in its place (p. 9). */
+static inline bool memory_has_rom(const aries_chip *chip, const mpe_core *core)
+{
+    return core->index == 0 && chip->model == ARIES_CHIP_2;
+}
+
 /* SDRAM or system RAM. */
 uint8_t *memory_external(aries_chip *chip, uint32_t address, uint32_t size);
 

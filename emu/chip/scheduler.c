@@ -1,20 +1,18 @@
 #include "emu/chip/scheduler.h"
 
 #include "emu/chip/wiring.h"
+#include "video/beam.h"
+#include "video/fetch.h"
 
-enum { LINE_CYCLES = 3432 }; /* over which a line's fetches are spread */
-
-static void end_field(aries_chip *chip)
+void scheduler_close_frame(aries_chip *chip)
 {
-    chip->frames++;
     for (unsigned index = 0; index < ARIES_CORES; index++) {
         mpe_counters *counters = &chip->cores[index].counters;
-        uint64_t working = counters->cycles - chip->cores[index].polling.waiting;
+        uint64_t working = mpe_cycles(&chip->cores[index]) - chip->cores[index].polling.waiting;
         if (working > counters->working_before_frame + counters->peak_frame_working)
             counters->peak_frame_working = working - counters->working_before_frame;
         counters->working_before_frame = working;
     }
-    chip_attend(chip, ATTENTION_FIELD);
 }
 
 static void advance_video(aries_chip *chip, uint64_t now)
@@ -22,13 +20,15 @@ static void advance_video(aries_chip *chip, uint64_t now)
     video_events events = video_advance(&chip->video, chip->sdram);
     chip->flips += events.flipped;
     if (events.fetch_longs)
-        main_bus_request_video(&chip->main, &chip->timing.dma, events.fetch_longs, LINE_CYCLES, now);
+        main_bus_request_video(&chip->main, &chip->timing.dma, events.fetch_longs, video_line_cycles(&chip->video),
+                               video_channel_enabled(&chip->video, VIDEO_OVERLAY), now);
     if (events.interrupt) {
         chip_interrupt(chip, INTERRUPT_VIDTIMER);
         chip_attend(chip, ATTENTION_VIDEO_INTERRUPT);
     }
+    chip->frames += events.field_ended;
     if (events.field_ended)
-        end_field(chip);
+        chip_attend(chip, ATTENTION_FIELD);
 }
 
 static void advance_timers(aries_chip *chip, uint64_t now)
@@ -63,9 +63,9 @@ static void run_events(aries_chip *chip, const dma_port *port, uint64_t now)
     if (chip->audio.due <= now)
         advance_audio(chip, now);
     while (chip->main.due <= now)
-        main_bus_step(&chip->main, port);
+        main_bus_step(&chip->main, port, now);
     while (chip->other.due <= now)
-        other_bus_step(&chip->other, port);
+        other_bus_step(&chip->other, port, now);
     while (chip->comm.due <= now)
         comm_bus_step(&chip->comm, port);
 }
@@ -97,5 +97,5 @@ bool scheduler_has_traffic(const aries_chip *chip)
             (chip->cores[mpe].caches[DMA_DCACHE].phase != CACHE_IDLE && other->priority))
             return true;
     }
-    return chip->comm.phase == COMM_BUS_CARRYING || (chip->comm.phase == COMM_BUS_IDLE && chip->comm.due != DMA_NEVER);
+    return chip->comm.phase != COMM_BUS_REFUSING && chip->comm.due != DMA_NEVER;
 }

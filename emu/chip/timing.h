@@ -3,25 +3,19 @@
 #define EMU_CHIP_TIMING_H
 
 #include "dma/port.h"
-
-#include <stddef.h>
+#include "emu/aries.h"
 
 typedef struct {
     dma_timing dma;
-    uint32_t dma_ram_stall;
+    uint32_t dma_ram_stall, dma_fetch_stall;
+    uint32_t cache_restart, cache_victim, icache_way_order;
+    uint32_t mpe_start, late_write_wins, clock_crossing;
     uint32_t bios_service;
 } chip_timing;
 
-typedef struct {
-    const char *name;
-    size_t offset; /* in chip_timing */
-    uint32_t low, usual, high;
-    const char *reason;
-} timing_parameter;
-
-extern const timing_parameter timing_parameters[];
-extern const size_t timing_parameter_count;
-
 chip_timing timing_defaults(void);
+
+/* Where `timing` holds the parameter that aries_timing_parameter_at gives for `index`. */
+uint32_t *timing_value(chip_timing *timing, size_t index);
 
 #endif

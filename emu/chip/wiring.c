@@ -4,25 +4,41 @@
 #include "emu/chip/memory_map.h"
 #include "emu/mpe/cache.h"
 #include "emu/mpe/control.h"
-#include "emu/mpe/memory_unit.h"
 
 #include <string.h>
 
-#define BOOT_ROM_BASE 0xf0000000U
 #define DEVICE_WRITE 0x80000000U
 
 enum { BOOT_ROM_BYTES = 16 << 20 };
 
-static uint8_t *external_on_bus(aries_chip *chip, dma_bus bus, uint32_t address, unsigned longs)
+/* When DMA and the core collide, the core waits (Architecture manual, p. 19). */
+static void occupy_local_ram(const aries_chip *chip, mpe_core *core, uint32_t local, dma_pace pace)
 {
-    return (bus == DMA_OTHER) == (address >= SYSTEM_RAM_BASE) ? memory_external(chip, address, 4 * longs) : NULL;
+    uint64_t last_beat = chip_cycle(chip) + (pace.beats - 1) * pace.spacing;
+    if (local - MPE_DTRAM < core->ram_bytes)
+        core->dtram_busy_until = (last_beat + chip->timing.dma_ram_stall) * TICKS_A_CYCLE;
+    else if (local - MPE_IRAM < core->iram_bytes && chip->timing.dma_fetch_stall)
+        core->iram_busy_until = (last_beat + chip->timing.dma_fetch_stall) * TICKS_A_CYCLE;
 }
 
-/* When DMA and the MEM unit collide, the core waits (Architecture manual, p. 19). */
-static void occupy_local_ram(aries_chip *chip, mpe_core *core, uint32_t local)
+/* The silicon raises an exception for this (p. 377). */
+static bool is_main_bus_to_instruction_tags(dma_bus bus, uint32_t local)
 {
-    if (local - MPE_DTRAM < core->ram_bytes)
-        core->dtram_busy_until = chip_cycle(chip) + chip->timing.dma_ram_stall;
+    return bus == DMA_MAIN && local - MPE_ITAGS < MPE_MOST_TAG_BYTES;
+}
+
+static uint8_t *claim(void *context, dma_bus bus, uint32_t address, unsigned longs, bool writing, dma_pace pace)
+{
+    aries_chip *chip = context;
+    mpe_core *core = memory_owner(chip, address);
+    if (!core)
+        return (bus == DMA_OTHER) == (address >= SYSTEM_RAM_BASE) ? memory_external(chip, address, 4 * longs) : NULL;
+    uint32_t local = dma_system_address(0, address);
+    uint8_t *ram = memory_local_ram(core, local, 4 * longs);
+    if (!ram || (writing && is_main_bus_to_instruction_tags(bus, local)))
+        return NULL;
+    occupy_local_ram(chip, core, local, pace);
+    return ram;
 }
 
 static bool read_longs(void *context, dma_bus bus, uint32_t address, uint8_t *bytes, unsigned longs)
@@ -40,32 +56,21 @@ static bool read_longs(void *context, dma_bus bus, uint32_t address, uint8_t *by
         memset(bytes, 0, 4 * (size_t)longs);
         return true;
     }
-    const uint8_t *memory =
-        core ? memory_local_readable(chip, core, local, 4 * longs) : external_on_bus(chip, bus, address, longs);
-    if (!memory)
-        return false;
-    if (core)
-        occupy_local_ram(chip, core, local);
-    memcpy(bytes, memory, 4 * (size_t)longs);
-    return true;
+    const uint8_t *rom = core ? memory_local_readable(chip, core, local, 4 * longs) : NULL;
+    if (rom)
+        memcpy(bytes, rom, 4 * (size_t)longs);
+    return rom;
 }
 
 static bool write_longs(void *context, dma_bus bus, uint32_t address, const uint8_t *bytes, unsigned longs)
 {
-    aries_chip *chip = context;
-    mpe_core *core = memory_owner(chip, address);
+    (void)bus;
+    mpe_core *core = memory_owner(context, address);
     uint32_t local = dma_system_address(0, address);
-    if (core && memory_is_register(local)) {
-        for (size_t i = 0; i < longs; i++)
-            control_write_now(chip, core, local + 4 * (uint32_t)i, bytes_long(bytes + 4 * i));
-        return true;
-    }
-    uint8_t *memory = core ? memory_local_ram(core, local, 4 * longs) : external_on_bus(chip, bus, address, longs);
-    if (!memory)
+    if (!core || !memory_is_register(local))
         return false;
-    if (core)
-        occupy_local_ram(chip, core, local);
-    memcpy(memory, bytes, 4 * (size_t)longs);
+    for (size_t i = 0; i < longs; i++)
+        control_write_now(context, core, local + 4 * (uint32_t)i, bytes_long(bytes + 4 * i));
     return true;
 }
 
@@ -76,20 +81,19 @@ static mpe_core *core_of(void *context, unsigned mpe)
 
 static void command_taken(void *context, dma_bus bus, unsigned mpe)
 {
-    core_of(context, mpe)->intsrc |= 1U << (bus == DMA_MAIN ? INTERRUPT_MDMAREADY : INTERRUPT_ODMAREADY);
+    chip_interrupt_core(context, core_of(context, mpe), bus == DMA_MAIN ? INTERRUPT_MDMAREADY : INTERRUPT_ODMAREADY);
 }
 
 static void command_done(void *context, dma_bus bus, unsigned mpe)
 {
-    core_of(context, mpe)->intsrc |= 1U << (bus == DMA_MAIN ? INTERRUPT_MDMADONE : INTERRUPT_ODMADONE);
+    chip_interrupt_core(context, core_of(context, mpe), bus == DMA_MAIN ? INTERRUPT_MDMADONE : INTERRUPT_ODMADONE);
 }
 
-static void line_done(void *context, unsigned mpe, dma_cache cache)
+/* A miss is a DMA like any other, and interrupts as one (BIOS manual, p. 4). */
+static void line_done(void *context, dma_bus bus, unsigned mpe, dma_cache cache)
 {
-    mpe_core *core = core_of(context, mpe);
-    uint8_t *line = cache_transfer_done(context, core, cache);
-    if (line && cache == DMA_DCACHE)
-        memory_unit_finish_miss(core, line);
+    command_done(context, bus, mpe);
+    cache_transfer_done(context, core_of(context, mpe), cache);
 }
 
 static void failed(void *context, dma_bus bus, unsigned mpe, dma_error error, uint32_t value)
@@ -102,21 +106,22 @@ static void failed(void *context, dma_bus bus, unsigned mpe, dma_error error, ui
     };
     mpe_core *core = core_of(context, mpe);
     uint32_t as_the_core_sees_it = memory_owner(context, value) == core ? dma_system_address(0, value) : value;
-    chip_raise(context, core, bus == DMA_MAIN ? EXCEPTION_MAIN_DMA : EXCEPTION_OTHER_DMA, causes[error],
-               core->dma_packet[bus], error == DMA_BAD_COMMAND ? value : as_the_core_sees_it);
+    const mpe_core *owner = memory_owner(context, value);
+    bool to_tags = error == DMA_BAD_ADDRESS && owner && owner->tag_bytes &&
+                   is_main_bus_to_instruction_tags(bus, dma_system_address(0, value));
+    chip_raise(context, core, bus == DMA_MAIN ? EXCEPTION_MAIN_DMA : EXCEPTION_OTHER_DMA,
+               to_tags ? FAULT_DMA_TO_TAGS : causes[error], core->dma_packet[bus],
+               error == DMA_BAD_COMMAND ? value : as_the_core_sees_it);
 }
 
-/* A loop that retries a refused send is waiting, so a send counts as a store only when it gets through. */
-static void comm_sent(void *context, unsigned mpe, bool accepted)
+static void comm_sent(void *context, unsigned mpe)
 {
-    mpe_core *core = core_of(context, mpe);
-    core->intsrc |= 1U << INTERRUPT_COMMXMIT;
-    core->polling.recent.stored |= accepted;
+    chip_interrupt_core(context, core_of(context, mpe), INTERRUPT_COMMXMIT);
 }
 
 static void comm_received(void *context, unsigned mpe)
 {
-    core_of(context, mpe)->intsrc |= 1U << INTERRUPT_COMMRECV;
+    chip_interrupt_core(context, core_of(context, mpe), INTERRUPT_COMMRECV);
 }
 
 /* The audio and IO controllers share a protocol (pp. 224 and 242). */
@@ -169,6 +174,7 @@ static bool comm_device(void *context, unsigned mpe, unsigned id, uint32_t packe
 dma_port wiring_port(aries_chip *chip)
 {
     static const dma_hooks hooks = {
+        .claim = claim,
         .read = read_longs,
         .write = write_longs,
         .command_taken = command_taken,

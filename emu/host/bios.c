@@ -10,7 +10,6 @@ extern const uint8_t firmware_bios[];
 extern const size_t firmware_bios_size;
 
 enum {
-    ICACHE_4_KB = 0x021, /* the way layout is unpublished; this is direct-mapped */
     DCACHE_3_WAYS_OF_1_KB = 0x201,
     BIOS_EXIT_ENTRY = 30,
     C_STACK = 31,
@@ -70,7 +69,7 @@ static void set_mini_bios(aries_machine *machine, bool present)
     machine->bios.has_mini_bios = present;
     machine->bios.allocated[MINI_BIOS_MPE] = false;
     mpe_reset(&machine->chip.cores[MINI_BIOS_MPE]);
-    comm_bus_read_commrecv(&machine->chip.comm, MINI_BIOS_MPE, 3);
+    comm_bus_read_commrecv(&machine->chip.comm, MINI_BIOS_MPE, 3, chip_cycle(&machine->chip));
 }
 
 void bios_start_mini_bios(aries_machine *machine)
@@ -88,9 +87,10 @@ void bios_stop_mini_bios(aries_machine *machine)
     set_mini_bios(machine, false);
 }
 
-void bios_set_up_caches(mpe_core *core)
+void bios_set_up_caches(mpe_core *core, const chip_timing *timing)
 {
-    cache_write_control(&core->caches[DMA_ICACHE], ICACHE_4_KB);
+    static const uint32_t icache_of_4_kb[] = {0x021, 0x111, 0x301}; /* in 1, 2 or 4 ways */
+    cache_write_control(&core->caches[DMA_ICACHE], icache_of_4_kb[timing->icache_way_order]);
     cache_write_control(&core->caches[DMA_DCACHE], DCACHE_3_WAYS_OF_1_KB);
 }
 
@@ -146,10 +146,7 @@ void bios_serve(aries_machine *machine, mpe_core *core)
     mpe_land(core, &core->now);
     memcpy(call.arg, core->r, sizeof call.arg);
     core->r[0] = run_service(entry, &call);
-    if (core->held_until == DMA_NEVER) /* only if DMA wrote the trap register while the core waited for a line */
-        return;
-    core->held_until = chip_cycle(&machine->chip) + machine->chip.timing.bios_service;
-    core->hold_cause = ARIES_STALL_BIOS;
+    mpe_hold(core, machine->chip.timing.bios_service, ARIES_STALL_BIOS);
 }
 
 void bios_forgive_fault(aries_machine *machine, mpe_core *core)

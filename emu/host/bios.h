@@ -43,7 +43,7 @@ void bios_power_on(bios_state *bios);
 bool bios_boot(aries_machine *machine, aries_error *error);
 
 /* 4 KB of instruction cache and 3 KB of data cache, with 32-byte lines. */
-void bios_set_up_caches(mpe_core *core);
+void bios_set_up_caches(mpe_core *core, const chip_timing *timing);
 
 void bios_start_mini_bios(aries_machine *machine);
 void bios_stop_mini_bios(aries_machine *machine);

@@ -8,7 +8,7 @@
 #include "dma/bytes.h"
 #include "emu/chip/chip.h"
 
-enum { TAG_VALID = 1 << 0, TAG_DIRTY = 1 << 1 };
+enum { TAG_VALID = 1 << 0, TAG_DIRTY = 1 << 1, CACHE_MOST_BYTES = 16 * 1024 };
 
 typedef struct {
     bool hit;
@@ -16,10 +16,16 @@ typedef struct {
     uint32_t at; /* the offset of the address in local RAM */
 } cache_lookup;
 
-/* Where `address` would lie in a way. A cache set larger than the RAM wraps round. */
+/* The most RAM that a cache can have: all of it, or 16 KB on Aries 3 (p. 9). */
+static inline uint32_t cache_most_bytes(const mpe_core *core)
+{
+    return core->iram_bytes < CACHE_MOST_BYTES ? core->iram_bytes : CACHE_MOST_BYTES;
+}
+
+/* Where `address` would lie in a way. A cache set larger than it can be wraps round. */
 static inline uint32_t cache_place(const mpe_core *core, const mpe_cache *cache, unsigned way, uint32_t address)
 {
-    return (way * (cache->way_mask + 1) + (address & cache->way_mask)) & (core->ram_bytes - 1);
+    return (way * (cache->way_mask + 1) + (address & cache->way_mask)) & (cache_most_bytes(core) - 1);
 }
 
 static inline uint32_t cache_tag_offset(const mpe_core *core, const mpe_cache *cache, uint32_t at)
@@ -60,18 +66,18 @@ static inline void cache_mark_dirty(mpe_core *core, uint32_t at)
     cache->tags[cache_tag_offset(core, cache, at) + 3] |= TAG_DIRTY;
 }
 
-static inline bool cache_is_busy(const mpe_cache *cache, uint64_t now)
+static inline bool cache_is_busy(const mpe_cache *cache, uint64_t clock)
 {
-    return cache->phase != CACHE_IDLE || now < cache->probed_by;
+    return cache->phase != CACHE_IDLE || clock < cache->probed_by;
 }
 
 /* Starts to bring in the line of `address`, which has to be in SDRAM or system RAM. */
 void cache_miss(aries_chip *chip, mpe_core *core, dma_cache which, uint32_t address);
 
-/* A transfer has ended. Returns the line if it is now whole, and releases a core that waits for it. */
-uint8_t *cache_transfer_done(aries_chip *chip, mpe_core *core, dma_cache which);
+/* A transfer has ended. If the line is now whole, a core that waits for it goes on. */
+void cache_transfer_done(aries_chip *chip, mpe_core *core, dma_cache which);
 
-uint32_t cache_read_control(const mpe_cache *cache, uint64_t now);
+uint32_t cache_read_control(const mpe_cache *cache, uint64_t clock);
 void cache_write_control(mpe_cache *cache, uint32_t value);
 
 #endif

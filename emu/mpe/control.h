@@ -36,10 +36,22 @@ enum {
     CONTROL_CONFIGB = 0x20500ff4,
     CONTROL_DCACHECTL = 0x20500ff8,
     CONTROL_ICACHECTL = 0x20500ffc,
-    /* Not on the chip. Our BIOS says here that it is waiting, and which host service it wants. */
-    CONTROL_WAITING = 0x20501fe0,
+    /* Not on the chip. Our BIOS says here which host service it wants. */
     CONTROL_TRAP = 0x20501ff0,
 };
+
+/* A control register that instructions also name or imply, and the bits that it keeps. */
+typedef struct {
+    uint32_t reg, bits;
+} control_file_register;
+
+/* `bits` is 0 for any other address. */
+control_file_register control_file_register_at(uint32_t address);
+
+enum { CONTROL_IMASKS = IMASK_HW1 | IMASK_SW1 | IMASK_HW2 | IMASK_SW2 };
+
+/* Whether a store there makes a loop a working one. Masking interrupts and repeating a refused send do not. */
+bool control_store_is_work(const aries_chip *chip, const mpe_core *core, uint32_t address);
 
 /* As DMA reads it. */
 uint32_t control_read(aries_chip *chip, mpe_core *core, uint32_t address);

@@ -5,7 +5,7 @@
 #include "dma/port.h"
 #include "emu/aries.h"
 #include "emu/mpe/polling.h"
-#include "isa/instruction.h"
+#include "isa/primitives.h"
 
 /* The stepper's loop takes in what every cycle needs, and calls out for the rest. */
 #define EVERY_CYCLE __attribute__((always_inline)) static inline
@@ -20,12 +20,9 @@ enum {
     MPE_ITAGS = 0x20480000,
     MPE_CTLREG = 0x20500000,
     MPE_CTLREG_BYTES = 0x100000,
-    MPE_MOST_RAM = 8192,
+    MPE_MOST_RAM = 26 * 1024,
     MPE_MOST_TAG_BYTES = 1024,
 };
-
-/* After the architectural registers: one that reads as 0, and one that takes unwanted results. */
-enum { MPE_ZERO = ISA_REGISTER_COUNT, MPE_SINK, MPE_REGISTERS };
 
 /* Bits of excepsrc (p. 41). */
 typedef enum {
@@ -65,6 +62,7 @@ enum {
     MPECTL_SINGLE_STEP = 1 << 3,
     MPECTL_READ_BREAK = 1 << 5,
     MPECTL_WRITE_BREAK = 1 << 7,
+    MPECTL_DOUBLE_SPEED = 1 << 9,
     MPECTL_INT_TO_HOST = 1 << 11,
     MPECTL_RESET = 1 << 13,
     MPECTL_WAS_RESET = 1 << 15,
@@ -85,6 +83,7 @@ typedef enum {
     FAULT_DMA_POINTER,
     FAULT_DMA_PENDING,
     FAULT_DMA_COMMAND,
+    FAULT_DMA_TO_TAGS,
     FAULT_RAISED,
     FAULT_BIOS_ADDRESS,
     FAULT_CAUSES,
@@ -96,14 +95,17 @@ typedef struct {
     uint64_t cycle;
 } mpe_fault;
 
-/* MEM and MUL can each leave a vector to land late, and the next packet can add 13 results to those. */
-enum { MPE_MOST_LATE_WRITES = 8, MPE_MOST_WRITES = 24 };
+/* A pop of cc and a vector product are the most that can land late. All units together add fewer than 40 to those. */
+enum { MPE_MOST_LATE_WRITES = 18, MPE_MOST_WRITES = 58 };
 
-/* Results that land together at the end of a cycle. Flags come only beside a result, which may be MPE_SINK's. */
+/* The register file's write ports (p. 19). mul_p leaves MUL's to a fourth element free, which the SDK's MGL relies on.
+ */
+enum { PORT_MEM = 1 << 0, PORT_MUL = 1 << 1, PORT_MUL_FOURTH = 1 << 2 };
+
+/* Results that land together at the end of a cycle. */
 typedef struct {
     uint32_t count;
-    uint32_t units; /* a bit for each isa_unit whose write port a two-cycle result takes (p. 19) */
-    uint32_t flags, changed_flags;
+    uint32_t ports; /* that two-cycle results take, as PORT_ bits */
     struct {
         uint32_t reg, value;
     } entries[MPE_MOST_WRITES];
@@ -117,21 +119,23 @@ typedef enum {
     STAGE_NO_PACKET,
 } mpe_stage_kind;
 
-/* What one stage of the pipeline holds. A fetch that failed faults only if it reaches the execute stage. */
+/* What one stage of the pipeline holds. Running on past the last packet faults only in the execute stage. */
 typedef struct {
     uint32_t pc;
     uint32_t kind; /* mpe_stage_kind */
 } mpe_stage;
 
-/* A load or store with its address worked out. */
+/* A store that waits for the data cache's line. */
 typedef struct {
-    uint8_t operation; /* isa_operation */
-    uint8_t dest, rzi;
-    bool low_nibble;
-    uint32_t address;
-    uint32_t control; /* for a pixel: xyctl, uvctl or linpixctl */
-    uint32_t data[4];
-} mpe_access;
+    uint32_t at, count; /* in local RAM; no bytes if a load missed */
+    uint8_t bytes[16];
+} mpe_missed_store;
+
+/* The sources that hardware set in one bus cycle, which software cannot clear in that cycle (pp. 41 and 45). */
+typedef struct {
+    uint64_t cycle;
+    uint32_t bits;
+} mpe_fresh_sources;
 
 typedef enum { CACHE_IDLE, CACHE_WRITING_BACK, CACHE_FILLING } mpe_cache_phase;
 
@@ -141,50 +145,57 @@ typedef struct {
     uint8_t way;                                   /* of the last hit */
     uint8_t phase;                                 /* mpe_cache_phase */
     uint32_t missing_line, missing_at;             /* the line's address, and its offset in local RAM */
-    uint64_t probed_by;                            /* the cycle by which the ways have been searched */
+    uint64_t probed_by;                            /* the clock by which a store has searched the ways */
     uint8_t tags[MPE_MOST_TAG_BYTES];
 } mpe_cache;
 
 typedef struct {
-    uint64_t cycles, packets, instructions;
+    uint64_t instructions;
     uint64_t stalls[ARIES_STALL_CAUSES];
     uint64_t working_before_frame, peak_frame_working;
 } mpe_counters;
 
 typedef struct {
-    uint32_t r[MPE_REGISTERS];
-    uint32_t cc;
-    uint32_t mpectl, excepsrc, excephalten, dabreak;
-    uint32_t intsrc, intctl, inten1, inten2sel, intvec1, intvec2;
-
-    mpe_stage execute, route;
-    uint8_t execute_bytes[ISA_MAX_PACKET_BYTES], route_bytes[ISA_MAX_PACKET_BYTES]; /* see pipeline_detach */
+    /* Up to `now`: what packets change, memory and caches apart, without reaching anything outside the core. */
+    uint32_t r[ISA_ENGINE_REGISTERS];
+    uint32_t intctl;
     uint32_t pcfetch;
-    uint32_t last_jump;   /* the packet of the last one taken, for the message if it led nowhere */
-    uint8_t delay_slots;  /* of a taken jump, still to execute */
-    uint8_t jump_kind;    /* polling_jump */
-    mpe_writes now, late; /* landing at the end of this cycle, and of the next */
-
-    uint64_t held_until; /* a cycle, while `hold_cause` stalls the core */
+    uint32_t last_jump; /* the packet whose delay slots these are */
+    mpe_stage execute, route;
+    uint8_t delay_slots; /* of a taken jump, still to execute */
+    uint8_t jump_kind;   /* polling_jump */
     uint8_t hold_cause;  /* aries_stall */
-    uint64_t dtram_busy_until;
-    uint32_t dma_packet[2]; /* by dma_bus: the packet that started the last command */
+    uint64_t held_until; /* a time of `clock`, while `hold_cause` stalls the core */
+    uint64_t clock;      /* the core's cycles, less those lost to DMA, in which it stands wholly still */
+    mpe_counters counters;
+    polling_stretch recent;
+
+    mpe_writes now, late; /* landing at the end of this cycle, and of the next */
+    uint8_t execute_bytes[ISA_MAX_PACKET_BYTES], route_bytes[ISA_MAX_PACKET_BYTES]; /* see pipeline_detach */
+
+    uint32_t mpectl, excepsrc, excephalten, dabreak;
+    uint32_t intsrc, inten1, inten2sel, intvec1, intvec2;
+    mpe_fresh_sources fresh_interrupts, fresh_exceptions;
+
+    uint64_t dtram_busy_until, iram_busy_until; /* ticks, while DMA has them */
+    uint32_t dma_packet[2];                     /* by dma_bus: the packet that started the last command */
     bool trapped;
     uint32_t trap;
     mpe_fault fault;
+    mpe_fault bad_access;     /* to be reported... */
+    uint8_t bad_access_delay; /* ...after this many packets */
 
     uint8_t index;
-    uint32_t ram_bytes, tag_bytes;
-    mpe_counters counters;
+    uint32_t ram_bytes, iram_bytes, tag_bytes;
     polling_tracker polling;
-    mpe_access missed; /* waits for the data cache's line */
+    mpe_missed_store missed;
     mpe_cache caches[DMA_CACHES];
-    uint8_t dtram[MPE_MOST_RAM + ISA_MAX_PACKET_BYTES]; /* the spare bytes let a fetch read a whole vector */
-    uint8_t iram[MPE_MOST_RAM + ISA_MAX_PACKET_BYTES];
+    _Alignas(64) uint8_t dtram[MPE_MOST_RAM + 64]; /* the spare bytes let a fetch read a whole vector */
+    uint8_t iram[MPE_MOST_RAM + 64];
 } mpe_core;
 
 /* Power-on: empty memories, and no history. */
-void mpe_power_on(mpe_core *core, unsigned index);
+void mpe_power_on(mpe_core *core, unsigned index, aries_chip_model model);
 
 /* The reset that mpectl can ask for, which leaves memories and counters alone. */
 void mpe_reset(mpe_core *core);
@@ -197,27 +208,45 @@ static inline bool mpe_is_running(const mpe_core *core)
     return core->mpectl & MPECTL_GO;
 }
 
+static inline uint32_t mpe_enabled_interrupts(const mpe_core *core)
+{
+    return core->intsrc & (core->inten1 | 1U << core->inten2sel);
+}
+
+/* The level of the interrupt that is due, or 0 (p. 26). */
+static inline unsigned mpe_interrupt_level(const mpe_core *core)
+{
+    if (core->intsrc >> core->inten2sel & 1 && !(core->intctl & (IMASK_HW2 | IMASK_SW2)))
+        return 2;
+    return core->intsrc & core->inten1 && !(core->intctl & (IMASK_HW2 | IMASK_HW1 | IMASK_SW1));
+}
+
+static inline uint64_t mpe_cycles(const mpe_core *core)
+{
+    return core->clock + core->counters.stalls[ARIES_STALL_DMA];
+}
+
+/* Stalls the core for some of its own cycles. One that waits for a cache's line goes on waiting for that. */
+static inline void mpe_hold(mpe_core *core, uint64_t cycles, aries_stall cause)
+{
+    if (core->held_until == DMA_NEVER)
+        return;
+    core->held_until = cycles == DMA_NEVER ? DMA_NEVER : core->clock + cycles;
+    core->hold_cause = (uint8_t)cause;
+}
+
 static inline void mpe_write(mpe_writes *writes, unsigned reg, uint32_t value)
 {
     writes->entries[writes->count].reg = reg;
     writes->entries[writes->count++].value = value;
 }
 
-static inline void mpe_write_with_flags(mpe_writes *writes, unsigned reg, uint32_t value, uint32_t flags,
-                                        uint32_t changed)
-{
-    mpe_write(writes, reg, value);
-    writes->flags = (writes->flags & ~changed) | (flags & changed);
-    writes->changed_flags |= changed;
-}
-
-/* Of two writes to one register, which the manual forbids, the later one wins. */
+/* Of two writes to one register, which the manual forbids, the later in the list wins. */
 static inline void mpe_land(mpe_core *core, mpe_writes *writes)
 {
     for (uint32_t i = 0; i < writes->count; i++)
         core->r[writes->entries[i].reg] = writes->entries[i].value;
-    core->cc = (core->cc & ~writes->changed_flags) | writes->flags;
-    writes->count = writes->units = writes->flags = writes->changed_flags = 0;
+    writes->count = writes->ports = 0;
 }
 
 #endif

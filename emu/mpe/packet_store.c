@@ -1,5 +1,7 @@
 #include "emu/mpe/packet_store.h"
 
+#include "emu/mpe/evaluate.h"
+
 #include <xxhash.h>
 
 void packet_store_clear(packet_store *store)
@@ -32,6 +34,19 @@ static uint32_t parts_of(const isa_packet *packet)
            (packet->breakpoint ? PART_BREAKPOINT : 0U);
 }
 
+static void find_ports(stored_packet *packet)
+{
+    const isa_instruction *mul = &packet->decoded.unit[ISA_MUL];
+    if (packet->parts & PART_MOVE)
+        packet->ports_now |= PORT_MEM;
+    if (packet->parts & PART_ACCESS && !isa_is_store(packet->decoded.unit[ISA_MEM].operation))
+        packet->ports_late |= PORT_MEM;
+    if (isa_is_sum_in_mul(mul))
+        packet->ports_now |= mul->dest.reg % 4 == 3 ? PORT_MUL_FOURTH : PORT_MUL;
+    else if (packet->parts & PART_MUL)
+        packet->ports_late |= mul->dest.lanes == 3 ? PORT_MUL : PORT_MUL | PORT_MUL_FOURTH;
+}
+
 static const stored_packet *add(packet_store *store, const uint8_t *bytes)
 {
     stored_packet *packet = &store->packets[store->count];
@@ -43,14 +58,14 @@ static const stored_packet *add(packet_store *store, const uint8_t *bytes)
     memcpy(packet->bits, bytes, packet->decoded.length);
     memset(packet->mask, 0xff, packet->decoded.length);
     packet->parts = parts_of(&packet->decoded);
-    packet->reads = polling_set(packet->decoded.reads);
-    packet->writes = polling_set(packet->decoded.writes);
+    find_ports(packet);
+    packet->effects = polling_effects_of(&packet->decoded);
     for (unsigned unit = 0; unit < ISA_UNIT_COUNT; unit++) {
         isa_instruction *instruction = &packet->decoded.unit[unit];
-        default_register(&instruction->a, MPE_ZERO);
-        default_register(&instruction->b, MPE_ZERO);
-        default_register(&instruction->shift, MPE_ZERO);
-        default_register(&instruction->dest, MPE_SINK);
+        default_register(&instruction->a, ISA_ZERO);
+        default_register(&instruction->b, ISA_ZERO);
+        default_register(&instruction->shift, ISA_ZERO);
+        default_register(&instruction->dest, ISA_SINK);
     }
     const stored_packet **bucket = bucket_of(store, bytes, packet->decoded.length);
     packet->next = *bucket;

@@ -24,11 +24,12 @@ enum {
     PART_BREAKPOINT = 1 << 8,
 };
 
-/* In `decoded`, a source that is no register has MPE_ZERO, and an absent dest has MPE_SINK. */
+/* In `decoded`, a source that is no register has ISA_ZERO, and an absent dest has ISA_SINK. */
 typedef struct stored_packet {
     uint64_t bits[2], mask[2]; /* its bytes, with zeros after them */
-    uint64_t reads, writes;    /* as polling.h has sets */
-    uint32_t parts;            /* PART_ bits */
+    polling_effects effects;
+    uint32_t parts;                /* PART_ bits */
+    uint8_t ports_now, ports_late; /* PORT_ bits, for results at the end of its cycle and of the next */
     isa_packet decoded;
     const struct stored_packet *next; /* in its bucket */
 } stored_packet;

@@ -2,7 +2,8 @@
 
 #include "emu/chip/memory_map.h"
 #include "emu/mpe/cache.h"
-#include "emu/mpe/units.h"
+#include "emu/mpe/evaluate.h"
+#include "emu/mpe/memory_unit.h"
 
 /* What the fetch stage found. `kind` is a mpe_stage_kind, or FETCH_STALLED. */
 typedef struct {
@@ -50,7 +51,8 @@ static fetched nothing(uint32_t kind)
     return (fetched){NULL, kind, 2};
 }
 
-SOMETIMES const stored_packet *look_up(aries_chip *chip, mpe_stepper *stepper, const uint8_t *bytes)
+__attribute__((noinline)) const stored_packet *pipeline_decode(aries_chip *chip, mpe_stepper *stepper,
+                                                               const uint8_t *bytes)
 {
     if (packet_store_is_full(&stepper->store)) {
         pipeline_detach(stepper, chip);
@@ -65,7 +67,7 @@ EVERY_CYCLE const stored_packet *read_packet(aries_chip *chip, mpe_stepper *step
 {
     const stored_packet *packet = decodings->last_seen[at / 2];
     if (__builtin_expect(!packet || !packet_matches(packet, ram + at), 0))
-        packet = decodings->last_seen[at / 2] = look_up(chip, stepper, ram + at);
+        packet = decodings->last_seen[at / 2] = pipeline_decode(chip, stepper, ram + at);
     return packet && packet->decoded.length <= room ? packet : NULL;
 }
 
@@ -74,10 +76,9 @@ EVERY_CYCLE fetched found_packet(const stored_packet *packet)
     return packet ? (fetched){packet, STAGE_PACKET, packet->decoded.length} : nothing(STAGE_NO_PACKET);
 }
 
-static fetched wait_for_icache(mpe_core *core, uint64_t until)
+static fetched wait_for_icache(mpe_core *core, uint64_t cycles)
 {
-    core->held_until = until;
-    core->hold_cause = ARIES_STALL_ICACHE;
+    mpe_hold(core, cycles, ARIES_STALL_ICACHE);
     return nothing(FETCH_STALLED);
 }
 
@@ -105,7 +106,7 @@ static fetched fetch_across_lines(aries_chip *chip, mpe_stepper *stepper, mpe_co
     uint8_t bytes[ISA_MAX_PACKET_BYTES];
     memcpy(bytes, core->iram + at, room);
     memcpy(bytes + room, core->iram + rest.at, sizeof bytes - room);
-    return found_packet(look_up(chip, stepper, bytes));
+    return found_packet(pipeline_decode(chip, stepper, bytes));
 }
 
 /* Neither instruction RAM nor the cache's current way has a whole packet. */
@@ -116,7 +117,7 @@ SOMETIMES fetched fetch_elsewhere(aries_chip *chip, mpe_stepper *stepper, mpe_co
     if (at < core->ram_bytes)
         return found_packet(
             read_packet(chip, stepper, &stepper->cores[core->index], core->dtram, at, core->ram_bytes - at));
-    if (pc - MPE_IRAM < core->ram_bytes)
+    if (pc - MPE_IRAM < core->iram_bytes)
         return nothing(STAGE_NO_PACKET);
     if (!core->tag_bytes || memory_is_local(pc))
         return nothing(STAGE_NO_MEMORY);
@@ -127,7 +128,7 @@ SOMETIMES fetched fetch_elsewhere(aries_chip *chip, mpe_stepper *stepper, mpe_co
     if (line.probes == 1)
         return fetch_across_lines(chip, stepper, core, line.at);
     core->caches[DMA_ICACHE].way = (uint8_t)line.way;
-    return wait_for_icache(core, chip_cycle(chip) + line.probes - 1);
+    return wait_for_icache(core, line.probes - 1);
 }
 
 EVERY_CYCLE fetched fetch(aries_chip *chip, mpe_stepper *stepper, mpe_core *core, core_decodings *decodings)
@@ -136,8 +137,8 @@ EVERY_CYCLE fetched fetch(aries_chip *chip, mpe_stepper *stepper, mpe_core *core
     const stored_packet *packet = NULL;
     uint32_t pc = core->pcfetch;
     uint32_t at = pc - MPE_IRAM;
-    if (at < core->ram_bytes)
-        packet = read_packet(chip, stepper, decodings, core->iram, at, core->ram_bytes - at);
+    if (at < core->iram_bytes)
+        packet = read_packet(chip, stepper, decodings, core->iram, at, core->iram_bytes - at);
     else if (core->tag_bytes && !memory_is_local(pc) && cache_way_holds(core, cache, cache->way, pc, &at))
         packet = read_packet(chip, stepper, decodings, core->iram, at, cache_room_in_line(cache, pc));
     return packet ? found_packet(packet) : fetch_elsewhere(chip, stepper, core);
@@ -158,9 +159,9 @@ EVERY_CYCLE void jump(mpe_core *core, fetched *next, uint32_t target, mpe_stage_
 EVERY_CYCLE void run_ecu(aries_chip *chip, mpe_core *core, const isa_instruction *instruction, fetched *next)
 {
     uint32_t pc = core->execute.pc;
-    if (!isa_condition_holds(instruction->condition, core->cc))
+    if (!isa_condition_holds(mpe_reading(core), instruction->condition))
         return;
-    uint32_t target = mpe_operand(core, &instruction->a) & ~1U;
+    uint32_t target = isa_source(mpe_reading(core), &instruction->a) & ~1U;
     core->jump_kind = POLLING_ONWARD;
     switch (instruction->operation) {
     case ISA_OP_HALT: chip_raise(chip, core, EXCEPTION_HALT, FAULT_NONE, pc, 0); return;
@@ -179,22 +180,35 @@ EVERY_CYCLE void run_ecu(aries_chip *chip, mpe_core *core, const isa_instruction
     jump(core, next, target, instruction->dead_cycles ? STAGE_AFTER_JUMP : STAGE_PACKET);
 }
 
+/* A one-cycle result finds its unit's write port taken if the last packet had a two-cycle one (p. 19). */
+static void check_ports(aries_chip *chip, mpe_core *core, const stored_packet *packet)
+{
+    uint32_t pc = core->execute.pc;
+    uint32_t clashes = core->now.ports & packet->ports_now;
+    if (clashes & PORT_MEM)
+        chip_raise(chip, core, EXCEPTION_MEM_PORT, FAULT_MEM_PORT, pc, pc);
+    if (clashes & ~(uint32_t)PORT_MEM)
+        chip_raise(chip, core, EXCEPTION_MUL_PORT, FAULT_MUL_PORT, pc, pc);
+}
+
 SOMETIMES void run_other_parts(aries_chip *chip, mpe_core *core, const stored_packet *packet)
 {
     const isa_instruction *unit = packet->decoded.unit;
-    uint32_t pc = core->execute.pc;
-    if (packet->parts & PART_MOVE && !run_move(core, &unit[ISA_MEM]))
-        chip_raise(chip, core, EXCEPTION_MEM_PORT, FAULT_MEM_PORT, pc, pc);
+    isa_machine now = mpe_writing_to(core, &core->now);
+    if (core->now.ports & packet->ports_now)
+        check_ports(chip, core, packet);
+    if (packet->parts & PART_MOVE)
+        isa_run_move(now, &unit[ISA_MEM]);
     if (packet->parts & PART_ALU_LANES)
-        run_alu_lanes(core, &unit[ISA_ALU]);
-    if (packet->parts & PART_MUL && !run_mul(core, &unit[ISA_MUL]))
-        chip_raise(chip, core, EXCEPTION_MUL_PORT, FAULT_MUL_PORT, pc, pc);
+        isa_run_wide_alu(now, &unit[ISA_ALU]);
+    if (packet->parts & PART_MUL)
+        isa_run_mul(isa_is_sum_in_mul(&unit[ISA_MUL]) ? now : mpe_writing_to(core, &core->late), &unit[ISA_MUL]);
     if (packet->parts & PART_RCU)
-        run_rcu(core, &unit[ISA_RCU]);
+        isa_run_rcu(now, &unit[ISA_RCU]);
     if (packet->parts & PART_DEC)
-        run_dec(core, &packet->decoded);
+        isa_run_dec(now, &packet->decoded);
     if (packet->parts & PART_BREAKPOINT)
-        chip_raise(chip, core, EXCEPTION_BREAKPOINT, FAULT_BREAKPOINT, pc, pc);
+        chip_raise(chip, core, EXCEPTION_BREAKPOINT, FAULT_BREAKPOINT, core->execute.pc, core->execute.pc);
 }
 
 EVERY_CYCLE void land_results(mpe_core *core)
@@ -204,104 +218,139 @@ EVERY_CYCLE void land_results(mpe_core *core)
 }
 
 /* What was to land late now lands in the next cycle. */
-EVERY_CYCLE void age_results(mpe_core *core)
+EVERY_CYCLE void age_results(mpe_core *core, const stored_packet *packet)
 {
     memcpy(&core->now, &core->late, offsetof(mpe_writes, entries[1]));
-    if (core->late.count > 1)
-        memcpy(core->now.entries, core->late.entries, MPE_MOST_LATE_WRITES * sizeof *core->now.entries);
-    core->late.count = core->late.units = core->late.flags = core->late.changed_flags = 0;
+    for (uint32_t i = 1; i < core->late.count; i++)
+        core->now.entries[i] = core->late.entries[i];
+    core->now.ports = packet->ports_late;
+    core->late.count = 0;
 }
 
-/* Runs all five units on the registers as the cycle found them. Returns false, with nothing done, if MEM has to wait.
- */
-EVERY_CYCLE bool execute(aries_chip *chip, mpe_core *core, const stored_packet *packet, bool in_slot, fetched *next)
+/* The list of results still begins with the `count` that the last packet left. */
+SOMETIMES void land_late_results_again(mpe_core *core, uint32_t count)
+{
+    core->now.count = count;
+    mpe_land(core, &core->now);
+}
+
+SOMETIMES void raise_deferred_exceptions(aries_chip *chip, mpe_core *core)
+{
+    if (core->mpectl & MPECTL_SINGLE_STEP)
+        chip_raise(chip, core, EXCEPTION_SINGLE_STEP, FAULT_NONE, core->execute.pc, 0);
+    if (core->bad_access_delay == 1)
+        chip_report_bad_access(chip, core);
+    else if (core->bad_access_delay)
+        core->bad_access_delay--;
+}
+
+/* Runs all five units on the registers as the cycle found them, or none if MEM has to wait. */
+EVERY_CYCLE access_outcome execute(aries_chip *chip, mpe_core *core, const stored_packet *packet, bool in_slot,
+                                   fetched *next)
 {
     const isa_instruction *unit = packet->decoded.unit;
     uint32_t parts = packet->parts;
-    if (parts & PART_ACCESS && !memory_unit_access(chip, core, &unit[ISA_MEM]))
-        return false;
+    uint32_t arriving = core->now.count;
+    access_outcome outcome = parts & PART_ACCESS ? memory_unit_access(chip, core, &unit[ISA_MEM]) : ACCESS_DONE;
+    if (outcome != ACCESS_DONE)
+        return outcome;
     if (parts & ~(uint32_t)(PART_ACCESS | PART_ALU_SCALAR | PART_ECU))
         run_other_parts(chip, core, packet);
     if (parts & PART_ECU && !in_slot)
         run_ecu(chip, core, &unit[ISA_ECU], next);
     if (parts & PART_ALU_SCALAR) {
-        isa_result result = scalar_result(core, &unit[ISA_ALU]);
+        isa_alu_inputs inputs = isa_get_alu_inputs(mpe_reading(core), &unit[ISA_ALU]);
         land_results(core);
-        core->r[unit[ISA_ALU].dest.reg] = result.value;
-        core->cc = (core->cc & ~result.changed) | result.flags;
+        isa_run_scalar_alu(mpe_landing_at_once(core), &unit[ISA_ALU], inputs);
     } else {
         land_results(core);
     }
+    if (chip->timing.late_write_wins)
+        land_late_results_again(core, arriving);
     if (core->late.count)
-        age_results(core);
-    if (core->mpectl & MPECTL_SINGLE_STEP)
-        chip_raise(chip, core, EXCEPTION_SINGLE_STEP, FAULT_NONE, core->execute.pc, 0);
+        age_results(core, packet);
+    if ((core->mpectl & MPECTL_SINGLE_STEP) | core->bad_access_delay)
+        raise_deferred_exceptions(chip, core);
 
-    polling_note(&core->polling.recent, packet->reads, packet->writes);
-    core->counters.packets++;
+    polling_note(&core->recent.effects, &packet->effects);
     core->counters.instructions += packet->decoded.instruction_count;
-    return true;
+    return ACCESS_DONE;
 }
 
 /* Results in flight land during a stall, so a packet that reads one too early then finds it (p. 19). */
 EVERY_CYCLE void stall(mpe_core *core, aries_stall cause)
 {
     core->counters.stalls[cause]++;
+    core->clock += cause != ARIES_STALL_DMA;
     land_results(core);
 }
 
 SOMETIMES void execute_bad_fetch(aries_chip *chip, mpe_core *core)
 {
     uint32_t pc = core->execute.pc;
-    if (core->execute.kind == STAGE_NO_MEMORY)
-        chip_raise(chip, core, EXCEPTION_FETCH_ADDRESS, FAULT_FETCH, core->last_jump, pc);
-    else
-        chip_raise(chip, core, EXCEPTION_FETCH_ADDRESS, FAULT_ILLEGAL_PACKET, pc, pc);
+    chip_raise(chip, core, EXCEPTION_FETCH_ADDRESS,
+               core->execute.kind == STAGE_NO_MEMORY ? FAULT_FETCH : FAULT_ILLEGAL_PACKET, pc, pc);
 }
 
-EVERY_CYCLE void end_delay_slots(mpe_core *core, uint64_t cycle)
+/* A bad target is reported as it is fetched, a packet after its jump (troubleshooting guide, p. 5). */
+EVERY_CYCLE void pass_delay_slot(aries_chip *chip, mpe_core *core, const fetched *next)
 {
-    if (core->jump_kind == POLLING_BACKWARD)
-        polling_jump_back(&core->polling, core->route.pc, cycle + 1, core->r, core->cc);
-    else if (core->jump_kind == POLLING_FROM_INTERRUPT)
-        polling_leave_interrupt(&core->polling, cycle + 1);
+    if (--core->delay_slots) {
+        if (next->kind == STAGE_NO_MEMORY)
+            chip_raise(chip, core, EXCEPTION_FETCH_ADDRESS, FAULT_FETCH, core->last_jump, core->pcfetch);
+    } else if (core->jump_kind == POLLING_BACKWARD) {
+        polling_jump_back(&core->polling, &core->recent, core->route.pc, core->clock, core->r);
+    } else if (core->jump_kind == POLLING_FROM_INTERRUPT) {
+        polling_leave_interrupt(&core->polling, &core->recent, core->clock);
+    }
 }
 
 /* An interrupt is a jump that cancels the packets behind the one that has just executed (p. 27). */
-EVERY_CYCLE void take_interrupt(mpe_core *core, fetched *next, uint64_t cycle)
+EVERY_CYCLE void take_interrupt(mpe_core *core, fetched *next)
 {
-    bool level_2 = core->intsrc >> core->inten2sel & 1 && !(core->intctl & (IMASK_HW2 | IMASK_SW2));
-    bool level_1 = core->intsrc & core->inten1 && !(core->intctl & (IMASK_HW2 | IMASK_HW1 | IMASK_SW1));
-    if ((!level_1 && !level_2) || core->delay_slots || !mpe_is_running(core))
+    unsigned level = mpe_interrupt_level(core);
+    if (!level || core->delay_slots || !mpe_is_running(core))
         return;
-    core->r[level_2 ? ISA_RZI2 : ISA_RZI1] = core->route.pc;
-    core->intctl |= level_2 ? IMASK_HW2 : IMASK_HW1;
+    core->r[level == 2 ? ISA_RZI2 : ISA_RZI1] = core->route.pc;
+    core->intctl |= level == 2 ? IMASK_HW2 : IMASK_HW1;
     core->jump_kind = POLLING_ONWARD;
-    polling_enter_interrupt(&core->polling, cycle + 1);
-    jump(core, next, level_2 ? core->intvec2 : core->intvec1, STAGE_AFTER_INTERRUPT);
+    polling_enter_interrupt(&core->polling, &core->recent, core->clock);
+    jump(core, next, level == 2 ? core->intvec2 : core->intvec1, STAGE_AFTER_INTERRUPT);
 }
 
-EVERY_CYCLE void step(aries_chip *chip, mpe_stepper *stepper, mpe_core *core, core_decodings *decodings, uint64_t cycle)
+EVERY_CYCLE void step(aries_chip *chip, mpe_stepper *stepper, mpe_core *core, core_decodings *decodings)
 {
-    fetched next = cycle < core->held_until ? nothing(FETCH_STALLED) : fetch(chip, stepper, core, decodings);
+    if (core->clock < core->held_until) {
+        stall(core, core->hold_cause);
+        return;
+    }
+    if (chip->now < core->iram_busy_until) {
+        stall(core, ARIES_STALL_DMA);
+        return;
+    }
+    fetched next = fetch(chip, stepper, core, decodings);
     if (next.kind == FETCH_STALLED) {
         stall(core, core->hold_cause);
         return;
     }
 
     bool in_slot = core->delay_slots;
-    if (core->execute.kind != STAGE_PACKET) {
+    if (core->execute.kind == STAGE_PACKET) {
+        access_outcome outcome = execute(chip, core, decodings->execute, in_slot, &next);
+        if (outcome != ACCESS_DONE) {
+            stall(core, outcome == ACCESS_HELD ? core->hold_cause : ARIES_STALL_DMA);
+            return;
+        }
+        core->clock++;
+    } else {
         stall(core, core->execute.kind == STAGE_AFTER_INTERRUPT ? ARIES_STALL_INTERRUPT : ARIES_STALL_BRANCH);
         if (core->execute.kind > STAGE_AFTER_INTERRUPT)
             execute_bad_fetch(chip, core);
-    } else if (!execute(chip, core, decodings->execute, in_slot, &next)) {
-        stall(core, core->hold_cause);
-        return;
     }
-    if (in_slot && --core->delay_slots == 0)
-        end_delay_slots(core, cycle);
-    if (core->intsrc & decodings->enabled_sources)
-        take_interrupt(core, &next, cycle);
+    if (in_slot && core->delay_slots)
+        pass_delay_slot(chip, core, &next);
+    if (mpe_enabled_interrupts(core))
+        take_interrupt(core, &next);
 
     core->execute.pc = core->route.pc;
     core->execute.kind = core->route.kind;
@@ -312,32 +361,46 @@ EVERY_CYCLE void step(aries_chip *chip, mpe_stepper *stepper, mpe_core *core, co
     core->pcfetch += next.length;
 }
 
-/* Whatever starts or halts a core, or enables an interrupt, ends this run, so none of that changes within it. */
+/* A core that halts still finishes its results in flight. */
+static void finish_if_halted(mpe_core *core)
+{
+    if (!mpe_is_running(core))
+        land_results(core);
+}
+
+void pipeline_step(aries_chip *chip, mpe_stepper *stepper, mpe_core *core)
+{
+    step(chip, stepper, core, &stepper->cores[core->index]);
+    finish_if_halted(core);
+}
+
+SOMETIMES void step_between_bus_cycles(aries_chip *chip, mpe_stepper *stepper)
+{
+    chip->now++;
+    for (mpe_core *core = chip->cores; core < chip->cores + ARIES_CORES; core++)
+        if (mpe_is_running(core) && core->mpectl & MPECTL_DOUBLE_SPEED)
+            pipeline_step(chip, stepper, core);
+    chip->now--;
+}
+
+/* Whatever starts or halts a core ends this run, with the bus cycle in which it happens. */
 void pipeline_run(aries_chip *chip, mpe_stepper *stepper)
 {
     bool running[ARIES_CORES];
     bool any = false;
-    for (unsigned index = 0; index < ARIES_CORES; index++) {
-        const mpe_core *core = &chip->cores[index];
-        any |= running[index] = mpe_is_running(core);
-        stepper->cores[index].enabled_sources = core->inten1 | 1U << core->inten2sel;
-    }
-    uint64_t start = chip_cycle(chip);
+    for (unsigned index = 0; index < ARIES_CORES; index++)
+        any |= running[index] = mpe_is_running(&chip->cores[index]);
     if (!any)
         chip->now = chip->horizon;
 
-    for (uint64_t cycle = start; chip->now < chip->horizon; chip->now += TICKS_A_CYCLE, cycle++) {
+    for (; chip->now < chip->horizon; chip->now += TICKS_A_CYCLE) {
 #pragma GCC unroll 4 /* the host then predicts each core's branches apart */
         for (unsigned index = 0; index < ARIES_CORES; index++)
             if (running[index])
-                step(chip, stepper, &chip->cores[index], &stepper->cores[index], cycle);
+                step(chip, stepper, &chip->cores[index], &stepper->cores[index]);
+        if (chip->model == ARIES_CHIP_3)
+            step_between_bus_cycles(chip, stepper);
     }
-
-    for (unsigned index = 0; index < ARIES_CORES; index++) {
-        mpe_core *core = &chip->cores[index];
-        if (running[index])
-            core->counters.cycles += chip_cycle(chip) - start;
-        if (running[index] && !mpe_is_running(core)) /* it still finishes its results in flight */
-            land_results(core);
-    }
+    for (unsigned index = 0; index < ARIES_CORES; index++)
+        finish_if_halted(&chip->cores[index]);
 }

@@ -8,7 +8,6 @@
 /* What is worked out from a core's state: chiefly the decoded forms of the bytes that it holds. */
 typedef struct {
     const stored_packet *execute, *route;
-    uint32_t enabled_sources;                         /* at either level */
     const stored_packet *last_seen[MPE_MOST_RAM / 2]; /* at each word of local RAM; checked before use */
 } core_decodings;
 
@@ -25,5 +24,11 @@ void pipeline_detach(const mpe_stepper *stepper, aries_chip *chip);
 
 /* Steps the cores up to the chip's horizon, which they may bring nearer. */
 void pipeline_run(aries_chip *chip, mpe_stepper *stepper);
+
+/* One cycle of one running core, at the chip's present tick. */
+void pipeline_step(aries_chip *chip, mpe_stepper *stepper, mpe_core *core);
+
+/* The decoding of some bytes, or NULL. It may empty the store, and so every pointer into it but the pipelines'. */
+const stored_packet *pipeline_decode(aries_chip *chip, mpe_stepper *stepper, const uint8_t *bytes);
 
 #endif

@@ -1,7 +1,7 @@
 /*
  * Tells waiting from working. A turn of a loop runs from one backward jump to the next with the same target. It was
- * spent waiting if it stored nothing, and left every register that it depends on as it found it: only the outside
- * world can then make the next turn differ.
+ * spent waiting if it stored nothing, counted nothing, and left every register that it depends on as it found it: only
+ * the outside world can then make the next turn differ. Times are the core's `clock`.
  */
 #ifndef EMU_MPE_POLLING_H
 #define EMU_MPE_POLLING_H
@@ -16,12 +16,19 @@ enum {
 /* What a taken jump means, once its delay slots are over. */
 typedef enum { POLLING_ONWARD, POLLING_BACKWARD, POLLING_FROM_INTERRUPT } polling_jump;
 
-/* What a stretch of packets did. A set has a bit for each register, then for each flag. */
+/* What a packet, or a stretch of them, does. A set has a bit for each register, then for each flag. */
 typedef struct {
     uint64_t inputs; /* read before they were written */
     uint64_t outputs;
-    bool stored;
+    uint64_t work; /* inputs that were stepped by a constant; anything but 0 after a store */
 } polling_effects;
+
+/* The packets since the tracker last looked. Once they have done work, nothing else here matters. */
+typedef struct {
+    polling_effects effects;
+    uint32_t start;     /* the low half of the time */
+    uint32_t only_loop; /* its head + 1, if work has closed all the loops that the tracker has; or 0 */
+} polling_stretch;
 
 typedef struct {
     uint32_t head;
@@ -31,36 +38,36 @@ typedef struct {
 } polling_loop;
 
 typedef struct {
-    bool declared; /* all is waiting, because the BIOS says so */
     uint32_t count;
     polling_loop loops[POLLING_LOOPS];
 } polling_nest;
 
 typedef struct {
     uint64_t waiting;
-    polling_effects recent; /* since... */
-    uint64_t mark;          /* ...this cycle */
     uint32_t level;
     polling_nest nests[POLLING_LEVELS];
 } polling_tracker;
 
-static inline uint64_t polling_set(isa_set set)
+/* Adds `later` to the end of `effects`. */
+static inline void polling_note(polling_effects *effects, const polling_effects *later)
 {
-    return set.registers | (uint64_t)set.flags << ISA_REGISTER_COUNT;
+    effects->inputs |= later->inputs & ~effects->outputs;
+    effects->work |= later->work & ~effects->outputs;
+    effects->outputs |= later->outputs;
 }
 
-static inline void polling_note(polling_effects *effects, uint64_t reads, uint64_t writes)
-{
-    effects->inputs |= reads & ~effects->outputs;
-    effects->outputs |= writes;
-}
+polling_effects polling_effects_of(const isa_packet *packet);
 
-/* Forgets the open loops, as the core is to stand still. Each `cycles` below is the time. */
-void polling_restart(polling_tracker *tracker);
-void polling_declare(polling_tracker *tracker, bool waiting, uint64_t cycles);
-void polling_jump_back(polling_tracker *tracker, uint32_t head, uint64_t cycles, const uint32_t *registers,
-                       uint32_t cc);
-void polling_enter_interrupt(polling_tracker *tracker, uint64_t cycles);
-void polling_leave_interrupt(polling_tracker *tracker, uint64_t cycles);
+/* Forgets the open loops, as the core is to stand still. */
+void polling_restart(polling_tracker *tracker, polling_stretch *recent, uint64_t clock);
+void polling_enter_interrupt(polling_tracker *tracker, polling_stretch *recent, uint64_t clock);
+void polling_leave_interrupt(polling_tracker *tracker, polling_stretch *recent, uint64_t clock);
+
+/* Returns whether a turn of waiting has ended. */
+bool polling_jump_back(polling_tracker *tracker, polling_stretch *recent, uint32_t head, uint64_t clock,
+                       const uint32_t *registers);
+
+/* Takes in the recent packets, which leaves one form for states that mean the same. */
+void polling_catch_up(polling_tracker *tracker, polling_stretch *recent, uint64_t clock);
 
 #endif

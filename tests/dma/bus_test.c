@@ -114,7 +114,7 @@ START_TEST(video_fetch_breaks_into_a_long_transfer)
 {
     uint32_t fill = 3 << 14 | 90 << 16 | 4 << 4 | DMA_DIRECT;
     uint64_t alone = RIG_DMA(fill, SDRAM_BASE, LONGS(720), LONGS(6), 0);
-    main_bus_request_video(&rig->main, &rig->timing.dma, 720, 3432, chip_cycle(rig));
+    main_bus_request_video(&rig->main, &rig->timing.dma, 720, 3432, false, chip_cycle(rig));
     uint64_t shared = RIG_DMA(fill, SDRAM_BASE, LONGS(720), LONGS(6), 0);
     ck_assert_uint_gt(shared, alone + 700);
     ck_assert_uint_lt(shared, alone + 900);

@@ -18,7 +18,8 @@ void rig_set_up(void)
     rig = malloc(sizeof *rig);
     stepper = calloc(1, sizeof *stepper);
     ck_assert(rig && stepper);
-    chip_power_on(rig);
+    chip_options options = chip_default_options();
+    chip_power_on(rig, &options);
 }
 
 void rig_tear_down(void)

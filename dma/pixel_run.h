@@ -1,0 +1,33 @@
+/* Moving a run of pixels between MPE memory and SDRAM, with conversion and Z comparison (Architecture manual, p. 153).
+ */
+#ifndef DMA_PIXEL_RUN_H
+#define DMA_PIXEL_RUN_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* How one item in MPE memory, colour then Z, maps to a cell in SDRAM. Sizes and places are in bytes. */
+typedef struct {
+    uint8_t pixel_order; /* an item has 1 << this many pixels: 4-bit and 8-bit pixels travel in words */
+    uint8_t size_order;  /* and 1 << this many bytes */
+    uint8_t cell;
+    uint8_t colour, colour_at, z, z_at;
+    uint8_t compare; /* the ZZZ field, if it applies */
+    bool converts;   /* between 32 and 16 bits */
+} pixel_format;
+
+typedef struct {
+    uint8_t *sdram;
+    uint32_t offset, stride; /* which wrap, as the chip decodes only the lines that it has */
+    uint32_t count;
+} pixel_run;
+
+/* By a command's flags. */
+pixel_format pixel_format_of(uint32_t flags);
+
+void pixel_run_read(pixel_run run, const pixel_format *format, uint8_t *items);
+
+/* `step` is the size of an item, or 0 to write one over and over. */
+void pixel_run_write(pixel_run run, const pixel_format *format, const uint8_t *items, unsigned step);
+
+#endif
