@@ -69,6 +69,8 @@ static void start_command(main_bus *bus, const dma_timing *timing)
         bus->phase = MAIN_BUS_ENDING;
         return;
     }
+    if (command->requester == CHANNEL_PROGRAM && bus->aborted_batches >> command->owner & 1)
+        command->transfer.finished = command->transfer.failed = true;
     hold(bus, timing->main_start + transfer_open(&command->transfer, timing, &bus->rows), 0);
     bus->phase = command->transfer.finished ? MAIN_BUS_ENDING : MAIN_BUS_DATA;
 }
@@ -131,6 +133,8 @@ void main_bus_step(main_bus *bus, const dma_port *port, uint64_t until)
         move_data(bus, port, dma_earlier(until, bus->command_due));
     } else {
         if (bus->phase == MAIN_BUS_ENDING) {
+            if (bus->chain_open && bus->queued == 1) /* it was dropped unread */
+                main_bus_release_command(bus, port, bus->data_due);
             main_bus_retire_command(bus, port, bus->data_due);
             until = bus->data_due;
         }

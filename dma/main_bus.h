@@ -25,6 +25,7 @@ typedef struct {
     dma_transfer transfer;
     uint8_t owner;     /* an MPE, or MAIN_BUS_AUDIO */
     uint8_t requester; /* a dma_cache, or CHANNEL_PROGRAM */
+    bool batch_goes_on;
 } main_bus_command;
 
 typedef enum { MAIN_BUS_IDLE, MAIN_BUS_HELD, MAIN_BUS_DATA, MAIN_BUS_ENDING } main_bus_phase;
@@ -42,6 +43,7 @@ typedef struct {
     uint64_t data_due;
     uint8_t phase; /* main_bus_phase */
     uint8_t first, queued;
+    uint8_t aborted_batches; /* a bit for each MPE, the rest of whose batch is dropped after an error (p. 158) */
     sdram_rows rows;
     main_bus_stream video, refresh;
     uint32_t video_longs, video_pace; /* still to fetch, and cycles for each in 24.8 */

@@ -179,10 +179,11 @@ static void grant(main_bus *bus, const dma_timing *timing)
 /* Pending stays set to the end of a chain, and of a batch, whose next command starts on a vector (p. 156). */
 void main_bus_release_command(main_bus *bus, const dma_port *port, uint64_t now)
 {
-    const main_bus_command *command = main_bus_queued(bus, bus->queued - 1U);
+    main_bus_command *command = main_bus_queued(bus, bus->queued - 1U);
     dma_channel *channel = &bus->channels[command->owner];
     bus->chain_open = false;
-    if (command->transfer.flags & DMA_BATCH && !command->transfer.failed) {
+    command->batch_goes_on = command->transfer.flags & DMA_BATCH && !command->transfer.failed;
+    if (command->batch_goes_on) {
         channel->pointer = dma_system_address(0, (command->transfer.next_long + 15) & ~15U);
     } else {
         channel->pending = false;
@@ -230,10 +231,15 @@ void main_bus_step_commands(main_bus *bus, const dma_port *port)
 }
 
 /* A batch counts once, by its last command, or by the one that fails (p. 158). */
-static void count_done(main_bus *bus, const dma_port *port, const dma_transfer *transfer)
+static void count_done(main_bus *bus, const dma_port *port, const main_bus_command *command)
 {
+    const dma_transfer *transfer = &command->transfer;
     main_bus_status *status = &bus->status[transfer->mpe];
-    if (transfer->flags & DMA_BATCH && !transfer->failed)
+    unsigned own_bit = 1U << transfer->mpe;
+    bool was_dropped = bus->aborted_batches & own_bit;
+    bool drops_next = command->batch_goes_on && (was_dropped || transfer->failed);
+    bus->aborted_batches = (uint8_t)((bus->aborted_batches & ~own_bit) | (drops_next ? own_bit : 0));
+    if (was_dropped || (command->batch_goes_on && !transfer->failed))
         return;
     status->command_error |= transfer->failed;
     uint8_t *count = transfer->flags & DMA_READ ? &status->reads_done : &status->writes_done;
@@ -251,7 +257,7 @@ void main_bus_retire_command(main_bus *bus, const dma_port *port, uint64_t now)
         return;
     bus->channels[command->owner].active--;
     if (command->requester == CHANNEL_PROGRAM)
-        count_done(bus, port, &command->transfer);
+        count_done(bus, port, command);
     else
         port->hooks->line_done(port->chip, DMA_MAIN, command->owner, command->requester);
     main_bus_publish(bus, command->owner);

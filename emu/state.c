@@ -100,9 +100,9 @@ static void add_channels(uint64_t *hash, const dma_channel channels[DMA_MPES])
 static void add_main_bus(uint64_t *hash, const main_bus *main)
 {
     ADD(hash, main->command_due, main->fetching, main->chain_open, main->audio_priority, main->audio_longs,
-        main->data_due, main->phase, main->queued, main->rows.bank, main->rows.writing, main->video.next,
-        main->video.slack, main->video_longs, main->video_pace, main->refresh.next, main->counters.busy,
-        main->counters.bytes);
+        main->data_due, main->phase, main->queued, main->aborted_batches, main->rows.bank, main->rows.writing,
+        main->video.next, main->video.slack, main->video_longs, main->video_pace, main->refresh.next,
+        main->counters.busy, main->counters.bytes);
     ADD_ARRAY(hash, main->turn);
     ADD_ARRAY(hash, main->rows.open);
     for (unsigned place = 0; place < main->queued + (unsigned)main->fetching; place++) {

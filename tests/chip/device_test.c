@@ -94,13 +94,12 @@ END_TEST
 START_TEST(every_assumed_timing_has_a_default_within_its_range)
 {
     chip_timing timing = timing_defaults();
-    ck_assert_uint_eq(timing_parameter_count * sizeof(uint32_t), sizeof timing);
-    for (size_t i = 0; i < timing_parameter_count; i++) {
-        uint32_t value;
-        memcpy(&value, (const char *)&timing + timing_parameters[i].offset, sizeof value);
-        ck_assert_uint_ge(value, timing_parameters[i].low);
-        ck_assert_uint_le(value, timing_parameters[i].high);
+    size_t count = 0;
+    for (const aries_timing_parameter *row; (row = aries_timing_parameter_at(count)); count++) {
+        uint32_t value = *timing_value(&timing, count);
+        ck_assert(row->low <= value && value <= row->high && value == row->usual);
     }
+    ck_assert_uint_eq(count * sizeof(uint32_t), sizeof timing);
 }
 END_TEST
 

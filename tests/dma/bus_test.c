@@ -35,6 +35,8 @@ static void start(const bus *on, unsigned mpe, uint32_t flags)
 
 START_TEST(each_further_long_costs_the_buses_rate)
 {
+    start(&buses[_i], 0, LONGS(4)); /* opens the row */
+    rig_settle();
     start(&buses[_i], 0, LONGS(4));
     uint64_t brief = rig_settle();
     start(&buses[_i], 0, LONGS(64));
@@ -131,6 +133,7 @@ START_TEST(done_counters_count_each_direction_and_hold_the_interrupt)
     rig_write(0, CONTROL_INTCLR, UINT32_MAX);
     ck_assert_uint_eq(rig_read(0, CONTROL_INTSRC), 1 << INTERRUPT_MDMADONE);
     rig_write(0, CONTROL_MDMACTL, WRITE_DONE | READ_DONE);
+    rig_run(1);
     rig_write(0, CONTROL_INTCLR, UINT32_MAX);
     ck_assert_uint_eq(rig_read(0, CONTROL_INTSRC), 0);
     ck_assert_uint_eq(rig_read(0, CONTROL_MDMACTL), 0xff000000 | COUNT_ENABLE);

@@ -30,8 +30,9 @@ START_TEST(a_packet_takes_seven_cycles_and_brings_its_sender_and_info)
 {
     rig_write(1, CONTROL_COMMINFO, 0x5a);
     send(1, 2, 11, 0);
-    rig_run(6);
+    rig_run(3);
     ck_assert(!has_packet(2));
+    rig_run(3);
     ck_assert(rig_read(1, CONTROL_COMMCTL) & SENDING);
     rig_run(1);
     ck_assert_uint_eq(rig_read(2, CONTROL_COMMCTL), RECEIVE_FULL | 1 << 16);
@@ -49,9 +50,9 @@ START_TEST(senders_take_turns_of_five_cycles)
         send(mpe, mpe, mpe, 0);
     rig_run(2);
     for (unsigned mpe = 0; mpe < ARIES_CORES; mpe++) {
-        rig_run(4);
-        ck_assert(!has_packet(mpe));
         rig_run(1);
+        ck_assert(!has_packet(mpe));
+        rig_run(4);
         ck_assert_uint_eq(take(mpe), mpe);
     }
 }

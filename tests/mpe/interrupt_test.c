@@ -26,7 +26,7 @@ static const struct {
     {"a masked source latches", "", "st_s #8,intctl\n st_s #2,intsrc\n mv_s #7,r0\n st_s #4,intctl\n nop", 0x71},
     {"a disabled source is not taken", "", "st_s #2,inten1clr\n st_s #2,intsrc\n nop", 0},
     {"a halt that may not halt interrupts", "st_s #1,excephalten", "st_s #0,excephalten\n halt\n add #4,r0", 0x5},
-    {"so does a bad address", "", "st_s #1,excephalten\n ld_s (r9),r9\n nop", 0x1},
+    {"so does a bad address", "", "st_s #1,excephalten\n ld_s (r9),r9\n nop\n nop", 0x1},
 };
 
 START_TEST(handlers_run_in_the_right_order)
