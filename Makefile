@@ -73,6 +73,9 @@ $(BUILD)/%.o: %.c | packages
 	@mkdir -p $(@D)
 	$(COMPILE)
 
+# Scan-out is written for the vectoriser, which -O2 alone holds back.
+$(BUILD)/video/%.o: private DEFINES = -ftree-vectorize
+
 # Firmware: our assembler turns firmware/NAME/main.s into the C array firmware_NAME.
 
 $(BUILD)/embed: private MODULES = $(LIBRARY_MODULES)

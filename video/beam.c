@@ -42,10 +42,11 @@ static bool in_second_field(const video_display *display)
     return display->line > middle_line(display);
 }
 
-video_screen video_screen_of(const video_display *display)
+const video_screen *video_screen_of(const video_display *display)
 {
-    bool pal = frame_lines(display) > (NTSC_FRAME_LINES + PAL_FRAME_LINES) / 2;
-    return pal ? (video_screen){567, 23, VIDEO_PAL_HEIGHT} : (video_screen){543, 21, VIDEO_NTSC_HEIGHT};
+    static const video_screen ntsc = {543, 21, VIDEO_NTSC_HEIGHT};
+    static const video_screen pal = {567, 23, VIDEO_PAL_HEIGHT};
+    return frame_lines(display) > (NTSC_FRAME_LINES + PAL_FRAME_LINES) / 2 ? &pal : &ntsc;
 }
 
 int video_field_line(const video_display *display)

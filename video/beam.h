@@ -11,7 +11,7 @@ typedef struct {
     int height; /* both fields together */
 } video_screen;
 
-video_screen video_screen_of(const video_display *display);
+const video_screen *video_screen_of(const video_display *display);
 
 uint32_t video_line_cycles(const video_display *display);
 

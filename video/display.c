@@ -48,7 +48,7 @@ void video_reset(video_display *display)
     memcpy(display->vdg, reset_values, sizeof display->vdg);
     for (int field = 0; field < VIDEO_FIELDS; field++) {
         for (int row = 0; row < VIDEO_PAL_HEIGHT / 2; row++)
-            video_fill(display->fields[field].rows[row], VIDEO_WIDTH, VIDEO_BLACK);
+            display->fields[field].colours[row] = VIDEO_BLACK;
     }
     video_beam_write(display, VDG_VID_VRST, 0, 0);
 }

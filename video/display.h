@@ -24,7 +24,11 @@ typedef enum { VIDEO_MAIN, VIDEO_OVERLAY, VIDEO_CHANNELS } video_channel;
 /* The bytes of a 32-bit pixel, in the order of SDRAM. */
 enum { VIDEO_Y, VIDEO_CR, VIDEO_CB, VIDEO_ALPHA, VIDEO_PIXEL_BYTES };
 
+/* A row of one colour is not written out. */
+enum { VIDEO_DRAWN = 1 << 24 };
+
 typedef struct {
+    uint32_t colours[VIDEO_PAL_HEIGHT / 2]; /* Y, Cr and Cb in 24 bits, or VIDEO_DRAWN */
     uint8_t rows[VIDEO_PAL_HEIGHT / 2][VIDEO_WIDTH * VIDEO_PIXEL_BYTES];
 } video_field;
 

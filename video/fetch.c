@@ -8,12 +8,7 @@
 
 #include <string.h>
 
-enum {
-    MAX_TAPS = 4,
-    WEIGHT_BITS = 8,
-    WHOLE = 1 << WEIGHT_BITS,
-    BLOCK_BYTES = VIDEO_RUN_BLOCK * VIDEO_PIXEL_BYTES,
-};
+enum { WHOLE = VIDEO_WHOLE, WIDEST_CELL = 8 };
 
 /* The part of a bitmap that a channel shows. */
 typedef struct {
@@ -27,7 +22,7 @@ typedef struct {
 /* The weights add up to WHOLE. */
 typedef struct {
     int above; /* rows from the first tap to the line's own row */
-    uint32_t weights[MAX_TAPS];
+    uint32_t weights[VIDEO_TAPS];
 } filter;
 
 bool video_channel_enabled(const video_display *display, video_channel channel)
@@ -45,7 +40,7 @@ uint32_t video_channel_depth(const video_display *display, video_channel channel
     return channel == VIDEO_MAIN && depth < 16 ? 0 : depth; /* only the overlay has a CLUT (p. 183) */
 }
 
-static pixel_layout channel_layout(const video_display *display, video_channel channel)
+static inline pixel_layout channel_layout(const video_display *display, video_channel channel)
 {
     pixel_layout layout = pixel_layout_of(video_get(display->fetch[channel][FETCH_FORMAT], FETCH_FORMAT_TYPE));
     uint8_t depth = (uint8_t)video_channel_depth(display, channel);
@@ -84,59 +79,40 @@ static source channel_source(const video_display *display, video_channel channel
     };
 }
 
-static void unpack_32(const uint8_t *from, size_t stride, size_t count, uint8_t *restrict to)
+/* The bytes of whole blocks of cells from `offset`: in SDRAM itself, unless they wrap at its end. */
+static const uint8_t *cells_at(const source *bitmap, uint32_t offset, size_t count, uint8_t *spare)
 {
-    if (stride == VIDEO_PIXEL_BYTES) {
-        memcpy(to, from, count * VIDEO_PIXEL_BYTES);
-        return;
-    }
-    for (size_t i = 0; i < count; i++)
-        memcpy(to + i * VIDEO_PIXEL_BYTES, from + i * stride, VIDEO_PIXEL_BYTES);
+    size_t size = video_whole_blocks(count) * bitmap->layout.cell_bits / 8;
+    size_t before_wrap = SDRAM_BYTES - offset;
+    if (size <= before_wrap)
+        return bitmap->sdram + offset;
+    memcpy(spare, bitmap->sdram + offset, before_wrap);
+    memcpy(spare + before_wrap, bitmap->sdram, size - before_wrap);
+    return spare;
 }
 
-/* Six bits of Y, and five each of Cr and Cb, with zeros added below (p. 204). */
-static void unpack_16(const uint8_t *from, size_t stride, size_t count, uint8_t *restrict to)
-{
-    for (size_t i = 0; i < count; i++, from += stride, to += VIDEO_PIXEL_BYTES) {
-        uint16_t packed = (uint16_t)(from[0] << 8 | from[1]);
-        to[VIDEO_Y] = (uint8_t)(packed >> 8 & 0xfc);
-        to[VIDEO_CR] = (uint8_t)(packed >> 2 & 0xf8);
-        to[VIDEO_CB] = (uint8_t)((packed & 0x1f) << 3);
-        to[VIDEO_ALPHA] = 0;
-    }
-}
-
-static void unpack_indices(const source *bitmap, uint32_t offset, uint32_t first_bit, uint8_t *restrict to)
-{
-    uint32_t bits = bitmap->layout.colour_bits;
-    memset(to, 0, (size_t)bitmap->columns * VIDEO_PIXEL_BYTES);
-    for (uint32_t i = 0, bit = first_bit; i < bitmap->columns; i++, bit += bits, to += VIDEO_PIXEL_BYTES) {
-        uint8_t byte = (uint8_t)(bitmap->sdram[(offset + bit / 8) % SDRAM_BYTES] << bit % 8);
-        to[VIDEO_Y] = (uint8_t)(byte >> (8 - bits));
-    }
-}
-
-/* Rows above and below the source repeat its edge. */
-static void read_row(const source *bitmap, int64_t row, uint8_t *restrict to)
+/*
+ * A row's colours side by side, with indices as 32-bit pixels: in SDRAM if they lie so there, else in `spare`. Rows
+ * above and below the source repeat its edge.
+ */
+static const uint8_t *read_row(const source *bitmap, int64_t row, video_pixel *spare)
 {
     uint32_t y = bitmap->top;
     if (row > 0)
         y += row < bitmap->rows ? (uint32_t)row : bitmap->rows - 1;
     pixel_layout layout = bitmap->layout;
     uint32_t offset = pixel_cell_offset(layout, bitmap->base + layout.colour_at, bitmap->width, bitmap->left, y);
-    if (layout.colour_bits < 16) {
-        unpack_indices(bitmap, offset, bitmap->left * layout.cell_bits % 8, to);
-        return;
-    }
+    if (layout.colour_bits >= 16 && layout.cell_bits == layout.colour_bits)
+        return cells_at(bitmap, offset, bitmap->columns, (uint8_t *)spare);
 
-    /* Colours are aligned to their size, so a row can wrap at the end of SDRAM but a colour cannot. */
-    size_t stride = layout.cell_bits / 8U;
-    size_t before_wrap = (SDRAM_BYTES - offset + stride - 1) / stride;
-    size_t count = before_wrap < bitmap->columns ? before_wrap : bitmap->columns;
-    const uint8_t *rest = bitmap->sdram + (offset + count * stride) % SDRAM_BYTES;
-    void (*unpack)(const uint8_t *, size_t, size_t, uint8_t *) = layout.colour_bits == 16 ? unpack_16 : unpack_32;
-    unpack(bitmap->sdram + offset, stride, count, to);
-    unpack(rest, stride, bitmap->columns - count, to + count * VIDEO_PIXEL_BYTES);
+    uint8_t wrapped[VIDEO_MAX_RUN * WIDEST_CELL];
+    size_t unwanted = layout.colour_bits == 4 ? bitmap->left % 2 : 0;
+    const uint8_t *cells = cells_at(bitmap, offset, unwanted + bitmap->columns, wrapped);
+    if (layout.colour_bits < 16)
+        video_run_from_indices(cells, layout.colour_bits, unwanted + bitmap->columns, spare);
+    else
+        video_run_gather(cells, layout.cell_bits / 8U, layout.colour_bits / 8U, bitmap->columns, (uint8_t *)spare);
+    return (const uint8_t *)(spare + unwanted);
 }
 
 /*
@@ -158,42 +134,29 @@ static filter filter_for(uint32_t taps, uint32_t fraction)
     return (filter){1, {first, WHOLE - first - third - last, third, last}};
 }
 
-static void accumulate(uint16_t *restrict sums, const uint8_t *restrict bytes, uint16_t weight, size_t size)
+static void read_filtered(const source *bitmap, int64_t row, const filter *wanted, video_pixel *to)
 {
-    for (size_t block = 0; block < size; block += BLOCK_BYTES) {
-        for (size_t i = 0; i < BLOCK_BYTES; i++)
-            sums[block + i] = (uint16_t)(sums[block + i] + bytes[block + i] * weight);
-    }
-}
-
-static void round_sums(const uint16_t *restrict sums, uint8_t *restrict bytes, size_t size)
-{
-    for (size_t block = 0; block < size; block += BLOCK_BYTES) {
-        for (size_t i = 0; i < BLOCK_BYTES; i++)
-            bytes[block + i] = (uint8_t)((uint16_t)(sums[block + i] + WHOLE / 2) >> WEIGHT_BITS);
-    }
-}
-
-static void read_filtered(const source *bitmap, int64_t row, const filter *taps, uint8_t *to)
-{
-    uint16_t sums[VIDEO_MAX_RUN * VIDEO_PIXEL_BYTES];
-    size_t used = (size_t)bitmap->columns * VIDEO_PIXEL_BYTES;
-    size_t size = (used + BLOCK_BYTES - 1) / BLOCK_BYTES * BLOCK_BYTES;
-    memset(sums, 0, size * sizeof sums[0]);
-    memset(to + used, 0, size - used);
-    for (int tap = 0; tap < MAX_TAPS; tap++) {
-        if (taps->weights[tap] == 0)
+    video_pixel spare[VIDEO_TAPS][VIDEO_MAX_RUN + VIDEO_BLOCK];
+    video_taps taps = {0};
+    for (int tap = 0; tap < VIDEO_TAPS; tap++) {
+        if (wanted->weights[tap] == 0)
             continue;
-        read_row(bitmap, row - taps->above + tap, to);
-        accumulate(sums, to, (uint16_t)taps->weights[tap], size);
+        taps.rows[taps.count] = read_row(bitmap, row - wanted->above + tap, spare[taps.count]);
+        taps.weights[taps.count++] = (uint16_t)wanted->weights[tap];
     }
-    round_sums(sums, to, size);
+    if (taps.count == VIDEO_TAPS - 1)
+        taps.rows[taps.count++] = taps.rows[0]; /* with no weight */
+    if (bitmap->layout.colour_bits == 16)
+        video_run_filter_16(&taps, bitmap->columns, to);
+    else
+        video_run_filter_32(&taps, bitmap->columns, to);
 }
 
 uint32_t video_fetch(const video_display *display, video_channel channel, uint32_t line, const uint8_t *sdram,
                      video_run *run)
 {
     run->count = 0;
+    run->pixels = run->room + VIDEO_BLOCK;
     source bitmap = channel_source(display, channel, sdram);
     if (bitmap.rows == 0 || bitmap.columns == 0)
         return 0;
@@ -204,11 +167,8 @@ uint32_t video_fetch(const video_display *display, video_channel channel, uint32
     uint64_t position = registers[FETCH_SCALE_START] + line * step;
     int64_t row = (int64_t)(position >> FETCH_FRACTION_BITS);
     uint32_t tap_count = video_get(registers[FETCH_MAP], FETCH_MAP_TAPS) + 1;
-    filter taps = filter_for(tap_count, (uint32_t)(position >> (FETCH_FRACTION_BITS - WEIGHT_BITS)) % WHOLE);
-    if (taps.weights[taps.above] == WHOLE)
-        read_row(&bitmap, row, run->bytes);
-    else
-        read_filtered(&bitmap, row, &taps, run->bytes);
+    filter taps = filter_for(tap_count, (uint32_t)(position >> (FETCH_FRACTION_BITS - VIDEO_WEIGHT_BITS)) % WHOLE);
+    read_filtered(&bitmap, row, &taps, run->pixels);
     run->count = bitmap.columns;
     return (bitmap.columns * bitmap.layout.colour_bits + 31) / 32 * tap_count;
 }

@@ -2,19 +2,15 @@
 #ifndef VIDEO_FETCH_H
 #define VIDEO_FETCH_H
 
-#include "video/display.h"
+#include "video/runs.h"
 
-#include <stddef.h>
+enum { VIDEO_MAX_RUN = 4096 };
 
-enum {
-    VIDEO_MAX_RUN = 4096,
-    VIDEO_RUN_BLOCK = 4, /* loops take this many pixels a turn, so a run's buffer is written up to a whole block */
-};
-
-/* A channel's pixels for one line, 32 bits each. An index into the CLUT is held as Y. */
+/* A channel's pixels for one line. An index into the CLUT is held as Y. */
 typedef struct {
     size_t count;
-    uint8_t bytes[VIDEO_MAX_RUN * VIDEO_PIXEL_BYTES];
+    video_pixel *pixels; /* in `room`, with blocks to spare on both sides */
+    _Alignas(64) video_pixel room[VIDEO_MAX_RUN + 4 * VIDEO_BLOCK];
 } video_run;
 
 bool video_channel_enabled(const video_display *display, video_channel channel);

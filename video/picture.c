@@ -2,19 +2,33 @@
 #include "video/picture.h"
 
 #include "video/beam.h"
+#include "video/runs.h"
 
 #include <string.h>
 
 enum { COMPONENTS = 3 };
 
+/* Each pixel's fourth byte lands where the next pixel will. */
+static void drop_alpha(const uint8_t *restrict from, size_t step, uint8_t *restrict to)
+{
+#pragma GCC unroll 8
+    for (size_t x = 0; x < VIDEO_WIDTH - 1; x++)
+        memcpy(to + x * COMPONENTS, from + x * step, VIDEO_PIXEL_BYTES);
+    memcpy(to + (VIDEO_WIDTH - 1) * COMPONENTS, from + (VIDEO_WIDTH - 1) * step, COMPONENTS);
+}
+
 int video_weave(const video_display *display, uint8_t ycrcb[VIDEO_PICTURE_BYTES])
 {
-    int height = video_screen_of(display).height;
-    for (int y = 0; y < height; y++) {
+    int height = video_screen_of(display)->height;
+    for (int y = 0; y < height; y++, ycrcb += VIDEO_WIDTH * COMPONENTS) {
         int age = y % 2 == display->newest_parity ? 1 : 2;
-        const uint8_t *from = display->fields[(display->scanning + VIDEO_FIELDS - age) % VIDEO_FIELDS].rows[y / 2];
-        for (int x = 0; x < VIDEO_WIDTH; x++, from += VIDEO_PIXEL_BYTES, ycrcb += COMPONENTS)
-            memcpy(ycrcb, from, COMPONENTS);
+        const video_field *field = &display->fields[(display->scanning + VIDEO_FIELDS - age) % VIDEO_FIELDS];
+        uint32_t colour = field->colours[y / 2];
+        const uint8_t pixel[VIDEO_PIXEL_BYTES] = {(uint8_t)(colour >> 16), (uint8_t)(colour >> 8), (uint8_t)colour};
+        if (colour == VIDEO_DRAWN)
+            drop_alpha(field->rows[y / 2], VIDEO_PIXEL_BYTES, ycrcb);
+        else
+            drop_alpha(pixel, 0, ycrcb);
     }
     return height;
 }
@@ -31,21 +45,35 @@ enum {
     BLUE_PER_CB = 132201,  /* 255 / 224 * 1.772 */
 };
 
-static uint8_t to_byte(int32_t level)
+static inline uint8_t to_byte(int32_t sum)
 {
-    if (level < 0)
-        return 0;
-    return level >> FRACTION_BITS > UINT8_MAX ? UINT8_MAX : (uint8_t)(level >> FRACTION_BITS);
+    int16_t level = (int16_t)(sum >> FRACTION_BITS);
+    level = (int16_t)(level < 0 ? 0 : level);
+    return (uint8_t)(level > UINT8_MAX ? UINT8_MAX : level);
+}
+
+enum { BATCH = 16 * VIDEO_BLOCK };
+
+VIDEO_VECTORISED static void convert_batch(const uint8_t *restrict ycrcb, uint8_t *restrict rgb)
+{
+    for (size_t i = 0; i < BATCH * COMPONENTS; i += COMPONENTS) {
+        int32_t luma = (ycrcb[i + VIDEO_Y] - BLACK_LEVEL) * PER_Y + (1 << (FRACTION_BITS - 1));
+        int32_t cr = ycrcb[i + VIDEO_CR] - NO_CHROMA;
+        int32_t cb = ycrcb[i + VIDEO_CB] - NO_CHROMA;
+        rgb[i] = to_byte(luma + cr * RED_PER_CR);
+        rgb[i + 1] = to_byte(luma + cr * GREEN_PER_CR + cb * GREEN_PER_CB);
+        rgb[i + 2] = to_byte(luma + cb * BLUE_PER_CB);
+    }
 }
 
 void video_to_rgb(const uint8_t *ycrcb, uint8_t *rgb, size_t pixels)
 {
-    for (size_t i = 0; i < pixels; i++, ycrcb += COMPONENTS, rgb += COMPONENTS) {
-        int32_t luma = (ycrcb[VIDEO_Y] - BLACK_LEVEL) * PER_Y + (1 << (FRACTION_BITS - 1));
-        int32_t cr = ycrcb[VIDEO_CR] - NO_CHROMA;
-        int32_t cb = ycrcb[VIDEO_CB] - NO_CHROMA;
-        rgb[0] = to_byte(luma + cr * RED_PER_CR);
-        rgb[1] = to_byte(luma + cr * GREEN_PER_CR + cb * GREEN_PER_CB);
-        rgb[2] = to_byte(luma + cb * BLUE_PER_CB);
+    uint8_t from[BATCH * COMPONENTS] = {0};
+    uint8_t to[sizeof from];
+    for (size_t done = 0; done < pixels * COMPONENTS; done += sizeof from) {
+        size_t size = pixels * COMPONENTS - done < sizeof from ? pixels * COMPONENTS - done : sizeof from;
+        memcpy(from, ycrcb + done, size);
+        convert_batch(from, to);
+        memcpy(rgb + done, to, size);
     }
 }

@@ -7,12 +7,8 @@
 
 #include <string.h>
 
-enum {
-    ROW_BYTES = VIDEO_WIDTH * VIDEO_PIXEL_BYTES,
-    BLOCK_BYTES = VIDEO_RUN_BLOCK * VIDEO_PIXEL_BYTES,
-    ALPHA_BITS = 8,
-    WHOLE = 1 << ALPHA_BITS,
-};
+/* A line being made, with room for the blocks that run past its end. */
+enum { LINE_ROOM = VIDEO_WIDTH + 3 * VIDEO_BLOCK };
 
 /* The registers that bound a rectangle of the raster. */
 typedef struct {
@@ -32,41 +28,48 @@ typedef struct {
     size_t skip; /* pixels of the window that lie left of the screen */
 } span;
 
-/* Output levels, repeated for each pixel of a block. */
+/* The limits of Y and of chroma (pp. 186 and 188). */
 typedef struct {
-    uint8_t low[BLOCK_BYTES], high[BLOCK_BYTES];
+    uint8_t low, high_y, high_chroma;
 } levels;
 
-#define BLOCK_OF(y, chroma)                                                                    \
-    {                                                                                          \
-        y, chroma, chroma, 0, y, chroma, chroma, 0, y, chroma, chroma, 0, y, chroma, chroma, 0 \
-    }
+static const levels legal_levels = {16, 235, 240};
+static const levels expanded_levels = {1, 254, 254};
 
-/* pp. 186 and 188 */
-static const levels legal_levels = {BLOCK_OF(16, 16), BLOCK_OF(235, 240)};
-static const levels expanded_levels = {BLOCK_OF(1, 1), BLOCK_OF(254, 254)};
+/* A line is one colour until a channel draws on it. */
+typedef struct {
+    bool drawn;
+    _Alignas(64) video_pixel pixels[LINE_ROOM];
+} line_buffer;
 
-void video_fill(uint8_t *pixels, size_t count, uint32_t colour)
+static void clip_row(const video_pixel *from, levels range, uint8_t *to)
 {
-    const uint8_t pixel[VIDEO_PIXEL_BYTES] = {(uint8_t)(colour >> 16), (uint8_t)(colour >> 8), (uint8_t)colour};
-    uint8_t block[BLOCK_BYTES];
-    for (size_t i = 0; i < BLOCK_BYTES; i += sizeof pixel)
-        memcpy(block + i, pixel, sizeof pixel);
-    size_t size = count * VIDEO_PIXEL_BYTES;
-    size_t done = 0;
-    for (; size - done >= BLOCK_BYTES; done += BLOCK_BYTES)
-        memcpy(pixels + done, block, BLOCK_BYTES);
-    memcpy(pixels + done, block, size - done);
+    video_run_clip_row(from, video_pixel_of(range.low, range.low, range.low),
+                       video_pixel_of(range.high_y, range.high_chroma, range.high_chroma), to);
 }
 
-static void clip_row(uint8_t *restrict row, const levels *restrict range)
+static uint32_t clip_colour(levels range, uint32_t colour)
 {
-    for (size_t block = 0; block < ROW_BYTES; block += BLOCK_BYTES) {
-        for (size_t i = 0; i < BLOCK_BYTES; i++) {
-            uint8_t level = row[block + i] < range->low[i] ? range->low[i] : row[block + i];
-            row[block + i] = level > range->high[i] ? range->high[i] : level;
-        }
+    uint32_t clipped = 0;
+    for (int shift = 16; shift >= 0; shift -= 8) {
+        uint8_t level = (uint8_t)(colour >> shift);
+        uint8_t high = shift == 16 ? range.high_y : range.high_chroma;
+        level = level < range.low ? range.low : level;
+        clipped = clipped << 8 | (level > high ? high : level);
     }
+    return clipped;
+}
+
+static void fill(uint32_t colour, size_t count, video_pixel *to)
+{
+    video_run_fill(video_pixel_of((uint8_t)(colour >> 16), (uint8_t)(colour >> 8), (uint8_t)colour), count, to);
+}
+
+static void begin_drawing(const video_display *display, line_buffer *line)
+{
+    if (!line->drawn)
+        fill(display->vdg[VDG_VID_BORD], LINE_ROOM - VIDEO_BLOCK, line->pixels);
+    line->drawn = true;
 }
 
 static bool covers_line(const video_display *display, const window *bounds)
@@ -78,12 +81,12 @@ static bool covers_line(const video_display *display, const window *bounds)
 /* The first pixel that the beam reaches at or after a horizontal count. It may be off the screen. */
 static int pixel_at(const video_display *display, vdg_register count, int delay)
 {
-    int left = video_screen_of(display).left + delay;
+    int left = video_screen_of(display)->left + delay;
     int phase = left % VDG_PIXEL_CYCLES;
     return ((int)display->vdg[count] + VDG_PIXEL_CYCLES - 1 - phase) / VDG_PIXEL_CYCLES - left / VDG_PIXEL_CYCLES;
 }
 
-static span span_of(const video_display *display, const window *bounds)
+static inline span span_of(const video_display *display, const window *bounds)
 {
     int start = pixel_at(display, bounds->hstart, bounds->delay);
     int end = pixel_at(display, bounds->hend, bounds->delay);
@@ -94,66 +97,56 @@ static span span_of(const video_display *display, const window *bounds)
     return (span){(size_t)left, (size_t)(right - left), (size_t)(left - start)};
 }
 
-static void draw_main(const video_display *display, const video_run *run, span shown, uint8_t *row)
+/* From left to right, since each part may write past its end. */
+static void draw_main(const video_display *display, video_run *run, span shown, line_buffer *line)
 {
-    uint8_t *to = row + shown.left * VIDEO_PIXEL_BYTES;
+    size_t right = shown.left + shown.count;
+    fill(display->vdg[VDG_VID_BORD], shown.left, line->pixels);
     if (video_get(display->vdg[VDG_PIX_HSCALE1], PIX_HSCALE1_EXPAND)) {
-        video_scale(display, run, shown.skip, shown.count, to);
-        return;
+        video_scale(display, run, shown.skip, shown.count, line->pixels + shown.left);
+    } else {
+        video_pixel scaled[LINE_ROOM];
+        video_scale(display, run, shown.skip, shown.count, scaled);
+        video_run_fill(0, VIDEO_WIDTH - shown.count, scaled + shown.count);
+        video_pixel legal[VIDEO_WIDTH];
+        clip_row(scaled, legal_levels, (uint8_t *)legal);
+        memcpy(line->pixels + shown.left, legal, shown.count * sizeof *legal);
     }
-    uint8_t scaled[ROW_BYTES] = {0};
-    video_scale(display, run, shown.skip, shown.count, scaled);
-    clip_row(scaled, &legal_levels);
-    memcpy(to, scaled, shown.count * VIDEO_PIXEL_BYTES);
+    fill(display->vdg[VDG_VID_BORD], VIDEO_WIDTH + VIDEO_BLOCK - right, line->pixels + right);
+    line->drawn = true;
 }
 
-/* Gives every overlay pixel its colour and its alpha. */
-static void colour_overlay(const video_display *display, video_run *run)
+/* Gives overlay pixels their colour and their alpha. */
+static void colour_overlay(const video_display *display, size_t count, video_pixel *pixels)
 {
     uint32_t depth = video_channel_depth(display, VIDEO_OVERLAY);
-    uint8_t *end = run->bytes + run->count * VIDEO_PIXEL_BYTES;
     if (depth == 16) {
-        uint8_t alpha = (uint8_t)video_get(display->vdg[VDG_OVL_CTRL], OVL_CTRL_ALPHA);
-        for (uint8_t *pixel = run->bytes; pixel < end; pixel += VIDEO_PIXEL_BYTES)
-            pixel[VIDEO_ALPHA] = alpha;
+        video_run_add_alpha((uint8_t)video_get(display->vdg[VDG_OVL_CTRL], OVL_CTRL_ALPHA), count, pixels);
     } else if (depth < 16) {
-        uint32_t first = depth == 4 ? video_get(display->vdg[VDG_VID_CTRL1], VID_CTRL1_CLUT_OFFSET) << 4 : 0;
-        for (uint8_t *pixel = run->bytes; pixel < end; pixel += VIDEO_PIXEL_BYTES)
-            memcpy(pixel, display->clut[first | pixel[VIDEO_Y]], VIDEO_PIXEL_BYTES);
+        size_t first = depth == 4 ? video_get(display->vdg[VDG_VID_CTRL1], VID_CTRL1_CLUT_OFFSET) << 4 : 0;
+#pragma GCC unroll 4
+        for (size_t i = 0; i < count; i++)
+            memcpy(pixels + i, display->clut[first | (uint8_t)(pixels[i] >> video_shift_of(VIDEO_Y))], sizeof *pixels);
     }
 }
 
-/* A pixel with 16 bits for each of its bytes, so that one multiplication weighs all four. */
-static const uint64_t LOW_BYTES = 0x00ff00ff00ff00ff;
-static const uint64_t HALVES = 0x0080008000800080;
-
-static uint64_t widen(const uint8_t *pixel)
-{
-    uint32_t bytes = 0;
-    memcpy(&bytes, pixel, sizeof bytes);
-    return ((uint64_t)bytes << 24 | bytes) & LOW_BYTES;
-}
-
-/* Alpha 0 is opaque and 255 almost transparent; colour 0, 0, 0 is always transparent (p. 184). */
-static void blend(const uint8_t *restrict over, uint8_t *restrict under)
-{
-    if ((over[VIDEO_Y] | over[VIDEO_CR] | over[VIDEO_CB]) == 0)
-        return;
-    uint64_t alpha = over[VIDEO_ALPHA];
-    uint64_t mixed = (widen(over) * (WHOLE - alpha) + widen(under) * alpha + HALVES) >> ALPHA_BITS & LOW_BYTES;
-    uint32_t bytes = (uint32_t)(mixed >> 24 | mixed);
-    memcpy(under, &bytes, sizeof bytes);
-}
-
-static void draw_overlay(const video_display *display, video_run *run, span shown, uint8_t *row)
+static void draw_overlay(const video_display *display, video_run *run, span shown, line_buffer *line)
 {
     uint32_t doubling = video_get(display->vdg[VDG_OVL_CTRL], OVL_CTRL_DOUBLE);
     size_t width = run->count << doubling;
-    size_t end = shown.skip + shown.count < width ? shown.skip + shown.count : width;
-    uint8_t *to = row + shown.left * VIDEO_PIXEL_BYTES;
-    colour_overlay(display, run);
-    for (size_t x = shown.skip; x < end; x++, to += VIDEO_PIXEL_BYTES)
-        blend(run->bytes + (x >> doubling) * VIDEO_PIXEL_BYTES, to);
+    if (shown.skip >= width)
+        return;
+    size_t count = shown.count < width - shown.skip ? shown.count : width - shown.skip;
+    size_t hidden_half = shown.skip & doubling;
+    size_t sources = (hidden_half + count + doubling) >> doubling;
+    video_pixel *pixels = run->pixels + (shown.skip >> doubling);
+    video_pixel doubled[LINE_ROOM];
+    video_run_fill(0, VIDEO_BLOCK, run->pixels + run->count);
+    colour_overlay(display, sources, pixels);
+    if (doubling)
+        video_run_interleave(pixels, pixels, sources + 1, doubled);
+    begin_drawing(display, line);
+    video_run_blend(doubling ? doubled + hidden_half : pixels, count, line->pixels + shown.left);
 }
 
 static void note_buffer(video_display *display, video_channel channel, video_events *events)
@@ -166,47 +159,62 @@ static void note_buffer(video_display *display, video_channel channel, video_eve
     display->shown[channel] = buffer;
 }
 
-static void scan_channel(video_display *display, video_channel channel, const uint8_t *sdram, uint8_t *row,
+static void scan_channel(video_display *display, video_channel channel, const uint8_t *sdram, line_buffer *line,
                          video_events *events)
 {
     const window *bounds = &channel_windows[channel];
     if (!video_channel_enabled(display, channel) || !covers_line(display, bounds))
         return;
     video_run run;
-    uint32_t line = (uint32_t)video_field_line(display) - display->vdg[bounds->vstart];
-    events->fetch_longs += video_fetch(display, channel, line, sdram, &run);
+    uint32_t number = (uint32_t)video_field_line(display) - display->vdg[bounds->vstart];
+    events->fetch_longs += video_fetch(display, channel, number, sdram, &run);
     span shown = span_of(display, bounds);
     if (run.count == 0 || shown.count == 0)
         return;
     note_buffer(display, channel, events);
     if (channel == VIDEO_MAIN)
-        draw_main(display, &run, shown, row);
+        draw_main(display, &run, shown, line);
     else
-        draw_overlay(display, &run, shown, row);
+        draw_overlay(display, &run, shown, line);
+}
+
+/* Clips the levels, and blanks what lies outside the border. */
+static void finish_line(const video_display *display, line_buffer *line, uint32_t *colour, uint8_t *row)
+{
+    levels range = video_get(display->vdg[VDG_VID_CTRL0], VID_CTRL0_EXPAND) ? expanded_levels : legal_levels;
+    span lit = span_of(display, &border_window);
+    if (!line->drawn && lit.count == VIDEO_WIDTH) {
+        *colour = clip_colour(range, display->vdg[VDG_VID_BORD]);
+        return;
+    }
+    *colour = VIDEO_DRAWN;
+    begin_drawing(display, line);
+    clip_row(line->pixels, range, row);
+    if (lit.count < VIDEO_WIDTH) {
+        size_t right = lit.left + lit.count;
+        fill(VIDEO_BLACK, VIDEO_WIDTH, line->pixels);
+        memcpy(row, line->pixels, lit.left * sizeof *line->pixels);
+        memcpy(row + right * sizeof *line->pixels, line->pixels, (VIDEO_WIDTH - right) * sizeof *line->pixels);
+    }
 }
 
 void video_scan_line(video_display *display, const uint8_t *sdram, video_events *events)
 {
-    video_screen screen = video_screen_of(display);
+    video_screen screen = *video_screen_of(display);
     int y = video_field_line(display) - screen.top;
     if (y < 0 || y >= screen.height / 2)
         return;
-    uint8_t *row = display->fields[display->scanning].rows[y];
-    uint32_t control = display->vdg[VDG_VID_CTRL0];
-    if (!video_get(control, VID_CTRL0_ENABLE) || !covers_line(display, &border_window)) {
-        video_fill(row, VIDEO_WIDTH, VIDEO_BLACK);
+    video_field *field = &display->fields[display->scanning];
+    if (!video_get(display->vdg[VDG_VID_CTRL0], VID_CTRL0_ENABLE) || !covers_line(display, &border_window)) {
+        field->colours[y] = VIDEO_BLACK;
         return;
     }
 
-    video_fill(row, VIDEO_WIDTH, display->vdg[VDG_VID_BORD]);
-    scan_channel(display, VIDEO_MAIN, sdram, row, events);
-    scan_channel(display, VIDEO_OVERLAY, sdram, row, events);
-    clip_row(row, video_get(control, VID_CTRL0_EXPAND) ? &expanded_levels : &legal_levels);
-
-    span lit = span_of(display, &border_window);
-    size_t right = lit.left + lit.count;
-    video_fill(row, lit.left, VIDEO_BLACK);
-    video_fill(row + right * VIDEO_PIXEL_BYTES, VIDEO_WIDTH - right, VIDEO_BLACK);
+    line_buffer line;
+    line.drawn = false;
+    scan_channel(display, VIDEO_MAIN, sdram, &line, events);
+    scan_channel(display, VIDEO_OVERLAY, sdram, &line, events);
+    finish_line(display, &line, &field->colours[y], field->rows[y]);
 
     /* The bus moves at most a long a cycle (p. 148). A FIFO that wants more than that runs dry. */
     uint32_t line_cycles = video_line_cycles(display);

@@ -4,12 +4,7 @@
 
 #include "video/display.h"
 
-#include <stddef.h>
-
 /* Scans the line that the beam is starting into the present field. Sets the events for its fetch and for a flip. */
 void video_scan_line(video_display *display, const uint8_t *sdram, video_events *events);
-
-/* `colour` is Y, Cr and Cb in 24 bits. */
-void video_fill(uint8_t *pixels, size_t count, uint32_t colour);
 
 #endif

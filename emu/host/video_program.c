@@ -96,7 +96,7 @@ static void send_columns(const vdg_port *to, video_channel channel, const bios_v
     uint32_t columns = fetch_range(wanted->src_xoff, wanted->src_width, start >> VDG_HSCALE_FRACTION_BITS);
     uint32_t length = video_get(columns, FETCH_COUNT) * VDG_PIXEL_CYCLES;
     uint32_t fraction = start % (1U << VDG_HSCALE_FRACTION_BITS);
-    uint32_t left = (uint32_t)video_screen_of(to->display).left;
+    uint32_t left = (uint32_t)video_screen_of(to->display)->left;
     uint32_t hstart = left + shown.first * VDG_PIXEL_CYCLES;
     uint32_t hend = left + shown.end * VDG_PIXEL_CYCLES;
     write_fetch(to, channel, FETCH_COLUMNS, columns);
@@ -119,7 +119,7 @@ static void send_columns(const vdg_port *to, video_channel channel, const bios_v
 /* A field shows every other row of the screen, so the two start at different places in the source. */
 static void send_rows(const vdg_port *to, video_channel channel, const bios_video_channel *wanted, uint32_t parity)
 {
-    video_screen screen = video_screen_of(to->display);
+    video_screen screen = *video_screen_of(to->display);
     extent shown = on_screen(wanted->dest_yoff, wanted->dest_height, screen.height);
     extent lines = {(shown.first + 1 - parity) / 2, (shown.end + 1 - parity) / 2};
     uint32_t increment = scale_increment(wanted->src_height, wanted->dest_height, FETCH_FRACTION_BITS);
@@ -169,7 +169,7 @@ static void send_colours(const vdg_port *to, bios_video *video)
 /* 0 if the next line on the screen belongs to the first field, which holds the even rows. */
 static uint32_t coming_parity(const vdg_port *to)
 {
-    video_screen screen = video_screen_of(to->display);
+    video_screen screen = *video_screen_of(to->display);
     uint32_t line = read_vdg(to, VDG_VID_VCNT_ADDRESS);
     uint32_t first_end = (uint32_t)(screen.top + screen.height / 2);
     return line >= first_end && line < first_end + read_vdg(to, VDG_VID_AOFF_ADDRESS);
@@ -201,7 +201,7 @@ void video_service_boot(bios_video *video, video_display *display, uint64_t cycl
 {
     const vdg_port to = {display, cycle};
     memset(video, 0, sizeof *video);
-    video->height = (uint32_t)video_screen_of(display).height;
+    video->height = (uint32_t)video_screen_of(display)->height;
     video->border = BLACK_BORDER;
     video->unsent = UNSENT_MODES | UNSENT_BORDER;
     write_vdg(&to, VDG_VID_HINT, 1);

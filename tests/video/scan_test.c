@@ -373,6 +373,36 @@ START_TEST(overlay_doubles_pixels_without_a_filter)
     ck_assert_uint_eq(shown(704, 0), grey(32));
 }
 
+/* The increment and the initial value. The first two ratios take their own ways through the scaler. */
+static const uint32_t scalings[][2] = {{2048, 0}, {2048, 700}, {1024, 0},   {1024, 2500},
+                                       {1023, 0}, {0, 99},     {5000, 8191}};
+
+static uint32_t rough_level(uint32_t x, uint32_t width)
+{
+    x = x < width ? x : width - 1;
+    return 20 + x * x * 7 % 200;
+}
+
+START_TEST(linear_filter_weighs_the_two_nearest_pixels_at_every_ratio)
+{
+    enum { LINEAR = 1 << 15, WIDTH = 332, LEFT = 5, RIGHT = 702 };
+    bitmap map = {.type = 4, .base = SDRAM_BYTES - 1024, .width = WIDTH, .height = 1}; /* it wraps */
+    for (uint32_t x = 0; x < WIDTH; x++)
+        paint(&map, x, 0, grey(rough_level(x, WIDTH)));
+    show(&map);
+    set(PIX_HSCALE, scalings[_i][0] << 16 | LINEAR | scalings[_i][1]);
+    set(PIX_HSTART, 543 + 4 * LEFT);
+    set(PIX_HEND, 543 + 4 * RIGHT);
+    run_fields(2);
+    for (uint32_t x = 0; x < VIDEO_WIDTH; x++) {
+        uint32_t position = scalings[_i][1] + (x - LEFT) * scalings[_i][0];
+        uint32_t right = position >> 7 & 15;
+        uint32_t sum =
+            rough_level(position >> 11, WIDTH) * (16 - right) + rough_level((position >> 11) + 1, WIDTH) * right;
+        ck_assert_uint_eq(shown((int)x, 0), x < LEFT || x >= RIGHT ? BORDER : grey((sum + 8) / 16));
+    }
+}
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("video scan");
@@ -385,6 +415,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, window_that_starts_left_of_the_screen_loses_those_pixels);
     tcase_add_loop_test(tests, row_wraps_at_the_end_of_sdram, 0, COUNT(direct_types));
     tcase_add_test(tests, line_is_read_when_the_beam_reaches_it);
+    tcase_add_loop_test(tests, linear_filter_weighs_the_two_nearest_pixels_at_every_ratio, 0, COUNT(scalings));
     tcase_add_test(tests, picture_weaves_the_last_two_complete_fields);
     tcase_add_test(tests, levels_are_clipped_unless_expanded);
     tcase_add_loop_test(tests, fetch_grows_with_depth_width_and_taps, 0, 4);
