@@ -149,6 +149,10 @@ static void attend(aries_machine *machine, uint32_t attention)
     for (mpe_core *core = chip->cores; attention & ATTENTION_TRAP && core < chip->cores + ARIES_CORES; core++)
         if (core->trapped)
             bios_serve(machine, core);
+    if (attention & ATTENTION_WATCHDOG) {
+        notices_describe_watchdog(machine, &machine->fault);
+        machine->faulted = true;
+    }
     notices_drain(machine);
 }
 

@@ -146,3 +146,13 @@ void notices_describe_fault(const aries_machine *machine, const mpe_core *core, 
         machine_fail(text, "MPE %u faulted at %s%s: %s $%08x%s", core->index, place.message, packet,
                      wording[fault->cause].before, fault->address, wording[fault->cause].after);
 }
+
+void notices_describe_watchdog(const aries_machine *machine, aries_error *text)
+{
+    const chip_watchdog *watchdog = &machine->chip.watchdog;
+    const mpe_core *core = &machine->chip.cores[watchdog->keeper];
+    aries_error place;
+    describe_place(machine, core, core->execute.pc, &place);
+    machine_fail(text, "MPE %u let the watchdog's %u cycles run out, which resets a player; it was at %s", core->index,
+                 watchdog->interval, place.message);
+}

@@ -21,4 +21,7 @@ void notices_drain(aries_machine *machine);
 /* The core, the packet with its symbol, the cause and the address. `within` names a BIOS call, or is NULL. */
 void notices_describe_fault(const aries_machine *machine, const mpe_core *core, const char *within, aries_error *text);
 
+/* Where the core that should have triggered it was. */
+void notices_describe_watchdog(const aries_machine *machine, aries_error *text);
+
 #endif

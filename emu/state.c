@@ -158,6 +158,7 @@ uint64_t aries_state_hash(const aries_machine *machine)
         audio->pointer);
     add_bytes(&hash, &chip->timing, sizeof chip->timing);
     add_bytes(&hash, &chip->pads, sizeof chip->pads);
+    ADD(&hash, chip->watchdog.due, chip->watchdog.interval, chip->watchdog.keeper, chip->watchdog.locked);
     add_main_bus(&hash, &chip->main);
     add_other_buses(&hash, &chip->other, &chip->comm);
     for (unsigned index = 0; index < ARIES_CORES; index++)

@@ -19,6 +19,7 @@ void chip_power_on(aries_chip *chip, const chip_options *options)
     timers_reset(&chip->timers);
     audio_reset(&chip->audio);
     pads_reset(&chip->pads);
+    watchdog_reset(&chip->watchdog, options->model == ARIES_CHIP_3);
     video_reset(&chip->video);
     rom_compute(chip->rom);
     for (unsigned index = 0; index < ARIES_CORES; index++) {

@@ -11,6 +11,7 @@
 #include "emu/chip/rom.h"
 #include "emu/chip/timers.h"
 #include "emu/chip/timing.h"
+#include "emu/chip/watchdog.h"
 #include "emu/mpe/mpe.h"
 #include "video/display.h"
 
@@ -23,6 +24,7 @@ enum {
     ATTENTION_TRAP = 1 << 2,
     ATTENTION_HALT = 1 << 3,
     ATTENTION_NOTICE = 1 << 4,
+    ATTENTION_WATCHDOG = 1 << 5,
 };
 
 /* Something that the guest used and that is not modelled. */
@@ -74,6 +76,7 @@ typedef struct {
     chip_timers timers;
     audio_output audio;
     chip_pads pads;
+    chip_watchdog watchdog;
     mpe_core cores[ARIES_CORES];
     video_display video;
     uint8_t rom[ROM_BYTES];

@@ -51,6 +51,7 @@ static void advance_audio(aries_chip *chip, uint64_t now)
 static uint64_t next_event(const aries_chip *chip)
 {
     uint64_t devices = dma_earlier(video_due(&chip->video), dma_earlier(timers_due(&chip->timers), chip->audio.due));
+    devices = dma_earlier(devices, chip->watchdog.due);
     return dma_earlier(devices, dma_earlier(chip->main.due, dma_earlier(chip->other.due, chip->comm.due)));
 }
 
@@ -62,6 +63,10 @@ static void run_events(aries_chip *chip, const dma_port *port, uint64_t now)
         advance_timers(chip, now);
     if (chip->audio.due <= now)
         advance_audio(chip, now);
+    if (chip->watchdog.due <= now) {
+        chip->watchdog.due = DMA_NEVER;
+        chip_attend(chip, ATTENTION_WATCHDOG);
+    }
     while (chip->main.due <= now)
         main_bus_step(&chip->main, port, now);
     while (chip->other.due <= now)

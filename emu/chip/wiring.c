@@ -160,6 +160,15 @@ static bool access_video(aries_chip *chip, unsigned mpe, unsigned id, uint32_t p
     return receipt.has_reply;
 }
 
+/* Of the debug controller, only the watchdog is modelled. */
+static void access_debug(aries_chip *chip, unsigned mpe, const uint32_t packet[4])
+{
+    if (packet[0] & DEVICE_WRITE && (packet[0] & 0xffff) == WATCHDOG_REGISTER)
+        watchdog_write(&chip->watchdog, mpe, packet[1], chip_cycle(chip));
+    else
+        chip_notify(chip, NOTICE_COMM_TARGET, mpe, WATCHDOG_COMM_ID);
+}
+
 static bool comm_device(void *context, unsigned mpe, unsigned id, uint32_t packet[4])
 {
     switch (id) {
@@ -167,6 +176,7 @@ static bool comm_device(void *context, unsigned mpe, unsigned id, uint32_t packe
     case VIDEO_FETCH_COMM_ID: return access_video(context, mpe, id, packet);
     case COMM_AUDIO:
     case COMM_MISC_IO: return access_register(context, mpe, id, packet);
+    case WATCHDOG_COMM_ID: access_debug(context, mpe, packet); return false;
     default: chip_notify(context, NOTICE_COMM_TARGET, mpe, id); return false;
     }
 }
