@@ -9,6 +9,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 enum {
     MOST_OPTIONS = 64,
@@ -180,4 +181,21 @@ bool command_number(const command_line *line, const char *name, uint64_t most, u
     if (most <= UINT32_MAX)
         return message_fail("--%s: '%s' is not a number from 0 to %" PRIu64, name, text, most);
     return message_fail("--%s: '%s' is not a count; write one in decimal, or in hex after 0x or $", name, text);
+}
+
+bool command_choice(const command_line *line, const char *name, const char *const *words, int count, int *choice)
+{
+    const char *text = command_value(line, name);
+    if (!text)
+        return true;
+    char known[128] = "";
+    for (int i = 0; i < count; i++) {
+        if (strcasecmp(text, words[i]) == 0) {
+            *choice = i;
+            return true;
+        }
+        const char *joint = i == 0 ? "" : i + 1 < count ? ", " : " or ";
+        snprintf(known + strlen(known), sizeof known - strlen(known), "%s%s", joint, words[i]);
+    }
+    return message_fail("--%s: '%s' is not %s", name, text, known);
 }

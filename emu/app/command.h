@@ -36,7 +36,7 @@ typedef struct {
 } command;
 
 /* Each is in NAME_command.c, and in the table in main.c. */
-extern const command run_command, as_command, dis_command, info_command;
+extern const command run_command, as_command, dis_command, info_command, timing_command;
 
 /* Parses `argv`, whose first word is skipped, and runs the command or answers --help or --version. */
 int command_main(const command *self, int argc, char **argv);
@@ -50,5 +50,8 @@ const char *command_value(const command_line *line, const char *name);
 
 /* Leaves `value` alone if the option is absent. Prints the cause and returns false if it is not from 0 to `most`. */
 bool command_number(const command_line *line, const char *name, uint64_t most, uint64_t *value);
+
+/* Likewise for one of `count` words, in either case. `choice` is its index. */
+bool command_choice(const command_line *line, const char *name, const char *const *words, int count, int *choice);
 
 #endif

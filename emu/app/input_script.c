@@ -2,17 +2,13 @@
 #include "emu/app/input_script.h"
 
 #include "emu/app/number.h"
-#include "emu/app/plain_text.h"
+#include "emu/app/text_lines.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-
-#define SPACES " \t\f\v"
-#define WORD "'%.40s'"
 
 static const struct {
     const char *name;
@@ -48,24 +44,11 @@ typedef struct {
 } line_words;
 
 typedef struct {
-    const char *name;
-    size_t line;
-    aries_error *error;
+    text_place place;
     input_script *script;
     size_t capacity;
     input_event latest[ARIES_PADS + 1];
 } script_parser;
-
-__attribute__((format(printf, 2, 3))) static bool fail(script_parser *parser, const char *format, ...)
-{
-    char cause[256];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(cause, sizeof cause, format, arguments);
-    va_end(arguments);
-    snprintf(parser->error->message, sizeof parser->error->message, "%s:%zu: %s", parser->name, parser->line, cause);
-    return false;
-}
 
 static bool parse_signed(const char *text, int *value)
 {
@@ -84,10 +67,11 @@ static bool parse_setting(script_parser *parser, const char *word, int index, li
     int most = settings[index].most;
     int *value = &words->values[index];
     if (words->is_given[index])
-        return fail(parser, "%s is given twice", prefix);
+        return text_lines_fail(&parser->place, "%s is given twice", prefix);
     words->is_given[index] = true;
     if (!parse_signed(word + strlen(prefix), value) || *value < least || *value > most)
-        return fail(parser, WORD ": %s takes a whole number from %d to %d", word, prefix, least, most);
+        return text_lines_fail(&parser->place, TEXT_WORD ": %s takes a whole number from %d to %d", word, prefix, least,
+                               most);
     return true;
 }
 
@@ -106,7 +90,9 @@ static bool parse_word(script_parser *parser, const char *word, line_words *word
     char known[128] = "";
     for (int i = 0; i < BUTTON_COUNT; i++)
         snprintf(known + strlen(known), sizeof known - strlen(known), "%s ", buttons[i].name);
-    return fail(parser, "unknown word " WORD "; a line may have %spad=N x=N y=N, with spaces between", word, known);
+    return text_lines_fail(&parser->place,
+                           "unknown word " TEXT_WORD "; a line may have %spad=N x=N y=N, with spaces between", word,
+                           known);
 }
 
 static bool add_event(script_parser *parser, input_event event)
@@ -114,8 +100,9 @@ static bool add_event(script_parser *parser, input_event event)
     /* One pad's lines going back in time is most likely a mistyped frame, which sorting would hide. */
     input_event *latest = &parser->latest[event.pad];
     if (event.frame < latest->frame)
-        return fail(parser, "frame %" PRIu64 " is before frame %" PRIu64 " on line %zu; put pad %d's lines in order",
-                    event.frame, latest->frame, latest->line, event.pad);
+        return text_lines_fail(&parser->place,
+                               "frame %" PRIu64 " is before frame %" PRIu64 " on line %zu; put pad %d's lines in order",
+                               event.frame, latest->frame, latest->line, event.pad);
     *latest = event;
 
     input_script *script = parser->script;
@@ -123,46 +110,32 @@ static bool add_event(script_parser *parser, input_event event)
         parser->capacity = 2 * parser->capacity + 1;
         input_event *grown = realloc(script->events, parser->capacity * sizeof *grown);
         if (!grown)
-            return fail(parser, "out of memory");
+            return text_lines_fail(&parser->place, "out of memory");
         script->events = grown;
     }
     script->events[script->count++] = event;
     return true;
 }
 
-static bool parse_line(script_parser *parser, char *text)
+static bool parse_line(void *context, char *text)
 {
-    text[strcspn(text, "#")] = '\0';
+    script_parser *parser = context;
     char *rest = NULL;
-    const char *word = strtok_r(text, SPACES, &rest);
+    const char *word = strtok_r(text, TEXT_SPACES, &rest);
     if (!word)
         return true;
     uint64_t frame = 0;
     if (!number_parse(word, UINT64_MAX, &frame))
-        return fail(parser, WORD " is not a frame number, with which each line starts", word);
+        return text_lines_fail(&parser->place, TEXT_WORD " is not a frame number, with which each line starts", word);
 
     line_words words = {0};
     for (int i = 0; i < SETTING_COUNT; i++)
         words.values[i] = settings[i].otherwise;
-    while ((word = strtok_r(NULL, SPACES, &rest)))
+    while ((word = strtok_r(NULL, TEXT_SPACES, &rest)))
         if (!parse_word(parser, word, &words))
             return false;
     pad_state state = {words.buttons, (int8_t)words.values[SETTING_X], (int8_t)words.values[SETTING_Y]};
-    return add_event(parser, (input_event){frame, parser->line, words.values[SETTING_PAD], state});
-}
-
-static bool parse_lines(script_parser *parser, char *text, size_t length)
-{
-    for (char *line = text; line < text + length; parser->line++) {
-        char *end = strchr(line, '\n');
-        if (!end)
-            return fail(parser, "a zero byte: this is not a text file");
-        *end = '\0';
-        if (!parse_line(parser, line))
-            return false;
-        line = end + 1;
-    }
-    return true;
+    return add_event(parser, (input_event){frame, parser->place.line, words.values[SETTING_PAD], state});
 }
 
 static int compare_events(const void *left, const void *right)
@@ -177,11 +150,8 @@ static int compare_events(const void *left, const void *right)
 bool input_script_parse(const char *name, const uint8_t *bytes, size_t size, input_script *script, aries_error *error)
 {
     *script = (input_script){0};
-    script_parser parser = {.name = name, .line = 1, .error = error, .script = script};
-    size_t length = 0;
-    char *text = plain_text_from(bytes, size, &length);
-    bool parsed = text ? parse_lines(&parser, text, length) : fail(&parser, "out of memory");
-    free(text);
+    script_parser parser = {.place = {.name = name, .error = error}, .script = script};
+    bool parsed = text_lines_parse(&parser.place, bytes, size, parse_line, &parser);
     if (!parsed)
         input_script_free(script);
     else if (script->count > 1)

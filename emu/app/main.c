@@ -5,7 +5,7 @@
 #include <signal.h>
 #include <string.h>
 
-static const command *const commands[] = {&run_command, &as_command, &dis_command, &info_command};
+static const command *const commands[] = {&run_command, &as_command, &dis_command, &info_command, &timing_command};
 
 enum { COMMAND_COUNT = sizeof commands / sizeof commands[0] };
 

@@ -4,10 +4,12 @@
 #include "emu/app/output_file.h"
 #include "emu/app/report.h"
 #include "emu/app/table.h"
+#include "emu/app/timing_range.h"
 #include "emu/app/window.h"
 
 #include <errno.h>
 #include <libgen.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -19,10 +21,16 @@ enum { EXIT_STATUS_MASK = 0xff };
 
 static const command_option options[] = {
     {"headless", 0, NULL, "open no window, and run as fast as possible"},
-    {"frames", 0, "N", "stop after N frames (59.94 to a second)"},
+    {"frames", 0, "N", "stop after N frames (59.94 to a second; PAL has 50)"},
     {"cycles", 0, "N", "stop after N cycles of the 54 MHz bus clock"},
     {"bare", 0, NULL, "no BIOS: start one MPE, and stop when all halt"},
     {"mpe", 0, "N", "which MPE --bare starts (default: the file's, else 0)"},
+    {"chip", 0, "NAME", "aries2 (the default) or aries3"},
+    {"mhz", 0, "N", "start the MPEs at 54 (the default) or 108, an Aries 3"},
+    {"pal", 0, NULL, "a PAL player: 576 lines, 50 frames to a second"},
+    {"engine", 0, "NAME", "fast (the default), interpret or step: same results"},
+    {"timing", 0, "FILE", "set the assumed timing, which 'aries timing' lists"},
+    {"timing-range", 0, NULL, "also run at both ends of its ranges, for error bars"},
     {"input", 0, "FILE", "play an input script, of lines like: 120 start"},
     {"report", 0, "FILE", "write the counters and hashes at the stop, as JSON"},
     {"screenshot", 0, "FILE", "write the display at the stop, as a PNG"},
@@ -40,7 +48,14 @@ static const struct {
     {"screenshot", true, report_write_screenshot},
 };
 
-enum { OUTPUT_COUNT = sizeof outputs / sizeof outputs[0] };
+static const struct {
+    const char *option, *noun;
+} inputs[] = {
+    {"input", "input script"},
+    {"timing", "timing file"},
+};
+
+enum { OUTPUT_COUNT = sizeof outputs / sizeof outputs[0], INPUT_COUNT = sizeof inputs / sizeof inputs[0] };
 
 static void print_notes(void)
 {
@@ -71,10 +86,14 @@ static bool check_usage(const command_line *line)
         if (setting->value && !*setting->value)
             return message_fail("--%s needs a value, and is empty", setting->option->name);
     }
-    if (command_has(line, "mpe") && !command_has(line, "bare"))
-        return message_fail("--mpe needs --bare: with the BIOS, a program starts on MPE 3");
-    if (is_standard_input(program_path(line)) && is_standard_input(command_value(line, "input")))
-        return message_fail("the program and --input cannot both come from standard input");
+    const char *reader = is_standard_input(program_path(line)) ? "program" : NULL;
+    for (int i = 0; i < INPUT_COUNT; i++) {
+        if (!is_standard_input(command_value(line, inputs[i].option)))
+            continue;
+        if (reader)
+            return message_fail("the %s and the %s cannot both come from standard input", reader, inputs[i].noun);
+        reader = inputs[i].noun;
+    }
     if (command_has(line, "writable") && !command_has(line, "root") && !is_loose_file(program_path(line)))
         return message_fail("--writable needs --root, since this program has no folder");
     return true;
@@ -83,12 +102,14 @@ static bool check_usage(const command_line *line)
 static bool check_output(const command_line *line, int index, const char *path)
 {
     const char *option = outputs[index].option;
-    const char *script = command_value(line, "input");
     bool is_standard = output_file_is_standard_output(path);
     if (output_file_replaces(path, program_path(line)))
         return message_fail("%s: --%s would overwrite the program", path, option);
-    if (script && output_file_replaces(path, script))
-        return message_fail("%s: --%s would overwrite the input script", path, option);
+    for (int i = 0; i < INPUT_COUNT; i++) {
+        const char *input = command_value(line, inputs[i].option);
+        if (input && output_file_replaces(path, input))
+            return message_fail("%s: --%s would overwrite the %s", path, option, inputs[i].noun);
+    }
     if (outputs[index].is_binary && is_standard && isatty(STDOUT_FILENO))
         return message_fail("--%s will not be written to a terminal; name a file", option);
     for (int i = 0; i < index; i++) {
@@ -136,51 +157,44 @@ static bool read_script(const command_line *line, input_script *script)
     return parsed || message_fail("%s", error.message);
 }
 
-static bool set_root(const command_line *line, aries_machine *machine)
+/* Returns NULL for a program that has no folder. */
+static const char *root_of(const command_line *line, char folder[PATH_MAX])
 {
-    const char *root = command_value(line, "root");
-    if (!root && !is_loose_file(program_path(line)))
-        return true;
-    char *copy = strdup(program_path(line));
-    if (!copy)
-        return message_fail("out of memory");
-    aries_error error;
-    bool is_set = aries_set_root(machine, root ? root : dirname(copy), command_has(line, "writable"), &error);
-    free(copy);
-    return is_set || message_fail("%s", error.message);
+    if (command_has(line, "root") || !is_loose_file(program_path(line)))
+        return command_value(line, "root");
+    snprintf(folder, PATH_MAX, "%s", program_path(line));
+    return dirname(folder);
 }
 
-static bool load_machine(const command_line *line, int mpe, program_runner *runner)
+static bool load_machine(const command_line *line, program_runner *runner)
 {
     aries_error error;
     runner->program = aries_program_open(program_path(line), &error);
     if (!runner->program)
         return message_fail("%s", error.message);
-    runner->machine = aries_create();
+    runner->machine = machine_setup_create(&runner->setup, TIMING_DEFAULT);
     if (!runner->machine)
-        return message_fail("out of memory");
+        return false;
     console_open(&runner->console, guest_output(line));
     aries_set_writer(runner->machine, console_write, &runner->console);
-    if (command_has(line, "bare") && !aries_set_bare(runner->machine, mpe, &error))
-        return message_fail("%s", error.message);
-    if (!set_root(line, runner->machine))
-        return false;
     return aries_load(runner->machine, runner->program, &error) || message_fail("%s", error.message);
 }
 
-static bool prepare(const command_line *line, program_runner *runner)
+static bool prepare(const command_line *line, const char *root, program_runner *runner)
 {
-    uint64_t mpe = 0;
-    return check_usage(line) && command_number(line, "frames", ARIES_NO_LIMIT, &runner->frame_limit) &&
-           command_number(line, "cycles", ARIES_NO_LIMIT, &runner->cycle_limit) &&
-           command_number(line, "mpe", ARIES_CORES - 1, &mpe) && check_outputs(line) &&
-           read_script(line, &runner->script) &&
-           load_machine(line, command_has(line, "mpe") ? (int)mpe : ARIES_FILES_TARGET, runner);
+    if (!check_usage(line) || !command_number(line, "frames", ARIES_NO_LIMIT, &runner->frame_limit) ||
+        !command_number(line, "cycles", ARIES_NO_LIMIT, &runner->cycle_limit) ||
+        !machine_setup_read(line, &runner->setup))
+        return false;
+    runner->setup.root = root;
+    if (!check_outputs(line) || !read_script(line, &runner->script) || !load_machine(line, runner))
+        return false;
+    runner_catch_signals(); /* from here on there may be copies of the root to remove */
+    return !command_has(line, "timing-range") || timing_range_start(runner);
 }
 
 static void run_to_stop(const command_line *line, program_runner *runner)
 {
-    runner_catch_signals();
     if (!command_has(line, "headless")) {
         host_screen screen;
         if (screen_open(&screen, aries_get_picture(runner->machine)))
@@ -209,6 +223,7 @@ static int finish(const command_line *line, program_runner *runner)
         fputc('\n', stderr);
         message_note("%s: %s", runner->name, aries_fault_message(runner->machine));
     }
+    timing_range_note_stops(runner);
     if (runner->console.write_error == EINTR) {
         clearerr(stdout); /* the user asked to stop, and was not waiting for the rest */
     } else if (runner->console.write_error) {
@@ -231,7 +246,8 @@ static int run(const command_line *line)
         .cycle_limit = ARIES_NO_LIMIT,
     };
     int status = STATUS_BAD_INPUT;
-    if (prepare(line, &runner)) {
+    char folder[PATH_MAX];
+    if (prepare(line, root_of(line, folder), &runner)) {
         run_to_stop(line, &runner);
         status = finish(line, &runner);
     }

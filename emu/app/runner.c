@@ -3,12 +3,19 @@
 
 #include "emu/app/host_clock.h"
 #include "emu/app/number.h"
+#include "emu/app/scratch_folder.h"
 
 #include <math.h>
 #include <signal.h>
+#include <stdlib.h>
 
 static const double PROGRESS_AFTER_SECONDS = 1.0;
 static const double PROGRESS_EVERY_SECONDS = 0.2;
+
+const char *const runner_stop_names[] = {
+    [RUN_HALT] = "halt",     [RUN_EXIT] = "exit",   [RUN_FRAMES] = "frames",
+    [RUN_CYCLES] = "cycles", [RUN_FAULT] = "fault", [RUN_QUIT] = "quit",
+};
 
 static volatile sig_atomic_t was_signalled;
 
@@ -27,16 +34,21 @@ void runner_catch_signals(void)
     sigaction(SIGTERM, &action, NULL);
 }
 
-bool runner_is_going(program_runner *runner)
+static bool has_reached_limit(program_runner *runner)
 {
-    if (runner->stop != RUN_GOING)
-        return false;
     const aries_report *report = aries_get_report(runner->machine);
     if (report->frames >= runner->frame_limit)
         runner->stop = RUN_FRAMES;
     else if (report->cycles >= runner->cycle_limit)
         runner->stop = RUN_CYCLES;
-    else if (was_signalled || runner->console.write_error)
+    return runner->stop != RUN_GOING;
+}
+
+bool runner_is_going(program_runner *runner)
+{
+    if (runner->stop != RUN_GOING || has_reached_limit(runner))
+        return false;
+    if (was_signalled || runner->console.write_error)
         runner->stop = RUN_QUIT;
     return runner->stop == RUN_GOING;
 }
@@ -56,7 +68,7 @@ static void set_pads(program_runner *runner, pad_state player)
     aries_set_pad(runner->machine, 1, runner->scripted_pad.buttons | player.buttons, stick.x, stick.y);
 }
 
-void runner_run_frame(program_runner *runner, pad_state player)
+static void run_own_frame(program_runner *runner, pad_state player)
 {
     set_pads(runner, player);
     switch (aries_run_frame(runner->machine, runner->cycle_limit)) {
@@ -66,6 +78,25 @@ void runner_run_frame(program_runner *runner, pad_state player)
     case ARIES_STOP_EXIT: runner->stop = RUN_EXIT; break;
     case ARIES_STOP_FAULT: runner->stop = RUN_FAULT; break;
     }
+}
+
+/* Returns false if no end was still going. */
+static bool run_frame_of_ends(program_runner *runner, pad_state player)
+{
+    bool has_run = false;
+    for (program_runner *end = runner->ends; end && end < runner->ends + TIMING_ENDS; end++) {
+        if (end->stop == RUN_GOING && !has_reached_limit(end)) {
+            run_own_frame(end, player);
+            has_run = true;
+        }
+    }
+    return has_run;
+}
+
+void runner_run_frame(program_runner *runner, pad_state player)
+{
+    run_own_frame(runner, player);
+    run_frame_of_ends(runner, player);
 }
 
 double runner_guest_seconds(const program_runner *runner)
@@ -94,6 +125,20 @@ static void show_progress(program_runner *runner)
     console_show_progress(&runner->console, text);
 }
 
+/* The slow end may need more frames to halt or exit than the default did. */
+static void finish_ends(program_runner *runner)
+{
+    bool is_going = runner->stop != RUN_QUIT;
+    while (is_going && !was_signalled) {
+        is_going = run_frame_of_ends(runner, (pad_state){0});
+        if (is_going)
+            console_show_progress(&runner->console, "waiting for an end of the timing range, Ctrl-C stops");
+    }
+    for (program_runner *end = runner->ends; end && end < runner->ends + TIMING_ENDS; end++)
+        if (end->stop == RUN_GOING)
+            end->stop = RUN_QUIT;
+}
+
 void runner_run_headless(program_runner *runner)
 {
     double start = host_clock_seconds();
@@ -106,10 +151,16 @@ void runner_run_headless(program_runner *runner)
             next_progress = runner->host_seconds + PROGRESS_EVERY_SECONDS;
         }
     }
+    finish_ends(runner);
 }
 
 void runner_free(program_runner *runner)
 {
+    for (program_runner *end = runner->ends; end && end < runner->ends + TIMING_ENDS; end++) {
+        aries_destroy(end->machine);
+        scratch_folder_remove(end->scratch_root);
+    }
+    free(runner->ends);
     if (runner->machine)
         aries_destroy(runner->machine);
     if (runner->program)

@@ -4,12 +4,17 @@
 
 #include "emu/app/console.h"
 #include "emu/app/input_script.h"
+#include "emu/app/machine_setup.h"
 
 typedef enum { RUN_GOING, RUN_HALT, RUN_EXIT, RUN_FRAMES, RUN_CYCLES, RUN_FAULT, RUN_QUIT } run_stop;
 
-typedef struct {
+/* As the report has them. */
+extern const char *const runner_stop_names[];
+
+typedef struct program_runner {
     const char *name; /* of the program, for display */
     aries_program *program;
+    machine_setup setup;
     aries_machine *machine;
     run_console console;
 
@@ -21,6 +26,10 @@ typedef struct {
     run_stop stop;
     uint64_t whole_frame_cycles; /* bus cycles up to the end of the last whole frame */
     double host_seconds;         /* how long the run took, less its pauses; kept by whoever drives it */
+
+    /* By timing_end, or NULL. They keep step with this runner, and borrow its program and its script. */
+    struct program_runner *ends;
+    char *scratch_root; /* an end's copy of the root, or NULL */
 } program_runner;
 
 /* From now on, SIGINT and SIGTERM stop a run at the end of its frame. */
@@ -32,7 +41,7 @@ bool runner_is_going(program_runner *runner);
 /* Runs a frame. `player` adds to what the script says of pad 1. */
 void runner_run_frame(program_runner *runner, pad_state player);
 
-/* Runs to the stop as fast as it can, showing progress. */
+/* Runs to the stop as fast as it can, showing progress, and takes the ends to theirs. */
 void runner_run_headless(program_runner *runner);
 
 double runner_guest_seconds(const program_runner *runner);

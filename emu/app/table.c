@@ -1,16 +1,18 @@
-/* Three blocks, for cores, stalls and buses. Columns are as wide as their figures need, and no wider. */
+/* Blocks for cores, stalls, buses and the timing range. Columns are as wide as their figures need, and no wider. */
 #include "emu/app/table.h"
 
 #include "emu/app/message.h"
 #include "emu/app/number.h"
 #include "emu/app/report.h"
+#include "emu/app/timing_range.h"
 
 #include <math.h>
 #include <stdarg.h>
 #include <string.h>
 
 enum {
-    MOST_ROWS = 1 + ARIES_CORES,
+    RANGE_ROWS_A_CORE = 3,
+    MOST_ROWS = 3 + RANGE_ROWS_A_CORE * ARIES_CORES,
     MOST_COLUMNS = 8,
     CELL_BYTES = 32,
     LABEL_WIDTH = 6,
@@ -161,6 +163,44 @@ static void print_buses(const aries_report *report, FILE *stream)
     print_block(&block, stream);
 }
 
+static void add_spread(table_block *block, const char *figure, timing_spread spread)
+{
+    add_cell(block, "%s", figure);
+    add_count(block, spread.low);
+    add_count(block, spread.usual);
+    add_count(block, spread.high);
+    if (spread.low == spread.high) {
+        add_cell(block, "none");
+    } else if (spread.usual) {
+        add_cell(block, "-%.1f%% +%.1f%%", 100 * share(spread.usual - spread.low, (double)spread.usual),
+                 100 * share(spread.high - spread.usual, (double)spread.usual));
+    }
+}
+
+static void print_range(const program_runner *runner, FILE *stream)
+{
+    static const char *const titles[] = {"", "low", "default", "high", "spread"};
+    run_spread spread = timing_range_spread(runner);
+    table_block block = {0};
+    add_titles(&block, "Range", titles, sizeof titles / sizeof titles[0]);
+    add_row(&block, "Run");
+    add_spread(&block, "cycles", spread.cycles);
+    add_row(&block, "");
+    add_spread(&block, "flips", spread.flips);
+    for (int mpe = 0; mpe < ARIES_CORES; mpe++) {
+        const core_spread *core = &spread.cores[mpe];
+        if (core->cycles.high == 0)
+            continue;
+        add_core_row(&block, mpe);
+        add_spread(&block, "working", core->working);
+        add_row(&block, "");
+        add_spread(&block, "waiting", core->waiting);
+        add_row(&block, "");
+        add_spread(&block, "packets", core->packets);
+    }
+    print_block(&block, stream);
+}
+
 static void print_counted(uint64_t count, const char *noun, FILE *stream)
 {
     fprintf(stream, "%s %s%s, ", number_grouped(count).text, noun, count == 1 ? "" : "s");
@@ -195,4 +235,6 @@ void table_print(const program_runner *runner, FILE *stream)
     print_cores(&report, frame_cycles, stream);
     print_stalls(&report, stream);
     print_buses(&report, stream);
+    if (runner->ends)
+        print_range(runner, stream);
 }

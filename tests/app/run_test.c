@@ -19,12 +19,13 @@ START_TEST(the_report_has_exactly_the_published_fields)
     json_t *report = ARIES_REPORT(NULL, CRC, "--bare");
     json_error_t error;
     const size_t how = JSON_VALIDATE_ONLY | JSON_STRICT;
-    int differs = json_unpack_ex(report, &error, how,
-                                 "{s:i, s:s, s:s, s:n, s:I, s:I, s:I, s:s, s:s, s:s, s:[oooo],"
-                                 " s:{s:{s:I, s:I}, s:{s:I, s:I}, s:{s:I, s:I}}, s:{s:f, s:f}}",
-                                 "schema", "chip", "stop", "exit_code", "cycles", "frames", "flips", "frame_hash",
-                                 "audio_hash", "state_hash", "cores", "buses", "main", "busy", "bytes", "other", "busy",
-                                 "bytes", "comm", "busy", "bytes", "host", "seconds", "realtime");
+    int differs =
+        json_unpack_ex(report, &error, how,
+                       "{s:i, s:s, s:i, s:b, s:s, s:n, s:I, s:I, s:I, s:s, s:s, s:s, s:[oooo],"
+                       " s:{s:{s:I, s:I}, s:{s:I, s:I}, s:{s:I, s:I}}, s:o, s:{s:f, s:f}}",
+                       "schema", "chip", "mhz", "pal", "stop", "exit_code", "cycles", "frames", "flips", "frame_hash",
+                       "audio_hash", "state_hash", "cores", "buses", "main", "busy", "bytes", "other", "busy", "bytes",
+                       "comm", "busy", "bytes", "timing", "host", "seconds", "realtime");
     ck_assert_msg(!differs, "%s", error.text);
     ck_assert_int_eq(cli_integer(report, "schema"), 1);
     ck_assert_str_eq(cli_string(report, "chip"), "aries2");

@@ -1,0 +1,43 @@
+#include "emu/app/text_lines.h"
+
+#include "emu/app/plain_text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool text_lines_fail(const text_place *place, const char *format, ...)
+{
+    char cause[256];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    snprintf(place->error->message, sizeof place->error->message, "%s:%zu: %s", place->name, place->line, cause);
+    return false;
+}
+
+static bool parse_each(text_place *place, char *text, size_t length, text_line_parser *parse, void *context)
+{
+    for (char *line = text; line < text + length; place->line++) {
+        char *end = strchr(line, '\n');
+        if (!end)
+            return text_lines_fail(place, "a zero byte: this is not a text file");
+        line[strcspn(line, "#\n")] = '\0';
+        if (!parse(context, line))
+            return false;
+        line = end + 1;
+    }
+    return true;
+}
+
+bool text_lines_parse(text_place *place, const uint8_t *bytes, size_t size, text_line_parser *parse, void *context)
+{
+    place->line = 1;
+    size_t length = 0;
+    char *text = plain_text_from(bytes, size, &length);
+    bool parsed = text ? parse_each(place, text, length, parse, context) : text_lines_fail(place, "out of memory");
+    free(text);
+    return parsed;
+}

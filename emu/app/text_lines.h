@@ -1,0 +1,25 @@
+/* Reading a text file a line at a time, with errors that name the line. */
+#ifndef EMU_APP_TEXT_LINES_H
+#define EMU_APP_TEXT_LINES_H
+
+#include "emu/aries.h"
+
+#define TEXT_SPACES " \t\f\v"
+#define TEXT_WORD "'%.40s'" /* how a message quotes a word of the file */
+
+typedef struct {
+    const char *name;
+    aries_error *error;
+    size_t line;
+} text_place;
+
+/* May change `text`, which has neither its line end nor a # comment. */
+typedef bool text_line_parser(void *context, char *text);
+
+/* Hands each line to `parse`, keeping `place` up to date, and stops at the first that fails. */
+bool text_lines_parse(text_place *place, const uint8_t *bytes, size_t size, text_line_parser *parse, void *context);
+
+/* Sets the error to "name:line: cause", and returns false. */
+__attribute__((format(printf, 2, 3))) bool text_lines_fail(const text_place *place, const char *format, ...);
+
+#endif
