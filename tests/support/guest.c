@@ -32,28 +32,31 @@ static void collect(void *context, aries_stream stream, const char *bytes, size_
                    stream == ARIES_NOTICE ? "\n" : "");
 }
 
-static guest *load(const char *source, bool bare, int mpe)
+guest *guest_on(aries_machine *machine, const char *source)
 {
+    ck_assert_ptr_nonnull(machine);
     aries_error error;
     guest *subject = calloc(1, sizeof *subject);
     ck_assert_ptr_nonnull(subject);
     subject->program = aries_program_parse("guest.s", (const uint8_t *)source, strlen(source), &error);
     ck_assert_msg(subject->program, "%s", error.message);
-    subject->machine = aries_create();
+    subject->machine = machine;
     aries_set_writer(subject->machine, collect, subject);
-    ck_assert(!bare || aries_set_bare(subject->machine, mpe, &error));
     ck_assert_msg(aries_load(subject->machine, subject->program, &error), "%s", error.message);
     return subject;
 }
 
 guest *guest_bare(int mpe, const char *source)
 {
-    return load(source, true, mpe);
+    aries_error error;
+    aries_machine *machine = aries_create();
+    ck_assert(machine && aries_set_bare(machine, mpe, &error));
+    return guest_on(machine, source);
 }
 
 guest *guest_with_bios(const char *source)
 {
-    return load(guest_text(".include \"firmware/bios.i\"\n.text\n.origin $80010000\n.cache\n%s", source), false, 0);
+    return guest_on(aries_create(), guest_text(GUEST_BIOS_PRELUDE "%s", source));
 }
 
 aries_stop guest_run(guest *subject, int frames)

@@ -4,6 +4,8 @@
 
 #include "emu/aries.h"
 
+#define GUEST_BIOS_PRELUDE ".include \"firmware/bios.i\"\n.text\n.origin $80010000\n.cache\n"
+
 typedef struct {
     aries_program *program;
     aries_machine *machine;
@@ -11,6 +13,9 @@ typedef struct {
     char output[4096];  /* both of the guest's streams */
     char notices[4096]; /* a line each */
 } guest;
+
+/* Loads `source` into a machine that is set up already, and takes that over. */
+guest *guest_on(aries_machine *machine, const char *source);
 
 /* Loads `source` for a bare MPE. Code starts in instruction RAM, and `.segment local_ram` is data RAM. */
 guest *guest_bare(int mpe, const char *source);
