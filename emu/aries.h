@@ -35,6 +35,9 @@ aries_program *aries_program_open(const char *path, aries_error *error);
 
 void aries_program_free(aries_program *program);
 
+/* What the assembler warned of, in whole lines. Empty unless the program was source. */
+const char *aries_program_warnings(const aries_program *program);
+
 /* Finds a symbol's value. */
 bool aries_program_symbol(const aries_program *program, const char *name, uint32_t *value);
 

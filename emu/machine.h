@@ -10,6 +10,7 @@
 
 struct aries_program {
     char *name;
+    char *warnings; /* NULL unless it was assembled */
     program_image image;
 };
 

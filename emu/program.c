@@ -22,19 +22,41 @@ static const struct {
     {"demo", firmware_demo, &firmware_demo_size},
 };
 
-/* Source is text, which has no NUL, and does not begin as COFF (01 20) or ELF (7f) does. */
+/* Source is text that does not begin as COFF (01 20) or ELF (7f) does. */
 static bool is_source(const uint8_t *bytes, size_t size)
 {
-    return size && bytes[0] != 0x01 && bytes[0] != 0x7f && !memchr(bytes, 0, size);
+    return size && bytes[0] != 0x01 && bytes[0] != 0x7f && asm_is_text(bytes, size);
+}
+
+/* From the first error on, as many whole lines of the messages as there is room for. */
+static bool refuse_source(const char *messages, const isa_error *first, aries_error *error)
+{
+    const char *start = messages ? strstr(messages, first->message) : NULL;
+    size_t length = start ? strnlen(start, sizeof error->message - 1) : 0;
+    while (length > 0 && start[length - 1] != '\n')
+        length--;
+    return length ? machine_fail(error, "%.*s", (int)length - 1, start) : machine_fail(error, "%s", first->message);
+}
+
+static bool assemble(aries_program *program, const uint8_t *bytes, size_t size, aries_error *error)
+{
+    size_t length = 0;
+    FILE *messages = open_memstream(&program->warnings, &length);
+    if (!messages)
+        return machine_fail(error, "%s: out of memory", program->name);
+    asm_source source = {
+        .name = program->name, .text = (const char *)bytes, .size = size, .options.messages = messages};
+    isa_error cause;
+    bool ok = asm_assemble(&source, &program->image, &cause);
+    (void)fclose(messages);
+    return ok || refuse_source(program->warnings, &cause, error);
 }
 
 static bool parse(aries_program *program, const uint8_t *bytes, size_t size, aries_error *error)
 {
     isa_error cause;
-    if (is_source(bytes, size)) {
-        asm_source source = {.name = program->name, .text = (const char *)bytes, .size = size};
-        return asm_assemble(&source, &program->image, &cause) || machine_fail(error, "%s", cause.message);
-    }
+    if (is_source(bytes, size))
+        return assemble(program, bytes, size, error);
     return image_parse(bytes, size, &program->image, &cause) ||
            machine_fail(error, "%s: %s", program->name, cause.message);
 }
@@ -104,8 +126,14 @@ void aries_program_free(aries_program *program)
     if (!program)
         return;
     image_free(&program->image);
+    free(program->warnings);
     free(program->name);
     free(program);
+}
+
+const char *aries_program_warnings(const aries_program *program)
+{
+    return program->warnings ? program->warnings : "";
 }
 
 bool aries_program_symbol(const aries_program *program, const char *name, uint32_t *value)

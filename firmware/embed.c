@@ -9,6 +9,16 @@
 
 enum { BYTES_PER_LINE = 16 };
 
+/* Firmware may have no warnings. The run that explains a failure shows them all. */
+static bool assemble(asm_source *source, program_image *image, isa_error *error)
+{
+    if (asm_assemble(source, image, error))
+        return true;
+    source->options.messages = stderr;
+    asm_assemble(source, image, error);
+    return isa_fail(error, "%s: firmware must assemble without errors or warnings", source->name);
+}
+
 static bool assemble_file(const char *path, program_image *image, isa_error *error)
 {
     struct stat status;
@@ -19,7 +29,7 @@ static bool assemble_file(const char *path, program_image *image, isa_error *err
     char *text = malloc(size + 1);
     bool ok = text && fread(text, 1, size, file) == size;
     (void)fclose(file);
-    ok = ok ? asm_assemble(&(asm_source){.name = path, .text = text, .size = size}, image, error)
+    ok = ok ? assemble(&(asm_source){.name = path, .text = text, .size = size}, image, error)
             : isa_fail(error, "%s: cannot read it", path);
     free(text);
     return ok;

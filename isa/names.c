@@ -134,6 +134,13 @@ const char *isa_register_name(isa_register reg)
     return "?";
 }
 
+const char *isa_unit_name(isa_unit unit)
+{
+    static const char *const NAMES[ISA_UNIT_COUNT] = {
+        [ISA_MEM] = "MEM", [ISA_ALU] = "ALU", [ISA_MUL] = "MUL", [ISA_RCU] = "RCU", [ISA_ECU] = "ECU"};
+    return NAMES[unit];
+}
+
 const char *isa_condition_name(isa_condition condition)
 {
     return CONDITIONS[condition].name;

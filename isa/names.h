@@ -28,6 +28,8 @@ const isa_control_register *isa_control_register_named(const char *name);
 /* For a register from ISA_RX on. */
 const char *isa_register_name(isa_register reg);
 
+const char *isa_unit_name(isa_unit unit);
+
 const char *isa_condition_name(isa_condition condition);
 bool isa_condition_named(const char *name, isa_condition *condition);
 

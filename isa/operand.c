@@ -2,6 +2,8 @@
 #include "isa/names.h"
 #include "isa/table.h"
 
+#include <stdio.h>
+
 enum { LOCAL_SPACE_AT = 20, LOCAL_SPACE_COUNT = 3, JUMP_TO_IRAM = 0x100, ROTATION_BITS = 5, VECTOR_SHIFT_COUNT = 4 };
 
 static const uint32_t LOCAL_SPACES[LOCAL_SPACE_COUNT] = {ISA_DTROM_BASE, ISA_DTRAM_BASE, ISA_CONTROL_BASE};
@@ -94,6 +96,32 @@ uint64_t isa_field_bits(const isa_field *field, uint32_t value)
     for (int i = 0; i < ISA_MAX_SLICES && field->slices[i].width; i++)
         bits |= (uint64_t)low_bits(held >> field->slices[i].to, field->slices[i].width) << field->slices[i].at;
     return bits;
+}
+
+bool isa_field_holds(const isa_field *field, uint32_t value)
+{
+    uint32_t read = 0;
+    return isa_field_read(field, isa_field_bits(field, value), &read) && read == value;
+}
+
+void isa_field_range(const isa_field *field, char text[ISA_MAX_RANGE_TEXT])
+{
+    unsigned lowest_bit = 0;
+    for (int i = 0; i < ISA_MAX_SLICES && field->slices[i].width; i++)
+        lowest_bit = field->slices[i].to;
+    long long count = 1LL << (value_width(field) - lowest_bit);
+    bool is_signed = field->coding == ISA_SIGNED || field->coding == ISA_NOT_POSITIVE;
+    long long least = is_signed && field->notation != ISA_BIT_NUMBER ? -count / 2 : field->coding == ISA_LESS_ONE;
+    long long most = field->coding == ISA_NOT_POSITIVE ? 0 : least + count - 1;
+    if (field->notation == ISA_VECTOR_SHIFT)
+        (void)snprintf(text, ISA_MAX_RANGE_TEXT, "16, 24, 30 or 32");
+    else if (field->notation == ISA_ROTATION || count > UINT32_MAX)
+        (void)snprintf(text, ISA_MAX_RANGE_TEXT, "any number");
+    else if (lowest_bit)
+        (void)snprintf(text, ISA_MAX_RANGE_TEXT, "%d<<%u to %d<<%u", (int16_t)least, (uint8_t)lowest_bit, (int16_t)most,
+                       (uint8_t)lowest_bit);
+    else
+        (void)snprintf(text, ISA_MAX_RANGE_TEXT, "%lld to %lld", least, most);
 }
 
 uint32_t isa_field_to_text(const isa_field *field, uint32_t value, uint32_t address)

@@ -116,6 +116,13 @@ bool isa_field_read(const isa_field *field, uint64_t bits, uint32_t *value);
 /* The bits for `value`. Whether it fitted shows in reading it back. */
 uint64_t isa_field_bits(const isa_field *field, uint32_t value);
 
+/* Whether the value is in the field's range, and aligned as it needs. */
+bool isa_field_holds(const isa_field *field, uint32_t value);
+
+/* Says which numbers source may write for an immediate, such as "-16 to 15". */
+enum { ISA_MAX_RANGE_TEXT = 48 };
+void isa_field_range(const isa_field *field, char text[ISA_MAX_RANGE_TEXT]);
+
 /* Convert between a value and the number written for it, in a packet at `address`. */
 uint32_t isa_field_to_text(const isa_field *field, uint32_t value, uint32_t address);
 bool isa_field_from_text(const isa_field *field, uint32_t written, uint32_t address, uint32_t *value);

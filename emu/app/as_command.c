@@ -1,133 +1,204 @@
-/* aries as: assembles a source file to ELF, COFF or raw bytes. */
+/* aries as: assembles source files into one program, and perhaps a listing. */
 #include "emu/app/command.h"
 #include "emu/app/input_file.h"
 #include "emu/app/output_file.h"
 #include "isa/asm/assembler.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-/* As much as an .align can leave. A wider gap means segments in different memories. */
-enum { WIDEST_RAW_GAP = 32768 };
+enum { OLDEST_REVISION = 19, LATEST_REVISION = 21 };
 
-static const char *format_of(const command_line *line, const char *output)
-{
-    const char *format = command_value(line, "format");
-    const char *extension = strrchr(output, '.');
-    if (format)
-        return format;
-    if (extension && strcasecmp(extension, ".bin") == 0)
-        return "bin";
-    if (extension && (strcasecmp(extension, ".cof") == 0 || strcasecmp(extension, ".coff") == 0))
-        return "coff";
-    return "elf";
-}
+typedef struct {
+    const char *name;
+    const char *extensions[2];
+    bool (*write)(const program_image *image, uint8_t **bytes, size_t *size, isa_error *error);
+} output_format;
 
-static bool check_usage(const char *source, const char *output, const char *format)
-{
-    if (strcmp(format, "elf") != 0 && strcmp(format, "coff") != 0 && strcmp(format, "bin") != 0)
-        return message_fail("as: unknown format '%s'; use elf, coff or bin", format);
-    if (strcmp(source, "-") != 0 && output_file_replaces(output, source))
-        return message_fail("%s: the output would replace the source", output);
-    return true;
-}
+static const output_format FORMATS[] = {
+    {"elf", {".elf", ".elf"}, image_write_elf},
+    {"coff", {".cof", ".coff"}, image_write_coff},
+    {"bin", {".bin", ".bin"}, image_write_raw},
+    {"m68k", {".hex", ".hex"}, image_write_dump},
+};
 
-static int compare_load_addresses(const void *left, const void *right)
-{
-    const image_section *a = left;
-    const image_section *b = right;
-    return (a->load_address > b->load_address) - (a->load_address < b->load_address);
-}
-
-static bool make_raw(program_image *image, uint8_t **bytes, size_t *size, isa_error *error)
-{
-    if (image->section_count > 0)
-        qsort(image->sections, image->section_count, sizeof *image->sections, compare_load_addresses);
-    const image_section *first = NULL;
-    *size = 0;
-    for (size_t i = 0; i < image->section_count; i++) {
-        const image_section *section = &image->sections[i];
-        if (!section->bytes)
-            continue;
-        first = first ? first : section;
-        size_t offset = section->load_address - first->load_address;
-        if (offset - *size > WIDEST_RAW_GAP)
-            return isa_fail(error, "raw output cannot span the gap before the segment '%s' at %08x; use --format elf",
-                            section->name, section->load_address);
-        *size = offset + section->size;
-    }
-    *bytes = calloc(*size + 1, 1);
-    if (!*bytes)
-        return isa_fail(error, "out of memory");
-    for (size_t i = 0; first && i < image->section_count; i++) {
-        const image_section *section = &image->sections[i];
-        if (section->bytes)
-            memcpy(*bytes + (section->load_address - first->load_address), section->bytes, section->size);
-    }
-    return true;
-}
-
-static bool assemble(const asm_source *source, const char *output, const char *format)
-{
+/* What a run reads and makes. */
+typedef struct {
+    const char *output, *listing_path;
+    const output_format *format;
+    asm_source source;
+    asm_text *texts;
+    const char **folders, **definitions;
+    char *listing;
+    size_t listing_size;
     program_image image;
-    isa_error error;
-    if (!asm_assemble(source, &image, &error)) {
-        /* Without the program's name in front, so that editors can find the line. */
-        message_put_escaped(error.message, stderr);
-        fputc('\n', stderr);
+} assembly;
+
+static bool choose_format(const command_line *line, assembly *job)
+{
+    const char *name = command_value(line, "format");
+    const char *extension = strrchr(job->output, '.');
+    job->format = name ? NULL : FORMATS;
+    for (const output_format *each = FORMATS; each < FORMATS + sizeof FORMATS / sizeof FORMATS[0]; each++)
+        if (name ? strcmp(name, each->name) == 0
+                 : extension &&
+                       (!strcasecmp(extension, each->extensions[0]) || !strcasecmp(extension, each->extensions[1])))
+            job->format = each;
+    return job->format || message_fail("as: unknown format '%s'; use elf, coff, bin or m68k", name);
+}
+
+static bool spares(const assembly *job, const char *source)
+{
+    if (output_file_replaces(job->output, source))
+        return message_fail("%s: the output would replace the source", job->output);
+    if (job->listing_path && output_file_replaces(job->listing_path, source))
+        return message_fail("%s: the listing would replace the source", job->listing_path);
+    return true;
+}
+
+static bool check_outputs(const command_line *line, assembly *job)
+{
+    job->output = command_value(line, "output");
+    job->listing_path = command_value(line, "listing");
+    if (!job->output)
+        return message_fail("as: name the output with -o FILE, or -o - for standard output");
+    for (int i = 0; i < line->operand_count; i++)
+        if (strcmp(line->operands[i], "-") != 0 && !spares(job, line->operands[i]))
+            return false;
+    if (!job->listing_path)
+        return choose_format(line, job);
+    bool share_a_stream =
+        output_file_is_standard_output(job->output) && output_file_is_standard_output(job->listing_path);
+    if (share_a_stream || output_file_replaces(job->listing_path, job->output))
+        return message_fail("%s: the listing and the output need a file each", job->listing_path);
+    return choose_format(line, job) && output_file_check(job->output) && output_file_check(job->listing_path);
+}
+
+static size_t collect(const command_line *line, const char *option, const char **values)
+{
+    size_t count = 0;
+    for (int i = 0; i < line->setting_count; i++)
+        if (strcmp(line->settings[i].option->name, option) == 0)
+            values[count++] = line->settings[i].value;
+    return count;
+}
+
+static bool read_options(const command_line *line, assembly *job)
+{
+    uint64_t origin = 0;
+    uint64_t revision = LATEST_REVISION;
+    if (!command_number(line, "origin", UINT32_MAX, &origin) ||
+        !command_number(line, "revision", UINT32_MAX, &revision))
         return false;
+    if (revision < OLDEST_REVISION || revision > LATEST_REVISION)
+        return message_fail("--revision: the revisions are %d to %d", OLDEST_REVISION, LATEST_REVISION);
+    job->source.origin = (uint32_t)origin;
+    job->source.has_origin = command_has(line, "origin");
+    job->source.options = (asm_options){
+        .later_sources = job->texts + 1,
+        .later_source_count = (size_t)line->operand_count - 1,
+        .include_folders = job->folders,
+        .include_folder_count = collect(line, "include-dir", job->folders),
+        .definitions = job->definitions,
+        .definition_count = collect(line, "define", job->definitions),
+        .revision = (int)revision,
+        .links_as_llama = !job->source.has_origin,
+    };
+    return true;
+}
+
+static bool read_sources(const command_line *line, assembly *job)
+{
+    for (int i = 0; i < line->operand_count; i++) {
+        uint8_t *bytes = NULL;
+        asm_text *text = &job->texts[i];
+        if (!input_file_read(line->operands[i], &bytes, &text->size))
+            return false;
+        text->name = input_file_name(line->operands[i]);
+        text->text = (const char *)bytes;
+        if (text->size > 0 && !asm_is_text(bytes, text->size))
+            return message_fail("%s: not assembly source: it has a NUL byte at offset %zu", text->name,
+                                strlen(text->text));
     }
+    job->source.name = job->texts->name;
+    job->source.text = job->texts->text;
+    job->source.size = job->texts->size;
+    return true;
+}
+
+static bool assemble(assembly *job)
+{
+    asm_options *options = &job->source.options;
+    char *messages = NULL;
+    size_t size = 0;
+    isa_error error;
+    options->messages = open_memstream(&messages, &size);
+    options->listing = job->listing_path ? open_memstream(&job->listing, &job->listing_size) : NULL;
+    bool has_streams = options->messages && (options->listing || !job->listing_path);
+    bool ok = has_streams ? asm_assemble(&job->source, &job->image, &error) : message_fail("out of memory");
+    if (options->listing && (ferror(options->listing) | fclose(options->listing)))
+        ok = message_fail("out of memory");
+    if (options->messages && fclose(options->messages) == 0)
+        message_put_lines(messages);
+    free(messages);
+    return ok;
+}
+
+static bool write_outputs(const assembly *job)
+{
+    for (size_t i = 0; i < job->image.file_count; i++)
+        if (!spares(job, job->image.files[i]))
+            return false;
     uint8_t *bytes = NULL;
     size_t size = 0;
-    bool is_made = strcmp(format, "bin") == 0    ? make_raw(&image, &bytes, &size, &error)
-                   : strcmp(format, "coff") == 0 ? image_write_coff(&image, &bytes, &size, &error)
-                                                 : image_write_elf(&image, &bytes, &size, &error);
-    bool ok = is_made ? output_file_write(output, bytes, size) : message_fail("%s: %s", source->name, error.message);
+    isa_error error;
+    bool ok = job->format->write(&job->image, &bytes, &size, &error) ||
+              message_fail("%s: %s", job->source.name, error.message);
+    ok = ok && (!job->listing_path || output_file_write(job->listing_path, job->listing, job->listing_size)) &&
+         output_file_write(job->output, bytes, size);
     free(bytes);
-    image_free(&image);
     return ok;
 }
 
 static int run_assembler(const command_line *line)
 {
-    const char *path = line->operands[0];
-    const char *output = command_value(line, "output");
-    if (!output) {
-        message_note("as: name the output with -o FILE, or -o - for standard output");
-        return STATUS_BAD_INPUT;
-    }
-    const char *format = format_of(line, output);
-    uint64_t origin = 0;
-    uint8_t *text = NULL;
-    size_t size = 0;
-    if (!check_usage(path, output, format) || !command_number(line, "origin", UINT32_MAX, &origin) ||
-        !input_file_read(path, &text, &size))
-        return STATUS_BAD_INPUT;
-    asm_source source = {
-        .name = input_file_name(path),
-        .text = (const char *)text,
-        .size = size,
-        .origin = (uint32_t)origin,
-        .has_origin = command_has(line, "origin"),
+    assembly job = {
+        .texts = calloc((size_t)line->operand_count, sizeof *job.texts),
+        .folders = calloc((size_t)line->setting_count + 1, sizeof *job.folders),
+        .definitions = calloc((size_t)line->setting_count + 1, sizeof *job.definitions),
     };
-    bool ok = assemble(&source, output, format);
-    free(text);
+    bool ok = job.texts && job.folders && job.definitions
+                  ? check_outputs(line, &job) && read_options(line, &job) && read_sources(line, &job) &&
+                        assemble(&job) && write_outputs(&job)
+                  : message_fail("out of memory");
+    for (int i = 0; job.texts && i < line->operand_count; i++)
+        free((void *)job.texts[i].text);
+    free(job.texts);
+    free(job.folders);
+    free(job.definitions);
+    free(job.listing);
+    image_free(&job.image);
     return ok ? STATUS_OK : STATUS_BAD_INPUT;
 }
 
 static const command_option options[] = {
     {"output", 'o', "FILE", "Write the result here."},
-    {"format", 0, "elf|coff|bin", "The default goes by FILE: coff for .cof, bin for .bin, else elf."},
-    {"origin", 0, "ADDR", "Where the code goes, unless the source says. The default is 0x20300000."},
+    {"format", 0, "FORMAT", "elf, coff, bin or m68k. The default goes by FILE: .cof, .bin or .hex, else elf."},
+    {"origin", 0, "ADDR", "Where the code goes, unless the source says. Data follows it."},
+    {"include-dir", 'I', "DIR", "Look for included files here too."},
+    {"define", 'D', "NAME=VALUE", "Define an equate."},
+    {"revision", 'r', "N", "Start as under .revision N. The SDK's tutorials want 19."},
+    {"listing", 0, "FILE", "Write each line's address, bytes and units here, and how the segments fit."},
     {0},
 };
 
 const command as_command = {
     .name = "as",
-    .operands = "SOURCE -o FILE",
+    .operands = "SOURCE... -o FILE",
     .least_operands = 1,
-    .most_operands = 1,
+    .most_operands = INT_MAX,
     .summary = "Assemble source in the vendor's syntax.",
     .options = options,
     .run = run_assembler,

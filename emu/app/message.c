@@ -42,6 +42,11 @@ void message_put_escaped(const char *text, FILE *stream)
     put_escaped(text, "", stream);
 }
 
+void message_put_lines(const char *text)
+{
+    put_escaped(text, "\n", stderr);
+}
+
 __attribute__((format(printf, 1, 0))) static void print_line(const char *format, va_list arguments)
 {
     char text[MESSAGE_BYTES];

@@ -21,4 +21,7 @@ __attribute__((format(printf, 1, 2))) bool message_fail(const char *format, ...)
 /* Prints text that came from a file, with \xNN for control characters and for bytes that are not UTF-8. */
 void message_put_escaped(const char *text, FILE *stream);
 
+/* Prints whole lines likewise, on standard error and without the program's name, so that editors can read them. */
+void message_put_lines(const char *text);
+
 #endif

@@ -172,6 +172,7 @@ static bool load_machine(const command_line *line, program_runner *runner)
     runner->program = aries_program_open(program_path(line), &error);
     if (!runner->program)
         return message_fail("%s", error.message);
+    message_put_lines(aries_program_warnings(runner->program));
     runner->machine = machine_setup_create(&runner->setup, TIMING_DEFAULT);
     if (!runner->machine)
         return false;

@@ -48,22 +48,28 @@ static packet_effects effects_of(const asm_packet *source)
     return effects;
 }
 
-static _Noreturn void fail_hazard(assembler *as, const char *subject, const char *complaint)
+/* As in llama, a conflict that can never work is an error, and one that code may rely on is a warning. */
+typedef enum { WARNING, ERROR } severity;
+
+static void report(assembler *as, severity level, const char *subject, const char *complaint)
 {
-    asm_fail(as, "%s %s (.nowarnings allows this)", subject, complaint);
+    if (level == ERROR && !as->place.is_quiet)
+        asm_fail(as, "%s %s", subject, complaint);
+    asm_warn(as, "%s %s", subject, complaint);
 }
 
-static void refuse_overlap(assembler *as, isa_set a, isa_set b, const char *complaint)
+static bool report_overlap(assembler *as, severity level, isa_set a, isa_set b, const char *complaint)
 {
     uint64_t registers = a.registers & b.registers;
     if (registers) {
         int reg = __builtin_ctzll(registers);
         char name[sizeof "r-2147483648"];
         (void)snprintf(name, sizeof name, "r%d", reg);
-        fail_hazard(as, reg < ISA_RX ? name : isa_register_name((isa_register)reg), complaint);
+        report(as, level, reg < ISA_RX ? name : isa_register_name((isa_register)reg), complaint);
+    } else if (a.flags & b.flags) {
+        report(as, level, "a flag of cc", complaint);
     }
-    if (a.flags & b.flags)
-        fail_hazard(as, "a flag of cc", complaint);
+    return registers || (a.flags & b.flags);
 }
 
 static isa_set control_register_loaded(const packet_effects *effects)
@@ -72,42 +78,43 @@ static isa_set control_register_loaded(const packet_effects *effects)
     return mem->operation == ISA_OP_LD_S && mem->b.kind == ISA_CONSTANT ? effects->reads[ISA_MEM] : (isa_set){0, 0};
 }
 
-static void check_packet(assembler *as, const packet_effects *effects)
+static void check_packet(assembler *as, void *subject)
 {
+    const packet_effects *effects = subject;
     int port_users = 0;
     for (int unit = 0; unit < ISA_UNIT_COUNT; unit++)
         port_users += form_in(effects, unit) && form_in(effects, unit)->shared_port;
     if (port_users > 1)
-        fail_hazard(as, "the shared register read port", "is needed by two instructions in one packet");
+        report(as, ERROR, "the shared register read port", "is needed by two instructions in one packet");
 
     for (int part = 0; part < PART_COUNT; part++) {
         for (int other = 0; other < part; other++)
-            refuse_overlap(as, effects->writes[part], effects->writes[other], "is written twice in one packet");
+            report_overlap(as, ERROR, effects->writes[part], effects->writes[other], "is written twice in one packet");
         if (part != ISA_MEM)
-            refuse_overlap(as, control_register_loaded(effects), effects->writes[part],
+            report_overlap(as, WARNING, control_register_loaded(effects), effects->writes[part],
                            "is loaded in the packet that also changes it");
     }
 }
 
 static void check_succession(assembler *as, const packet_effects *before, const packet_effects *after)
 {
-    refuse_overlap(as, before->late_writes, after->packet.reads,
-                   "is read before the load or multiply in the previous packet has finished");
-    refuse_overlap(as, before->late_writes, after->early_writes,
-                   "is written in the same cycle by the load or multiply in the previous packet");
+    if (!report_overlap(as, WARNING, before->late_writes, after->packet.reads,
+                        "is read before the load or multiply in the previous packet has finished"))
+        report_overlap(as, WARNING, before->late_writes, after->early_writes,
+                       "is written in the same cycle by the load or multiply in the previous packet");
     for (int unit = 0; unit < ISA_UNIT_COUNT; unit++) {
         const isa_form *first = form_in(before, unit);
         const isa_form *second = form_in(after, unit);
         if (first && second && first->two_cycles && !second->two_cycles &&
             after->packet.unit[unit].dest.kind != ISA_ABSENT)
-            fail_hazard(as, unit == ISA_MEM ? "a move after a load" : "addm or subm after a multiply",
-                        "needs the same write port in the same cycle");
+            report(as, WARNING, unit == ISA_MEM ? "a move after a load" : "addm or subm after a multiply",
+                   "needs the same write port in the same cycle");
     }
 }
 
 static bool leaves(const asm_item *item, bool after_delay_slots, bool by_return)
 {
-    const asm_packet *packet = item->packet;
+    const asm_packet *packet = item->kind == ITEM_PACKET ? item->packet : NULL;
     return packet && packet->always_leaves && packet->has_delay_slots == after_delay_slots &&
            !(by_return && packet->is_call);
 }
@@ -125,17 +132,15 @@ void asm_check_hazards(assembler *as, const asm_segment *segment)
     bool follows = false;
     for (size_t i = 0; i < segment->item_count; i++) {
         const asm_item *item = &segment->items[i];
-        if (item->kind != ITEM_PACKET) {
-            follows = follows && item->kind == ITEM_ALIGN;
+        if (item->kind != ITEM_PACKET || item->packet->is_broken) {
+            follows = follows && (item->kind == ITEM_ALIGN || item->kind == ITEM_NOPS);
             continue;
         }
         as->place = item->place;
         packet_effects effects = effects_of(item->packet);
-        if (!item->packet->allows_hazards) {
-            check_packet(as, &effects);
-            if (follows)
-                check_succession(as, &before, &effects);
-        }
+        asm_try(as, check_packet, &effects);
+        if (follows && !item->packet->follows_error)
+            check_succession(as, &before, &effects);
         before = effects;
         follows = asm_falls_through(segment, i, false);
     }

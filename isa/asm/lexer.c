@@ -1,7 +1,8 @@
-/* Cuts source text into tokens, and reads them for the parsers. A bad token is an error only if it is reached. */
+/* Cuts source text into tokens. A bad token is an error only if the parser reaches it. */
 #include "isa/asm/state.h"
 
-#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* The longer of two that start alike comes first. */
@@ -9,93 +10,141 @@ static const char *const MARKS[] = {",",  "#", "(",  ")",  "{",  "}",  "::", ":"
                                     "-",  "*", "/",  "~",  "^",  "==", "=",  "!=", "!", "&&", "&",
                                     "||", "|", "<<", "<=", "<>", "<",  ">>", ">=", ">"};
 
-enum { NOT_A_DIGIT = 36 };
+/* A byte-order mark, and the space that does not break, in UTF-8 and in Latin-1. */
+static const char *const WIDE_BLANKS[] = {"\xef\xbb\xbf", "\xc2\xa0", "\xa0"};
+
+enum { NOT_A_DIGIT = 36, DOS_END_OF_FILE = 0x1a, EXACT_DIGITS = 15 };
 
 typedef struct {
-    const char *at; /* the text ends with a NUL at `end`, and may hold others */
-    const char *end;
-    int line;
+    const char *text, *at, *end; /* a NUL follows the file's text, so looking ahead is safe */
+    uint32_t line;
 } scanner;
+
+static bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static bool is_letter(char c)
+{
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
+static bool is_name_character(char c)
+{
+    return is_letter(c) || is_digit(c) || c == '_' || c == '$' || c == '.';
+}
 
 static bool is_line_end(char c)
 {
     return c == '\n' || c == '\r';
 }
 
-static void skip_line_end(scanner *in)
+/* A file that went through two conversions has CR CR LF. */
+static void advance(scanner *in)
 {
+    if (is_line_end(*in->at))
+        in->line++;
+    if (in->at[0] == '\r' && in->at[1] == '\r' && in->at[2] == '\n')
+        in->at++;
     in->at += in->at[0] == '\r' && in->at[1] == '\n' ? 2 : 1;
-    in->line++;
 }
 
-/* Returns false if the comment has no end. */
+static void skip_to_line_end(scanner *in)
+{
+    while (in->at < in->end && !is_line_end(*in->at))
+        in->at++;
+}
+
+static void skip_line_comment(assembler *as, scanner *in)
+{
+    skip_to_line_end(in);
+    while (as->input->reading->file->has_stray_returns && *in->at == '\r' && !is_line_end(in->at[1]) &&
+           in->at + 1 < in->end) {
+        asm_warn(as, "the comment holds a CR, and runs on past it as in llama");
+        in->at++;
+        skip_to_line_end(in);
+    }
+}
+
 static bool skip_block_comment(scanner *in)
 {
-    for (in->at += 2; in->at < in->end;) {
+    for (in->at += 2; in->at < in->end; advance(in)) {
         if (in->at[0] == '*' && in->at[1] == '/') {
             in->at += 2;
             return true;
         }
-        if (is_line_end(*in->at))
-            skip_line_end(in);
-        else
-            in->at++;
     }
     return false;
 }
 
-static bool skip_blanks(scanner *in)
+/* Stops at the closing quote. Returns false if the line has none. */
+static bool find_string_end(scanner *in)
 {
-    for (;;) {
-        if (*in->at == ' ' || *in->at == '\t' || *in->at == '\f') {
+    for (in->at++; *in->at != '"'; in->at++) {
+        if (*in->at == '\\')
+            in->at++;
+        if (*in->at == '\0' || is_line_end(*in->at))
+            return false;
+    }
+    return true;
+}
+
+/* A packet may hold "before (...)" or "after (...)", with Lisp for the vendor's debugger. */
+static bool skip_debugger_method(scanner *in)
+{
+    size_t word = strncmp(in->at, "before", 6) == 0 ? 6 : strncmp(in->at, "after", 5) == 0 ? 5 : 0;
+    const char *bracket = in->at + word + strspn(in->at + word, " \t");
+    if (word == 0 || *bracket != '(')
+        return false;
+    scanner ahead = *in;
+    int depth = 0;
+    for (ahead.at = bracket; ahead.at < ahead.end; advance(&ahead)) {
+        if (*ahead.at == ';')
+            skip_to_line_end(&ahead);
+        else if (*ahead.at == '"')
+            find_string_end(&ahead);
+        else if (*ahead.at == '\\')
+            ahead.at++;
+        else if ((depth += (*ahead.at == '(') - (*ahead.at == ')')) == 0)
+            break;
+    }
+    *in = ahead;
+    in->at = in->at < in->end ? in->at + 1 : in->end;
+    return true;
+}
+
+static size_t wide_blank_at(const char *text)
+{
+    for (size_t i = 0; (unsigned char)*text >= 0x80 && i < sizeof WIDE_BLANKS / sizeof WIDE_BLANKS[0]; i++)
+        if (strncmp(text, WIDE_BLANKS[i], strlen(WIDE_BLANKS[i])) == 0)
+            return strlen(WIDE_BLANKS[i]);
+    return 0;
+}
+
+/* Returns false, and stays at the comment, if one has no end. */
+static bool skip_blanks(assembler *as, scanner *in)
+{
+    while (in->at < in->end) {
+        scanner start = *in;
+        if (*in->at == ' ' || *in->at == '\t' || *in->at == '\f' || *in->at == '\v') {
             in->at++;
         } else if (*in->at == ';' || (in->at[0] == '/' && in->at[1] == '/')) {
-            while (in->at < in->end && !is_line_end(*in->at))
-                in->at++;
+            skip_line_comment(as, in);
         } else if (in->at[0] == '/' && in->at[1] == '*') {
-            if (!skip_block_comment(in))
+            if (!skip_block_comment(in)) {
+                *in = start;
                 return false;
+            }
+        } else if (*in->at == DOS_END_OF_FILE) {
+            in->at = in->end;
+        } else if (wide_blank_at(in->at)) {
+            in->at += wide_blank_at(in->at);
         } else {
-            return true;
+            break;
         }
     }
-}
-
-static bool is_name_character(char c)
-{
-    return isalnum((unsigned char)c) || c == '_' || c == '$';
-}
-
-static int digit_value(char c)
-{
-    if (isdigit((unsigned char)c))
-        return c - '0';
-    return isalpha((unsigned char)c) ? tolower((unsigned char)c) - 'a' + 10 : NOT_A_DIGIT;
-}
-
-static bool scan_digits(scanner *in, int base, double *number)
-{
-    const char *first = in->at;
-    for (*number = 0; digit_value(*in->at) < base; in->at++)
-        *number = *number * base + digit_value(*in->at);
-    return in->at > first;
-}
-
-static bool scan_number(scanner *in, double *number)
-{
-    int base = 10;
-    int second = tolower((unsigned char)in->at[1]);
-    if (in->at[0] == '$') {
-        base = 16;
-        in->at++;
-    } else if (in->at[0] == '0' && (second == 'x' || second == 'b')) {
-        base = second == 'x' ? 16 : 2;
-        in->at += 2;
-    }
-    bool is_valid = scan_digits(in, base, number);
-    for (; is_name_character(*in->at) || *in->at == '.'; in->at++)
-        is_valid = false;
-    return is_valid;
+    return true;
 }
 
 static asm_token bad_token(const char *complaint)
@@ -103,107 +152,154 @@ static asm_token bad_token(const char *complaint)
     return (asm_token){.kind = TOKEN_BAD, .text = complaint};
 }
 
-static asm_token scan_string(assembler *as, scanner *in)
+static int digit_value(char c)
 {
-    const char *first = ++in->at;
-    for (; *in->at != '"'; in->at++) {
-        if (*in->at == '\\')
-            in->at++;
-        if (*in->at == '\0' || is_line_end(*in->at))
-            return bad_token("the string has no closing quote");
-    }
-    return (asm_token){.kind = TOKEN_STRING, .text = asm_copy_text(as, first, (size_t)(in->at++ - first))};
+    return is_digit(c) ? c - '0' : is_letter(c) ? (c | 0x20) - 'a' + 10 : NOT_A_DIGIT;
 }
 
-static asm_token scan_token(assembler *as, scanner *in)
+static bool scan_digits(scanner *in, double base, double *number)
 {
     const char *first = in->at;
-    if (is_line_end(*first)) {
-        skip_line_end(in);
-        return (asm_token){.kind = TOKEN_NEWLINE, .text = ""};
-    }
-    if (*first == '"')
-        return scan_string(as, in);
-    if (isdigit((unsigned char)*first) || *first == '$') {
-        double number = 0;
-        if (!scan_number(in, &number))
-            return bad_token("the number is malformed: write an integer in decimal, or after $, 0x or 0b");
-        return (asm_token){TOKEN_NUMBER, .text = asm_copy_text(as, first, (size_t)(in->at - first)), .number = number};
-    }
-    if (is_name_character(*first) || ((*first == '.' || *first == '`') && is_name_character(first[1]))) {
+    for (*number = 0; digit_value(*in->at) < base; in->at++)
+        *number = *number * base + digit_value(*in->at);
+    return in->at > first && base <= NOT_A_DIGIT;
+}
+
+/* strtod gets the digits without their point, which it would read by the locale. */
+static double real_number(assembler *as, const char *first, const char *end)
+{
+    const char *point = first + strspn(first, "0123456789");
+    const char *fraction = point + (*point == '.');
+    int places = (int)strspn(fraction, "0123456789");
+    long exponent = fraction + places < end ? strtol(fraction + places + 1, NULL, 10) : 0;
+    exponent = exponent < INT16_MIN ? INT16_MIN : exponent > INT16_MAX ? INT16_MAX : exponent;
+    return strtod(asm_format(as, "%.*s%.*se%ld", (int)(point - first), first, places, fraction, exponent - places),
+                  NULL);
+}
+
+static bool scan_decimal(assembler *as, scanner *in, asm_token *token)
+{
+    const char *first = in->at;
+    scan_digits(in, 10, &token->number);
+    if (*in->at == '$') {
         in->at++;
-        while (is_name_character(*in->at) || (*first == '.' && *in->at == '.'))
-            in->at++;
-        return (asm_token){.kind = TOKEN_NAME, .text = asm_copy_text(as, first, (size_t)(in->at - first))};
+        return token->number >= 2 && token->number <= NOT_A_DIGIT && scan_digits(in, token->number, &token->number);
     }
-    for (size_t i = 0; i < sizeof MARKS / sizeof MARKS[0]; i++) {
-        if (strncmp(first, MARKS[i], strlen(MARKS[i])) == 0) {
-            in->at += strlen(MARKS[i]);
-            return (asm_token){.kind = TOKEN_MARK, .text = MARKS[i]};
-        }
+    const char *whole_end = in->at;
+    if (*in->at == '.')
+        in->at += 1 + strspn(in->at + 1, "0123456789");
+    if (*in->at == 'e' || *in->at == 'E') {
+        const char *digits = in->at + 1 + (in->at[1] == '+' || in->at[1] == '-');
+        in->at = is_digit(*digits) ? digits + strspn(digits, "0123456789") : in->at;
     }
-    in->at++;
-    return bad_token("a character here has no meaning in assembly source");
-}
-
-const asm_token *asm_tokenize(assembler *as, const char *text, size_t size)
-{
-    const char *copy = size ? asm_copy_text(as, text, size) : "";
-    scanner in = {copy, copy + size, 1};
-    asm_token *tokens = NULL;
-    size_t count = 0;
-    size_t capacity = 0;
-    for (;;) {
-        if (count + 2 > capacity)
-            tokens = asm_grow(as, tokens, count, &capacity, sizeof *tokens);
-        int line = in.line;
-        if (!skip_blanks(&in)) {
-            tokens[count] = bad_token("the comment has no closing */");
-        } else if (in.at < in.end) {
-            line = in.line;
-            tokens[count] = scan_token(as, &in);
-        } else {
-            break;
-        }
-        tokens[count++].line = line;
-    }
-    tokens[count] = (asm_token){.kind = TOKEN_NEWLINE, .line = in.line, .text = ""};
-    tokens[count + 1] = (asm_token){.kind = TOKEN_END, .line = in.line, .text = ""};
-    return tokens;
-}
-
-bool asm_is_mark(const asm_token *token, const char *mark)
-{
-    return token->kind == TOKEN_MARK && strcmp(token->text, mark) == 0;
-}
-
-bool asm_accept(assembler *as, const char *mark)
-{
-    if (!asm_is_mark(as->input.token, mark))
-        return false;
-    as->input.token++;
+    token->is_integer = in->at == whole_end;
+    if (!token->is_integer || in->at - first > EXACT_DIGITS)
+        token->number = real_number(as, first, in->at);
     return true;
 }
 
-void asm_fail_expecting(assembler *as, const char *what)
+static asm_token scan_number(assembler *as, scanner *in)
 {
-    const asm_token *token = as->input.token;
-    if (token->kind == TOKEN_BAD)
-        asm_fail(as, "%s", token->text);
-    if (token->kind == TOKEN_NEWLINE)
-        asm_fail(as, "expected %s before the end of the line", what);
-    asm_fail(as, "expected %s, not '%s'", what, token->text);
+    asm_token token = {.kind = TOKEN_NUMBER, .text = in->at, .is_integer = true};
+    int second = in->at[1] | 0x20;
+    bool is_valid = false;
+    if (in->at[0] == '$') {
+        in->at++;
+        is_valid = scan_digits(in, 16, &token.number);
+    } else if (in->at[0] == '0' && (second == 'x' || second == 'b')) {
+        in->at += 2;
+        is_valid = scan_digits(in, second == 'x' ? 16 : 2, &token.number);
+    } else {
+        is_valid = scan_decimal(as, in, &token);
+    }
+    for (; is_name_character(*in->at); in->at++)
+        is_valid = false;
+    token.length = (uint32_t)(in->at - token.text);
+    if (!is_valid)
+        return bad_token("the number is malformed: write it as 12, 1.5e3, $ff, 0xff, 0b101 or 8$17");
+    return isfinite(token.number) ? token : bad_token("the number is too large");
 }
 
-void asm_expect(assembler *as, const char *mark)
+static asm_token name_token(assembler *as, const char *text, size_t length)
 {
-    if (!asm_accept(as, mark))
-        asm_fail_expecting(as, mark);
+    asm_symbol *symbol = asm_global_symbol(as, text, length);
+    return (asm_token){.kind = TOKEN_NAME, .text = symbol->name, .symbol = symbol};
 }
 
-const asm_token *asm_take(assembler *as, asm_token_kind kind, const char *what)
+static asm_token scan_name(assembler *as, scanner *in)
 {
-    if (as->input.token->kind != kind)
-        asm_fail_expecting(as, what);
-    return as->input.token++;
+    const char *first = in->at++;
+    while (is_name_character(*in->at))
+        in->at++;
+    asm_token token = name_token(as, first, (size_t)(in->at - first));
+    if (*first == '_' && strcmp(token.text, "__FILE__") == 0)
+        return (asm_token){.kind = TOKEN_STRING, .text = as->input->reading->file->name};
+    if (*first == '_' && strcmp(token.text, "__LINE__") == 0)
+        return (asm_token){.kind = TOKEN_NUMBER, .text = token.text, .length = 8, .number = in->line};
+    return token;
+}
+
+/* "# define" is the name "#define", and the preprocessor's "# 12" is "#line". */
+static asm_token scan_c_directive(assembler *as, scanner *in)
+{
+    char name[sizeof "#include."] = "#";
+    size_t length = 1;
+    for (in->at += 1 + strspn(in->at + 1, " \t"); is_letter(*in->at); in->at++)
+        if (length < sizeof name - 1)
+            name[length++] = *in->at;
+    return length == 1 && is_digit(*in->at) ? name_token(as, "#line", strlen("#line")) : name_token(as, name, length);
+}
+
+static asm_token scan_string(assembler *as, scanner *in)
+{
+    const char *first = in->at + 1;
+    if (!find_string_end(in))
+        return bad_token("the string has no closing quote");
+    return (asm_token){.kind = TOKEN_STRING, .text = asm_copy_text(as, first, (size_t)(in->at++ - first))};
+}
+
+static asm_token scan_mark(scanner *in)
+{
+    for (size_t i = 0; i < sizeof MARKS / sizeof MARKS[0]; i++) {
+        const char *mark = MARKS[i];
+        if (mark[0] == in->at[0] && (!mark[1] || mark[1] == in->at[1])) {
+            in->at += mark[1] ? 2 : 1;
+            return (asm_token){.kind = TOKEN_MARK, .text = mark};
+        }
+    }
+    in->at++;
+    return bad_token("this character has no meaning in assembly source");
+}
+
+static asm_token scan(assembler *as, scanner *in, bool starts_statement)
+{
+    char first = *in->at;
+    if (in->at >= in->end || is_line_end(first)) {
+        if (in->at < in->end)
+            advance(in);
+        return (asm_token){.kind = TOKEN_NEWLINE, .text = ""};
+    }
+    if (first == '"')
+        return scan_string(as, in);
+    if (is_digit(first) || first == '$' || (first == '.' && is_digit(in->at[1])))
+        return scan_number(as, in);
+    if (is_letter(first) || first == '_' ||
+        ((first == '.' || first == '`' || first == '@') && is_name_character(in->at[1])))
+        return scan_name(as, in);
+    return first == '#' && starts_statement ? scan_c_directive(as, in) : scan_mark(in);
+}
+
+asm_token asm_scan_token(assembler *as, asm_input *input, bool starts_statement)
+{
+    const char *text = input->reading->file->text;
+    scanner in = {text, text + input->cursor.offset, text + input->end, input->cursor.line};
+    bool is_closed = skip_blanks(as, &in);
+    if (is_closed && starts_statement && in.at < in.end && skip_debugger_method(&in))
+        is_closed = skip_blanks(as, &in);
+    asm_cursor start = {(uint32_t)(in.at - text), in.line};
+    asm_token token = is_closed ? scan(as, &in, starts_statement) : bad_token("the comment has no closing */");
+    token.offset = start.offset;
+    token.line = start.line;
+    input->cursor = (asm_cursor){is_closed ? (uint32_t)(in.at - text) : input->end, in.line};
+    return token;
 }

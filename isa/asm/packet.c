@@ -3,22 +3,11 @@
 #include "isa/names.h"
 #include "isa/table.h"
 
-#include <string.h>
-
-static const char *const UNIT_NAMES[ISA_UNIT_COUNT] = {
-    [ISA_MEM] = "MEM", [ISA_ALU] = "ALU", [ISA_MUL] = "MUL", [ISA_RCU] = "RCU", [ISA_ECU] = "ECU"};
-
 typedef struct {
     isa_packet packet;
     bool uses[ISA_UNIT_COUNT];
     int length, prefix_count;
 } packet_builder;
-
-bool asm_is_pseudo_instruction(const char *mnemonic)
-{
-    return !strcmp(mnemonic, "nop") || !strcmp(mnemonic, "pad") || !strcmp(mnemonic, "breakpoint") ||
-           !strcmp(mnemonic, "dec");
-}
 
 /* Slots beyond the last are dropped, since the length is then too great anyway. */
 static void add_slot(packet_builder *builder, int slot, int size)
@@ -30,9 +19,9 @@ static void add_slot(packet_builder *builder, int slot, int size)
 
 static void add_decrement(assembler *as, packet_builder *builder, const asm_instruction *source)
 {
-    const asm_operand *operand = &source->operands[0];
+    const asm_operand *operand = source->operands;
     bool is_plain = source->operand_count == 1 && !operand->is_immediate && operand->shift == SHIFT_NONE;
-    const char *name = is_plain ? asm_evaluate(as, operand->expression).keyword : NULL;
+    const char *name = is_plain ? asm_evaluate(as, &operand->expression).keyword : NULL;
     const isa_control_register *control = name ? isa_control_register_named(name) : NULL;
     if (!control || (control->reg != ISA_RC0 && control->reg != ISA_RC1))
         asm_fail(as, "'dec' takes rc0 or rc1");
@@ -44,12 +33,12 @@ static void add_decrement(assembler *as, packet_builder *builder, const asm_inst
 
 static void add_pseudo_instruction(assembler *as, packet_builder *builder, const asm_instruction *source)
 {
-    if (!strcmp(source->mnemonic, "dec"))
+    if (source->mnemonic->kind == MNEMONIC_DEC)
         add_decrement(as, builder, source);
     else if (source->operand_count > 0)
-        asm_fail(as, "'%s' takes no operands", source->mnemonic);
-    else if (strcmp(source->mnemonic, "nop") != 0)
-        add_slot(builder, !strcmp(source->mnemonic, "pad") ? ISA_SLOT_PAD : ISA_SLOT_BREAKPOINT, 2);
+        asm_fail(as, "'%s' takes no operands", source->mnemonic->name);
+    else if (source->mnemonic->kind != MNEMONIC_NOP)
+        add_slot(builder, source->mnemonic->kind == MNEMONIC_PAD ? ISA_SLOT_PAD : ISA_SLOT_BREAKPOINT, 2);
 }
 
 /* Nothing can follow a 16-bit ALU instruction, with or without a prefix. */
@@ -63,15 +52,16 @@ static bool add_instruction(assembler *as, packet_builder *builder, asm_instruct
     isa_instruction instruction;
     if (!asm_select_form(as, source, address, &instruction))
         return false;
+    as->place = source->place;
     const isa_form *form = &isa_forms[instruction.form];
     if (builder->uses[form->unit])
-        asm_fail(as, "two %s instructions in one packet", UNIT_NAMES[form->unit]);
+        asm_fail(as, "two %s instructions in one packet", isa_unit_name(form->unit));
     builder->uses[form->unit] = true;
     builder->packet.unit[form->unit] = instruction;
     if (!must_be_last(form))
         add_slot(builder, form->unit, form->size);
     if (isa_form_has_prefix(form) && ++builder->prefix_count > 1)
-        return asm_fail_if_settled(as, "two instructions in one packet need a 32-bit operand, and it has room for one");
+        asm_fail_if_settled(as, "two instructions in one packet need a 32-bit operand, and it has room for one");
     return true;
 }
 
@@ -89,14 +79,6 @@ static void add_last_slots(packet_builder *builder)
         add_slot(builder, ISA_SLOT_PAD, 2);
 }
 
-static bool has_constant_operands(const asm_instruction *source)
-{
-    for (int i = 0; i < source->operand_count; i++)
-        if (!asm_is_constant(source->operands[i].expression))
-            return false;
-    return true;
-}
-
 static void note_flow(asm_packet *packet, const isa_instruction *ecu)
 {
     bool has_ecu = ecu->operation != ISA_OP_NONE;
@@ -105,28 +87,71 @@ static void note_flow(asm_packet *packet, const isa_instruction *ecu)
     packet->is_call = ecu->operation == ISA_OP_JSR;
 }
 
-void asm_encode_packet(assembler *as, asm_item *item)
+void asm_encode_packet(assembler *as, asm_item *item, uint32_t address)
 {
     asm_packet *packet = item->packet;
     packet_builder builder = {0};
-    bool is_constant = true;
-    as->has_put_off_error = false;
-    for (asm_instruction *source = packet->instructions; source; source = source->next) {
+    for (int i = 0; i < packet->instruction_count; i++) {
+        asm_instruction *source = &packet->instructions[i];
         as->place = source->place;
-        is_constant = is_constant && has_constant_operands(source);
-        if (asm_is_pseudo_instruction(source->mnemonic))
+        if (source->mnemonic->kind >= MNEMONIC_NOP)
             add_pseudo_instruction(as, &builder, source);
-        else if (!add_instruction(as, &builder, source, item->address))
+        else if (!add_instruction(as, &builder, source, address))
             return;
     }
     add_last_slots(&builder);
+    note_flow(packet, &builder.packet.unit[ISA_ECU]);
     as->place = item->place;
-    if (builder.length > ISA_MAX_PACKET_BYTES) {
+    if (builder.length > ISA_MAX_PACKET_BYTES)
         asm_fail_if_settled(as, "the packet is %d bytes long, and the limit is %d", builder.length,
                             ISA_MAX_PACKET_BYTES);
-        return;
+    packet->length = (uint8_t)(builder.length < ISA_MAX_PACKET_BYTES ? builder.length : ISA_MAX_PACKET_BYTES);
+    isa_encode(&builder.packet, packet->bytes);
+}
+
+static bool uses_symbols(const asm_instruction *source)
+{
+    for (int i = 0; i < source->operand_count; i++)
+        if (source->operands[i].expression.node)
+            return true;
+    return false;
+}
+
+static bool is_relative(const asm_instruction *source)
+{
+    return source->mnemonic->kind == MNEMONIC_ROWS && isa_forms[source->mnemonic->first_row].operation == ISA_OP_BRA;
+}
+
+static void keep_instructions(assembler *as, asm_packet *packet)
+{
+    packet->instructions = asm_copy(as, as->instructions, packet->instruction_count * sizeof(asm_instruction));
+    for (asm_instruction *each = packet->instructions; each < packet->instructions + packet->instruction_count; each++)
+        each->operands = asm_copy(as, each->operands, each->operand_count * sizeof(asm_operand));
+}
+
+void asm_add_packet(assembler *as)
+{
+    asm_packet *packet = asm_allocate(as, sizeof *packet);
+    *packet = (asm_packet){.instruction_count = (uint8_t)as->instruction_count,
+                           .is_cached = as->is_cached,
+                           .follows_error = as->follows_error,
+                           .length = 2};
+    bool has_to_wait = false;
+    for (int i = 0; i < as->instruction_count; i++) {
+        packet->uses_symbols = packet->uses_symbols || uses_symbols(&as->instructions[i]);
+        has_to_wait = has_to_wait || packet->uses_symbols || is_relative(&as->instructions[i]);
     }
-    packet->length = (uint8_t)isa_encode(&builder.packet, packet->bytes);
-    packet->is_final = is_constant && !as->has_put_off_error && builder.packet.unit[ISA_ECU].operation != ISA_OP_BRA;
-    note_flow(packet, &builder.packet.unit[ISA_ECU]);
+    as->place = as->packet_place;
+    asm_item item = {.place = as->place, .packet = packet};
+    if (has_to_wait) {
+        keep_instructions(as, packet);
+    } else {
+        packet->instructions = as->instructions;
+        asm_encode_packet(as, &item, 0);
+        packet->instructions = NULL;
+    }
+    asm_add_item(as, ITEM_PACKET, 2)->packet = packet;
+    as->follows_error = false;
+    as->segment->has_code = true;
+    as->segment->is_cached = as->segment->is_cached || as->is_cached;
 }

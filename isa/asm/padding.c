@@ -32,7 +32,7 @@ static bool is_in_delay_slot(const asm_item *run, size_t index)
     return false;
 }
 
-static choice choose(const asm_item *run, size_t index, uint32_t address, const asm_padding_costs rest)
+static choice choose(const asm_item *run, size_t index, uint32_t address, const uint32_t rest[ASM_LINE_WORDS])
 {
     const asm_packet *packet = run[index].packet;
     uint32_t most_filler = is_in_delay_slot(run, index) ? 0 : ISA_MAX_PACKET_BYTES;
@@ -49,8 +49,9 @@ static choice choose(const asm_item *run, size_t index, uint32_t address, const 
     return best;
 }
 
-void asm_pad_packets(asm_item *run, size_t count, uint32_t address, asm_padding_costs *costs)
+void asm_pad_packets(assembler *as, asm_item *run, size_t count, uint32_t address)
 {
+    uint32_t(*costs)[ASM_LINE_WORDS] = as->padding_costs;
     for (uint32_t word = 0; word < ASM_LINE_WORDS; word++)
         costs[count][word] = 0;
     for (size_t i = count - 1; i > 0; i--)

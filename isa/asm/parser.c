@@ -1,223 +1,178 @@
-/* Statements: labels, equates, packets, instructions and conditional assembly. */
+/* Statements: labels, equates, packets and instructions. After an error, parsing goes on with the next line. */
 #include "isa/asm/state.h"
+#include "isa/names.h"
+#include "isa/table.h"
 
 #include <string.h>
-#include <strings.h>
-
-asm_item *asm_add_item(assembler *as, asm_item_kind kind, uint32_t alignment)
-{
-    asm_segment *segment = as->segment;
-    if (segment->item_count == segment->item_capacity)
-        segment->items = asm_grow(as, segment->items, segment->item_count, &segment->item_capacity, sizeof(asm_item));
-    asm_item *item = &segment->items[segment->item_count++];
-    *item = (asm_item){.kind = kind, .place = as->place, .alignment = alignment};
-    return item;
-}
 
 static void open_packet(assembler *as)
 {
-    if (as->open_packet)
-        asm_fail(as, "the packet opened at line %d has no }", as->open_packet_place.line);
-    as->open_packet = asm_allocate(as, sizeof(asm_packet));
-    *as->open_packet = (asm_packet){.is_cached = as->is_cached, .allows_hazards = as->allows_hazards, .length = 2};
-    as->open_packet_place = as->place;
+    bool was_open = as->is_in_packet;
+    uint32_t line = as->packet_place.line;
+    as->is_in_packet = true;
+    as->instruction_count = 0;
+    as->packet_place = as->place;
+    if (was_open)
+        asm_fail(as, "the packet opened at line %u has no }", line);
 }
 
 static void close_packet(assembler *as)
 {
-    if (!as->open_packet)
+    if (!as->is_in_packet)
         asm_fail(as, "} closes no packet");
-    if (as->open_packet->instructions) {
-        asm_item *item = asm_add_item(as, ITEM_PACKET, 2);
-        item->packet = as->open_packet;
-        item->place = as->open_packet_place;
-        as->segment->has_code = true;
-    }
-    as->open_packet = NULL;
-}
-
-static bool at_statement_end(const assembler *as)
-{
-    return as->input.token->kind == TOKEN_NEWLINE || asm_is_mark(as->input.token, "}");
+    as->is_in_packet = false;
+    asm_add_packet(as);
 }
 
 static asm_operand parse_operand(assembler *as)
 {
-    asm_operand operand = {SHIFT_NONE, false, false, NULL};
+    asm_operand operand = {.offset = as->input->token->offset};
     if (asm_accept(as, ">>"))
         operand.shift = SHIFT_RIGHT;
     else if (asm_accept(as, "<>"))
         operand.shift = SHIFT_ROTATE;
     operand.is_immediate = asm_accept(as, "#");
-    operand.is_bracketed = asm_is_mark(as->input.token, "(");
+    operand.is_bracketed = asm_is_mark(as->input->token, "(");
     operand.expression = asm_parse_expression(as);
     return operand;
 }
 
-static void add_to_open_packet(assembler *as, asm_instruction *instruction)
+/* A condition keeps its meaning in its own place, even if the source has another use for the name. */
+static bool accept_condition(assembler *as, const asm_mnemonic *mnemonic, asm_operand *operand)
 {
-    enum { MAX_INSTRUCTIONS = 16 };
-    asm_instruction **link = &as->open_packet->instructions;
-    for (int count = 1; *link; link = &(*link)->next)
-        if (++count > MAX_INSTRUCTIONS)
-            asm_fail(as, "the packet opened at line %d has too many instructions", as->open_packet_place.line);
-    *link = instruction;
-}
-
-static void parse_instruction(assembler *as, const char *name)
-{
-    asm_instruction *instruction = asm_allocate(as, sizeof *instruction);
-    instruction->place = as->place;
-    instruction->mnemonic = asm_lower_case(as, name);
-    if (!asm_is_pseudo_instruction(instruction->mnemonic) && !asm_find_mnemonic(instruction->mnemonic, instruction))
-        asm_fail(as, "there is no instruction or macro '%s'", name);
-    for (bool more = !at_statement_end(as); more; more = asm_accept(as, ",")) {
-        if (instruction->operand_count == ASM_MAX_OPERANDS)
-            asm_fail(as, "'%s' has too many operands", name);
-        instruction->operands[instruction->operand_count++] = parse_operand(as);
-    }
-
-    bool stands_alone = !as->open_packet;
-    if (stands_alone)
-        open_packet(as);
-    add_to_open_packet(as, instruction);
-    if (stands_alone)
-        close_packet(as);
-}
-
-static void define_label(assembler *as, const asm_token *name)
-{
-    if (as->open_packet && as->open_packet->instructions)
-        asm_fail(as, "a label cannot stand between the instructions of a packet");
-    asm_symbol *symbol = asm_symbol_of(as, name);
-    asm_define(as, symbol, SYMBOL_LABEL);
-    symbol->segment = as->segment;
-    symbol->item = as->segment->item_count;
-    if (symbol->scope == 0)
-        as->scope = ++as->scope_count;
-}
-
-static void define_equate(assembler *as, const asm_token *name)
-{
-    asm_expression *expression = asm_parse_expression(as);
-    asm_symbol *symbol = asm_symbol_of(as, name);
-    asm_define(as, symbol, SYMBOL_EQUATE);
-    symbol->expression = expression;
-}
-
-static bool is_if(const char *name)
-{
-    return !strcasecmp(name, ".if") || !strcasecmp(name, ".ifdef") || !strcasecmp(name, ".ifndef");
-}
-
-static bool is_endif(const char *name)
-{
-    return !strcasecmp(name, ".endif") || !strcasecmp(name, ".end");
-}
-
-/* Moves past the .else or .endif that ends a part that is not assembled. */
-static void skip_part(assembler *as, bool may_have_else)
-{
-    for (int depth = 0; as->input.token->kind != TOKEN_END;) {
-        const asm_token *token = as->input.token++;
-        if (token->kind != TOKEN_NAME)
-            continue;
-        if (is_if(token->text)) {
-            depth++;
-        } else if (is_endif(token->text) && depth-- == 0) {
-            as->input.open_ifs--;
-            return;
-        } else if (depth == 0 && !strcasecmp(token->text, ".else")) {
-            if (!may_have_else)
-                asm_fail(as, "a second .else follows at line %d", token->line);
-            return;
-        }
-    }
-    asm_fail(as, "there is no .endif for this");
-}
-
-static void parse_if(assembler *as, const char *name)
-{
-    bool holds = false;
-    if (!strcasecmp(name, ".if")) {
-        holds = asm_parse_constant(as) != 0;
-    } else {
-        bool is_defined = asm_symbol_of(as, asm_take(as, TOKEN_NAME, "a name"))->kind != SYMBOL_UNDEFINED;
-        holds = is_defined == !strcasecmp(name, ".ifdef");
-    }
-    if (!at_statement_end(as))
-        asm_fail_expecting(as, "the end of the line");
-    as->input.open_ifs++;
-    if (!holds)
-        skip_part(as, true);
-}
-
-static bool parse_conditional(assembler *as, const char *name)
-{
-    if (is_if(name)) {
-        parse_if(as, name);
-        return true;
-    }
-    if (!is_endif(name) && strcasecmp(name, ".else") != 0)
+    const asm_token *token = as->input->token;
+    const isa_form *form = &isa_forms[mnemonic->first_row];
+    isa_condition condition;
+    if (form->unit != ISA_ECU || token->kind != TOKEN_NAME || !isa_condition_named(token->text, &condition))
         return false;
-    if (as->input.open_ifs == 0)
-        asm_fail(as, "%s has no .if", name);
-    if (is_endif(name))
-        as->input.open_ifs--;
-    else
-        skip_part(as, false);
+    bool has_target_after = asm_is_mark(token + 1, ",") && !asm_is_word(token + 2, "nop");
+    if (!has_target_after && form->operation != ISA_OP_RTS)
+        return false;
+    asm_value value = {.kind = VALUE_KEYWORD, .keyword = token->text};
+    *operand = (asm_operand){.expression = asm_constant(value), .offset = token->offset};
+    as->input->token++;
     return true;
+}
+
+static void parse_instruction(assembler *as, const asm_token *name)
+{
+    const asm_mnemonic *mnemonic = asm_find_mnemonic(as, name->symbol);
+    if (!mnemonic)
+        asm_fail(as, "there is no instruction or macro '%s'", name->text);
+    if (!as->is_in_packet)
+        as->instruction_count = 0;
+    if (as->instruction_count == ASM_MAX_INSTRUCTIONS)
+        asm_fail(as, "the packet opened at line %u has too many instructions", as->packet_place.line);
+    asm_operand *operands = as->operands[as->instruction_count];
+    asm_instruction instruction = {as->place, mnemonic, .revision = (uint8_t)as->revision, .operands = operands};
+    for (bool more = !asm_at_statement_end(as); more; more = asm_accept(as, ","), instruction.operand_count++) {
+        if (instruction.operand_count == ASM_MAX_OPERANDS)
+            asm_fail(as, "'%s' has too many operands", name->text);
+        if (instruction.operand_count > 0 || !accept_condition(as, mnemonic, operands))
+            operands[instruction.operand_count] = parse_operand(as);
+    }
+    if (!asm_at_statement_end(as))
+        asm_fail_expecting(as, "a comma or the end of the line");
+    as->instructions[as->instruction_count++] = instruction;
+    if (!as->is_in_packet) {
+        as->packet_place = as->place;
+        asm_add_packet(as);
+    }
+}
+
+static void define_label(assembler *as, const asm_token *name, bool is_global)
+{
+    if (name->text[0] != '`')
+        as->scope = ++as->scope_count;
+    if (is_global)
+        asm_make_global(as, name);
+    asm_define_label(as, asm_define(as, name, DEFINED_AS_LABEL));
+    if (as->is_in_packet && as->instruction_count > 0)
+        asm_fail(as, "a label cannot stand between the instructions of a packet");
+}
+
+typedef struct {
+    asm_expression (*parse)(assembler *as);
+    asm_expression expression;
+} equate_value;
+
+static void parse_value(assembler *as, void *subject)
+{
+    equate_value *value = subject;
+    value->expression = value->parse(as);
+}
+
+/* A bad value still defines the name, so that its uses are not errors too. */
+void asm_parse_equate(assembler *as, const asm_token *name, asm_expression (*parse)(assembler *as))
+{
+    equate_value value = {parse, asm_constant((asm_value){.kind = VALUE_BROKEN})};
+    bool is_parsed = asm_try(as, parse_value, &value);
+    as->place = asm_place_of(as, name);
+    asm_define(as, name, DEFINED_AS_EQUATE)->expression = value.expression;
+    if (!is_parsed)
+        asm_abandon(as);
 }
 
 static void parse_statement(assembler *as, const asm_token *name)
 {
     if (asm_accept(as, "=")) {
-        define_equate(as, name);
-    } else if (name->text[0] != '.') {
-        const asm_macro *macro = asm_global_symbol(as, name->text)->macro;
-        if (macro)
-            asm_expand_macro(as, name->text, macro);
-        else
-            parse_instruction(as, name->text);
-    } else if (!parse_conditional(as, name->text)) {
-        if (as->open_packet)
-            asm_fail(as, "%s cannot be inside the packet opened at line %d", name->text, as->open_packet_place.line);
-        asm_parse_directive(as, name->text);
+        asm_parse_equate(as, name, asm_parse_expression);
+    } else if (name->text[0] == '.' || name->text[0] == '#') {
+        if (!asm_parse_conditional(as, name))
+            asm_parse_directive(as, name);
+    } else if (name->symbol->macro) {
+        asm_use_macro(as, name->symbol->macro);
+    } else if (strcmp(name->text, "enum") == 0) {
+        asm_parse_enum(as);
+    } else {
+        parse_instruction(as, name);
     }
-    if (!at_statement_end(as))
+    if (!asm_at_statement_end(as))
         asm_fail_expecting(as, "the end of the line");
 }
 
-static void parse_line(assembler *as)
+static void parse_next(assembler *as)
 {
-    as->place = (asm_place){as->input.file, as->input.token->line, as->input.macro_use};
-    while (as->input.token->kind != TOKEN_NEWLINE) {
-        if (asm_accept(as, "{")) {
-            open_packet(as);
-        } else if (asm_accept(as, "}")) {
-            close_packet(as);
-        } else {
-            const asm_token *name = asm_take(as, TOKEN_NAME, "a label, an instruction or a directive");
-            if (asm_accept(as, ":") || asm_accept(as, "::"))
-                define_label(as, name);
-            else
-                parse_statement(as, name);
-        }
+    as->place = asm_place_of(as, as->input->token);
+    if (asm_accept(as, "{")) {
+        open_packet(as);
+    } else if (asm_accept(as, "}")) {
+        close_packet(as);
+    } else {
+        const asm_token *name = asm_take(as, TOKEN_NAME, "a label, an instruction or a directive");
+        bool is_global = asm_accept(as, "::");
+        if (is_global || asm_accept(as, ":"))
+            define_label(as, name, is_global);
+        else
+            parse_statement(as, name);
     }
-    as->input.token++;
 }
 
-void asm_parse(assembler *as, const char *file, const asm_token *tokens, const asm_place *macro_use)
+static void parse_to_end(assembler *as, void *unused)
 {
-    asm_input outer = as->input;
-    asm_place outer_place = as->place;
-    if (outer.depth >= ASM_MAX_NESTING)
-        asm_fail(as, "includes and macros are nested more than %d deep", ASM_MAX_NESTING);
-    as->input = (asm_input){file, macro_use, tokens, outer.depth + 1, 0};
-    while (as->input.token->kind != TOKEN_END)
-        parse_line(as);
-    if (as->input.open_ifs > 0)
-        asm_fail(as, "an .if has no .endif");
-    as->input = outer;
-    as->place = outer_place;
+    (void)unused;
+    while (as->input) {
+        if (as->input->token->kind != TOKEN_NEWLINE) {
+            parse_next(as);
+        } else if (!asm_read_line(as)) {
+            asm_check_blocks_closed(as);
+            asm_pop_input(as);
+        }
+    }
+}
+
+/* A } on the line still counts, or every packet after it would be an error. */
+void asm_parse_file(assembler *as, asm_file *file)
+{
+    asm_push_file(as, file);
+    while (!asm_try(as, parse_to_end, NULL)) {
+        as->has_gaps = as->follows_error = true;
+        while (as->input->token->kind != TOKEN_NEWLINE && !(as->is_in_packet && asm_is_mark(as->input->token, "}")))
+            as->input->token++;
+    }
+    if (as->is_in_packet) {
+        as->is_in_packet = false;
+        as->place = as->packet_place;
+        asm_fail(as, "the packet has no }");
+    }
 }

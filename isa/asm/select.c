@@ -3,9 +3,10 @@
 #include "isa/names.h"
 #include "isa/table.h"
 
+#include <ctype.h>
 #include <string.h>
 
-enum { FARTHEST_BRANCH = 1 << 29 };
+enum { FARTHEST_BRANCH = 1 << 29, LONGEST_MNEMONIC = 10, LONGEST_FORM = 8 };
 
 typedef enum { NO_MATCH, OUT_OF_RANGE, MATCH } match_result;
 
@@ -18,30 +19,58 @@ static bool has_mnemonic(const isa_form *form, const char *mnemonic)
     return *syntax == ' ' || *syntax == '\0';
 }
 
-/* ld_io and st_io stand for the scalar or the vector instruction, as their register says. */
-static bool is_io(const char *mnemonic)
-{
-    return strcmp(mnemonic, "ld_io") == 0 || strcmp(mnemonic, "st_io") == 0;
-}
+static const asm_mnemonic OUTSIDE_THE_TABLE[] = {
+    {.name = "nop", .kind = MNEMONIC_NOP},
+    {.name = "pad", .kind = MNEMONIC_PAD},
+    {.name = "breakpoint", .kind = MNEMONIC_BREAKPOINT},
+    {.name = "dec", .kind = MNEMONIC_DEC},
+    {.name = "ld_io", .kind = MNEMONIC_IO},
+    {.name = "st_io", .kind = MNEMONIC_IO},
+};
 
-static const char *resolve_io(const char *mnemonic, const asm_spelling *written)
-{
-    bool is_vector = written->arguments[0].kind == VALUE_VECTOR || written->arguments[1].kind == VALUE_VECTOR;
-    if (mnemonic[0] == 'l')
-        return is_vector ? "ld_v" : "ld_s";
-    return is_vector ? "st_v" : "st_s";
-}
+/* The compiler writes bra_l. */
+static const char *const SYNONYMS[][2] = {{"lsl", "asl"}, {"bra_l", "bra"}};
 
-bool asm_find_mnemonic(const char *name, asm_instruction *instruction)
+static const asm_mnemonic *find_rows(assembler *as, const char *name)
 {
-    instruction->mnemonic = strcmp(name, "lsl") == 0 ? "asl" : name;
-    for (uint16_t i = 0; i < isa_form_count; i++) {
-        if (has_mnemonic(&isa_forms[i], instruction->mnemonic)) {
-            instruction->first_form = i;
-            return true;
+    asm_mnemonic found = {.kind = MNEMONIC_ROWS};
+    for (uint16_t row = 0; row < isa_form_count; row++) {
+        if (has_mnemonic(&isa_forms[row], name)) {
+            found.first_row = found.end_row ? found.first_row : row;
+            found.end_row = (uint16_t)(row + 1);
         }
     }
-    return is_io(name);
+    found.name = found.end_row ? asm_copy_text(as, name, strlen(name)) : NULL;
+    return found.name ? asm_copy(as, &found, sizeof found) : NULL;
+}
+
+static const asm_mnemonic *search_mnemonic(assembler *as, const char *written)
+{
+    char name[LONGEST_MNEMONIC + 2] = "";
+    for (size_t i = 0; i <= LONGEST_MNEMONIC && written[i]; i++)
+        name[i] = (char)tolower((unsigned char)written[i]);
+    for (size_t i = 0; i < sizeof OUTSIDE_THE_TABLE / sizeof OUTSIDE_THE_TABLE[0]; i++)
+        if (strcmp(name, OUTSIDE_THE_TABLE[i].name) == 0)
+            return &OUTSIDE_THE_TABLE[i];
+    for (size_t i = 0; i < sizeof SYNONYMS / sizeof SYNONYMS[0]; i++)
+        if (strcmp(name, SYNONYMS[i][0]) == 0)
+            return find_rows(as, SYNONYMS[i][1]);
+    return find_rows(as, name);
+}
+
+const asm_mnemonic *asm_find_mnemonic(assembler *as, asm_symbol *name)
+{
+    if (!name->mnemonic)
+        name->mnemonic = search_mnemonic(as, name->name);
+    return name->mnemonic;
+}
+
+/* ld_io and st_io stand for the scalar or the vector instruction, as their register says. */
+static const asm_mnemonic *resolve_io(assembler *as, const asm_mnemonic *io, const asm_spelling *written)
+{
+    bool is_vector = written->arguments[0].kind == VALUE_VECTOR || written->arguments[1].kind == VALUE_VECTOR;
+    char name[] = {io->name[0], io->name[1], '_', is_vector ? 'v' : 's'};
+    return asm_find_mnemonic(as, asm_global_symbol(as, name, sizeof name));
 }
 
 static bool skip_text(const char **pattern, const char *text)
@@ -83,12 +112,13 @@ static match_result match_placeholder(const char *placeholder, const asm_argumen
     const isa_form *form = &isa_forms[instruction->form];
     isa_role_index role = isa_role_of_letter(placeholder[1]);
     isa_operand operand = form->roles[role].fixed;
+    const isa_field *field = form->roles[role].field;
     uint32_t number = 0;
     if (!read_argument(form, placeholder[0], argument, &number))
         return NO_MATCH;
     if (operand.kind == ISA_REGISTER)
         operand.reg = (uint8_t)number;
-    else if (!isa_field_from_text(form->roles[role].field, number, address, &operand.value))
+    else if (!isa_field_from_text(field, number, address, &operand.value) || !isa_field_holds(field, operand.value))
         return OUT_OF_RANGE;
     isa_set_operand(instruction, role, operand);
     return MATCH;
@@ -120,28 +150,36 @@ static match_result match_operand(const char *pattern, const asm_argument *argum
     return skip_text(&pattern, argument->keyword) && strcspn(pattern, ",)") == 0 ? MATCH : NO_MATCH;
 }
 
+/* A row that has the right syntax but cannot hold the operands. */
+typedef struct {
+    const isa_form *form;
+    int operand;         /* the first that is out of range, or the count if they fit only one by one */
+    const char *pattern; /* of that operand */
+    const asm_spelling *spelling;
+} near_miss;
+
 static match_result match_form(uint16_t row, const asm_spelling *spelling, uint32_t address,
-                               isa_instruction *instruction)
+                               isa_instruction *instruction, near_miss *miss)
 {
     const isa_form *form = &isa_forms[row];
     if ((spelling->sizes == FITS_16_BITS && form->size != 2) ||
         (spelling->sizes == FITS_ONE_WORD && form->size % 4 == 0))
         return NO_MATCH;
     *instruction = (isa_instruction){.form = row, .operation = form->operation, .dead_cycles = form->dead_cycles};
-    match_result result = MATCH;
+    *miss = (near_miss){form, spelling->count, NULL, spelling};
     const char *separator = strchr(form->syntax, ' ');
     for (int i = 0; i < spelling->count; i++, separator = strchr(separator + 1, ',')) {
         match_result next =
             separator ? match_operand(separator + 1, &spelling->arguments[i], address, instruction) : NO_MATCH;
         if (next == NO_MATCH)
             return NO_MATCH;
-        if (next == OUT_OF_RANGE)
-            result = next;
+        if (next == OUT_OF_RANGE && !miss->pattern)
+            *miss = (near_miss){form, i, separator + 1, spelling};
     }
     if (separator)
         return NO_MATCH;
     uint64_t bits = 0;
-    return result == MATCH && isa_encode_instruction(instruction, &bits) ? MATCH : OUT_OF_RANGE;
+    return !miss->pattern && isa_encode_instruction(instruction, &bits) ? MATCH : OUT_OF_RANGE;
 }
 
 static asm_spelling evaluate_operands(assembler *as, const asm_instruction *source)
@@ -149,8 +187,9 @@ static asm_spelling evaluate_operands(assembler *as, const asm_instruction *sour
     asm_spelling written = {.sizes = FITS_ANY, .count = source->operand_count};
     for (int i = 0; i < source->operand_count; i++) {
         const asm_operand *operand = &source->operands[i];
-        asm_value value = asm_evaluate(as, operand->expression);
-        bool is_number = value.kind == VALUE_NUMBER;
+        as->place.offset = operand->offset;
+        asm_value value = asm_evaluate(as, &operand->expression);
+        bool is_number = value.kind == VALUE_NUMBER || value.kind == VALUE_BROKEN;
         written.arguments[i] = (asm_argument){
             .shift = operand->shift,
             .is_immediate = operand->is_immediate,
@@ -158,8 +197,10 @@ static asm_spelling evaluate_operands(assembler *as, const asm_instruction *sour
             .kind = value.kind,
             .number = is_number || operand->is_immediate ? asm_integer(as, value) : (uint32_t)value.number,
             .keyword = value.keyword,
+            .offset = operand->offset,
         };
     }
+    as->place = source->place;
     return written;
 }
 
@@ -169,48 +210,72 @@ static int rank_of(const isa_form *form, int least_size)
     return form->size >= least_size ? form->size : 2 * ISA_MAX_PACKET_BYTES - form->size;
 }
 
-static bool explain_range(assembler *as, const char *mnemonic, const isa_form *form)
+static bool explain_miss(assembler *as, const asm_instruction *source, near_miss miss)
 {
-    if (form->unit == ISA_ECU)
-        return asm_fail_if_settled(as, "the target of '%s' is at an odd address", mnemonic);
-    if (strchr(form->syntax, '@'))
-        return asm_fail_if_settled(as, "the address is misaligned, or is not among the first 2048 units of data ROM, "
-                                       "data RAM or the control registers: use a register");
-    return asm_fail_if_settled(as, "an operand is out of range for '%s', or its destination is not one that it allows",
-                               form->syntax);
+    const char *name = source->mnemonic->name;
+    if (!miss.form)
+        asm_fail(as, "'%s' has no form with these operands", name);
+    const asm_argument *argument = &miss.spelling->arguments[miss.pattern ? miss.operand : miss.operand - 1];
+    as->place.offset = argument->offset ? argument->offset : as->place.offset;
+    if (!miss.pattern)
+        return asm_fail_if_settled(as, "the destination of this '%s' must be %s", name,
+                                   miss.form->operation == ISA_OP_BUTT ? "an even register" : "its second source");
+    if (miss.form->unit == ISA_ECU)
+        return asm_fail_if_settled(as, "the target of '%s' is at an odd address", name);
+    if (miss.pattern[0] == '@')
+        return asm_fail_if_settled(as,
+                                   "$%08x is misaligned, or is not among the first 2048 units of data ROM, "
+                                   "data RAM or the control registers: use a register",
+                                   argument->number);
+    char range[ISA_MAX_RANGE_TEXT];
+    isa_field_range(miss.form->roles[isa_role_of_letter(strchr(miss.pattern, '#')[1])].field, range);
+    return asm_fail_if_settled(as, "%d is out of range: '%s' takes %s here", (int32_t)argument->number, name, range);
+}
+
+/* The first pass wants the longest form of whatever uses a label. */
+static int least_size_of(const assembler *as, const asm_instruction *source)
+{
+    bool uses_symbols = false;
+    for (int i = 0; i < source->operand_count; i++)
+        uses_symbols = uses_symbols || source->operands[i].expression.node;
+    if (as->stage == STAGE_LONGEST)
+        return uses_symbols ? LONGEST_FORM : 0;
+    return as->keeps_sizes ? source->least_size : 0;
 }
 
 bool asm_select_form(assembler *as, asm_instruction *source, uint32_t address, isa_instruction *chosen)
 {
     asm_spelling written = evaluate_operands(as, source);
-    const char *mnemonic = is_io(source->mnemonic) ? resolve_io(source->mnemonic, &written) : source->mnemonic;
+    const asm_mnemonic *mnemonic = source->mnemonic;
+    mnemonic = mnemonic->kind == MNEMONIC_IO ? resolve_io(as, mnemonic, &written) : mnemonic;
+    asm_update_old_operands(as, mnemonic->name, source->revision, &written);
     asm_spelling spellings[ASM_MAX_SPELLINGS];
-    int spelling_count = asm_spellings(mnemonic, written, spellings);
+    int spelling_count = asm_spellings(mnemonic->name, written, spellings);
 
-    int least_size = as->only_grows ? source->least_size : 0;
+    int least_size = least_size_of(as, source);
     const isa_form *best = NULL;
-    const isa_form *nearest = NULL;
+    near_miss nearest = {0};
     for (int i = 0; i < spelling_count; i++) {
-        for (uint16_t row = source->first_form; row < isa_form_count; row++) {
+        for (uint16_t row = mnemonic->first_row; row < mnemonic->end_row; row++) {
             const isa_form *form = &isa_forms[row];
-            if (!has_mnemonic(form, mnemonic) || (best && rank_of(form, least_size) >= rank_of(best, least_size)))
+            if ((best && rank_of(form, least_size) >= rank_of(best, least_size)) || !has_mnemonic(form, mnemonic->name))
                 continue;
             isa_instruction candidate;
-            match_result result = match_form(row, &spellings[i], address, &candidate);
+            near_miss miss;
+            match_result result = match_form(row, &spellings[i], address, &candidate, &miss);
             if (result == MATCH) {
                 best = form;
                 *chosen = candidate;
-            } else if (result == OUT_OF_RANGE && !nearest) {
-                nearest = form;
+            } else if (result == OUT_OF_RANGE &&
+                       (!nearest.form || (nearest.spelling == miss.spelling && miss.operand >= nearest.operand))) {
+                nearest = miss;
             }
         }
     }
-    if (!best && !nearest)
-        asm_fail(as, "'%s' has no form with these operands", source->mnemonic);
     if (!best)
-        return explain_range(as, mnemonic, nearest);
+        return explain_miss(as, source, nearest);
     source->least_size = best->size;
     if (best->operation == ISA_OP_BRA && chosen->a.value + FARTHEST_BRANCH >= 2U * FARTHEST_BRANCH)
-        return asm_fail_if_settled(as, "the target is 512 MB or more away: use jmp");
+        asm_fail_if_settled(as, "the target is 512 MB or more away: use jmp");
     return true;
 }

@@ -3,7 +3,10 @@
 
 #include <string.h>
 
-enum { LARGEST_SHIFTED = 31, LONGEST_LEFT_SHIFT = 16, SMALL_SIGNED_LIMIT = 16 };
+enum { LARGEST_SHIFTED = 31, LONGEST_LEFT_SHIFT = 16, SMALL_SIGNED_LIMIT = 16, HALF_BITS = 16 };
+
+/* Up to this revision the old operands are the right ones. */
+enum { SILENT_REVISION = 19 };
 
 typedef struct {
     const char *mnemonic;
@@ -113,6 +116,8 @@ int asm_spellings(const char *mnemonic, asm_spelling written, asm_spelling spell
     spelling_list list = {mnemonic, spellings, 0};
     const asm_argument *given = written.arguments;
     normalise(mnemonic, &written.arguments[0]);
+    for (int i = 0; i < written.count && strcmp(mnemonic, "rti") == 0; i++)
+        written.arguments[i].is_indirect |= given[i].keyword && strncmp(given[i].keyword, "rzi", 3) == 0;
     add(&list, written);
 
     if (is_among(mnemonic, "bra jmp jsr rts rti ")) {
@@ -127,4 +132,33 @@ int asm_spellings(const char *mnemonic, asm_spelling written, asm_spelling spell
         add(&list, (asm_spelling){FITS_16_BITS, 4, {given[1], given[0], given[2], given[3]}});
     }
     return list.count;
+}
+
+static void update_old_step(assembler *as, int revision, asm_argument *step)
+{
+    if (revision >= ASM_LATEST_REVISION || step->number + SMALL_SIGNED_LIMIT >= 2 * SMALL_SIGNED_LIMIT)
+        return;
+    if (revision > SILENT_REVISION && step->number != 0)
+        asm_warn(as, "this is the old way to write #%d<<16", (int32_t)step->number);
+    step->number <<= HALF_BITS;
+}
+
+/* Shifts of small vectors were once counted from their 16 bits. 16 is the one value that both ways have. */
+static void update_old_shift(assembler *as, int revision, asm_argument *shift)
+{
+    uint32_t old = shift->number;
+    if (old != 0 && old != 8 && old != 14 && (old != HALF_BITS || revision >= ASM_LATEST_REVISION))
+        return;
+    shift->number += HALF_BITS;
+    if (revision > SILENT_REVISION)
+        asm_warn(as, "this is the old way to write >>#%u", shift->number);
+}
+
+void asm_update_old_operands(assembler *as, const char *mnemonic, int revision, asm_spelling *written)
+{
+    asm_argument *operands = written->arguments;
+    if (operands[0].is_immediate && strcmp(mnemonic, "addr") == 0)
+        update_old_step(as, revision, &operands[0]);
+    else if (operands[2].is_immediate && is_among(mnemonic, "mul_sv mul_p dotp "))
+        update_old_shift(as, revision, &operands[2]);
 }

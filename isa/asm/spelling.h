@@ -11,6 +11,7 @@ typedef struct {
     asm_value_kind kind;
     uint32_t number;
     const char *keyword;
+    uint32_t offset; /* in the file; 0 if the source did not write it */
 } asm_argument;
 
 /* Which rows a spelling may use. These follow the vendor's assembler, so that code has the same size. */
@@ -26,5 +27,8 @@ enum { ASM_MAX_SPELLINGS = 6 };
 
 /* Gives `written` and its equivalents, the preferred first. Returns how many. */
 int asm_spellings(const char *mnemonic, asm_spelling written, asm_spelling spellings[ASM_MAX_SPELLINGS]);
+
+/* Turns the operands of the older revisions of the language into today's. */
+void asm_update_old_operands(assembler *as, const char *mnemonic, int revision, asm_spelling *written);
 
 #endif

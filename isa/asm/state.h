@@ -1,100 +1,80 @@
 /*
  * What the assembler's stages share.
  *
- * Parsing reads the source once, into segments of items whose operands are expressions. Layout then chooses forms and
- * addresses, in turn, until neither changes. Last come the hazard checks and the image.
+ * Parsing reads the source a line at a time, into segments of items. What is constant is encoded there and then.
+ * Layout chooses the remaining forms and all addresses, in turn, until neither changes. Last come the hazard checks,
+ * the image and the listing.
  *
- * All memory is in an arena and an error jumps straight out, so the stages neither free nor pass errors up.
+ * Memory is in an arena, and an error jumps out to the nearest asm_try, so the stages neither free nor pass errors up.
  */
 #ifndef ISA_ASM_STATE_H
 #define ISA_ASM_STATE_H
 
 #include "isa/asm/assembler.h"
-#include "isa/instruction.h"
+#include "isa/asm/expression.h"
 
 #include <setjmp.h>
 
 enum {
     ASM_MAX_OPERANDS = 4,
-    ASM_MAX_NESTING = 64, /* of includes, macros and .if */
+    ASM_MAX_INSTRUCTIONS = 16, /* in a packet, with nop, pad and dec */
+    ASM_MAX_NESTING = 200,     /* of includes and macros, and of .if and .while */
+    ASM_MAX_INCLUDES = 20000,
     ASM_MAX_SEGMENTS = 1024,
     ASM_MAX_PROGRAM_BYTES = 64 << 20,
-    ASM_MAX_MEMORY = 512 << 20,
+    ASM_MAX_FILE_BYTES = 256 << 20,
+    ASM_MAX_MEMORY = 1 << 30,
+    ASM_MAX_ERRORS = 25,
+    ASM_MAX_WARNINGS = 100,
+    ASM_LATEST_REVISION = 21,
+    ASM_LINE_WORDS = 16, /* in a line of the instruction cache */
 };
 
-typedef struct asm_place {
-    const char *file;
-    int line;
-    const struct asm_place *macro_use; /* NULL outside a macro */
-} asm_place;
-
-typedef enum { TOKEN_END, TOKEN_NEWLINE, TOKEN_NAME, TOKEN_NUMBER, TOKEN_STRING, TOKEN_MARK, TOKEN_BAD } asm_token_kind;
-
-typedef struct {
-    asm_token_kind kind;
-    int line;
-    uint32_t scope;   /* of a local name that a macro brought here, else 0 */
-    const char *text; /* a string's lacks its quotes; a bad token's is the complaint */
-    double number;
-} asm_token;
-
-typedef enum { VALUE_NUMBER, VALUE_SCALAR, VALUE_VECTOR, VALUE_KEYWORD } asm_value_kind;
-
-typedef struct {
-    asm_value_kind kind;
-    double number;       /* a register's number too */
-    const char *keyword; /* a control register, a condition, xy, uv or nop; in lower case */
-} asm_value;
-
-typedef struct asm_expression asm_expression;
-typedef struct asm_segment asm_segment;
-
-typedef struct {
-    const char *file;
-    const asm_token *parameters; /* with commas between */
-    int parameter_count;
-    const asm_token *body, *body_end;
-} asm_macro;
-
-typedef enum { SYMBOL_UNDEFINED, SYMBOL_EQUATE, SYMBOL_LABEL, SYMBOL_LOAD_ADDRESS, SYMBOL_SIZE } asm_symbol_kind;
-
-typedef struct asm_symbol {
-    const char *name;
-    uint32_t scope; /* 0 unless local */
-    asm_symbol_kind kind;
-    asm_place place;
-    asm_expression *expression; /* of an equate */
-    const asm_segment *segment; /* of the other kinds */
-    size_t item;                /* the one that a label stands before */
-    const asm_macro *macro;     /* of the same name */
-    struct asm_symbol *next_in_bucket, *next;
-} asm_symbol;
+static const uint32_t ASM_LLAMAS_LINK_BASE = 0x80000000;
 
 typedef enum { SHIFT_NONE, SHIFT_RIGHT, SHIFT_ROTATE } asm_shift;
 
 typedef struct {
-    asm_shift shift;   /* after >> or <> */
+    asm_expression expression;
+    uint32_t offset;   /* in the file */
+    uint8_t shift;     /* asm_shift: after >> or <> */
     bool is_immediate; /* after # */
     bool is_bracketed;
-    asm_expression *expression;
 } asm_operand;
 
-typedef struct asm_instruction {
+typedef enum {
+    MNEMONIC_ROWS,
+    MNEMONIC_IO,
+    MNEMONIC_NOP,
+    MNEMONIC_PAD,
+    MNEMONIC_BREAKPOINT,
+    MNEMONIC_DEC
+} asm_mnemonic_kind;
+
+typedef struct asm_mnemonic {
+    const char *name; /* as the table spells it */
+    asm_mnemonic_kind kind;
+    uint16_t first_row, end_row;
+} asm_mnemonic;
+
+typedef struct {
     asm_place place;
-    const char *mnemonic; /* as the table spells it */
-    uint16_t first_form;
-    uint8_t least_size; /* the size last chosen, once forms may no longer shrink */
-    int operand_count;
-    asm_operand operands[ASM_MAX_OPERANDS];
-    struct asm_instruction *next;
+    const asm_mnemonic *mnemonic;
+    uint8_t revision;
+    uint8_t least_size; /* the size last chosen, for when forms may no longer shrink */
+    uint8_t operand_count;
+    asm_operand *operands;
 } asm_instruction;
 
 typedef struct {
-    asm_instruction *instructions;
-    bool is_cached, allows_hazards;
+    asm_instruction *instructions; /* NULL once no address can change its bytes */
+    uint8_t instruction_count;
+    bool is_cached;
+    bool follows_error; /* a line before it is missing */
+    bool uses_symbols;  /* that are not constants */
 
     /* Set by encoding. */
-    bool is_final; /* no address can change it */
+    bool is_broken;
     bool has_delay_slots;
     bool always_leaves; /* by a jump, a call, a return or a halt */
     bool is_call;
@@ -106,140 +86,213 @@ typedef struct {
     uint8_t filler;  /* bytes of a nop packet before it */
 } asm_packet;
 
-typedef enum { ITEM_PACKET, ITEM_NUMBER, ITEM_BYTES, ITEM_SPACE, ITEM_ALIGN } asm_item_kind;
+/* A number among data whose value has to wait for layout. */
+typedef struct asm_fixup {
+    asm_place place;
+    asm_expression expression;
+    uint8_t *bytes;
+    uint8_t width;
+    bool is_float;
+    struct asm_fixup *next;
+} asm_fixup;
+
+typedef enum { ITEM_PACKET, ITEM_BYTES, ITEM_SPACE, ITEM_ALIGN, ITEM_NOPS } asm_item_kind;
 
 typedef struct {
-    asm_item_kind kind;
     asm_place place;
-    uint32_t alignment;
-    uint32_t unit;              /* bytes in a number, in each unit of space, or in `bytes` */
-    asm_expression *expression; /* the number, or the count of units */
-    const uint8_t *bytes;
-    asm_packet *packet;
-    uint32_t address, size; /* set by layout */
+    uint8_t kind; /* asm_item_kind. ITEM_NOPS is an alignment whose gap can be run. */
+    uint8_t unit; /* bytes in each unit of space; for data, the alignment that its kind is meant to have */
+    bool is_labelled;
+    uint16_t alignment;
+    union {
+        asm_packet *packet;
+        const uint8_t *bytes;
+        const asm_expression *count; /* of units of space */
+    };
+    uint32_t size;
+    uint32_t address, gap; /* set by layout. The gap is that which aligned it, and its labels stand before the gap. */
 } asm_item;
 
 struct asm_segment {
     const char *name;
     asm_place place;
-    asm_expression *origin;
-    bool has_code, is_overlay;
+    bool has_origin, has_code, is_overlay, is_cached;
+    bool is_labelled;     /* the next item is */
+    bool is_at_link_base; /* set by layout */
+    bool is_named;        /* by the source, as the one that source starts in need not be */
+    asm_expression origin;
+    uint32_t most_bytes; /* 0 if there is no limit */
+    uint32_t alignment;  /* the strictest of its items */
     asm_item *items;
     size_t item_count, item_capacity;
     uint32_t address, load_address, size; /* set by layout */
+    uint16_t section;                     /* its number in the image, or 0 */
     asm_segment *next;
 };
 
-/* Tokens being read: a file's, or one use of a macro's. */
 typedef struct {
-    const char *file;
-    const asm_place *macro_use;
-    const asm_token *token;
-    int depth;
-    int open_ifs;
-} asm_input;
+    asm_place place;
+    enum { BLOCK_IF, BLOCK_ELSE, BLOCK_WHILE } kind;
+    asm_cursor line_start; /* of a .while */
+    size_t condition;      /* its first token in that line */
+    uint32_t turns;
+} asm_block;
 
 typedef struct {
-    jmp_buf on_error;
-    isa_error *error;
+    asm_place place;
+    bool is_error;
+    char *cause;
+} asm_diagnostic;
+
+/* A line for the listing, and where its items start. */
+typedef struct {
+    asm_place place;
+    const asm_segment *segment;
+    size_t item;
+} asm_listed_line;
+
+struct assembler {
+    const asm_source *source;
     asm_place place; /* of the statement in hand */
-    struct asm_block *blocks;
+    struct asm_chunk *chunks;
     size_t allocated;
+
+    jmp_buf *on_error, *on_limit;
+    asm_diagnostic diagnostics[ASM_MAX_ERRORS + ASM_MAX_WARNINGS + 1];
+    int error_count, warning_count;
+    bool has_more_warnings;
+    bool has_gaps; /* an error has cost an item, so that what follows it is out of place */
+
+    asm_file *files, *last_file;
+    asm_input *input, *inputs; /* the innermost, and the stack */
+    uint32_t include_count, lines_read, lines_repeated;
+    uint64_t bytes_repeated;
+    asm_block *blocks;
+    int block_count;
+    asm_listed_line *listed_lines;
+    size_t listed_count, listed_capacity;
 
     asm_symbol **buckets;
     size_t bucket_count, symbol_count;
     asm_symbol *symbols, *last_symbol; /* in order of first mention */
+    uint32_t scope, scope_count;       /* of local names */
+    const asm_symbol *module;          /* NULL outside one */
 
-    asm_input input;
-    uint32_t scope, scope_count;
     int expression_depth;
-    asm_segment *segments, *segment;
-    asm_packet *open_packet;
-    asm_place open_packet_place;
-    bool is_cached, allows_hazards;
-    asm_expression *start;
-    asm_place start_place;
+    bool is_in_condition;
+    uint64_t evaluations;
+    uint64_t stamp; /* changes whenever a value may have */
+    asm_fixup *fixups, *last_fixup;
 
-    uint32_t default_origin;
-    uint64_t layout_stamp;  /* changes whenever an address may have */
-    bool only_grows;        /* forms may no longer shrink, so that layout ends */
-    bool is_settled;        /* addresses are final */
-    bool has_put_off_error; /* since this was last cleared */
-} assembler;
+    asm_segment *segments, *segment, *first_segment;
+    struct asm_common *commons, *last_common;
+    bool is_in_packet, is_cached, is_quiet;
+    bool follows_error; /* the next packet does */
+    asm_place packet_place;
+    asm_instruction instructions[ASM_MAX_INSTRUCTIONS]; /* of the open packet */
+    asm_operand operands[ASM_MAX_INSTRUCTIONS][ASM_MAX_OPERANDS];
+    int instruction_count;
+    int revision;
+    bool has_start, has_link_base;
+    asm_place start_place, link_base_place;
+    asm_expression start;
+    uint32_t link_base, most_linked_bytes;
 
-/* support.c */
+    enum { STAGE_PARSING, STAGE_LONGEST, STAGE_MOVING, STAGE_SETTLED } stage;
+    bool keeps_sizes;                          /* no form may shrink */
+    asm_place moving_place;                    /* of the last size or origin that depends on a label */
+    uint32_t (*padding_costs)[ASM_LINE_WORDS]; /* scratch, with a row for each item of the longest segment */
+};
 
-__attribute__((format(printf, 2, 3))) _Noreturn void asm_fail(assembler *as, const char *format, ...);
-
-/* For an error that other addresses might cure: fails once they are final, and until then returns false. */
-__attribute__((format(printf, 2, 3))) bool asm_fail_if_settled(assembler *as, const char *format, ...);
+/* memory.c */
 
 /* The memory is zeroed. */
 void *asm_allocate(assembler *as, size_t size);
-void *asm_grow(assembler *as, const void *array, size_t count, size_t *capacity, size_t item_size);
+
+/* Makes room for one more in an array that asm_free_all knows of. */
+void *asm_grow(assembler *as, void *array, size_t count, size_t *capacity, size_t item_size);
 void asm_free_all(assembler *as);
+void *asm_copy(assembler *as, const void *bytes, size_t size);
 char *asm_copy_text(assembler *as, const char *text, size_t length);
-char *asm_lower_case(assembler *as, const char *text);
+__attribute__((format(printf, 2, 3))) char *asm_format(assembler *as, const char *format, ...);
 
-/* lexer.c */
+/* diagnostics.c. All speak of as->place. */
 
-/* The tokens end with a TOKEN_NEWLINE and a TOKEN_END. */
-const asm_token *asm_tokenize(assembler *as, const char *text, size_t size);
-bool asm_is_mark(const asm_token *token, const char *mark);
-bool asm_accept(assembler *as, const char *mark);
-void asm_expect(assembler *as, const char *mark);
-const asm_token *asm_take(assembler *as, asm_token_kind kind, const char *what);
-_Noreturn void asm_fail_expecting(assembler *as, const char *what);
+/* Returns false if the step failed. */
+bool asm_try(assembler *as, void (*step)(assembler *as, void *subject), void *subject);
 
-/* symbols.c */
+/* Gives up the step: with an error, or for one that has been reported. */
+__attribute__((format(printf, 2, 3))) _Noreturn void asm_fail(assembler *as, const char *format, ...);
+_Noreturn void asm_abandon(assembler *as);
 
-/* Each makes an undefined symbol at first mention. */
-asm_symbol *asm_global_symbol(assembler *as, const char *name);
-asm_symbol *asm_symbol_of(assembler *as, const asm_token *name);
-void asm_define(assembler *as, asm_symbol *symbol, asm_symbol_kind kind);
-bool asm_reserved_value(const char *name, asm_value *value);
+/* Gives up the whole run. */
+__attribute__((format(printf, 2, 3))) _Noreturn void asm_stop(assembler *as, const char *format, ...);
 
-/* expression.c */
+/* For what other addresses might cure. While they are moving, these do nothing, and the first returns false. */
+__attribute__((format(printf, 2, 3))) bool asm_fail_if_settled(assembler *as, const char *format, ...);
+__attribute__((format(printf, 2, 3))) void asm_warn(assembler *as, const char *format, ...);
 
-asm_expression *asm_parse_expression(assembler *as);
-bool asm_is_constant(const asm_expression *expression);
-asm_value asm_evaluate(assembler *as, asm_expression *expression);
-asm_value asm_value_of_symbol(assembler *as, const asm_symbol *symbol);
+/* Writes out the diagnostics in the order of the source, and frees them. */
+void asm_report(assembler *as, isa_error *error);
 
-/* Requires a number of 32 bits, signed or not, and drops any fraction. */
-uint32_t asm_integer(assembler *as, asm_value value);
+/* The line of a place, without its end. */
+const char *asm_line_of(asm_place place, size_t *length);
 
-/* Parses an expression whose value is needed at once. */
-double asm_parse_constant(assembler *as);
+/* parser.c, and the statements that have files of their own */
 
-/* parser.c, macros.c and directives.c */
-
-void asm_parse(assembler *as, const char *file, const asm_token *tokens, const asm_place *macro_use);
-asm_item *asm_add_item(assembler *as, asm_item_kind kind, uint32_t alignment);
+void asm_parse_file(assembler *as, asm_file *file);
+void asm_parse_equate(assembler *as, const asm_token *name, asm_expression (*parse)(assembler *as));
+bool asm_parse_conditional(assembler *as, const asm_token *name);
+void asm_check_blocks_closed(assembler *as);
 void asm_define_macro(assembler *as);
-void asm_expand_macro(assembler *as, const char *name, const asm_macro *macro);
-void asm_parse_directive(assembler *as, const char *name);
+void asm_use_macro(assembler *as, const asm_macro *macro);
+void asm_parse_directive(assembler *as, const asm_token *name);
+bool asm_parse_data_directive(assembler *as, const asm_token *name);
+uint32_t asm_parse_alignment(assembler *as);
+void asm_apply_fixups(assembler *as);
+void asm_parse_define(assembler *as);
+void asm_parse_enum(assembler *as);
+
+/* segments.c */
+
+void asm_start_segments(assembler *as);
 void asm_enter_segment(assembler *as, const char *name);
+asm_item *asm_add_item(assembler *as, asm_item_kind kind, uint32_t alignment);
+void asm_add_space(assembler *as, asm_expression count, uint32_t unit, uint32_t alignment);
+void asm_define_label(assembler *as, asm_definition *label);
+void asm_parse_common(assembler *as, bool is_global);
+void asm_finish_segments(assembler *as);
 
 /* select.c and packet.c */
 
-/* Finds the table's spelling of a lower-case mnemonic, and its first row. */
-bool asm_find_mnemonic(const char *name, asm_instruction *instruction);
+/* Returns NULL if there is none. */
+const asm_mnemonic *asm_find_mnemonic(assembler *as, asm_symbol *name);
 bool asm_select_form(assembler *as, asm_instruction *source, uint32_t address, isa_instruction *chosen);
-bool asm_is_pseudo_instruction(const char *mnemonic);
-void asm_encode_packet(assembler *as, asm_item *item);
 
-/* layout.c, padding.c and hazards.c */
+/* Makes an item of the open packet's instructions. */
+void asm_add_packet(assembler *as);
+void asm_encode_packet(assembler *as, asm_item *item, uint32_t address);
+
+/* layout.c, placement.c, padding.c, checks.c and hazards.c */
 
 void asm_lay_out(assembler *as);
 
-/* Places a run of packets from `address` on. `costs` is scratch, with a row for each and one more. */
-enum { ASM_LINE_WORDS = 16 };
-typedef uint32_t asm_padding_costs[ASM_LINE_WORDS];
-void asm_pad_packets(asm_item *run, size_t count, uint32_t address, asm_padding_costs *costs);
+/* Gives every segment and item an address. Returns a checksum of them all. */
+uint64_t asm_place_segments(assembler *as);
+bool asm_uses_link_base(const assembler *as);
+bool asm_has_given_origin(const assembler *as);
+
+/* Places a run of packets from `address` on. */
+void asm_pad_packets(assembler *as, asm_item *run, size_t count, uint32_t address);
 
 /* Whether the item is a packet after which control can pass straight on; with `by_return`, after a call too. */
 bool asm_falls_through(const asm_segment *segment, size_t item, bool by_return);
+void asm_check_layout(assembler *as);
 void asm_check_hazards(assembler *as, const asm_segment *segment);
+
+/* output.c and listing.c */
+
+void asm_make_image(assembler *as, program_image *image);
+void asm_write_listing(const assembler *as, const program_image *image, FILE *stream);
 
 #endif

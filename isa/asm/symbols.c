@@ -1,44 +1,53 @@
-/* The symbol table, and the names that are reserved. */
+/*
+ * The symbol table and its scopes.
+ *
+ * In a module, a name is the module's own if it has one, else the global one if there is one by now, else new in the
+ * module. A backquoted name lasts from one label to the next, or for one use of a macro.
+ */
 #include "isa/asm/state.h"
 #include "isa/names.h"
 
-#include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_BUCKET_COUNT = 64, SCALAR_COUNT = 32, VECTOR_COUNT = 8 };
+enum { FIRST_BUCKET_COUNT = 64 };
 
-static asm_symbol **bucket_of(const assembler *as, const char *name, uint32_t scope)
+static asm_symbol **bucket_of(const assembler *as, const char *name, size_t length, uint32_t scope)
 {
-    size_t hash = scope;
-    for (; *name; name++)
-        hash = hash * 31 + (unsigned char)*name;
-    return &as->buckets[hash % as->bucket_count];
+    const uint64_t fnv_prime = 0x100000001b3;
+    uint64_t hash = (0xcbf29ce484222325 ^ scope) * fnv_prime;
+    for (size_t i = 0; i < length; i++)
+        hash = (hash ^ (unsigned char)name[i]) * fnv_prime;
+    return &as->buckets[(hash ^ hash >> 32) & (as->bucket_count - 1)];
 }
 
 static void link_into_bucket(assembler *as, asm_symbol *symbol)
 {
-    asm_symbol **bucket = bucket_of(as, symbol->name, symbol->scope);
+    asm_symbol **bucket = bucket_of(as, symbol->name, strlen(symbol->name), symbol->scope);
     symbol->next_in_bucket = *bucket;
     *bucket = symbol;
 }
 
 static void grow_buckets(assembler *as)
 {
-    as->bucket_count = as->bucket_count ? 4 * as->bucket_count + 1 : FIRST_BUCKET_COUNT;
-    as->buckets = asm_allocate(as, as->bucket_count * sizeof(asm_symbol *));
+    size_t count = as->bucket_count ? 4 * as->bucket_count : FIRST_BUCKET_COUNT;
+    as->buckets = asm_allocate(as, count * sizeof(asm_symbol *));
+    as->bucket_count = count;
     for (asm_symbol *symbol = as->symbols; symbol; symbol = symbol->next)
         link_into_bucket(as, symbol);
 }
 
-static asm_symbol *find_or_add(assembler *as, const char *name, uint32_t scope)
+static asm_symbol *find(const assembler *as, const char *name, size_t length, uint32_t scope)
+{
+    asm_symbol *symbol = as->buckets ? *bucket_of(as, name, length, scope) : NULL;
+    while (symbol && (symbol->scope != scope || strncmp(symbol->name, name, length) != 0 || symbol->name[length]))
+        symbol = symbol->next_in_bucket;
+    return symbol;
+}
+
+static asm_symbol *add(assembler *as, const char *name, uint32_t scope)
 {
     if (as->symbol_count >= as->bucket_count)
         grow_buckets(as);
-    for (asm_symbol *symbol = *bucket_of(as, name, scope); symbol; symbol = symbol->next_in_bucket)
-        if (symbol->scope == scope && strcmp(symbol->name, name) == 0)
-            return symbol;
-
     asm_symbol *symbol = asm_allocate(as, sizeof *symbol);
     symbol->name = name;
     symbol->scope = scope;
@@ -49,46 +58,148 @@ static asm_symbol *find_or_add(assembler *as, const char *name, uint32_t scope)
     return symbol;
 }
 
-asm_symbol *asm_global_symbol(assembler *as, const char *name)
+asm_symbol *asm_global_symbol(assembler *as, const char *name, size_t length)
 {
-    return find_or_add(as, name, 0);
+    asm_symbol *symbol = find(as, name, length, ASM_GLOBAL_SCOPE);
+    return symbol ? symbol : add(as, asm_copy_text(as, name, length), ASM_GLOBAL_SCOPE);
 }
 
-asm_symbol *asm_symbol_of(assembler *as, const asm_token *name)
+static asm_definition *new_definition(assembler *as, asm_symbol *symbol)
 {
-    if (name->text[0] != '`')
-        return asm_global_symbol(as, name->text);
-    return find_or_add(as, name->text, name->scope ? name->scope : as->scope);
+    symbol->definition = asm_allocate(as, sizeof(asm_definition));
+    symbol->definition->name = symbol->name;
+    return symbol->definition;
 }
 
-void asm_define(assembler *as, asm_symbol *symbol, asm_symbol_kind kind)
+static asm_symbol *global_of(assembler *as, const asm_token *name)
 {
-    asm_value reserved;
-    if (symbol->name[0] == '.' || asm_reserved_value(symbol->name, &reserved))
-        asm_fail(as, "'%s' is a reserved name", symbol->name);
-    bool is_reassignment = symbol->kind == SYMBOL_EQUATE && kind == SYMBOL_EQUATE;
-    if (symbol->kind != SYMBOL_UNDEFINED && !is_reassignment)
-        asm_fail(as, "'%s' is already defined, at %s:%d", symbol->name, symbol->place.file, symbol->place.line);
-    symbol->kind = kind;
-    symbol->place = as->place;
+    asm_symbol *global = name->symbol;
+    asm_value value;
+    if (!global->was_looked_up && asm_built_in_value(global->name, &value))
+        *new_definition(as, global) = (asm_definition){
+            .kind = DEFINED_AS_EQUATE, .is_built_in = true, .name = global->name, .expression = asm_constant(value)};
+    global->was_looked_up = true;
+    return global;
 }
 
-static bool numbered_register(const char *name, asm_value *value)
+static asm_symbol *find_in(const assembler *as, const asm_token *name, uint32_t scope)
 {
-    if ((name[0] != 'r' && name[0] != 'v') || !isdigit((unsigned char)name[1]))
+    return find(as, name->text, strlen(name->text), scope);
+}
+
+/* A macro shares the local equates of its user, and sees the user's local labels unless it has its own. */
+static asm_symbol *local_symbol(assembler *as, const asm_token *name)
+{
+    uint32_t scope = name->scope ? name->scope : as->scope;
+    asm_symbol *symbol = find_in(as, name, scope);
+    asm_symbol *outer = NULL;
+    if (symbol)
+        return symbol;
+    for (ptrdiff_t i = as->input - as->inputs; !name->scope && !outer && i > 0; i--)
+        outer = as->inputs[i].binding ? find_in(as, name, as->inputs[i].outer_scope) : NULL;
+    if (outer && outer->definition->kind == DEFINED_AS_EQUATE)
+        return outer;
+    symbol = add(as, name->text, scope);
+    new_definition(as, symbol)->fallback = outer;
+    return symbol;
+}
+
+static asm_symbol *add_to_module(assembler *as, const asm_token *name)
+{
+    asm_symbol *symbol = add(as, name->text, as->module->module_scope);
+    symbol->module = as->module->name;
+    new_definition(as, symbol)->fallback = name->symbol;
+    return symbol;
+}
+
+/* A module's definition hides a global one, but supplies one that is still awaited. */
+static asm_symbol *symbol_of(assembler *as, const asm_token *name, bool is_being_defined)
+{
+    if (name->text[0] == '`')
+        return local_symbol(as, name);
+    asm_symbol *global = global_of(as, name);
+    if (!as->module)
+        return global;
+    asm_symbol *own = find_in(as, name, as->module->module_scope);
+    if (own)
+        return own->exported_as ? own->exported_as : own;
+    if (global->definition && (!is_being_defined || global->definition->kind == DEFINED_NOT_YET))
+        return global;
+    return add_to_module(as, name);
+}
+
+asm_definition *asm_look_up(assembler *as, const asm_token *name)
+{
+    asm_symbol *symbol = symbol_of(as, name, false);
+    return symbol->definition ? symbol->definition : new_definition(as, symbol);
+}
+
+static void check_redefinition(assembler *as, const asm_definition *old, asm_definition_kind kind)
+{
+    if (old->kind == DEFINED_NOT_YET || (old->kind == DEFINED_AS_EQUATE && kind == DEFINED_AS_EQUATE) ||
+        old->is_built_in)
+        return;
+    asm_fail(as, "'%s' is already defined, at %s:%u", old->name, old->place.reading->file->name, old->place.line);
+}
+
+asm_definition *asm_define_symbol(assembler *as, asm_symbol *symbol, asm_definition_kind kind)
+{
+    asm_definition *definition = symbol->definition;
+    if (definition)
+        check_redefinition(as, definition, kind);
+    if (!definition || (definition->kind != DEFINED_NOT_YET && definition->is_referred_to))
+        definition = new_definition(as, symbol);
+    definition->kind = kind;
+    definition->is_built_in = false;
+    definition->place = as->place;
+    return definition;
+}
+
+static bool is_register_name(const asm_definition *definition)
+{
+    if (!definition || !definition->is_built_in)
         return false;
-    char *end = NULL;
-    long number = strtol(name + 1, &end, 10);
-    *value = (asm_value){name[0] == 'r' ? VALUE_SCALAR : VALUE_VECTOR, (double)number, NULL};
-    return *end == '\0' && number < (name[0] == 'r' ? SCALAR_COUNT : VECTOR_COUNT);
+    asm_value value = definition->expression.value;
+    return value.kind == VALUE_KEYWORD ? isa_control_register_named(value.keyword) != NULL : value.kind != VALUE_NUMBER;
 }
 
-bool asm_reserved_value(const char *name, asm_value *value)
+asm_definition *asm_define(assembler *as, const asm_token *name, asm_definition_kind kind)
 {
-    if (numbered_register(name, value))
-        return true;
-    isa_condition condition;
-    *value = (asm_value){VALUE_KEYWORD, 0, name};
-    return isa_control_register_named(name) || isa_condition_named(name, &condition) || strcmp(name, "xy") == 0 ||
-           strcmp(name, "uv") == 0 || strcmp(name, "nop") == 0;
+    if (name->text[0] == '.' || name->text[0] == '#')
+        asm_fail(as, "a name cannot start with '%c'", name->text[0]);
+    asm_symbol *symbol = symbol_of(as, name, true);
+    if (is_register_name(name->symbol->definition))
+        asm_warn(as, "'%s' is the name of a register, which this hides", name->text);
+    return asm_define_symbol(as, symbol, kind);
+}
+
+static void make_equal(assembler *as, asm_definition *awaited, asm_definition *other)
+{
+    awaited->kind = DEFINED_AS_EQUATE;
+    awaited->place = as->place;
+    awaited->expression = asm_refer(as, OP_SYMBOL, other, as->place);
+}
+
+void asm_make_global(assembler *as, const asm_token *name)
+{
+    if (name->text[0] == '`')
+        asm_fail(as, "the local name '%s' cannot be global", name->text);
+    asm_symbol *global = global_of(as, name);
+    if (!global->definition)
+        new_definition(as, global);
+    if (!as->module)
+        return;
+    asm_symbol *own = find_in(as, name, as->module->module_scope);
+    own = own ? own : add_to_module(as, name);
+    if (own->exported_as)
+        return;
+    if (own->definition->kind == DEFINED_NOT_YET) {
+        make_equal(as, own->definition, global->definition);
+    } else {
+        check_redefinition(as, global->definition, own->definition->kind);
+        if (global->definition->kind == DEFINED_NOT_YET)
+            make_equal(as, global->definition, own->definition);
+        global->definition = own->definition;
+    }
+    own->exported_as = global;
 }

@@ -62,7 +62,8 @@ static bool read_symbol(image_reader *reader, const uint8_t *record, const uint8
     /* When the assembler does the linking, it leaves labels absolute, and only their type tells them from equates. */
     uint32_t value = isa_get32(record + SYMBOL_VALUE);
     bool is_label = section != IS_ABSOLUTE || (has_type && image_section_at(reader->image, value));
-    return image_read_symbol(reader, name, value, is_label);
+    uint16_t number = section > 0 ? reader->section_numbers[section] : 0;
+    return image_read_symbol(reader, name, (image_symbol){NULL, value, is_label, number});
 }
 
 static bool read_symbols(image_reader *reader, uint32_t offset, uint32_t count)
@@ -112,9 +113,12 @@ bool coff_read(image_reader *reader)
     if (!read_optional_header(reader, optional_size) ||
         !image_require(reader, "the section table", sections_at, section_count * SECTION_BYTES))
         return false;
-    for (size_t i = 0; i < section_count; i++)
+    for (size_t i = 0; i < section_count; i++) {
+        size_t known = reader->image->section_count;
         if (!read_section(reader, file + sections_at + i * SECTION_BYTES))
             return false;
+        image_number_section(reader, i + 1, known);
+    }
 
     uint32_t symbol_count = isa_get32(file + FILE_SYMBOL_COUNT);
     return symbol_count == 0 || read_symbols(reader, isa_get32(file + FILE_SYMBOLS), symbol_count);

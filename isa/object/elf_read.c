@@ -73,7 +73,9 @@ static bool read_symbols(image_reader *reader, Elf *elf, Elf_Scn *table, const G
         const char *name = elf_strptr(elf, header->sh_link, symbol.st_name);
         if (!name)
             return fail_in_libelf(reader, "the name of the symbol", header->sh_offset + (size_t)i * sizeof(Elf32_Sym));
-        if (!image_read_symbol(reader, name, (uint32_t)symbol.st_value, symbol.st_shndx != SHN_ABS))
+        bool is_label = symbol.st_shndx != SHN_ABS;
+        uint16_t section = is_label ? reader->section_numbers[symbol.st_shndx] : 0;
+        if (!image_read_symbol(reader, name, (image_symbol){NULL, (uint32_t)symbol.st_value, is_label, section}))
             return false;
     }
     return true;
@@ -92,22 +94,24 @@ static bool read_file(image_reader *reader, Elf *elf)
     if (file.e_flags >= 1 && file.e_flags <= IMAGE_MPE_COUNT)
         reader->image->target_mpe = (int)file.e_flags - 1;
 
-    bool has_symbols = false;
+    Elf_Scn *symbols = NULL;
+    GElf_Shdr symbols_header = {0};
     for (Elf_Scn *section = elf_nextscn(elf, NULL); section; section = elf_nextscn(elf, section)) {
         GElf_Shdr header;
+        size_t known = reader->image->section_count;
         if (!gelf_getshdr(section, &header))
             return fail_in_libelf(reader, "the section table", file.e_shoff);
         if (header.sh_flags & SHF_COMPRESSED)
             continue;
-        if (header.sh_type == SHT_SYMTAB && !has_symbols) {
-            has_symbols = true;
-            if (!read_symbols(reader, elf, section, &header))
-                return false;
+        if (header.sh_type == SHT_SYMTAB && !symbols) {
+            symbols = section;
+            symbols_header = header;
         } else if ((header.sh_flags & SHF_ALLOC) && !read_section(reader, elf, &file, &header)) {
             return false;
         }
+        image_number_section(reader, elf_ndxscn(section), known);
     }
-    return true;
+    return !symbols || read_symbols(reader, elf, symbols, &symbols_header);
 }
 
 bool elf_read(image_reader *reader)

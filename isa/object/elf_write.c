@@ -1,4 +1,5 @@
-/* Writes ELF executables through libelf: a program header for each section, and a symbol table. */
+/* Writes ELF executables through libelf: a program header for each section, a symbol table, and DWARF for the lines. */
+#include "isa/object/dwarf.h"
 #include "isa/object/formats.h"
 
 #include <errno.h>
@@ -17,11 +18,14 @@ typedef struct {
     char *strings;
     size_t strings_size;
     Elf32_Sym *symbols;
+    dwarf_section debugging[DWARF_SECTION_COUNT];
 } elf_writer;
 
 static size_t size_of_all_strings(const program_image *image)
 {
     size_t size = 1 + sizeof SYMBOLS_NAME + sizeof STRINGS_NAME;
+    for (int i = 0; i < DWARF_SECTION_COUNT; i++)
+        size += strlen(DWARF_SECTION_NAMES[i]) + 1;
     for (size_t i = 0; i < image->section_count; i++)
         size += strlen(image->sections[i].name) + 1;
     for (size_t i = 0; i < image->symbol_count; i++)
@@ -88,8 +92,15 @@ static bool add_sections(elf_writer *writer)
         .sh_info = 1, /* the first global symbol */
     };
     Elf32_Shdr strings = {.sh_name = add_string(writer, STRINGS_NAME), .sh_type = SHT_STRTAB};
-    return add_section(writer, symbols, writer->symbols, (image->symbol_count + 1) * sizeof(Elf32_Sym)) &&
-           add_section(writer, strings, writer->strings, writer->strings_size);
+    Elf32_Word debugging_names[DWARF_SECTION_COUNT];
+    for (int i = 0; i < DWARF_SECTION_COUNT; i++)
+        debugging_names[i] = add_string(writer, DWARF_SECTION_NAMES[i]);
+    bool ok = add_section(writer, symbols, writer->symbols, (image->symbol_count + 1) * sizeof(Elf32_Sym)) &&
+              add_section(writer, strings, writer->strings, writer->strings_size);
+    for (int i = 0; ok && image->line_count > 0 && i < DWARF_SECTION_COUNT; i++)
+        ok = add_section(writer, (Elf32_Shdr){.sh_name = debugging_names[i], .sh_type = SHT_PROGBITS},
+                         writer->debugging[i].bytes, writer->debugging[i].size);
+    return ok;
 }
 
 /* Returns the file's size, or a negative number. */
@@ -157,8 +168,11 @@ bool image_write_elf(const program_image *image, uint8_t **bytes, size_t *size, 
         .strings_size = 1,
         .symbols = calloc(image->symbol_count + 1, sizeof(Elf32_Sym)),
     };
-    bool ok = writer.strings && writer.symbols ? write_through(scratch, &writer, bytes, size, error)
-                                               : isa_fail(error, "out of memory");
+    bool ok = writer.strings && writer.symbols && dwarf_describe_lines(image, writer.debugging)
+                  ? write_through(scratch, &writer, bytes, size, error)
+                  : isa_fail(error, "out of memory");
+    for (int i = 0; i < DWARF_SECTION_COUNT; i++)
+        free(writer.debugging[i].bytes);
     free(writer.strings);
     free(writer.symbols);
     (void)fclose(scratch);

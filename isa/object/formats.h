@@ -11,13 +11,11 @@ enum { ELF_MACHINE_NUON = 0x4e55 };
 
 enum { IMAGE_MPE_COUNT = 4 };
 
-/* Longer names are cut, since many symbols can share one string of the file. */
-enum { IMAGE_LONGEST_NAME = 1023 };
-
 typedef struct {
     const uint8_t *bytes;
     size_t size;
-    uint64_t content_size; /* of the sections read so far */
+    uint64_t content_size;     /* of the sections read so far */
+    uint16_t *section_numbers; /* for each of the file's, its number in the image or 0 */
     program_image *image;
     isa_error *error;
 } image_reader;
@@ -29,7 +27,10 @@ bool image_require(const image_reader *reader, const char *what, uint64_t offset
 bool image_read_section(image_reader *reader, const char *name, image_section section, bool has_contents,
                         uint32_t offset);
 
-bool image_read_symbol(image_reader *reader, const char *name, uint32_t value, bool is_label);
+/* Notes that the file's section `number` is the image's last, if the image has more than the `known` that it had. */
+void image_number_section(image_reader *reader, size_t number, size_t known);
+
+bool image_read_symbol(image_reader *reader, const char *name, image_symbol symbol);
 
 /* The section that holds a label, counted from 1 as both formats do. 0 for an equate. */
 size_t image_section_number_of(const program_image *image, const image_symbol *symbol);

@@ -30,16 +30,39 @@ bool image_add_section(program_image *image, const char *name, image_section sec
     return true;
 }
 
-bool image_add_symbol(program_image *image, const char *name, uint32_t value, bool is_label)
+bool image_add_symbol(program_image *image, const char *name, image_symbol symbol)
 {
     image_symbol *symbols = room_for_one_more(image->symbols, image->symbol_count, sizeof *symbols);
     if (!symbols)
         return false;
     image->symbols = symbols;
-    char *copy = strndup(name, IMAGE_LONGEST_NAME);
-    if (!copy)
+    symbol.name = strndup(name, IMAGE_LONGEST_NAME);
+    if (!symbol.name)
         return false;
-    symbols[image->symbol_count++] = (image_symbol){copy, value, is_label};
+    symbols[image->symbol_count++] = symbol;
+    return true;
+}
+
+bool image_add_file(program_image *image, const char *name)
+{
+    char **files = room_for_one_more(image->files, image->file_count, sizeof *files);
+    if (!files)
+        return false;
+    image->files = files;
+    files[image->file_count] = strdup(name);
+    if (!files[image->file_count])
+        return false;
+    image->file_count++;
+    return true;
+}
+
+bool image_add_line(program_image *image, image_line line)
+{
+    image_line *lines = room_for_one_more(image->lines, image->line_count, sizeof *lines);
+    if (!lines)
+        return false;
+    image->lines = lines;
+    lines[image->line_count++] = line;
     return true;
 }
 
@@ -51,6 +74,10 @@ void image_free(program_image *image)
     }
     for (size_t i = 0; i < image->symbol_count; i++)
         free(image->symbols[i].name);
+    for (size_t i = 0; i < image->file_count; i++)
+        free(image->files[i]);
+    free(image->files);
+    free(image->lines);
     free(image->sections);
     free(image->symbols);
     *image = (program_image){.target_mpe = IMAGE_NO_TARGET};
@@ -110,8 +137,8 @@ const image_symbol *image_symbol_at(const program_image *image, uint32_t address
 /* A label may stand at the very end of its section. */
 size_t image_section_number_of(const program_image *image, const image_symbol *symbol)
 {
-    if (!symbol->is_label)
-        return 0;
+    if (!symbol->is_label || symbol->section)
+        return symbol->section;
     const image_section *section = image_section_at(image, symbol->value);
     if (!section)
         section = image_section_at(image, symbol->value - 1);

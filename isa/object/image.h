@@ -11,6 +11,9 @@ typedef enum { IMAGE_COFF, IMAGE_ELF, IMAGE_SOURCE } image_format;
 
 enum { IMAGE_NO_TARGET = -1 };
 
+/* Longer names are cut, since many symbols can share one string of the file. */
+enum { IMAGE_LONGEST_NAME = 1023 };
+
 typedef struct {
     char *name;
     uint32_t load_address;
@@ -23,8 +26,16 @@ typedef struct {
 typedef struct {
     char *name;
     uint32_t value;
-    bool is_label; /* a place in a section, not an equate */
+    bool is_label;    /* a place in a section, not an equate */
+    uint16_t section; /* that a label is in, counted from 1; 0 if the file does not say */
 } image_symbol;
+
+/* Where a packet came from. */
+typedef struct {
+    uint32_t address, line;
+    uint32_t file;    /* an index of `files` */
+    uint16_t section; /* counted from 1 */
+} image_line;
 
 /* Owns all that it points to. Only sections that are loaded into the guest are listed. */
 typedef struct {
@@ -34,6 +45,12 @@ typedef struct {
     size_t section_count, symbol_count;
     image_section *sections;
     image_symbol *symbols;
+
+    /* Only the assembler gives these: every file that it read, and lines. Lines are in order of section, then of
+     * address. */
+    size_t file_count, line_count;
+    char **files;
+    image_line *lines;
 } program_image;
 
 /* Reads an executable COFF or ELF file, recognised by its contents. The error does not name the file. */
@@ -42,13 +59,21 @@ bool image_parse(const uint8_t *bytes, size_t size, program_image *image, isa_er
 /* Whether the bytes start as a COFF or ELF file does, so that image_parse is the one to judge them. */
 bool image_has_magic(const uint8_t *bytes, size_t size);
 
-/* Each makes an executable file, with symbols. The caller frees `*bytes`. */
+/* Each makes an executable file, with symbols; ELF has the lines too. The caller frees `*bytes`. */
 bool image_write_elf(const program_image *image, uint8_t **bytes, size_t *size, isa_error *error);
 bool image_write_coff(const program_image *image, uint8_t **bytes, size_t *size, isa_error *error);
 
-/* Both copy the name and the bytes, and fail only for want of memory. */
+/* The sections' bytes as they lie in memory, which fails if they are far apart. */
+bool image_write_raw(const program_image *image, uint8_t **bytes, size_t *size, isa_error *error);
+
+/* Lines of .dc.l: for each section its address, its size plus 8, and its contents. */
+bool image_write_dump(const program_image *image, uint8_t **bytes, size_t *size, isa_error *error);
+
+/* Each copies the name and the bytes, and fails only for want of memory. */
 bool image_add_section(program_image *image, const char *name, image_section section, const uint8_t *bytes);
-bool image_add_symbol(program_image *image, const char *name, uint32_t value, bool is_label);
+bool image_add_symbol(program_image *image, const char *name, image_symbol symbol);
+bool image_add_file(program_image *image, const char *name);
+bool image_add_line(program_image *image, image_line line);
 
 void image_free(program_image *image);
 

@@ -4,6 +4,7 @@
 
 #include <elf.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 bool image_require(const image_reader *reader, const char *what, uint64_t offset, uint64_t size)
@@ -36,9 +37,15 @@ bool image_read_section(image_reader *reader, const char *name, image_section se
            isa_fail(reader->error, "out of memory");
 }
 
-bool image_read_symbol(image_reader *reader, const char *name, uint32_t value, bool is_label)
+void image_number_section(image_reader *reader, size_t number, size_t known)
 {
-    return image_add_symbol(reader->image, name, value, is_label) || isa_fail(reader->error, "out of memory");
+    if (number <= UINT16_MAX && reader->image->section_count > known)
+        reader->section_numbers[number] = (uint16_t)reader->image->section_count;
+}
+
+bool image_read_symbol(image_reader *reader, const char *name, image_symbol symbol)
+{
+    return image_add_symbol(reader->image, name, symbol) || isa_fail(reader->error, "out of memory");
 }
 
 /* A file cut short inside its magic number still counts. */
@@ -67,8 +74,11 @@ bool image_parse(const uint8_t *bytes, size_t size, program_image *image, isa_er
     if (!image_has_magic(bytes, size))
         return isa_fail(error, "not a NUON program: there is no COFF or ELF magic number at offset 0");
 
-    image_reader reader = {bytes, size, 0, image, error};
+    image_reader reader = {bytes, size, 0, calloc(UINT16_MAX + 1, sizeof(uint16_t)), image, error};
+    if (!reader.section_numbers)
+        return isa_fail(error, "out of memory");
     bool ok = is_coff(bytes, size) ? coff_read(&reader) : elf_read(&reader);
+    free(reader.section_numbers);
     if (ok && image->section_count == 0)
         ok = isa_fail(error, "the file has no section to load");
     if (!ok)

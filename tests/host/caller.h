@@ -34,7 +34,7 @@ static guest *subject;
 /* `program` exits at its end. `rest` is its routines and data. */
 static inline void caller_load(const char *program, const char *rest)
 {
-    subject = guest_with_bios(guest_text("%s%s\n jsr _BiosExit,nop\n%s\n", caller_macros, program, rest));
+    subject = guest_with_bios(guest_text("%s%s\n jsr _BiosExit,nop\n.align 4,nop\n%s\n", caller_macros, program, rest));
 }
 
 /* Runs to the exit, and returns MPE 3's registers. */

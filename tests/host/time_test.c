@@ -4,7 +4,7 @@
 /* vidVint is line 264, and the counters start at 1. */
 enum { FIRST_BLANKING = 263 * 3432, TICK_CYCLES = 5 * CYCLES_A_MILLISECOND, LATENCY = 3000 };
 
-#define COUNTER "routine: count calls\n rts nop\n calls: .dc.s 0\n"
+#define COUNTER "routine: count calls\n rts nop\n.align.s\n calls: .dc.s 0\n"
 
 static void assert_ended_just_after(uint64_t cycle)
 {

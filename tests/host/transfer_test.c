@@ -80,7 +80,7 @@ START_TEST(comm_handler_takes_its_own_packets_until_it_is_removed)
                                    "copy r16,r1\n call1 _IntSetVectorX,4\n"
                                    "call3 _CommSendInfo,1,7,packet\n call0 _comm_recv\n copy r5,r13",
                                    "takes_7: cmp #7,r1\n rts ne,nop\n count taken\n mv_s #-1,r0\n rts nop\n"
-                                   "taken: .dc.s 0\n" ECHO);
+                                   ".align.s\ntaken: .dc.s 0\n" ECHO);
     ck_assert_uint_eq(r[12], 8);
     ck_assert_uint_eq(r[13], 7);
     ck_assert_uint_eq(caller_long("taken", 0), 1);
@@ -90,7 +90,7 @@ START_TEST(send_waits_for_a_full_receiver)
 {
     const uint32_t *r = caller_run("start_helper 1\n call2 _CommSend,1,first\n call2 _CommSend,1,second\n"
                                    "call1 _MPEWait,1\n keep r12",
-                                   "first: .dc.s 1,0,0,0\n second: .dc.s 2,0,0,0\n"
+                                   ".align.s\nfirst: .dc.s 1,0,0,0\n second: .dc.s 2,0,0,0\n"
                                    "helper\n spin 5000\n ld_v commrecv,v1\n nop\n spin 100\n ld_v commrecv,v0\n nop\n"
                                    "add r4,>>#-4,r0\n halt");
     ck_assert_uint_eq(r[12], 0x12);

@@ -26,8 +26,8 @@ static const struct {
     const char *branch;
     int gap, length;
 } BRANCHES[] = {
-    {"bra eq,far", 124, 2}, {"bra eq,far", 126, 4}, {"bra eq,far", 16378, 4}, {"bra eq,far", 16380, 6},
-    {"bra far", 1020, 2},   {"bra far", 1022, 4},   {"bra far,nop", 0, 4},    {"bra vs,far", 0, 4},
+    {"bra eq,far", 122, 2}, {"bra eq,far", 124, 4}, {"bra eq,far", 16376, 4}, {"bra eq,far", 16380, 6},
+    {"bra far", 1018, 2},   {"bra far", 1020, 4},   {"bra far,nop", 0, 4},    {"bra vs,far", 0, 4},
 };
 
 START_TEST(branch_takes_the_shortest_form_that_reaches)
@@ -148,13 +148,13 @@ START_TEST(jump_table_has_eight_byte_entries_in_cached_code)
 }
 END_TEST
 
-START_TEST(gap_holds_nops_only_if_code_can_run_into_it)
+START_TEST(gap_holds_zeros_unless_nops_are_asked_for)
 {
-    require_bytes("nop\n.align 8\nnop", IRAM, "8100 800080008100 8100");
-    require_bytes("jsr (r1),nop\n.align 8\nnop", IRAM, "9221bf00 80008100 8100");
+    require_bytes("nop\n.align 8,nop\nnop", IRAM, "8100 800080008100 8100");
+    require_bytes("jsr (r1),nop\n.align.sv nop\nnop", IRAM, "9221bf00 80008100 8100");
     require_bytes("rts nop\n.align 8\nnop", IRAM, "f231 000000000000 8100");
     require_bytes("rts\nnop\nnop\n.align 8\nnop", IRAM, "f230 8100 8100 0000 8100");
-    program_image image = assemble_or_fail(".cache\nnop\n.align 128\nnop", CACHED);
+    program_image image = assemble_or_fail(".cache\nnop\n.align 128,nop\nnop", CACHED);
     require_packets_fit(image.sections, true);
     image_free(&image);
 }
@@ -222,7 +222,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, padding_is_the_vendors);
     tcase_add_test(tests, padding_never_puts_a_nop_in_a_delay_slot);
     tcase_add_test(tests, jump_table_has_eight_byte_entries_in_cached_code);
-    tcase_add_test(tests, gap_holds_nops_only_if_code_can_run_into_it);
+    tcase_add_test(tests, gap_holds_zeros_unless_nops_are_asked_for);
     tcase_add_test(tests, data_of_local_code_goes_in_data_ram);
     tcase_add_test(tests, data_of_external_code_follows_it);
     tcase_add_test(tests, named_memories_have_their_own_origins);

@@ -122,7 +122,7 @@ static inline void rig_write_source(FILE *out, const rig_state *before, const ch
         fprintf(out, "st_s #%s,%s\n", before->values[RIG_RC0 + i], RIG_CONTROLS[i]);
     for (int i = 0; i < RIG_MEMORY; i++)
         fprintf(out, "mv_s #%s,r%d\n", before->values[i], i);
-    fprintf(out, "st_s #%u,cc\n.align.v\ntested: %s\ndone: nop\nst_s r0,kept\nld_s cc,r0\nnop\nst_s r0,flags\n",
+    fprintf(out, "st_s #%u,cc\n.align 16,nop\ntested: %s\ndone: nop\nst_s r0,kept\nld_s cc,r0\nnop\nst_s r0,flags\n",
             before->flags, code);
     for (int i = 0; i < COUNT(RIG_CONTROLS); i++)
         fprintf(out, "ld_s %s,r0\nnop\nst_s r0,controls+%d\n", RIG_CONTROLS[i], 4 * i);

@@ -40,6 +40,7 @@ guest *guest_on(aries_machine *machine, const char *source)
     ck_assert_ptr_nonnull(subject);
     subject->program = aries_program_parse("guest.s", (const uint8_t *)source, strlen(source), &error);
     ck_assert_msg(subject->program, "%s", error.message);
+    ck_assert_msg(!*aries_program_warnings(subject->program), "%.2000s", aries_program_warnings(subject->program));
     subject->machine = machine;
     aries_set_writer(subject->machine, collect, subject);
     ck_assert_msg(aries_load(subject->machine, subject->program, &error), "%s", error.message);

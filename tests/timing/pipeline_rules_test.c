@@ -151,11 +151,13 @@ START_TEST(a_one_cycle_result_behind_a_two_cycle_one_collides_on_the_write_port)
 END_TEST
 
 /* P13, p. 19 */
-START_TEST(two_writes_to_a_register_are_refused_and_the_winner_is_a_parameter)
+START_TEST(two_writes_to_a_register_are_warned_of_and_the_winner_is_a_parameter)
 {
     static const char clash[] = "ld_s sp,r0\n copy r1,r0\n";
     aries_error error;
-    ck_assert_ptr_null(aries_program_parse("clash.s", (const uint8_t *)clash, strlen(clash), &error));
+    aries_program *program = aries_program_parse("clash.s", (const uint8_t *)clash, strlen(clash), &error);
+    ck_assert_ptr_nonnull(strstr(aries_program_warnings(program), "r0 is written in the same cycle"));
+    aries_program_free(program);
     ck_assert_uint_eq(timed_r0(SEVEN "ld_s seven,r0\n add #1,r1,r0\n nop"), timed_parameter("late_write_wins") ? 7 : 1);
 }
 END_TEST
@@ -232,7 +234,7 @@ Suite *test_suite(void)
                           two_cycle_units_start_an_operation_in_every_cycle,
                           an_early_read_finds_the_new_value_after_a_stall_or_an_interrupt,
                           a_one_cycle_result_behind_a_two_cycle_one_collides_on_the_write_port,
-                          two_writes_to_a_register_are_refused_and_the_winner_is_a_parameter,
+                          two_writes_to_a_register_are_warned_of_and_the_winner_is_a_parameter,
                           nothing_in_local_code_stalls_but_single_step_and_exceptions_stop_it,
                           a_loop_costs_the_same_at_every_alignment,
                           a_bad_address_is_reported_two_packets_on_and_a_bad_jump_one,
