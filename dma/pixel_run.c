@@ -38,11 +38,10 @@ pixel_format pixel_format_of(uint32_t flags)
     return format;
 }
 
-/* The run as one stretch of SDRAM, or NULL if it has gaps, runs backwards or wraps. */
-static uint8_t *stretch_of(pixel_run run, const pixel_format *format)
+/* False if the run has gaps, runs backwards or wraps. */
+static bool is_one_stretch(pixel_run run, const pixel_format *format)
 {
-    uint32_t offset = run.offset % SDRAM_BYTES;
-    return run.stride == format->cell && offset + run.count * run.stride <= SDRAM_BYTES ? run.sdram + offset : NULL;
+    return run.stride == format->cell && run.offset % SDRAM_BYTES + run.count * run.stride <= SDRAM_BYTES;
 }
 
 static bool is_plain_copy(const pixel_format *format)
@@ -136,27 +135,29 @@ static void fill(uint8_t *cells, const uint8_t *item, size_t size, size_t bytes)
 
 void pixel_run_read(pixel_run run, const pixel_format *format, uint8_t *items)
 {
-    const uint8_t *cells = stretch_of(run, format);
-    if (cells && is_plain_copy(format)) {
+    const uint8_t *cells = run.sdram + run.offset % SDRAM_BYTES;
+    bool whole = is_one_stretch(run, format);
+    if (whole && is_plain_copy(format)) {
         memcpy(items, cells, run.count * run.stride);
         return;
     }
-    uint32_t done = cells && format->converts && CONVERTS_IN_LANES ? widen_pixels(items, cells, run.count) : 0;
+    uint32_t done = whole && format->converts && CONVERTS_IN_LANES ? widen_pixels(items, cells, run.count) : 0;
     for (; done < run.count; done++)
         read_item(run.sdram, run.offset + done * run.stride, format, items + (done << format->size_order));
 }
 
 void pixel_run_write(pixel_run run, const pixel_format *format, const uint8_t *items, unsigned step)
 {
-    uint8_t *cells = stretch_of(run, format);
-    if (cells && is_plain_copy(format)) {
+    uint8_t *cells = run.sdram + run.offset % SDRAM_BYTES;
+    bool whole = is_one_stretch(run, format);
+    if (whole && is_plain_copy(format)) {
         if (step)
             memcpy(cells, items, run.count * run.stride);
         else
             fill(cells, items, run.stride, run.count * run.stride);
         return;
     }
-    uint32_t done = cells && format->converts && step && CONVERTS_IN_LANES ? narrow_pixels(cells, items, run.count) : 0;
+    uint32_t done = whole && format->converts && step && CONVERTS_IN_LANES ? narrow_pixels(cells, items, run.count) : 0;
     for (; done < run.count; done++)
         write_item(run.sdram, run.offset + done * run.stride, format, items + done * step);
 }

@@ -69,7 +69,7 @@ SPECIALISED void filter_16(video_taps taps, size_t tap_count, size_t count, vide
         for (size_t tap = 0; tap < tap_count; tap++) {
             uint16_t weight = tap_count == 1 ? VIDEO_WHOLE : taps.weights[tap];
             uint16_t packed = half_at(taps.rows[tap], i);
-            packed = video_shift_of(0) ? packed : (uint16_t)(packed << 8 | packed >> 8);
+            packed = (uint16_t)(video_shift_of(0) ? packed : packed << 8 | packed >> 8);
             y = (uint16_t)(y + (packed >> 10) * (uint16_t)(weight << 2));
             cr = (uint16_t)(cr + (packed >> 5 & 31) * (uint16_t)(weight << 3));
             cb = (uint16_t)(cb + (packed & 31) * (uint16_t)(weight << 3));
