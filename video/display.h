@@ -64,6 +64,9 @@ typedef struct {
 
 void video_reset(video_display *display);
 
+/* The same, with the timing registers as a PAL player sets them before any program runs. */
+void video_reset_as_pal(video_display *display);
+
 /* When the next event falls. A packet to the VDG may move it, but never to before that packet's cycle. */
 static inline uint64_t video_due(const video_display *display)
 {

@@ -20,7 +20,10 @@ void chip_power_on(aries_chip *chip, const chip_options *options)
     audio_reset(&chip->audio);
     pads_reset(&chip->pads);
     watchdog_reset(&chip->watchdog, options->model == ARIES_CHIP_3);
-    video_reset(&chip->video);
+    if (options->pal)
+        video_reset_as_pal(&chip->video);
+    else
+        video_reset(&chip->video);
     rom_compute(chip->rom);
     for (unsigned index = 0; index < ARIES_CORES; index++) {
         mpe_power_on(&chip->cores[index], index, options->model);

@@ -87,10 +87,17 @@ void bios_stop_mini_bios(aries_machine *machine)
     set_mini_bios(machine, false);
 }
 
+uint32_t bios_icache_control(const chip_timing *timing, bool aries_3_mode)
+{
+    /* In 1, 2 or 4 ways. MPE 3 has 128 tags, so a larger cache needs longer lines. */
+    static const uint32_t of_4_kb[] = {0x021, 0x111, 0x301};
+    static const uint32_t of_8_kb[] = {0x032, 0x122, 0x312};
+    return (aries_3_mode ? of_8_kb : of_4_kb)[timing->icache_way_order];
+}
+
 void bios_set_up_caches(mpe_core *core, const chip_timing *timing)
 {
-    static const uint32_t icache_of_4_kb[] = {0x021, 0x111, 0x301}; /* in 1, 2 or 4 ways */
-    cache_write_control(&core->caches[DMA_ICACHE], icache_of_4_kb[timing->icache_way_order]);
+    cache_write_control(&core->caches[DMA_ICACHE], bios_icache_control(timing, false));
     cache_write_control(&core->caches[DMA_DCACHE], DCACHE_3_WAYS_OF_1_KB);
 }
 

@@ -42,6 +42,9 @@ void bios_power_on(bios_state *bios);
 /* Leaves the machine as a program finds it (BIOS manual, pp. 2-3), but for MPE 3's pc and mpeGo. */
 bool bios_boot(aries_machine *machine, aries_error *error);
 
+/* 4 KB with 32-byte lines, or in Aries 3 mode 8 KB with 64-byte lines. */
+uint32_t bios_icache_control(const chip_timing *timing, bool aries_3_mode);
+
 /* 4 KB of instruction cache and 3 KB of data cache, with 32-byte lines. */
 void bios_set_up_caches(mpe_core *core, const chip_timing *timing);
 

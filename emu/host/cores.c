@@ -1,4 +1,4 @@
-/* Who has which MPE (BIOS manual, pp. 21-25 and 55-56). */
+/* Who has which MPE, and how fast they run (BIOS manual, pp. 9-10, 21-25 and 55-56). */
 #include "emu/host/services.h"
 
 enum {
@@ -75,6 +75,24 @@ uint32_t cores_available(bios_call *call)
 uint32_t cores_status(bios_call *call)
 {
     return call->arg[0] < ARIES_CORES ? status_of(call->machine, call->arg[0]) : BIOS_FAILURE;
+}
+
+/* Switches all four clocks, and leaves in r1 the mode's icachectl for the firmware to install. */
+uint32_t cores_compatibility_mode(bios_call *call)
+{
+    aries_chip *chip = &call->machine->chip;
+    uint32_t mode = call->arg[0];
+    if (chip->model != ARIES_CHIP_3)
+        return BIOS_FAILURE;
+    if (mode > 1) {
+        call_notice(call, "there is no mode %d", (int32_t)mode);
+        return BIOS_FAILURE;
+    }
+    bool was_fast = call_core(call)->mpectl & MPECTL_DOUBLE_SPEED;
+    for (mpe_core *core = chip->cores; core < chip->cores + ARIES_CORES; core++)
+        core->mpectl = (core->mpectl & ~(uint32_t)MPECTL_DOUBLE_SPEED) | (mode ? MPECTL_DOUBLE_SPEED : 0U);
+    call_core(call)->r[1] = bios_icache_control(&chip->timing, mode);
+    return was_fast;
 }
 
 uint32_t cores_start_mini_bios(bios_call *call)

@@ -14,12 +14,6 @@ static uint32_t nothing_to_report(bios_call *call)
     return 0;
 }
 
-static uint32_t stay_aries_2(bios_call *call)
-{
-    (void)call;
-    return BIOS_FAILURE;
-}
-
 static uint32_t bios_exit(bios_call *call)
 {
     call->machine->bios.exited = true;
@@ -184,7 +178,7 @@ static const bios_entry entries[OBSERVE_BIOS_ENTRIES] = {
     [147] = {.name = "_VidSetOutputType", .video = video_service_set_output_type},
     [148] = {.name = "_LoadDefaultSystemSettings"},
     [149] = {.name = "_SetISRExitHook"},
-    [150] = {.name = "_CompatibilityMode", .service = stay_aries_2},
+    [150] = {.name = "_CompatibilityMode", .service = cores_compatibility_mode},
 };
 
 /* What the firmware asks of the host for itself. Saved machines hold its code, so a number is never reused. */

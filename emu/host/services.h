@@ -20,7 +20,7 @@ void clock_boot(aries_chip *chip);
 bios_service clock_timer_init, clock_time_elapsed, clock_ticks_to_sleep;
 
 /* cores.c */
-bios_service cores_alloc, cores_alloc_specific, cores_free, cores_available, cores_status;
+bios_service cores_alloc, cores_alloc_specific, cores_free, cores_available, cores_status, cores_compatibility_mode;
 bios_service cores_start_mini_bios, cores_stop_mini_bios, cores_exception_seen, cores_set_alarm, cores_ring_alarm;
 
 /* heap.c */

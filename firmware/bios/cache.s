@@ -124,6 +124,20 @@ walk_tags:
 	wait_for_clear (bus),0,5,r29
 	bra `next,nop
 
+; r0: 0 for Aries 2's speed and caches, 1 for Aries 3's. Returns r0, the old mode or -1. Clobbers as cache_config_x.
+compatibility_mode:
+	st_s #TRAP_COMPATIBILITY_MODE,TRAP
+	cmp #0,r0
+	rts mi,nop
+	push v3,rz
+{	copy r0,r12
+	mv_s #-1,r0
+}
+	jsr cache_config_x,nop
+{	copy r12,r0
+	bra return_from_frame,nop
+}
+
 ; r0: dcachectl. r1: icachectl. -1 leaves one as it is. Empties both caches. Clobbers r0 to r11, r29 and rc0.
 cache_config_x:
 	push v3,rz

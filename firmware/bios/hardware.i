@@ -23,6 +23,7 @@ CPTR_OFFSET = 16
 
 ; A register that only the emulator has. A store calls a service on the host, which answers in r0.
 TRAP = $20501ff0
+TRAP_COMPATIBILITY_MODE = 150
 TRAP_REFRESH_PADS = 256
 TRAP_TICKS_TO_SLEEP = 257
 TRAP_EXCEPTION_SEEN = 258

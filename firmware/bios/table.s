@@ -166,4 +166,4 @@ bios_table:
 	on_host 147
 	on_host 148
 	on_host 149
-	on_host 150
+	in_guest compatibility_mode

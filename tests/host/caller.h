@@ -32,9 +32,15 @@ static const char caller_macros[] =
 static guest *subject;
 
 /* `program` exits at its end. `rest` is its routines and data. */
+static inline void caller_load_on(aries_machine *machine, const char *program, const char *rest)
+{
+    subject = guest_on(machine, guest_text(GUEST_BIOS_PRELUDE "%s%s\n jsr _BiosExit,nop\n.align 4,nop\n%s\n",
+                                           caller_macros, program, rest));
+}
+
 static inline void caller_load(const char *program, const char *rest)
 {
-    subject = guest_with_bios(guest_text("%s%s\n jsr _BiosExit,nop\n.align 4,nop\n%s\n", caller_macros, program, rest));
+    caller_load_on(aries_create(), program, rest);
 }
 
 /* Runs to the exit, and returns MPE 3's registers. */
