@@ -60,8 +60,11 @@ static uint32_t read_elsewhere(aries_chip *chip, mpe_core *core, uint32_t addres
         return core->r[in_file.reg];
     if (is_in_vector(address, CONTROL_COMMXMIT))
         return chip->comm.stations[core->index].transmit[address / 4 % 4];
-    if (is_in_vector(address, CONTROL_COMMRECV))
+    if (is_in_vector(address, CONTROL_COMMRECV)) {
+        if (chip->comm.phase == COMM_BUS_JAMMED) /* freeing the buffer sets the bus going again */
+            chip_reschedule(chip);
         return comm_bus_read_commrecv(&chip->comm, core->index, address / 4 % 4, chip_cycle(chip));
+    }
     chip_notify(chip, NOTICE_REGISTER, core->index, address);
     return 0;
 }
