@@ -34,7 +34,7 @@ typedef struct {
     uint64_t due; /* the earlier of the two stages' */
 
     uint64_t command_due;
-    bool fetching;                     /* the command behind the queue's last */
+    uint8_t fetching;                  /* the longs of the command behind the queue's last, as far as known, or 0 */
     bool chain_open;                   /* the queue's last is still being read, as its data moves */
     uint8_t turn[MAIN_BUS_PRIORITIES]; /* the next slot of each ring */
     uint8_t audio_priority;

@@ -172,7 +172,7 @@ static void grant(main_bus *bus, const dma_timing *timing)
         return;
     }
     command->requester = (uint8_t)channel_requester(&bus->channels[command->owner], now);
-    bus->fetching = true;
+    bus->fetching = TRANSFER_LINEAR_LONGS;
     spend_on_command(bus, TRANSFER_LINEAR_LONGS);
 }
 
@@ -193,12 +193,27 @@ void main_bus_release_command(main_bus *bus, const dma_port *port, uint64_t now)
     main_bus_wake_commands(bus, now);
 }
 
+/* Returns false for a pixel command, whose further longs keep it pending for a little longer. */
+static bool read_command(main_bus *bus, const dma_port *port)
+{
+    main_bus_command *command = main_bus_queued(bus, bus->queued);
+    if (command->requester != CHANNEL_PROGRAM || bus->fetching == TRANSFER_PIXEL_LONGS)
+        return true;
+    uint32_t pointer = dma_system_address(command->owner, bus->channels[command->owner].pointer);
+    transfer_fetch(&command->transfer, port, DMA_MAIN, command->owner, pointer);
+    if (!transfer_is_pixel(command->transfer.flags))
+        return true;
+    bus->fetching = TRANSFER_PIXEL_LONGS;
+    spend_on_command(bus, TRANSFER_PIXEL_LONGS - TRANSFER_LINEAR_LONGS);
+    return false;
+}
+
 static void take_command(main_bus *bus, const dma_port *port)
 {
     main_bus_command *command = main_bus_queued(bus, bus->queued);
     unsigned mpe = command->owner;
     dma_channel *channel = &bus->channels[mpe];
-    bus->fetching = false;
+    bus->fetching = 0;
     channel->active++;
     if (command->requester != CHANNEL_PROGRAM) {
         transfer_take_line(&command->transfer, DMA_MAIN, mpe, &channel->lines[command->requester]);
@@ -207,9 +222,6 @@ static void take_command(main_bus *bus, const dma_port *port)
         publish_channel(bus, mpe);
         return;
     }
-    transfer_fetch(&command->transfer, port, DMA_MAIN, mpe, dma_system_address(mpe, channel->pointer));
-    if (transfer_is_pixel(command->transfer.flags))
-        spend_on_command(bus, TRANSFER_PIXEL_LONGS - TRANSFER_LINEAR_LONGS);
     enqueue(bus, bus->command_due);
     bus->chain_open = command->transfer.chain_open;
     if (bus->chain_open)
@@ -220,13 +232,13 @@ static void take_command(main_bus *bus, const dma_port *port)
 
 void main_bus_step_commands(main_bus *bus, const dma_port *port)
 {
-    if (bus->fetching) {
+    if (!bus->fetching) {
+        grant(bus, port->timing);
+    } else if (read_command(bus, port)) {
         take_command(bus, port);
         uint64_t next; /* with nobody asking, there is no need to come back and see that */
         if (!find_requests(bus, bus->command_due, &next))
             bus->command_due = next;
-    } else {
-        grant(bus, port->timing);
     }
 }
 

@@ -10,6 +10,12 @@ static uint64_t step_cycles(const chip_timers *timers)
     return timers->prescale + 1U;
 }
 
+/* The cycle of the `steps`th count from now. The prescaler runs freely, so all timers count in the same cycles. */
+static uint64_t after_steps(const chip_timers *timers, uint64_t steps, uint64_t now)
+{
+    return (now / step_cycles(timers) + steps) * step_cycles(timers);
+}
+
 unsigned timers_advance(chip_timers *timers, uint64_t now)
 {
     unsigned pulses = 0;
@@ -49,10 +55,11 @@ bool timers_read(const chip_timers *timers, uint32_t address, uint32_t *value, u
 
 static void set_prescale(chip_timers *timers, uint32_t prescale, uint64_t now)
 {
+    chip_timers before = *timers;
+    timers->prescale = prescale;
     for (unsigned timer = 0; timer < TIMERS; timer++)
         if (timers->pulse[timer] != DMA_NEVER)
-            timers->pulse[timer] = now + steps_to_pulse(timers, timer, now) * (prescale + 1);
-    timers->prescale = prescale;
+            timers->pulse[timer] = after_steps(timers, steps_to_pulse(&before, timer, now), now);
 }
 
 bool timers_write(chip_timers *timers, uint32_t address, uint32_t value, uint64_t now)
@@ -63,7 +70,7 @@ bool timers_write(chip_timers *timers, uint32_t address, uint32_t value, uint64_
     } else if (timer < TIMERS) {
         timers->hold[timer] = value & TIMER_MOST;
         if (timers->pulse[timer] == DMA_NEVER && timers->hold[timer])
-            timers->pulse[timer] = now + timers->hold[timer] * step_cycles(timers);
+            timers->pulse[timer] = after_steps(timers, timers->hold[timer], now);
     }
     return address < TIMER_FIRST_REGISTER + TIMERS;
 }
