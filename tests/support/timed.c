@@ -124,3 +124,25 @@ uint64_t timed_cycles(const char *format, ...)
     FORMAT(source);
     return timed_core("%s", source).cycles - START_AND_HALT_CYCLES;
 }
+
+uint32_t timed_watch(const char *before, const char *start, const char *name, unsigned bit)
+{
+    return timed_r0("%s\n set_watch 1<<%u,501\n%s\n watch %s", before, bit, start, name) >> bit;
+}
+
+aries_report timed_between(uint64_t first, uint64_t end_cycle)
+{
+    aries_report before = timed_until(first);
+    aries_report gained = timed_until(end_cycle);
+    ck_assert_int_eq(timed_guest->stop, ARIES_STOP_CYCLES);
+    gained.cycles -= before.cycles;
+    for (int mpe = 0; mpe < ARIES_CORES; mpe++) {
+        gained.cores[mpe].packets -= before.cores[mpe].packets;
+        gained.cores[mpe].r[0] -= before.cores[mpe].r[0];
+    }
+    for (int bus = 0; bus < ARIES_BUSES; bus++) {
+        gained.buses[bus].busy -= before.buses[bus].busy;
+        gained.buses[bus].bytes -= before.buses[bus].bytes;
+    }
+    return gained;
+}

@@ -38,4 +38,10 @@ TIMED_SOURCE aries_core_report timed_core(const char *format, ...); /* the one t
 TIMED_SOURCE uint32_t timed_r0(const char *format, ...);
 TIMED_SOURCE uint64_t timed_cycles(const char *format, ...); /* that core's, less those of a lone halt */
 
+/* Runs `before` and then the packet `start`, and counts which of the next 1,500 loads of `name` find `bit` set. */
+uint32_t timed_watch(const char *before, const char *start, const char *name, unsigned bit);
+
+/* Runs a loaded guest over those bus cycles, and returns what its buses, and each core's packets and r0, gained. */
+aries_report timed_between(uint64_t first, uint64_t end_cycle);
+
 #endif

@@ -1,5 +1,6 @@
 ; Names and macros for the guests of the timing tests. The macros clobber v6 (r24 to r27), r28 and r29.
 
+DATA_ROM        = $20000000
 DATA_RAM        = $20100000
 BUFFER          = DATA_RAM + $c00       ; a kilobyte, clear of commands and of a small data cache
 CODE_RAM        = $20300000
@@ -27,6 +28,7 @@ VIDEO           = $41
 AUDIO           = $43
 DEBUG           = $44
 IO              = $45
+FETCH           = $47
 LOCK            = 1 << 12
 RETRY           = 1 << 13
 FAILED          = 1 << 14
@@ -38,6 +40,14 @@ RECEIVED        = 1 << 31
 PRESCALE        = 0
 TIMER           = 3
 TIMER_SOURCE    = 16
+WARNING_SOURCE  = 30                    ; timer 1's
+
+AUDIO_DMA       = $2c
+
+; The VDG's registers, by their addresses in mode 1, and its interrupt
+VID_HINT        = $128
+VID_VINT        = $12c
+VIDEO_SOURCE    = 31
 
 sample          = r28
 id              = r31                   ; after `fork`, the MPE's number
@@ -89,6 +99,19 @@ name:   .dc.s   flags,base,x,y,internal
         dec     rc1
         bra     c1ne,`turn,nop
         }
+.mend
+
+.macro nops count
+.if count
+        nop
+        nops    count - 1
+.endif
+.mend
+
+; Takes that many cycles, 5 or more.
+.macro pause cycles
+        delay   floor((cycles - 2) / 3)
+        nops    cycles - 2 - 3 * floor((cycles - 2) / 3)
 .mend
 
 .macro times4 packet
@@ -187,7 +210,7 @@ name:   .dc.s   flags,base,x,y,internal
         main_dma `first
 .mend
 
-; Sends a level 2 interrupt from `source` to `handler`, and waits for it in a run of nops, where none is held up.
+; Sends a level 2 interrupt from `source` to `handler`, and waits for it. None is held up in the first 128 cycles.
 .macro await_interrupt source,handler
         st_s    #handler,intvec2
         st_s    #source,inten2sel
@@ -200,7 +223,9 @@ FORK_CYCLES     = 8000
 
 ; All four MPEs go on from here in the same cycle, a little after FORK_CYCLES, each with its number in `id`.
 .macro fork
+        device_write IO,TIMER - 1,FORK_CYCLES - 80
         device_write IO,TIMER,FORK_CYCLES
+        device_write IO,TIMER - 1,0
         device_write IO,TIMER,0
         start_mpe 1,`join
         start_mpe 2,`join
@@ -208,6 +233,48 @@ FORK_CYCLES     = 8000
 `join:  ld_s    configa,id
         nop
         bits    #7,>>#8,id
+        await_set intsrc,1 << WARNING_SOURCE
         await_interrupt TIMER_SOURCE,`together
 `together:
+.mend
+
+; Sends one write of mode 2 to the VDG, or to its DMA channels.
+.macro video_write device,register,value
+        st_s    #RETRY | device,commctl
+        mv_s    #(device == VIDEO) << 30 | (register) << 24 | (value),r24
+        mv_s    r24,r25
+        mv_s    r24,r26
+        mv_s    r24,r27
+        send
+.mend
+
+; Turns the display on. The main channel has 240 rows of `columns` pixels of 16 or 32 bits, and a filter of `taps`.
+; If `overlay` is 1, there is an overlay of eight pixels too.
+.macro display columns,depth,taps,overlay
+        video_write FETCH,8,(taps - 1) << 14 | columns * depth / 128
+        video_write FETCH,9,1 << 20 | (depth / 8) << 7
+        video_write FETCH,10,240
+        video_write FETCH,11,columns
+        video_write FETCH,32 + 8,1
+        video_write FETCH,32 + 9,1 << 20 | 2 << 7
+        video_write FETCH,32 + 10,240
+        video_write FETCH,32 + 11,8
+        video_write VIDEO,1,overlay * $8100 | $80 | depth / 16
+        video_write VIDEO,0,$10
+.mend
+
+; Goes on a few cycles after the beam has reached that place.
+.macro await_beam line,column
+        device_write VIDEO,VID_HINT,column
+        device_write VIDEO,VID_VINT,line
+        await_interrupt VIDEO_SOURCE,`reached
+`reached:
+.mend
+
+; Starts the command at `name` as often as the bus takes it, and counts the starts in r0.
+.macro flood name,control,pointer
+`again: st_s    #name,pointer
+        add     #1,r0
+        await_clear control,PENDING
+        bra     `again,nop
 .mend
