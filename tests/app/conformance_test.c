@@ -1,6 +1,7 @@
 /* The cases of tests/data/cases/cases.json, each run through the command line. */
 #include "emu/aries.h"
 #include "tests/support/cli.h"
+#include "tests/support/engine.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -16,6 +17,8 @@ enum {
     FEW_TURNS = 100,
     MANY_TURNS = 1100,
 };
+
+#define CASE_REPORT(...) ARIES_REPORT(__VA_ARGS__, "--engine", engine_name())
 
 static json_t *cases;
 
@@ -47,7 +50,7 @@ static json_t *checked(json_t *report)
 
 static const json_t *run_bare(const char *path)
 {
-    const json_t *report = checked(ARIES_REPORT(NULL, path, "--bare", "--cycles", "5000000"));
+    const json_t *report = checked(CASE_REPORT(NULL, path, "--bare", "--cycles", "5000000"));
     ck_assert_str_eq(cli_string(report, "stop"), "halt");
     return cli_core(report, 0);
 }
@@ -88,7 +91,7 @@ static void check_loop(const json_t *wanted, const char *stem)
 static void check_exit(const json_t *wanted, const char *path, json_int_t status)
 {
     cli_result result;
-    const json_t *report = checked(ARIES_REPORT(&result, path, "--frames", "200"));
+    const json_t *report = checked(CASE_REPORT(&result, path, "--frames", "200"));
     ck_assert_str_eq(result.out.text, cli_string(wanted, "stdout"));
     ck_assert_str_eq(cli_string(report, "stop"), "exit");
     ck_assert_int_eq(result.status, status);
@@ -103,7 +106,7 @@ static void check_picture(const json_t *wanted, const char *path)
 {
     char frames[32];
     snprintf(frames, sizeof frames, "%lld", cli_integer(wanted, "frames"));
-    checked(ARIES_REPORT(NULL, path, "--frames", frames, "--screenshot", "picture.png"));
+    checked(CASE_REPORT(NULL, path, "--frames", frames, "--screenshot", "picture.png"));
     const uint8_t *picture = cli_read_picture("picture.png");
     const json_t *points = json_object_get(wanted, "pixels");
     ck_assert_uint_gt(json_array_size(points), 0);
@@ -129,7 +132,7 @@ static void check_files(const json_t *wanted, const char *path)
 static void check_fault(const json_t *wanted, const char *path)
 {
     cli_result result;
-    const json_t *report = checked(ARIES_REPORT(&result, path, "--bare", "--cycles", "100000"));
+    const json_t *report = checked(CASE_REPORT(&result, path, "--bare", "--cycles", "100000"));
     ck_assert_str_eq(cli_string(report, "stop"), "fault");
     ck_assert_int_eq(result.status, FAULT_STATUS);
     /* The table names every core, so look only in the message. */
@@ -167,6 +170,7 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("conformance");
     json_error_t error;
+    json_decref(cases);
     cases = json_load_file("tests/data/cases/cases.json", 0, &error);
     if (!cases) {
         fprintf(stderr, "%s\n", error.text);

@@ -15,6 +15,7 @@
 #include "emu/observe.h"
 #include "isa/bytes.h"
 #include "isa/instruction.h"
+#include "tests/support/engine.h"
 #include "tests/support/suite.h"
 
 #include <ctype.h>
@@ -197,8 +198,8 @@ static inline bool rig_run(aries_machine *machine, const aries_program *program,
 static inline int rig_count_failures(const instruction_case *cases, int count)
 {
     aries_error why;
-    aries_machine *machine = aries_create();
-    ck_assert(machine && aries_set_bare(machine, 0, &why));
+    aries_machine *machine = engine_machine();
+    ck_assert(aries_set_bare(machine, 0, &why));
     aries_program *loaded = NULL;
     int failures = 0;
     for (const instruction_case *one = cases; one < cases + count; one++) {

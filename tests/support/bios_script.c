@@ -1,6 +1,7 @@
 /* Writes a list of BIOS calls as assembly source, and runs it. */
 #include "tests/support/bios_script.h"
 
+#include "tests/support/engine.h"
 #include <check.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -54,8 +55,7 @@ static void collect(void *context, aries_stream stream, const char *bytes, size_
 void script_setup(void)
 {
     memset(&script, 0, sizeof script);
-    script.machine = aries_create();
-    ck_assert_ptr_nonnull(script.machine);
+    script.machine = engine_machine();
     aries_set_writer(script.machine, collect, NULL);
     append(&script.source, ".cache\n.origin $%x\n", CODE_ADDRESS);
 }

@@ -1,6 +1,7 @@
 #include "tests/support/guest.h"
 
 #include "dma/bytes.h"
+#include "tests/support/engine.h"
 
 #include <check.h>
 #include <stdarg.h>
@@ -50,14 +51,14 @@ guest *guest_on(aries_machine *machine, const char *source)
 guest *guest_bare(int mpe, const char *source)
 {
     aries_error error;
-    aries_machine *machine = aries_create();
+    aries_machine *machine = engine_machine();
     ck_assert(machine && aries_set_bare(machine, mpe, &error));
     return guest_on(machine, source);
 }
 
 guest *guest_with_bios(const char *source)
 {
-    return guest_on(aries_create(), guest_text(GUEST_BIOS_PRELUDE "%s", source));
+    return guest_on(engine_machine(), guest_text(GUEST_BIOS_PRELUDE "%s", source));
 }
 
 aries_stop guest_run(guest *subject, int frames)
