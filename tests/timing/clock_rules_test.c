@@ -233,17 +233,18 @@ START_TEST(buses_timers_and_video_keep_their_speed_at_108_mhz)
     static const struct {
         const char *before, *start, *name;
         unsigned bit;
+        uint32_t crossing; /* of a request that the bit covers too */
     } waits[] = {
-        {"command it,64*LONGS,SDRAM,BUFFER", "st_s #it,mdmacptr", "mdmactl", 0},
-        {"command it,64*LONGS,SYSTEM_RAM,BUFFER", "st_s #it,odmacptr", "odmactl", 0},
-        {"", "st_v v6,commxmit", "commctl", 15},
+        {"command it,64*LONGS,SDRAM,BUFFER", "st_s #it,mdmacptr", "mdmactl", 0, 0},
+        {"command it,64*LONGS,SYSTEM_RAM,BUFFER", "st_s #it,odmacptr", "odmactl", 0, 1},
+        {"", "st_v v6,commxmit", "commctl", 15, 0},
     };
     for (int i = 0; i < COUNT(waits); i++) {
         timed_machine.mhz = 54;
         uint32_t slow = timed_watch(waits[i].before, waits[i].start, waits[i].name, waits[i].bit);
         timed_machine.mhz = 108;
-        ck_assert_double_eq_tol(timed_watch(waits[i].before, waits[i].start, waits[i].name, waits[i].bit), 2 * slow,
-                                1.5);
+        ck_assert_double_eq_tol(timed_watch(waits[i].before, waits[i].start, waits[i].name, waits[i].bit),
+                                2 * (slow + waits[i].crossing), 1.5);
     }
     assert_period("device_write IO,TIMER,999", "TIMER_SOURCE", 5, 5000);
     ck_assert_double_eq_tol((double)timed_run("await_beam 7,1").cycles, 6 * NTSC_LINE, 4);

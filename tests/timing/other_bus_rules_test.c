@@ -1,13 +1,15 @@
 /* Rules for the Other Bus, system RAM and the boot ROM. Pages are those of the Architecture manual. */
 #include "tests/support/timed.h"
 
-enum { ACTIVE_BIT = 0, PENDING = 1 << 4 };
+enum { ACTIVE_BIT = 0, PENDING_BIT = 4, PENDING = 1 << PENDING_BIT };
 
-/* For how long a transfer is active, which for system RAM is as long as its controller is busy. */
+/* For how long a transfer is active and no longer pending, which for system RAM is as long as its controller is busy.
+ */
 static uint32_t active(const char *before, int longs, const char *direction, const char *base)
 {
-    return timed_watch(guest_text("command it,%d*LONGS%s,%s,BUFFER\n%s", longs, direction, base, before),
-                       "st_s #it,odmacptr", "odmactl", ACTIVE_BIT);
+    const char *setup = guest_text("command it,%d*LONGS%s,%s,BUFFER\n%s", longs, direction, base, before);
+    uint32_t pending = timed_watch(setup, "st_s #it,odmacptr", "odmactl", PENDING_BIT);
+    return timed_watch(setup, "st_s #it,odmacptr", "odmactl", ACTIVE_BIT) - pending;
 }
 
 /* D19, D21, D22, F21 and F22, pp. 165 and 342-343 */
@@ -39,7 +41,7 @@ START_TEST(priority_0_keeps_a_command_waiting)
     aries_core_report core = timed_core("command it,LONGS,SYSTEM_RAM,BUFFER\n st_s #0,odmactl\n st_s #it,odmacptr\n"
                                         "delay 100\n ld_s odmactl,r0\n st_s #PRIORITY,odmactl\n delay 20\n"
                                         "ld_s odmactl,r1");
-    ck_assert_uint_eq(core.r[0], PENDING);
+    ck_assert_uint_eq(core.r[0], PENDING | 1);
     ck_assert_uint_eq(core.r[1], 1 << 5);
 }
 END_TEST
