@@ -178,15 +178,18 @@ static const bios_entry entries[OBSERVE_BIOS_ENTRIES] = {
     [147] = {.name = "_VidSetOutputType", .video = video_service_set_output_type},
     [148] = {.name = "_LoadDefaultSystemSettings"},
     [149] = {.name = "_SetISRExitHook"},
-    [150] = {.name = "_CompatibilityMode", .service = cores_compatibility_mode},
+    [150] = {.name = "_CompatibilityMode"},
 };
 
 /* What the firmware asks of the host for itself. Saved machines hold its code, so a number is never reused. */
 enum { FIRST_HELPER = 256 };
 static const bios_entry helpers[] = {
-    {.name = "the video interrupt", .service = pads_refresh}, {.name = "_TimeToSleep", .service = clock_ticks_to_sleep},
-    {.name = "_MPEWait", .service = cores_exception_seen},    {.name = "_MPEWait", .service = cores_set_alarm},
+    {.name = "the video interrupt", .service = pads_refresh},
+    {.name = "_TimeToSleep", .service = clock_ticks_to_sleep},
+    {.name = "_MPEWait", .service = cores_exception_seen},
+    {.name = "_MPEWait", .service = cores_set_alarm},
     {.name = "the mini-BIOS", .service = cores_ring_alarm},
+    {.name = "_CompatibilityMode", .service = cores_compatibility_mode},
 };
 
 const bios_entry *bios_entry_of(uint32_t trap)

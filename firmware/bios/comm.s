@@ -26,22 +26,27 @@
 	st_s r3,(to)
 .mend
 
-; r0: the target. r1: the packet. Clobbers r0 to r9.
+; r0: the target. r1: the packet. Clobbers r0 to r6.
 comm_send:
 {	copy r1,r2
 	mv_s #0,r1
 }
-; r0: the target. r1: the info. r2: the packet. Clobbers r0 to r9.
+; r0: the target. r1: the info. r2: the packet. Clobbers r0 to r6.
 comm_send_info:
 {	copy r0,r4
 	mv_s r1,r5
 }
 	copy r2,r6
 	load_packet r6
-; v0: the packet. r4: the target. r5: the info. Clobbers r4 and r6 to r9.
+; v0: the packet. r4: the target. r5: the info. Keeps every register, as the SDK's M3DL expects.
 comm_send_direct:
+	push v1
+	push v2
 	send_packet MASK_BOTH
+	pop v2
+{	pop v1
 	rts nop
+}
 
 ; Returns r0: 0 if a packet is queued, else -1. Clobbers r1.
 comm_query:
@@ -58,23 +63,26 @@ comm_query:
 	mv_s #-1,r0
 }
 
-; Waits for a packet. Returns it in v0, the sender in r4 and the info in r5. Clobbers r6 to r9.
+; Waits for a packet. Returns it in v0, the sender in r4 and the info in r5. Clobbers r6 and r7; M3DL keeps v2 across it.
 comm_recv:
-	mv_s #comm_taken,r8
+	mv_s #comm_taken,r6
 	mv_s #comm_put,r1
-	ld_s (r8),r9
+	ld_s (r6),r7
 `empty:	ld_s (r1),r0
 	nop
-	cmp r0,r9
+	cmp r0,r7
 	bra eq,`empty,nop
-	queue_entry comm_queue,COMM_QUEUE_ORDER,r9,r0
-{	ld_v (r0),v1
-	add #16,r0
+	queue_entry comm_queue,COMM_QUEUE_ORDER,r7,r0
+{	ld_s (r0),r4
+	add #4,r0
+}
+{	ld_s (r0),r5
+	add #12,r0
 }
 {	ld_v (r0),v0
-	add #1,r9
+	add #1,r7
 }
-{	st_s r9,(r8)
+{	st_s r7,(r6)
 	rts nop
 }
 

@@ -1,11 +1,12 @@
 ; The BIOS's variables. The host finds those that it needs by name.
 
-; MPE 3's data RAM above the cache: the BIOS's DMA buffers, the programs' scratch area, and then the stack.
-LOCAL_COMMAND = DTRAM + $c00
-LOCAL_RESULT = DTRAM + $c20
-LOCAL_ALARM = DTRAM + $c30
+; MPE 3's data RAM above the cache: the program's 128 bytes of `intdata`, its scratch area, the BIOS's DMA buffers, and
+; then the stack.
 LOCAL_SCRATCH = DTRAM + $c80
 LOCAL_SCRATCH_BYTES = 512
+LOCAL_COMMAND = LOCAL_SCRATCH + LOCAL_SCRATCH_BYTES
+LOCAL_RESULT = LOCAL_COMMAND + 20
+LOCAL_ALARM = LOCAL_RESULT + 4
 
 COMM_QUEUE_ORDER = 6
 COMM_HANDLERS = 16

@@ -23,12 +23,12 @@ CPTR_OFFSET = 16
 
 ; A register that only the emulator has. A store calls a service on the host, which answers in r0.
 TRAP = $20501ff0
-TRAP_COMPATIBILITY_MODE = 150
 TRAP_REFRESH_PADS = 256
 TRAP_TICKS_TO_SLEEP = 257
 TRAP_EXCEPTION_SEEN = 258
 TRAP_SET_ALARM = 259
 TRAP_RING_ALARM = 260
+TRAP_COMPATIBILITY_MODE = 261
 
 MPE_GO_CLEAR = 1
 MPE_GO = 2

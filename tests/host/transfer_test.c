@@ -20,6 +20,18 @@ START_TEST(packet_and_info_travel_both_ways)
         ck_assert_uint_eq(caller_long("got", i), 10 * (i + 1) + (i == 0));
 }
 
+START_TEST(direct_send_keeps_v0_to_v2_and_direct_receive_keeps_v2)
+{
+    const uint32_t *r = caller_run("start_helper 2\n mv_s #2,r4\n mv_s #9,r5\n mv_v v1,v0\n mv_s #6,r6\n mv_s #7,r7\n"
+                                   "mv_s #8,r8\n mv_s #9,r9\n mv_s #10,r10\n mv_s #11,r11\n call0 _CommSendDirect\n"
+                                   "mv_v v0,v3\n mv_v v1,v4\n call0 _comm_recv\n mv_v v1,v5\n mv_v v2,v6",
+                                   ECHO);
+    static const uint32_t kept[][2] = {{12, 2}, {13, 9}, {16, 2}, {17, 9}, {18, 6},  {19, 7},
+                                       {20, 2}, {21, 9}, {24, 8}, {25, 9}, {26, 10}, {27, 11}};
+    for (int i = 0; i < COUNT(kept); i++)
+        ck_assert_uint_eq(r[kept[i][0]], kept[i][1]);
+}
+
 START_TEST(plain_send_has_info_0)
 {
     caller_run("start_helper 1\n call3 _CommSendInfo,1,$55,packet\n call2 _CommRecvInfo,0,got\n"
@@ -146,6 +158,16 @@ START_TEST(local_scratch_is_512_bytes_above_the_cache)
     ck_assert_uint_eq(caller_long("size", 0), 512);
 }
 
+/* The SDK links `intdata` at $20100c00, and the scratch area follows it. */
+START_TEST(bios_leaves_intdata_and_the_scratch_area_alone)
+{
+    caller_run("poke RAM,1\n call0 _DCacheSync\n call3 _DMALinear,$08010000,SDRAM,5\n start_helper 1\n"
+               "call1 _MPEWait,1\n call2 _MPEReadRegister,1,$20500000\n call1 _VidSync,1",
+               "helper\n mv_s #7,r0\n halt\n nop\n nop");
+    for (uint32_t address = 0x20100c00; address < 0x20100e80; address += 4)
+        ck_assert_uint_eq(guest_long(subject, 3, address), 0);
+}
+
 /* Three lines are made dirty. Then a call is made, and memory is changed behind the cache. */
 static const struct {
     const char *call;
@@ -213,6 +235,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("BIOS transfers");
     TCase *tests = caller_case(suite, "comm");
     tcase_add_test(tests, packet_and_info_travel_both_ways);
+    tcase_add_test(tests, direct_send_keeps_v0_to_v2_and_direct_receive_keeps_v2);
     tcase_add_test(tests, plain_send_has_info_0);
     tcase_add_test(tests, query_fails_until_a_packet_is_queued);
     tcase_add_test(tests, queue_keeps_its_order_and_drops_what_does_not_fit);
@@ -226,6 +249,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, bilinear_dma_fills_its_rectangle_only);
     tcase_add_test(tests, dma_do_waits_only_if_asked);
     tcase_add_test(tests, local_scratch_is_512_bytes_above_the_cache);
+    tcase_add_test(tests, bios_leaves_intdata_and_the_scratch_area_alone);
 
     tests = caller_case(suite, "cache");
     tcase_add_loop_test(tests, cache_call_writes_back_and_forgets_its_own_lines, 0,
