@@ -104,11 +104,17 @@ bool isa_field_holds(const isa_field *field, uint32_t value)
     return isa_field_read(field, isa_field_bits(field, value), &read) && read == value;
 }
 
-void isa_field_range(const isa_field *field, char text[ISA_MAX_RANGE_TEXT])
+unsigned isa_field_lowest_bit(const isa_field *field)
 {
     unsigned lowest_bit = 0;
     for (int i = 0; i < ISA_MAX_SLICES && field->slices[i].width; i++)
         lowest_bit = field->slices[i].to;
+    return lowest_bit;
+}
+
+void isa_field_range(const isa_field *field, char text[ISA_MAX_RANGE_TEXT])
+{
+    unsigned lowest_bit = isa_field_lowest_bit(field);
     long long count = 1LL << (value_width(field) - lowest_bit);
     bool is_signed = field->coding == ISA_SIGNED || field->coding == ISA_NOT_POSITIVE;
     long long least = is_signed && field->notation != ISA_BIT_NUMBER ? -count / 2 : field->coding == ISA_LESS_ONE;

@@ -119,6 +119,9 @@ uint64_t isa_field_bits(const isa_field *field, uint32_t value);
 /* Whether the value is in the field's range, and aligned as it needs. */
 bool isa_field_holds(const isa_field *field, uint32_t value);
 
+/* The field holds multiples of 1 << this. */
+unsigned isa_field_lowest_bit(const isa_field *field);
+
 /* Says which numbers source may write for an immediate, such as "-16 to 15". */
 enum { ISA_MAX_RANGE_TEXT = 48 };
 void isa_field_range(const isa_field *field, char text[ISA_MAX_RANGE_TEXT]);

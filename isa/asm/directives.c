@@ -104,7 +104,10 @@ static void parse_define(assembler *as, const directive *self)
 static void parse_revision(assembler *as, const directive *self)
 {
     (void)self;
-    as->revision = asm_parse_constant(as, "the revision", 1, ASM_LATEST_REVISION);
+    int32_t revision = asm_parse_constant(as, "the revision", 1, INT32_MAX);
+    if (revision > ASM_LATEST_REVISION)
+        asm_warn(as, "the language's latest revision is %d, and this counts as that", ASM_LATEST_REVISION);
+    as->revision = revision < ASM_LATEST_REVISION ? revision : ASM_LATEST_REVISION;
 }
 
 static void parse_cache_switch(assembler *as, const directive *self)

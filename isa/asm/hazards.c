@@ -8,7 +8,7 @@
 
 #include <stdio.h>
 
-enum { DELAY_SLOTS = 2, DECREMENTS = ISA_UNIT_COUNT, PART_COUNT };
+enum { DECREMENTS = ISA_UNIT_COUNT, PART_COUNT };
 
 /* A packet by parts: one for each unit, and one for dec. */
 typedef struct {
@@ -123,7 +123,7 @@ bool asm_falls_through(const asm_segment *segment, size_t item, bool by_return)
 {
     const asm_item *items = segment->items;
     return items[item].kind == ITEM_PACKET && !leaves(&items[item], false, by_return) &&
-           !(item >= DELAY_SLOTS && leaves(&items[item - DELAY_SLOTS], true, by_return));
+           !(item >= ASM_DELAY_SLOTS && leaves(&items[item - ASM_DELAY_SLOTS], true, by_return));
 }
 
 void asm_check_hazards(assembler *as, const asm_segment *segment)

@@ -79,15 +79,24 @@ static void add_last_slots(packet_builder *builder)
         add_slot(builder, ISA_SLOT_PAD, 2);
 }
 
-static void note_flow(asm_packet *packet, const isa_instruction *ecu)
+static void note_flow(asm_packet *packet, const packet_builder *builder)
 {
-    bool has_ecu = ecu->operation != ISA_OP_NONE;
-    packet->has_delay_slots = has_ecu && ecu->operation != ISA_OP_HALT && !ecu->dead_cycles;
-    packet->always_leaves = has_ecu && ecu->condition == ISA_IF_T;
+    const isa_instruction *ecu = &builder->packet.unit[ISA_ECU];
+    packet->has_ecu = builder->uses[ISA_ECU];
+    packet->has_delay_slots = packet->has_ecu && ecu->operation != ISA_OP_HALT && !ecu->dead_cycles;
+    packet->always_leaves = packet->has_ecu && ecu->condition == ISA_IF_T;
     packet->is_call = ecu->operation == ISA_OP_JSR;
+    for (int unit = 0; unit < ISA_UNIT_COUNT; unit++) {
+        isa_set reads = {0};
+        isa_set writes = {0};
+        if (builder->uses[unit])
+            isa_instruction_effects(&builder->packet.unit[unit], &reads, &writes);
+        packet->reads_carry = packet->reads_carry || reads.flags & ISA_C;
+        packet->writes_carry = packet->writes_carry || writes.flags & ISA_C;
+    }
 }
 
-void asm_encode_packet(assembler *as, asm_item *item, uint32_t address)
+void asm_encode_packet(assembler *as, asm_item *item)
 {
     asm_packet *packet = item->packet;
     packet_builder builder = {0};
@@ -96,25 +105,17 @@ void asm_encode_packet(assembler *as, asm_item *item, uint32_t address)
         as->place = source->place;
         if (source->mnemonic->kind >= MNEMONIC_NOP)
             add_pseudo_instruction(as, &builder, source);
-        else if (!add_instruction(as, &builder, source, address))
+        else if (!add_instruction(as, &builder, source, item->address))
             return;
     }
     add_last_slots(&builder);
-    note_flow(packet, &builder.packet.unit[ISA_ECU]);
+    note_flow(packet, &builder);
     as->place = item->place;
     if (builder.length > ISA_MAX_PACKET_BYTES)
         asm_fail_if_settled(as, "the packet is %d bytes long, and the limit is %d", builder.length,
                             ISA_MAX_PACKET_BYTES);
     packet->length = (uint8_t)(builder.length < ISA_MAX_PACKET_BYTES ? builder.length : ISA_MAX_PACKET_BYTES);
     isa_encode(&builder.packet, packet->bytes);
-}
-
-static bool uses_symbols(const asm_instruction *source)
-{
-    for (int i = 0; i < source->operand_count; i++)
-        if (source->operands[i].expression.node)
-            return true;
-    return false;
 }
 
 static bool is_relative(const asm_instruction *source)
@@ -137,17 +138,15 @@ void asm_add_packet(assembler *as)
                            .follows_error = as->follows_error,
                            .length = 2};
     bool has_to_wait = false;
-    for (int i = 0; i < as->instruction_count; i++) {
-        packet->uses_symbols = packet->uses_symbols || uses_symbols(&as->instructions[i]);
-        has_to_wait = has_to_wait || packet->uses_symbols || is_relative(&as->instructions[i]);
-    }
+    for (const asm_instruction *each = as->instructions; each < as->instructions + as->instruction_count; each++)
+        has_to_wait = has_to_wait || asm_uses_symbols(each) || is_relative(each) || asm_is_reversible(each);
     as->place = as->packet_place;
     asm_item item = {.place = as->place, .packet = packet};
     if (has_to_wait) {
         keep_instructions(as, packet);
     } else {
         packet->instructions = as->instructions;
-        asm_encode_packet(as, &item, 0);
+        asm_encode_packet(as, &item);
         packet->instructions = NULL;
     }
     asm_add_item(as, ITEM_PACKET, 2)->packet = packet;

@@ -7,7 +7,7 @@
  */
 #include "isa/asm/state.h"
 
-enum { BLOCK_BYTES = 8, LINE_BYTES = 2 * ASM_LINE_WORDS, DELAY_SLOTS = 2 };
+enum { BLOCK_BYTES = 8, LINE_BYTES = 2 * ASM_LINE_WORDS };
 
 /* A byte costs 1. */
 enum { NOP_COST = 64 };
@@ -26,7 +26,7 @@ static bool fits(uint32_t address, uint32_t length, bool is_cached)
 
 static bool is_in_delay_slot(const asm_item *run, size_t index)
 {
-    for (size_t back = 1; back <= DELAY_SLOTS && back <= index; back++)
+    for (size_t back = 1; back <= ASM_DELAY_SLOTS && back <= index; back++)
         if (run[index - back].packet->has_delay_slots)
             return true;
     return false;
@@ -36,10 +36,12 @@ static choice choose(const asm_item *run, size_t index, uint32_t address, const 
 {
     const asm_packet *packet = run[index].packet;
     uint32_t most_filler = is_in_delay_slot(run, index) ? 0 : ISA_MAX_PACKET_BYTES;
+    uint32_t room = ISA_MAX_PACKET_BYTES - packet->length;
+    uint32_t least_padding = packet->least_padding < room ? packet->least_padding : room;
     choice best = {IMPOSSIBLE, 0, 0};
     for (uint32_t filler = 0; filler <= most_filler && fits(address, filler, packet->is_cached); filler += 2) {
         uint32_t start = address + filler;
-        for (uint32_t padding = 0; fits(start, padding + packet->length, packet->is_cached); padding += 2) {
+        for (uint32_t padding = least_padding; fits(start, padding + packet->length, packet->is_cached); padding += 2) {
             uint32_t remaining = rest[(start + padding + packet->length) % LINE_BYTES / 2];
             uint32_t cost = remaining + padding + (filler ? NOP_COST + filler : 0);
             if (remaining != IMPOSSIBLE && cost < best.cost)

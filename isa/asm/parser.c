@@ -64,7 +64,8 @@ static void parse_instruction(assembler *as, const asm_token *name)
     if (as->instruction_count == ASM_MAX_INSTRUCTIONS)
         asm_fail(as, "the packet opened at line %u has too many instructions", as->packet_place.line);
     asm_operand *operands = as->operands[as->instruction_count];
-    asm_instruction instruction = {as->place, mnemonic, .revision = (uint8_t)as->revision, .operands = operands};
+    asm_instruction instruction = {as->place, mnemonic, .revision = (uint8_t)as->revision, .is_cached = as->is_cached,
+                                   .operands = operands};
     for (bool more = !asm_at_statement_end(as); more; more = asm_accept(as, ","), instruction.operand_count++) {
         if (instruction.operand_count == ASM_MAX_OPERANDS)
             asm_fail(as, "'%s' has too many operands", name->text);

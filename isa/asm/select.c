@@ -6,7 +6,7 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { FARTHEST_BRANCH = 1 << 29, LONGEST_MNEMONIC = 10, LONGEST_FORM = 8 };
+enum { FARTHEST_BRANCH = 1 << 29, LONGEST_MNEMONIC = 10, LONGEST_FORM = 8, NEAR_JUMP = 4 };
 
 typedef enum { NO_MATCH, OUT_OF_RANGE, MATCH } match_result;
 
@@ -31,9 +31,9 @@ static const asm_mnemonic OUTSIDE_THE_TABLE[] = {
 /* The compiler writes bra_l. */
 static const char *const SYNONYMS[][2] = {{"lsl", "asl"}, {"bra_l", "bra"}};
 
-static const asm_mnemonic *find_rows(assembler *as, const char *name)
+static const asm_mnemonic *find_rows(assembler *as, const char *name, uint8_t size)
 {
-    asm_mnemonic found = {.kind = MNEMONIC_ROWS};
+    asm_mnemonic found = {.kind = MNEMONIC_ROWS, .size = size};
     for (uint16_t row = 0; row < isa_form_count; row++) {
         if (has_mnemonic(&isa_forms[row], name)) {
             found.first_row = found.end_row ? found.first_row : row;
@@ -44,6 +44,20 @@ static const asm_mnemonic *find_rows(assembler *as, const char *name)
     return found.name ? asm_copy(as, &found, sizeof found) : NULL;
 }
 
+/* The suffix is ours. Without one, a form that is longer than it need be could not be written. */
+static uint8_t remove_size_suffix(char *name)
+{
+    static const char *const SUFFIXES[] = {".16", ".32", ".48", ".64"};
+    char *suffix = strchr(name, '.');
+    for (size_t i = 0; suffix && i < sizeof SUFFIXES / sizeof SUFFIXES[0]; i++) {
+        if (strcmp(suffix, SUFFIXES[i]) == 0) {
+            *suffix = '\0';
+            return (uint8_t)(2 * (i + 1));
+        }
+    }
+    return 0;
+}
+
 static const asm_mnemonic *search_mnemonic(assembler *as, const char *written)
 {
     char name[LONGEST_MNEMONIC + 2] = "";
@@ -52,10 +66,11 @@ static const asm_mnemonic *search_mnemonic(assembler *as, const char *written)
     for (size_t i = 0; i < sizeof OUTSIDE_THE_TABLE / sizeof OUTSIDE_THE_TABLE[0]; i++)
         if (strcmp(name, OUTSIDE_THE_TABLE[i].name) == 0)
             return &OUTSIDE_THE_TABLE[i];
+    uint8_t size = remove_size_suffix(name);
     for (size_t i = 0; i < sizeof SYNONYMS / sizeof SYNONYMS[0]; i++)
         if (strcmp(name, SYNONYMS[i][0]) == 0)
-            return find_rows(as, SYNONYMS[i][1]);
-    return find_rows(as, name);
+            return find_rows(as, SYNONYMS[i][1], size);
+    return find_rows(as, name, size);
 }
 
 const asm_mnemonic *asm_find_mnemonic(assembler *as, asm_symbol *name)
@@ -65,12 +80,16 @@ const asm_mnemonic *asm_find_mnemonic(assembler *as, asm_symbol *name)
     return name->mnemonic;
 }
 
+static const asm_mnemonic *mnemonic_named(assembler *as, const char *name)
+{
+    return asm_find_mnemonic(as, asm_global_symbol(as, name, strlen(name)));
+}
+
 /* ld_io and st_io stand for the scalar or the vector instruction, as their register says. */
 static const asm_mnemonic *resolve_io(assembler *as, const asm_mnemonic *io, const asm_spelling *written)
 {
     bool is_vector = written->arguments[0].kind == VALUE_VECTOR || written->arguments[1].kind == VALUE_VECTOR;
-    char name[] = {io->name[0], io->name[1], '_', is_vector ? 'v' : 's'};
-    return asm_find_mnemonic(as, asm_global_symbol(as, name, sizeof name));
+    return mnemonic_named(as, (char[]){io->name[0], io->name[1], '_', is_vector ? 'v' : 's', '\0'});
 }
 
 static bool skip_text(const char **pattern, const char *text)
@@ -213,6 +232,9 @@ static int rank_of(const isa_form *form, int least_size)
 static bool explain_miss(assembler *as, const asm_instruction *source, near_miss miss)
 {
     const char *name = source->mnemonic->name;
+    int bits = 8 * source->mnemonic->size;
+    if (!miss.form && bits)
+        asm_fail(as, "'%s' has no %d-bit form with these operands", name, bits);
     if (!miss.form)
         asm_fail(as, "'%s' has no form with these operands", name);
     const asm_argument *argument = &miss.spelling->arguments[miss.pattern ? miss.operand : miss.operand - 1];
@@ -220,11 +242,13 @@ static bool explain_miss(assembler *as, const asm_instruction *source, near_miss
     if (!miss.pattern)
         return asm_fail_if_settled(as, "the destination of this '%s' must be %s", name,
                                    miss.form->operation == ISA_OP_BUTT ? "an even register" : "its second source");
+    if (miss.pattern[0] == '@' && bits)
+        return asm_fail_if_settled(as, "the %d-bit '%s' cannot reach $%08x", bits, name, argument->number);
     if (miss.form->unit == ISA_ECU)
         return asm_fail_if_settled(as, "the target of '%s' is at an odd address", name);
     if (miss.pattern[0] == '@')
         return asm_fail_if_settled(as,
-                                   "$%08x is misaligned, or is not among the first 2048 units of data ROM, "
+                                   "$%08x is not among the first 2048 units of data ROM, "
                                    "data RAM or the control registers: use a register",
                                    argument->number);
     char range[ISA_MAX_RANGE_TEXT];
@@ -232,15 +256,70 @@ static bool explain_miss(assembler *as, const asm_instruction *source, near_miss
     return asm_fail_if_settled(as, "%d is out of range: '%s' takes %s here", (int32_t)argument->number, name, range);
 }
 
-/* The first pass wants the longest form of whatever uses a label. */
-static int least_size_of(const assembler *as, const asm_instruction *source)
+/* llama drops the low bits of a misaligned data address, and sources rely on that. */
+static bool round_address_down(assembler *as, near_miss miss, isa_instruction *chosen)
 {
-    bool uses_symbols = false;
+    if (!miss.form || miss.form->unit != ISA_MEM || !miss.pattern || miss.pattern[0] != '@')
+        return false;
+    asm_spelling rounded = *miss.spelling;
+    asm_argument *address = &rounded.arguments[miss.operand];
+    uint32_t alignment = 1U << isa_field_lowest_bit(miss.form->roles[ISA_ROLE_B].field);
+    uint32_t written = address->number;
+    address->number &= -alignment;
+    if (match_form((uint16_t)(miss.form - isa_forms), &rounded, 0, chosen, &miss) != MATCH)
+        return false;
+    as->place.offset = address->offset;
+    asm_warn(as, "$%08x is not aligned to %u bytes, so this uses $%08x", written, alignment, address->number);
+    return true;
+}
+
+bool asm_uses_symbols(const asm_instruction *source)
+{
     for (int i = 0; i < source->operand_count; i++)
-        uses_symbols = uses_symbols || source->operands[i].expression.node;
-    if (as->stage == STAGE_LONGEST)
-        return uses_symbols ? LONGEST_FORM : 0;
-    return as->keeps_sizes ? source->least_size : 0;
+        if (source->operands[i].expression.node)
+            return true;
+    return false;
+}
+
+static bool awaits_linking(const assembler *as, uint32_t address)
+{
+    for (const asm_segment *segment = as->segments; segment && as->awaits_linking; segment = segment->next)
+        if (segment->is_at_link_base && !segment->has_origin && address - segment->address <= segment->size)
+            return true;
+    return false;
+}
+
+/*
+ * As in llama, whatever uses a label starts in its longest form, but bra and the jumps of uncached code start without a
+ * prefix. Gives those a target that is near, and returns the least size that the form may have.
+ */
+static int assume_size(assembler *as, const asm_instruction *source, uint32_t address, asm_spelling *written)
+{
+    int least_size = as->keeps_sizes ? source->least_size : 0;
+    if (!as->awaits_linking || !asm_uses_symbols(source))
+        return least_size;
+    bool is_first_pass = as->stage == STAGE_LONGEST;
+    const isa_form *form = &isa_forms[source->mnemonic->first_row];
+    bool is_relative = form->operation == ISA_OP_BRA;
+    if (form->unit != ISA_ECU || (source->is_cached && !is_relative))
+        return is_first_pass ? LONGEST_FORM : least_size;
+    for (asm_argument *target = written->arguments; target < written->arguments + written->count; target++) {
+        bool is_unlinked = !is_first_pass && !is_relative && awaits_linking(as, target->number);
+        if (target->kind == VALUE_NUMBER && (is_first_pass || is_unlinked)) {
+            target->number = is_relative ? address : ISA_IRAM_BASE;
+            as->has_assumed_near = as->has_assumed_near || is_unlinked;
+        }
+    }
+    return is_first_pass ? NEAR_JUMP : least_size;
+}
+
+bool asm_is_reversible(const asm_instruction *source)
+{
+    const asm_operand *first = source->operands;
+    const char *name = source->mnemonic->name;
+    return source->operand_count > 0 && first->is_immediate && (strcmp(name, "add") == 0 || strcmp(name, "sub") == 0) &&
+           (first->expression.value.number < 0 || first->expression.value.number > INT32_MAX ||
+            first->expression.value.scale);
 }
 
 bool asm_select_form(assembler *as, asm_instruction *source, uint32_t address, isa_instruction *chosen)
@@ -249,16 +328,20 @@ bool asm_select_form(assembler *as, asm_instruction *source, uint32_t address, i
     const asm_mnemonic *mnemonic = source->mnemonic;
     mnemonic = mnemonic->kind == MNEMONIC_IO ? resolve_io(as, mnemonic, &written) : mnemonic;
     asm_update_old_operands(as, mnemonic->name, source->revision, &written);
+    const char *shorter =
+        mnemonic->size ? NULL : asm_shorter_instruction(mnemonic->name, &written, source->may_change_carry);
+    mnemonic = shorter ? mnemonic_named(as, shorter) : mnemonic;
+    int least_size = assume_size(as, source, address, &written);
     asm_spelling spellings[ASM_MAX_SPELLINGS];
     int spelling_count = asm_spellings(mnemonic->name, written, spellings);
 
-    int least_size = least_size_of(as, source);
     const isa_form *best = NULL;
     near_miss nearest = {0};
     for (int i = 0; i < spelling_count; i++) {
         for (uint16_t row = mnemonic->first_row; row < mnemonic->end_row; row++) {
             const isa_form *form = &isa_forms[row];
-            if ((best && rank_of(form, least_size) >= rank_of(best, least_size)) || !has_mnemonic(form, mnemonic->name))
+            if ((best && rank_of(form, least_size) >= rank_of(best, least_size)) ||
+                !has_mnemonic(form, mnemonic->name) || (mnemonic->size && form->size != mnemonic->size))
                 continue;
             isa_instruction candidate;
             near_miss miss;
@@ -272,10 +355,12 @@ bool asm_select_form(assembler *as, asm_instruction *source, uint32_t address, i
             }
         }
     }
+    if (!best && round_address_down(as, nearest, chosen))
+        best = nearest.form;
     if (!best)
         return explain_miss(as, source, nearest);
     source->least_size = best->size;
-    if (best->operation == ISA_OP_BRA && chosen->a.value + FARTHEST_BRANCH >= 2U * FARTHEST_BRANCH)
+    if (best->operation == ISA_OP_BRA && !mnemonic->size && chosen->a.value + FARTHEST_BRANCH >= 2U * FARTHEST_BRANCH)
         asm_fail_if_settled(as, "the target is 512 MB or more away: use jmp");
     return true;
 }

@@ -3,7 +3,13 @@
 
 #include <string.h>
 
-enum { LARGEST_SHIFTED = 31, LONGEST_LEFT_SHIFT = 16, SMALL_SIGNED_LIMIT = 16, HALF_BITS = 16 };
+enum {
+    LARGEST_SHIFTED = 31,
+    LONGEST_LEFT_SHIFT = 16,
+    SMALL_SIGNED_LIMIT = 16,
+    HALF_BITS = 16,
+    LARGEST_REVERSED = 1023
+};
 
 /* Up to this revision the old operands are the right ones. */
 enum { SILENT_REVISION = 19 };
@@ -132,6 +138,23 @@ int asm_spellings(const char *mnemonic, asm_spelling written, asm_spelling spell
         add(&list, (asm_spelling){FITS_16_BITS, 4, {given[1], given[0], given[2], given[3]}});
     }
     return list.count;
+}
+
+const char *asm_shorter_instruction(const char *mnemonic, asm_spelling *written, bool may_change_carry)
+{
+    asm_argument *operands = written->arguments;
+    bool is_sub = strcmp(mnemonic, "sub") == 0;
+    if (is_sub && written->count == 3 && is_same_register(operands[0], operands[2]) && operands[1].is_immediate &&
+        operands[1].shift == SHIFT_NONE && operands[1].number == 0) {
+        written->count = 1;
+        return "neg";
+    }
+    if (may_change_carry && (is_sub || strcmp(mnemonic, "add") == 0) && operands[0].is_immediate &&
+        ~operands[0].number < LARGEST_REVERSED) {
+        operands[0].number = -operands[0].number;
+        return is_sub ? "add" : "sub";
+    }
+    return NULL;
 }
 
 static void update_old_step(assembler *as, int revision, asm_argument *step)

@@ -28,6 +28,9 @@ enum { ASM_MAX_SPELLINGS = 6 };
 /* Gives `written` and its equivalents, the preferred first. Returns how many. */
 int asm_spellings(const char *mnemonic, asm_spelling written, asm_spelling spellings[ASM_MAX_SPELLINGS]);
 
+/* Returns the mnemonic that llama puts in this one's place, having rewritten the operands for it; or NULL. */
+const char *asm_shorter_instruction(const char *mnemonic, asm_spelling *written, bool may_change_carry);
+
 /* Turns the operands of the older revisions of the language into today's. */
 void asm_update_old_operands(assembler *as, const char *mnemonic, int revision, asm_spelling *written);
 

@@ -27,6 +27,7 @@ enum {
     ASM_MAX_ERRORS = 25,
     ASM_MAX_WARNINGS = 100,
     ASM_LATEST_REVISION = 21,
+    ASM_DELAY_SLOTS = 2,
     ASM_LINE_WORDS = 16, /* in a line of the instruction cache */
 };
 
@@ -55,6 +56,7 @@ typedef struct asm_mnemonic {
     const char *name; /* as the table spells it */
     asm_mnemonic_kind kind;
     uint16_t first_row, end_row;
+    uint8_t size; /* in bytes, if a suffix such as .48 fixes it */
 } asm_mnemonic;
 
 typedef struct {
@@ -63,6 +65,8 @@ typedef struct {
     uint8_t revision;
     uint8_t least_size; /* the size last chosen, for when forms may no longer shrink */
     uint8_t operand_count;
+    bool is_cached;
+    bool may_change_carry; /* the flag that it sets is never read */
     asm_operand *operands;
 } asm_instruction;
 
@@ -71,11 +75,11 @@ typedef struct {
     uint8_t instruction_count;
     bool is_cached;
     bool follows_error; /* a line before it is missing */
-    bool uses_symbols;  /* that are not constants */
 
     /* Set by encoding. */
     bool is_broken;
-    bool has_delay_slots;
+    bool has_ecu, has_delay_slots;
+    bool reads_carry, writes_carry;
     bool always_leaves; /* by a jump, a call, a return or a halt */
     bool is_call;
     uint8_t length;
@@ -83,7 +87,8 @@ typedef struct {
 
     /* Set by padding. */
     uint8_t padding; /* bytes of pad at its front */
-    uint8_t filler;  /* bytes of a nop packet before it */
+    uint8_t least_padding;
+    uint8_t filler; /* bytes of a nop packet before it */
 } asm_packet;
 
 /* A number among data whose value has to wait for layout. */
@@ -199,6 +204,7 @@ struct assembler {
     uint32_t link_base, most_linked_bytes;
 
     enum { STAGE_PARSING, STAGE_LONGEST, STAGE_MOVING, STAGE_SETTLED } stage;
+    bool awaits_linking, has_assumed_near;     /* jumps into segments at the link base count as local until then */
     bool keeps_sizes;                          /* no form may shrink */
     asm_place moving_place;                    /* of the last size or origin that depends on a label */
     uint32_t (*padding_costs)[ASM_LINE_WORDS]; /* scratch, with a row for each item of the longest segment */
@@ -269,9 +275,15 @@ void asm_finish_segments(assembler *as);
 const asm_mnemonic *asm_find_mnemonic(assembler *as, asm_symbol *name);
 bool asm_select_form(assembler *as, asm_instruction *source, uint32_t address, isa_instruction *chosen);
 
+/* Whether an operand has to wait for layout. */
+bool asm_uses_symbols(const asm_instruction *source);
+
+/* Whether its form can depend on may_change_carry. */
+bool asm_is_reversible(const asm_instruction *source);
+
 /* Makes an item of the open packet's instructions. */
 void asm_add_packet(assembler *as);
-void asm_encode_packet(assembler *as, asm_item *item, uint32_t address);
+void asm_encode_packet(assembler *as, asm_item *item);
 
 /* layout.c, placement.c, padding.c, checks.c and hazards.c */
 

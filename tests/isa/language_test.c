@@ -84,7 +84,7 @@ static const struct {
     {"mv_s v1[4],r1", 1, "index from 0 to 3"},
     {"asl #32,r1", 1, "out of range"},
     {"bra $20300011", 1, "odd address"},
-    {"ld_s $20500002,r1", 1, "misaligned"},
+    {"ld_s $20500002,r1", 1, "not aligned to 4 bytes"},
     {".dc.b 256", 1, "does not fit in 8 bits"},
     {".dc.w -32769", 1, "does not fit in 16 bits"},
     {".ascii \"a", 1, "closing quote"},
