@@ -133,7 +133,10 @@ static void find_entry(assembler *as, void *subject)
     for (const asm_segment *segment = best; segment; segment = segment->next)
         best = rank_as_entry(as, segment) > rank_as_entry(as, best) ? segment : best;
     as->place = as->start_place;
-    image->entry = as->has_start ? asm_integer(as, asm_evaluate(as, &as->start)) : best->address;
+    if (as->has_start)
+        image->entry = asm_integer(as, asm_evaluate(as, &as->start));
+    else if (best)
+        image->entry = best->address;
 }
 
 void asm_make_image(assembler *as, program_image *image)

@@ -32,7 +32,9 @@ static bool is_in_delay_slot(const asm_item *run, size_t index)
     return false;
 }
 
-static choice choose(const asm_item *run, size_t index, uint32_t address, const uint32_t rest[ASM_LINE_WORDS])
+/* No cost in `rest` is under `least_rest`, which mostly saves trying a nop. */
+static choice choose(const asm_item *run, size_t index, uint32_t address, const uint32_t rest[ASM_LINE_WORDS],
+                     uint32_t least_rest)
 {
     const asm_packet *packet = run[index].packet;
     uint32_t most_filler = is_in_delay_slot(run, index) ? 0 : ISA_MAX_PACKET_BYTES;
@@ -40,6 +42,8 @@ static choice choose(const asm_item *run, size_t index, uint32_t address, const 
     uint32_t least_padding = packet->least_padding < room ? packet->least_padding : room;
     choice best = {IMPOSSIBLE, 0, 0};
     for (uint32_t filler = 0; filler <= most_filler && fits(address, filler, packet->is_cached); filler += 2) {
+        if (filler && best.cost <= least_rest + NOP_COST)
+            break;
         uint32_t start = address + filler;
         for (uint32_t padding = least_padding; fits(start, padding + packet->length, packet->is_cached); padding += 2) {
             uint32_t remaining = rest[(start + padding + packet->length) % LINE_BYTES / 2];
@@ -56,13 +60,19 @@ void asm_pad_packets(assembler *as, asm_item *run, size_t count, uint32_t addres
     uint32_t(*costs)[ASM_LINE_WORDS] = as->padding_costs;
     for (uint32_t word = 0; word < ASM_LINE_WORDS; word++)
         costs[count][word] = 0;
-    for (size_t i = count - 1; i > 0; i--)
-        for (uint32_t word = 0; word < ASM_LINE_WORDS; word++)
-            costs[i][word] = choose(run, i, 2 * word, costs[i + 1]).cost;
+    uint32_t least_rest = 0;
+    for (size_t i = count - 1; i > 0; i--) {
+        uint32_t least = IMPOSSIBLE;
+        for (uint32_t word = 0; word < ASM_LINE_WORDS; word++) {
+            costs[i][word] = choose(run, i, 2 * word, costs[i + 1], least_rest).cost;
+            least = costs[i][word] < least ? costs[i][word] : least;
+        }
+        least_rest = least;
+    }
 
     /* There is always a way: a nop up to the next 16-byte boundary, and every packet padded to 16 bytes. */
     for (size_t i = 0; i < count; i++) {
-        choice chosen = choose(run, i, address, costs[i + 1]);
+        choice chosen = choose(run, i, address, costs[i + 1], 0);
         run[i].packet->filler = (uint8_t)chosen.filler;
         run[i].packet->padding = (uint8_t)chosen.padding;
         run[i].address = address + chosen.filler;
