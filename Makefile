@@ -14,6 +14,11 @@ LIBRARY_MODULES = libelf libpng jansson libxxhash
 APP_MODULES = $(LIBRARY_MODULES) sdl2
 TEST_MODULES = $(APP_MODULES) check
 
+# The fast engine's code generator: x86, which encodes with Zydis, or none.
+GENERATOR := $(if $(filter x86_64,$(shell uname -m)),x86,none)
+x86_HEADERS = Zydis/Zydis.h
+x86_LIBRARIES = -lZydis
+
 # Only recipes expand these, so pkg-config is asked after the packages are there.
 MODULES = $(APP_MODULES)
 MODULE_FLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(MODULES)))
@@ -22,18 +27,19 @@ SOURCE_FLAGS = -std=c17 -D_DEFAULT_SOURCE -Wall -Wextra -Wconversion -I. $(MODUL
 # A line for each step; V=1 shows the whole command.
 SHOW = $(if $(V),,@$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,echo '$(1) $@' &&))
 COMPILE = $(call SHOW,compile) $(CC) $(SOURCE_FLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
-LINK = $(call SHOW,link) $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(shell pkg-config --libs $(MODULES)) -lm
+LINK = $(call SHOW,link) $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(shell pkg-config --libs $(MODULES)) $($(GENERATOR)_LIBRARIES) -lm
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(wildcard $(1)))
 ISA = $(call objects,isa/*.c isa/*/*.c)
 FIRMWARE = $(patsubst firmware/%/main.s,$(BUILD)/firmware/%.o,$(wildcard firmware/*/main.s))
-LIBRARY = $(ISA) $(FIRMWARE) $(call objects,dma/*.c video/*.c emu/*.c emu/chip/*.c emu/mpe/*.c emu/host/*.c)
+LIBRARY = $(ISA) $(FIRMWARE) $(call objects,dma/*.c video/*.c emu/*.c emu/chip/*.c emu/mpe/*.c emu/host/*.c) \
+          $(call objects,emu/fast/*.c emu/fast/$(GENERATOR)/*.c)
 MAIN = $(BUILD)/emu/app/main.o
 APP = $(filter-out $(MAIN),$(call objects,emu/app/*.c))
 SUPPORT = $(filter-out %_test.o,$(call objects,tests/support/*.c tests/fast/*.c))
 TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/*_test.c))
 BENCHES = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*_bench.c))
-C_FILES = $(wildcard $(foreach top,isa dma video emu firmware tests,$(top)/*.[ch] $(top)/*/*.[ch]))
+C_FILES = $(wildcard $(foreach top,isa dma video emu firmware tests,$(top)/*.[ch] $(top)/*/*.[ch] $(top)/*/*/*.[ch]))
 TIDY = $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 
 .PHONY: all run test bench lint format check-format clean packages test-packages lint-packages $(TIDY)
@@ -51,7 +57,7 @@ clean:
 # Packages. One set waits for the other, since two package managers cannot run at once.
 
 packages:
-	@sh .ci/install-packages '$(firstword $(CC))' pkg-config $(APP_MODULES:%=%.pc)
+	@sh .ci/install-packages '$(firstword $(CC))' pkg-config $(APP_MODULES:%=%.pc) $($(GENERATOR)_HEADERS)
 test-packages: packages
 	@sh .ci/install-packages check.pc
 lint-packages: test-packages

@@ -34,12 +34,14 @@ static comm_station *station_with_id(comm_bus *bus, unsigned id)
 static void publish(comm_bus *bus, unsigned index)
 {
     const comm_station *station = &bus->stations[index];
-    if (index < DMA_MPES)
-        bus->commctl[index] =
-            (station->receive_full ? RECEIVE_FULL : 0) | (station->receive_disabled ? RECEIVE_DISABLE : 0U) |
-            (uint32_t)station->source << 16 | (station->transmit_full ? TRANSMIT_FULL : 0U) |
-            (station->transmit_failed ? TRANSMIT_FAILED : 0U) | (station->retry ? TRANSMIT_RETRY : 0U) |
-            (station->lock ? BUS_LOCK : 0U) | station->target;
+    if (index >= DMA_MPES)
+        return;
+    bus->comminfo[index] = (uint32_t)station->receive_info << 16 | station->transmit_info;
+    bus->commctl[index] = (station->receive_full ? RECEIVE_FULL : 0) |
+                          (station->receive_disabled ? RECEIVE_DISABLE : 0U) | (uint32_t)station->source << 16 |
+                          (station->transmit_full ? TRANSMIT_FULL : 0U) |
+                          (station->transmit_failed ? TRANSMIT_FAILED : 0U) | (station->retry ? TRANSMIT_RETRY : 0U) |
+                          (station->lock ? BUS_LOCK : 0U) | station->target;
 }
 
 /* The stations that may be granted the bus. One with its lock bit set keeps it from the time that it first has it. */
@@ -93,6 +95,12 @@ void comm_bus_write_commctl(comm_bus *bus, unsigned mpe, uint32_t value, uint64_
     station->retry = value & TRANSMIT_RETRY;
     station->lock = value & BUS_LOCK;
     station->target = (uint8_t)value;
+    publish(bus, mpe);
+}
+
+void comm_bus_write_comminfo(comm_bus *bus, unsigned mpe, uint32_t value)
+{
+    bus->stations[mpe].transmit_info = (uint8_t)value;
     publish(bus, mpe);
 }
 

@@ -30,7 +30,7 @@ typedef struct {
     uint8_t sender, target;
     uint8_t senders; /* a bit for each station whose transmit buffer is full */
     uint32_t packet[4];
-    uint32_t commctl[DMA_MPES]; /* as it reads; worked out from the stations */
+    uint32_t commctl[DMA_MPES], comminfo[DMA_MPES]; /* as they read; worked out from the stations */
     comm_station stations[COMM_STATIONS];
     dma_counters counters;
 } comm_bus;
@@ -41,6 +41,7 @@ void comm_bus_reset(comm_bus *bus);
 void comm_bus_step(comm_bus *bus, const dma_port *port);
 
 void comm_bus_write_commctl(comm_bus *bus, unsigned mpe, uint32_t value, uint64_t now);
+void comm_bus_write_comminfo(comm_bus *bus, unsigned mpe, uint32_t value);
 
 /* Reading the last long frees the buffer, and writing the last long sends the packet. */
 uint32_t comm_bus_read_commrecv(comm_bus *bus, unsigned mpe, unsigned index, uint64_t now);

@@ -96,7 +96,7 @@ static bool start(aries_machine *machine, aries_error *error)
 
 bool aries_load(aries_machine *machine, const aries_program *program, aries_error *error)
 {
-    chip_power_on(&machine->chip, &machine->options);
+    (machine->program ? chip_power_on : chip_power_on_blank)(&machine->chip, &machine->options);
     bios_power_on(&machine->bios);
     file_service_boot(&machine->bios.files, &machine->files);
     pipeline_attach(&machine->stepper, &machine->chip);

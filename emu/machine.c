@@ -26,7 +26,8 @@ aries_machine *aries_create(void)
         return NULL;
     file_host_init(&machine->files);
     machine->options = chip_default_options();
-    chip_power_on(&machine->chip, &machine->options);
+    machine->cold_visits = FAST_COLD_VISITS;
+    chip_power_on_blank(&machine->chip, &machine->options);
     return machine;
 }
 
@@ -36,6 +37,7 @@ void aries_destroy(aries_machine *machine)
         return;
     file_host_release(&machine->files);
     image_free(&machine->firmware);
+    fast_destroy(machine->fast);
     free(machine);
 }
 
@@ -156,9 +158,22 @@ static void attend(aries_machine *machine, uint32_t attention)
     notices_drain(machine);
 }
 
+/* NULL for the stepper, which also stands in if there is no memory for the fast engine. */
+static fast_engine *prepare_engine(aries_machine *machine)
+{
+    if (machine->engine == ARIES_ENGINE_STEP)
+        return NULL;
+    if (!machine->fast)
+        machine->fast = fast_create(&machine->chip, &machine->stepper);
+    if (machine->fast)
+        fast_prepare(machine->fast, machine->engine == ARIES_ENGINE_FAST, machine->cold_visits);
+    return machine->fast;
+}
+
 aries_stop aries_run_frame(aries_machine *machine, uint64_t cycle_limit)
 {
     aries_chip *chip = &machine->chip;
+    fast_engine *fast = prepare_engine(machine);
     bool field_ended = false;
     for (;;) {
         bool halted = all_have_halted(machine);
@@ -176,7 +191,11 @@ aries_stop aries_run_frame(aries_machine *machine, uint64_t cycle_limit)
             return ARIES_STOP_CYCLES;
 
         /* Transfers outlive the cores that began them, and may start another. */
-        scheduler_run(chip, &machine->stepper, halted ? chip_cycle(chip) + 1 : cycle_limit);
+        uint64_t limit = halted ? chip_cycle(chip) + 1 : cycle_limit;
+        if (fast)
+            fast_run(fast, limit);
+        else
+            scheduler_run(chip, &machine->stepper, limit);
         uint32_t attention = chip->attention;
         chip->attention = 0;
         field_ended = attention & ATTENTION_FIELD;

@@ -2,6 +2,7 @@
 #ifndef EMU_MACHINE_H
 #define EMU_MACHINE_H
 
+#include "emu/fast/fast.h"
 #include "emu/host/bios.h"
 #include "emu/mpe/pipeline.h"
 #include "emu/notices.h"
@@ -22,6 +23,7 @@ struct aries_machine {
     /* What the caller chose. */
     chip_options options;
     aries_engine engine;
+    unsigned cold_visits; /* to code that is stepped before it is translated; tests lower it */
     bool bare;
     int bare_mpe;
     file_host files; /* holds the writer too */
@@ -31,6 +33,7 @@ struct aries_machine {
     program_image firmware;
     bios_layout layout;
     mpe_stepper stepper;
+    fast_engine *fast; /* made when it is first needed */
     notice_log notices;
     bool faulted;
     aries_error fault;

@@ -9,7 +9,14 @@ chip_options chip_default_options(void)
 
 void chip_power_on(aries_chip *chip, const chip_options *options)
 {
-    memset(chip, 0, sizeof *chip);
+    memset(chip->sdram, 0, sizeof chip->sdram);
+    memset(chip->system_ram, 0, sizeof chip->system_ram);
+    chip_power_on_blank(chip, options);
+}
+
+void chip_power_on_blank(aries_chip *chip, const chip_options *options)
+{
+    memset(chip, 0, offsetof(aries_chip, video));
     chip->model = (uint8_t)options->model;
     chip->pal = options->pal;
     chip->timing = options->timing;

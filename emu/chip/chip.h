@@ -46,7 +46,7 @@ typedef struct {
     uint32_t mpe, value;
 } chip_notice;
 
-/* A core's last write to its own instruction RAM, tags or cache controls, for an engine that keeps code. Not state. */
+/* The last write, other than by DMA, to instruction RAM, tags or cache controls, for an engine that keeps code. */
 typedef struct {
     uint32_t address, size;
 } chip_written;
@@ -65,10 +65,10 @@ typedef struct {
     uint32_t attention;
     uint32_t notice_count;
     chip_notice notices[CHIP_NOTICES];
-    uint8_t model;  /* aries_chip_model */
-    bool pal;       /* the player's region, which the BIOS follows */
-    bool has_traps; /* the BIOS's register for calling the host exists */
-    chip_written written;
+    uint8_t model;        /* aries_chip_model */
+    bool pal;             /* the player's region, which the BIOS follows */
+    bool has_traps;       /* the BIOS's register for calling the host exists */
+    chip_written written; /* no part of the state */
     chip_timing timing;
     main_bus main;
     other_bus other;
@@ -86,6 +86,9 @@ typedef struct {
 
 chip_options chip_default_options(void);
 void chip_power_on(aries_chip *chip, const chip_options *options);
+
+/* The same, where SDRAM and system RAM are known to be zeros, so that the host need not touch their pages. */
+void chip_power_on_blank(aries_chip *chip, const chip_options *options);
 
 static inline uint64_t chip_cycle(const aries_chip *chip)
 {

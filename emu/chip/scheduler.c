@@ -48,14 +48,7 @@ static void advance_audio(aries_chip *chip, uint64_t now)
         chip_interrupt(chip, INTERRUPT_AUDIO);
 }
 
-static uint64_t next_event(const aries_chip *chip)
-{
-    uint64_t devices = dma_earlier(video_due(&chip->video), dma_earlier(timers_due(&chip->timers), chip->audio.due));
-    devices = dma_earlier(devices, chip->watchdog.due);
-    return dma_earlier(devices, dma_earlier(chip->main.due, dma_earlier(chip->other.due, chip->comm.due)));
-}
-
-static void run_events(aries_chip *chip, const dma_port *port, uint64_t now)
+void scheduler_run_events(aries_chip *chip, const dma_port *port, uint64_t now)
 {
     if (video_due(&chip->video) <= now)
         advance_video(chip, now);
@@ -80,9 +73,9 @@ void scheduler_run(aries_chip *chip, mpe_stepper *stepper, uint64_t limit)
     dma_port port = wiring_port(chip);
     for (;;) {
         uint64_t now = chip_cycle(chip);
-        uint64_t next = next_event(chip);
+        uint64_t next = dma_earlier(scheduler_devices_due(chip), dma_earlier(chip->main.due, chip->other.due));
         if (next <= now) {
-            run_events(chip, &port, now);
+            scheduler_run_events(chip, &port, now);
         } else if (chip->attention || now >= limit) {
             pipeline_detach(stepper, chip);
             return;

@@ -7,6 +7,16 @@
 
 #include "emu/mpe/pipeline.h"
 
+/* The next event of anything but the Main and the Other Bus. */
+static inline uint64_t scheduler_devices_due(const aries_chip *chip)
+{
+    uint64_t timed = dma_earlier(video_due(&chip->video), dma_earlier(timers_due(&chip->timers), chip->audio.due));
+    return dma_earlier(timed, dma_earlier(chip->watchdog.due, chip->comm.due));
+}
+
+/* One round of the events that are due by cycle `now`. */
+void scheduler_run_events(aries_chip *chip, const dma_port *port, uint64_t now);
+
 /* Runs until bus cycle `limit`, or until the chip wants attention. */
 void scheduler_run(aries_chip *chip, mpe_stepper *stepper, uint64_t limit);
 

@@ -112,6 +112,8 @@ static void failed(void *context, dma_bus bus, unsigned mpe, dma_error error, ui
     chip_raise(context, core, bus == DMA_MAIN ? EXCEPTION_MAIN_DMA : EXCEPTION_OTHER_DMA,
                to_tags ? FAULT_DMA_TO_TAGS : causes[error], core->dma_packet[bus],
                error == DMA_BAD_COMMAND ? value : as_the_core_sees_it);
+    if (!mpe_is_running(core))
+        mpe_land(core, &core->now);
 }
 
 static void comm_sent(void *context, unsigned mpe)

@@ -59,6 +59,8 @@ static void copy_firmware(aries_machine *machine, bool local)
                                 : memory_external(chip, section->load_address, section->size);
         if (memory && section->bytes)
             memcpy(memory, section->bytes, section->size);
+        if (memory && local)
+            chip_note_written(chip, section->load_address, section->size);
     }
 }
 

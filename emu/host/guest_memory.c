@@ -49,6 +49,8 @@ size_t guest_write(aries_chip *chip, unsigned mpe, uint32_t address, const uint8
         if (!found.memory)
             break;
         memcpy(found.memory, bytes + done, found.size);
+        if (memory_is_local(address) && address + done >= MPE_IRAM)
+            chip_note_written(chip, address + (uint32_t)done, found.size);
         if (found.cached)
             memcpy(found.cached, bytes + done, found.size);
         done += found.size;

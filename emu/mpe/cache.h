@@ -22,6 +22,13 @@ static inline uint32_t cache_most_bytes(const mpe_core *core)
     return core->iram_bytes < CACHE_MOST_BYTES ? core->iram_bytes : CACHE_MOST_BYTES;
 }
 
+/* Whether every line has a place and a tag of its own. */
+static inline bool cache_is_regular(const mpe_core *core, const mpe_cache *cache)
+{
+    uint32_t bytes = cache->ways * (cache->way_mask + 1);
+    return bytes <= cache_most_bytes(core) && (bytes >> cache->line_bits) * 4 <= core->tag_bytes;
+}
+
 /* Where `address` would lie in a way. A cache set larger than it can be wraps round. */
 static inline uint32_t cache_place(const mpe_core *core, const mpe_cache *cache, unsigned way, uint32_t address)
 {

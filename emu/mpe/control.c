@@ -71,7 +71,6 @@ static uint32_t read_elsewhere(aries_chip *chip, mpe_core *core, uint32_t addres
 
 uint32_t control_read(aries_chip *chip, mpe_core *core, uint32_t address)
 {
-    const comm_station *station = &chip->comm.stations[core->index];
     switch (address) {
     case CONTROL_MPECTL: return core->mpectl;
     case CONTROL_EXCEPSRC: return core->excepsrc;
@@ -92,7 +91,7 @@ uint32_t control_read(aries_chip *chip, mpe_core *core, uint32_t address)
     case CONTROL_ODMACPTR: return chip->other.channels[core->index].pointer;
     case CONTROL_MDMACTL: return chip->main.mdmactl[core->index];
     case CONTROL_MDMACPTR: return chip->main.channels[core->index].pointer;
-    case CONTROL_COMMINFO: return (uint32_t)station->receive_info << 16 | station->transmit_info;
+    case CONTROL_COMMINFO: return chip->comm.comminfo[core->index];
     case CONTROL_COMMCTL: return chip->comm.commctl[core->index];
     case CONTROL_CONFIGA:
         return (chip->model == ARIES_CHIP_3 ? ARIES_3_RELEASE : ARIES_2_RELEASE) | (uint32_t)core->index << 8;
@@ -106,9 +105,23 @@ uint32_t control_read(aries_chip *chip, mpe_core *core, uint32_t address)
     }
 }
 
-/* A load sees the program counters in its second cycle: the SDK's 3D library takes return addresses from pcexec so. */
+static uint32_t load_after_results(const mpe_core *core, uint32_t address)
+{
+    uint32_t r[ISA_ENGINE_REGISTERS];
+    memcpy(r, core->r, sizeof r);
+    for (uint32_t i = 0; i < core->now.count; i++)
+        r[core->now.entries[i].reg] = core->now.entries[i].value;
+    return address == CONTROL_CC ? isa_get_cc((isa_machine){.r = r}) : r[control_file_register_at(address).reg];
+}
+
+/*
+ * A load reads in its second cycle, so it sees the results that were in flight and the next program counters. The SDK's
+ * 3D library takes return addresses from pcexec so.
+ */
 uint32_t control_load(aries_chip *chip, mpe_core *core, uint32_t address)
 {
+    if (core->now.count && (address == CONTROL_CC || control_file_register_at(address).bits))
+        return load_after_results(core, address);
     switch (address) {
     case CONTROL_PCEXEC: return core->route.pc;
     case CONTROL_PCROUTE: return core->pcfetch;
@@ -120,6 +133,11 @@ uint32_t control_load(aries_chip *chip, mpe_core *core, uint32_t address)
 static uint32_t set_and_clear(uint32_t old, uint32_t value, uint32_t switches)
 {
     return (old | (value & switches)) & ~(value << 1 & switches);
+}
+
+void control_write_intctl(mpe_core *core, uint32_t value)
+{
+    core->intctl = set_and_clear(core->intctl, value, CONTROL_IMASKS);
 }
 
 static uint32_t clear_sources(const aries_chip *chip, uint32_t sources, mpe_fresh_sources fresh, uint32_t cleared)
@@ -165,7 +183,7 @@ static bool write_bus_register(aries_chip *chip, mpe_core *core, uint32_t addres
         core->dma_packet[DMA_MAIN] = core->execute.pc;
         main_bus_write_mdmacptr(&chip->main, &port, core->index, value, sent);
         break;
-    case CONTROL_COMMINFO: chip->comm.stations[core->index].transmit_info = (uint8_t)value; break;
+    case CONTROL_COMMINFO: comm_bus_write_comminfo(&chip->comm, core->index, value); break;
     case CONTROL_COMMCTL: comm_bus_write_commctl(&chip->comm, core->index, value, now); break;
     default:
         if (!is_in_vector(address, CONTROL_COMMXMIT))
@@ -212,7 +230,7 @@ void control_write(aries_chip *chip, mpe_core *core, mpe_writes *writes, uint32_
         core->intsrc = clear_sources(chip, core->intsrc, core->fresh_interrupts, value);
         core->intsrc |= (uint32_t)main_bus_done_level(&chip->main, core->index) << INTERRUPT_MDMADONE;
         break;
-    case CONTROL_INTCTL: core->intctl = set_and_clear(core->intctl, value, CONTROL_IMASKS); break;
+    case CONTROL_INTCTL: control_write_intctl(core, value); break;
     case CONTROL_INTEN1: core->inten1 = value; break;
     case CONTROL_INTEN1SET: core->inten1 |= value; break;
     case CONTROL_INTEN1CLR: core->inten1 &= ~value; break;

@@ -62,6 +62,8 @@ uint32_t control_load(aries_chip *chip, mpe_core *core, uint32_t address);
 /* A store. What other units may read in the same cycle goes through `writes`. */
 void control_write(aries_chip *chip, mpe_core *core, mpe_writes *writes, uint32_t address, uint32_t value);
 
+void control_write_intctl(mpe_core *core, uint32_t value);
+
 /* A write from outside the core. */
 void control_write_now(aries_chip *chip, mpe_core *core, uint32_t address, uint32_t value);
 

@@ -7,6 +7,7 @@
 void packet_store_clear(packet_store *store)
 {
     store->count = 0;
+    store->generation++;
     memset((void *)store->buckets, 0, sizeof store->buckets);
 }
 

@@ -36,7 +36,8 @@ typedef struct stored_packet {
 
 typedef struct {
     size_t count;
-    uint64_t decodes; /* since the start, for tests and benchmarks */
+    uint64_t generation; /* how often it has been cleared */
+    uint64_t decodes;    /* since the start, for tests and benchmarks */
     const stored_packet *buckets[PACKET_STORE_BUCKETS];
     stored_packet packets[PACKET_STORE_SIZE];
 } packet_store;

@@ -51,8 +51,8 @@ static fetched nothing(uint32_t kind)
     return (fetched){NULL, kind, 2};
 }
 
-__attribute__((noinline)) const stored_packet *pipeline_decode(aries_chip *chip, mpe_stepper *stepper,
-                                                               const uint8_t *bytes)
+/* The decoding of some bytes, or NULL. It may empty the store, and so every pointer into it but the pipelines'. */
+SOMETIMES const stored_packet *decode(aries_chip *chip, mpe_stepper *stepper, const uint8_t *bytes)
 {
     if (packet_store_is_full(&stepper->store)) {
         pipeline_detach(stepper, chip);
@@ -67,7 +67,7 @@ EVERY_CYCLE const stored_packet *read_packet(aries_chip *chip, mpe_stepper *step
 {
     const stored_packet *packet = decodings->last_seen[at / 2];
     if (__builtin_expect(!packet || !packet_matches(packet, ram + at), 0))
-        packet = decodings->last_seen[at / 2] = pipeline_decode(chip, stepper, ram + at);
+        packet = decodings->last_seen[at / 2] = decode(chip, stepper, ram + at);
     return packet && packet->decoded.length <= room ? packet : NULL;
 }
 
@@ -106,7 +106,7 @@ static fetched fetch_across_lines(aries_chip *chip, mpe_stepper *stepper, mpe_co
     uint8_t bytes[ISA_MAX_PACKET_BYTES];
     memcpy(bytes, core->iram + at, room);
     memcpy(bytes + room, core->iram + rest.at, sizeof bytes - room);
-    return found_packet(pipeline_decode(chip, stepper, bytes));
+    return found_packet(decode(chip, stepper, bytes));
 }
 
 /* Neither instruction RAM nor the cache's current way has a whole packet. */
@@ -318,6 +318,17 @@ EVERY_CYCLE void take_interrupt(mpe_core *core, fetched *next)
     jump(core, next, level == 2 ? core->intvec2 : core->intvec1, STAGE_AFTER_INTERRUPT);
 }
 
+EVERY_CYCLE void move_stages(mpe_core *core, core_decodings *decodings, const fetched *next)
+{
+    core->execute.pc = core->route.pc;
+    core->execute.kind = core->route.kind;
+    decodings->execute = decodings->route;
+    core->route.pc = core->pcfetch;
+    core->route.kind = next->kind;
+    decodings->route = next->packet;
+    core->pcfetch += next->length;
+}
+
 EVERY_CYCLE void step(aries_chip *chip, mpe_stepper *stepper, mpe_core *core, core_decodings *decodings)
 {
     if (core->clock < core->held_until) {
@@ -351,14 +362,13 @@ EVERY_CYCLE void step(aries_chip *chip, mpe_stepper *stepper, mpe_core *core, co
         pass_delay_slot(chip, core, &next);
     if (mpe_enabled_interrupts(core))
         take_interrupt(core, &next);
+    move_stages(core, decodings, &next);
+}
 
-    core->execute.pc = core->route.pc;
-    core->execute.kind = core->route.kind;
-    decodings->execute = decodings->route;
-    core->route.pc = core->pcfetch;
-    core->route.kind = next.kind;
-    decodings->route = next.packet;
-    core->pcfetch += next.length;
+void pipeline_fetch_next(aries_chip *chip, mpe_stepper *stepper, mpe_core *core)
+{
+    fetched next = fetch(chip, stepper, core, &stepper->cores[core->index]);
+    move_stages(core, &stepper->cores[core->index], &next);
 }
 
 /* A core that halts still finishes its results in flight. */

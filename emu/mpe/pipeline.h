@@ -28,7 +28,7 @@ void pipeline_run(aries_chip *chip, mpe_stepper *stepper);
 /* One cycle of one running core, at the chip's present tick. */
 void pipeline_step(aries_chip *chip, mpe_stepper *stepper, mpe_core *core);
 
-/* The decoding of some bytes, or NULL. It may empty the store, and so every pointer into it but the pipelines'. */
-const stored_packet *pipeline_decode(aries_chip *chip, mpe_stepper *stepper, const uint8_t *bytes);
+/* Moves the stages on without running a cycle. The fetch has to be one that cannot stall. */
+void pipeline_fetch_next(aries_chip *chip, mpe_stepper *stepper, mpe_core *core);
 
 #endif

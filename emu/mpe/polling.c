@@ -30,11 +30,6 @@ static void append(polling_loop *loop, const polling_effects *effects, uint64_t 
     loop->cycles += cycles;
 }
 
-static void begin_stretch(polling_stretch *recent, uint64_t clock, uint32_t only_loop)
-{
-    *recent = (polling_stretch){.start = (uint32_t)clock, .only_loop = only_loop};
-}
-
 static void open_loop(polling_nest *nest, uint32_t head)
 {
     if (nest->count == POLLING_LOOPS)
@@ -52,7 +47,7 @@ static inline polling_nest *catch_up(polling_tracker *tracker, polling_stretch *
         open_loop(nest, recent->only_loop - 1);
     if (nest->count)
         append(&nest->loops[nest->count - 1], &recent->effects, (uint32_t)clock - recent->start);
-    begin_stretch(recent, clock, 0);
+    polling_begin_stretch(recent, clock, 0);
     return nest;
 }
 
@@ -114,7 +109,7 @@ bool polling_jump_back(polling_tracker *tracker, polling_stretch *recent, uint32
                        const uint32_t *registers)
 {
     if (recent->effects.work) {
-        begin_stretch(recent, clock, head + 1);
+        polling_begin_stretch(recent, clock, head + 1);
         return false;
     }
     polling_nest *nest = catch_up(tracker, recent, clock);
@@ -137,4 +132,14 @@ bool polling_jump_back(polling_tracker *tracker, polling_stretch *recent, uint32
     loop->effects = (polling_effects){0};
     loop->cycles = 0;
     return waited;
+}
+
+bool polling_nests_are_equal(const polling_nest *one, const polling_nest *other)
+{
+    bool equal = one->count == other->count;
+    for (const polling_loop *a = one->loops, *b = other->loops; equal && a < one->loops + one->count; a++, b++)
+        equal = a->head == b->head && a->cycles == b->cycles && a->carried == b->carried &&
+                a->carried_digest == b->carried_digest && a->effects.inputs == b->effects.inputs &&
+                a->effects.outputs == b->effects.outputs;
+    return equal;
 }

@@ -56,6 +56,11 @@ static inline void polling_note(polling_effects *effects, const polling_effects 
     effects->outputs |= later->outputs;
 }
 
+static inline void polling_begin_stretch(polling_stretch *recent, uint64_t clock, uint32_t only_loop)
+{
+    *recent = (polling_stretch){.start = (uint32_t)clock, .only_loop = only_loop};
+}
+
 polling_effects polling_effects_of(const isa_packet *packet);
 
 /* Forgets the open loops, as the core is to stand still. */
@@ -66,6 +71,15 @@ void polling_leave_interrupt(polling_tracker *tracker, polling_stretch *recent, 
 /* Returns whether a turn of waiting has ended. */
 bool polling_jump_back(polling_tracker *tracker, polling_stretch *recent, uint32_t head, uint64_t clock,
                        const uint32_t *registers);
+
+static inline void polling_copy_nest(polling_nest *copy, const polling_nest *nest)
+{
+    copy->count = nest->count;
+    for (uint32_t i = 0; i < nest->count; i++)
+        copy->loops[i] = nest->loops[i];
+}
+
+bool polling_nests_are_equal(const polling_nest *one, const polling_nest *other);
 
 /* Takes in the recent packets, which leaves one form for states that mean the same. */
 void polling_catch_up(polling_tracker *tracker, polling_stretch *recent, uint64_t clock);

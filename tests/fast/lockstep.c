@@ -57,6 +57,7 @@ static void start(const lockstep_plan *plan, lockstep_rival rival, runner *one)
     *one = (runner){.machine = aries_create(), .stop = ARIES_STOP_CYCLES, .random = {plan->seed * RIVALS + rival}};
     ck_assert_ptr_nonnull(one->machine);
     aries_set_engine(one->machine, engines[rival]);
+    one->machine->cold_visits = random_between(&one->random, 0, 1) ? 2 : FAST_COLD_VISITS;
     aries_set_writer(one->machine, note_written, one);
     plan->load(plan->context, one->machine);
     plan_stop(plan, rival, one);

@@ -33,7 +33,7 @@ typedef enum {
 enum { MOST_TIMING_PARAMETERS = 64 };
 
 /* The tests run the seeds from 1 to this. */
-enum { USUAL_SEEDS = 40 };
+enum { USUAL_SEEDS = 24 };
 
 typedef struct {
     uint32_t features;

@@ -1,5 +1,6 @@
 #include "tests/support/engine.h"
 
+#include "emu/machine.h"
 #include "tests/support/suite.h"
 
 #include <stdio.h>
@@ -18,6 +19,7 @@ aries_machine *engine_machine(void)
     aries_machine *machine = aries_create();
     ck_assert_ptr_nonnull(machine);
     aries_set_engine(machine, engines[current].engine);
+    machine->cold_visits = 0;
     return machine;
 }
 

@@ -4,7 +4,7 @@
 
 #include "emu/aries.h"
 
-/* A new machine with this round's engine. */
+/* A new machine with this round's engine, which translates even code that runs only once. */
 aries_machine *engine_machine(void);
 
 /* As --engine takes it. */
