@@ -1,0 +1,143 @@
+/* That the fast engine does what makes it fast, and copes with its host. Its results are the differential test's. */
+#include "emu/machine.h"
+#include "tests/support/suite.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+enum { CYCLES = 300000 };
+
+static int executable_grants = INT32_MAX;
+static bool was_writable_and_executable;
+
+/* Stands in for the C library's, as a host's security policy would. */
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the library's names are reserved */
+int mprotect(void *address, size_t length, int protection)
+{
+    was_writable_and_executable |= protection & PROT_EXEC && protection & PROT_WRITE;
+    if (protection & PROT_EXEC && executable_grants-- <= 0) {
+        errno = EACCES;
+        return -1;
+    }
+    return (int)syscall(SYS_mprotect, address, length, protection);
+}
+
+typedef struct {
+    fast_statistics statistics;
+    uint64_t hash, core_cycles;
+} outcome;
+
+static outcome run_program(const aries_program *program, aries_engine engine, uint64_t cycles)
+{
+    aries_error error;
+    aries_machine *machine = aries_create();
+    aries_set_engine(machine, engine);
+    ck_assert_msg(aries_load(machine, program, &error), "%s", error.message);
+    aries_stop stop;
+    do
+        stop = aries_run_frame(machine, cycles);
+    while (stop == ARIES_STOP_FRAME);
+    ck_assert_msg(stop != ARIES_STOP_FAULT, "%s", aries_fault_message(machine));
+    outcome result = {.hash = aries_state_hash(machine)};
+    if (machine->fast)
+        result.statistics = fast_get_statistics(machine->fast);
+    for (int mpe = 0; mpe < ARIES_CORES; mpe++)
+        result.core_cycles += aries_get_report(machine)->cores[mpe].cycles;
+    aries_destroy(machine);
+    return result;
+}
+
+static outcome run_workload(const char *name, aries_engine engine, uint64_t cycles)
+{
+    char path[64];
+    aries_error error;
+    snprintf(path, sizeof path, "tests/bench/workloads/%s.s", name);
+    aries_program *program = aries_program_open(path, &error);
+    ck_assert_msg(program, "%s", error.message);
+    outcome result = run_program(program, engine, cycles);
+    aries_program_free(program);
+    return result;
+}
+
+static const char *const WORKLOADS[] = {"render", "sprites", "interrupts", "compiled", "messages", "overlays", "idle"};
+
+START_TEST(the_benchmarks_workloads_agree_and_are_hardly_stepped)
+{
+    outcome fast = run_workload(WORKLOADS[_i], ARIES_ENGINE_FAST, CYCLES);
+    ck_assert_uint_eq(fast.hash, run_workload(WORKLOADS[_i], ARIES_ENGINE_STEP, CYCLES).hash);
+    ck_assert_uint_lt(fast.statistics.stepped_cycles, fast.core_cycles / 5);
+}
+END_TEST
+
+START_TEST(an_idle_machines_turns_are_skipped)
+{
+    outcome idle = run_workload("idle", ARIES_ENGINE_FAST, 20 * CYCLES);
+    ck_assert_uint_gt(idle.statistics.skipped_cycles, idle.core_cycles / 100 * 99);
+}
+END_TEST
+
+START_TEST(overlays_that_come_back_are_not_translated_again)
+{
+    ck_assert_uint_le(run_workload("overlays", ARIES_ENGINE_FAST, 8 * CYCLES).statistics.blocks,
+                      run_workload("overlays", ARIES_ENGINE_FAST, 2 * CYCLES).statistics.blocks + 10);
+}
+END_TEST
+
+START_TEST(code_memory_is_never_writable_and_executable)
+{
+    outcome fast = run_workload("render", ARIES_ENGINE_FAST, CYCLES);
+    ck_assert(!was_writable_and_executable);
+    ck_assert(!fast.statistics.generates_code || executable_grants < INT32_MAX - 1);
+    ck_assert(!run_workload("render", ARIES_ENGINE_INTERPRET, CYCLES).statistics.generates_code);
+}
+END_TEST
+
+/* From the start, or after some blocks. */
+START_TEST(blocks_are_interpreted_once_executable_memory_is_refused)
+{
+    executable_grants = 3 * _i;
+    outcome fast = run_workload("render", ARIES_ENGINE_FAST, CYCLES);
+    ck_assert(!fast.statistics.generates_code);
+    ck_assert_uint_gt(fast.statistics.translated_cycles, fast.core_cycles / 10 * 9);
+    ck_assert_uint_eq(fast.hash, run_workload("render", ARIES_ENGINE_STEP, CYCLES).hash);
+}
+END_TEST
+
+START_TEST(code_that_is_always_new_empties_the_stores_and_loses_nothing)
+{
+    static const char source[] = "       mv_s #patched,r2\n"
+                                 "again: ld_s (r2),r1\n"
+                                 "       st_s #40,rc0\n"
+                                 "       add #1,r1\n"
+                                 "       st_s r1,(r2)\n"
+                                 "spin:  { dec rc0\n bra c0ne,spin,nop }\n"
+                                 "       .align.sv\n"
+                                 "patched: add #$12345678,r3,r4\n"
+                                 "       add r4,r5\n"
+                                 "       bra again,nop\n";
+    enum { LONG_ENOUGH = 150 * PACKET_STORE_SIZE };
+    aries_error error;
+    aries_program *program = aries_program_parse("patching", (const uint8_t *)source, sizeof source - 1, &error);
+    ck_assert_msg(program, "%s", error.message);
+    outcome fast = run_program(program, ARIES_ENGINE_FAST, LONG_ENOUGH);
+    ck_assert_uint_gt(fast.statistics.flushes, 0);
+    ck_assert_uint_eq(fast.hash, run_program(program, ARIES_ENGINE_STEP, LONG_ENOUGH).hash);
+    aries_program_free(program);
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    Suite *suite = suite_create("fast engine");
+    TCase *tests = suite_case(suite, "fast engine");
+    tcase_add_loop_test(tests, the_benchmarks_workloads_agree_and_are_hardly_stepped, 0, COUNT(WORKLOADS));
+    tcase_add_test(tests, an_idle_machines_turns_are_skipped);
+    tcase_add_test(tests, overlays_that_come_back_are_not_translated_again);
+    tcase_add_test(tests, code_memory_is_never_writable_and_executable);
+    tcase_add_loop_test(tests, blocks_are_interpreted_once_executable_memory_is_refused, 0, 2);
+    tcase_add_test(tests, code_that_is_always_new_empties_the_stores_and_loses_nothing);
+    return suite;
+}
