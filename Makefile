@@ -1,4 +1,4 @@
-# make         builds build/aries and build/libaries.a
+# make         builds build/aries, build/libaries.a, and build/calibrate.cof for owners of a player
 # make run     runs the built-in program; ARGS='...' passes a program and options
 # make test    runs every test; `make build/tests/DIR/NAME_test` builds one, to be run from this folder
 # make bench   runs every benchmark; ARGS='...' is passed to each
@@ -46,7 +46,7 @@ TIDY = $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 .DELETE_ON_ERROR:
 .SUFFIXES:
 
-all: $(BUILD)/aries
+all: $(BUILD)/aries $(BUILD)/calibrate.cof
 
 run: $(BUILD)/aries
 	$(BUILD)/aries run $(ARGS)
@@ -93,6 +93,9 @@ $(FIRMWARE:.o=.c): $(BUILD)/firmware/%.c: firmware/%/main.s $(wildcard firmware/
 
 $(FIRMWARE): %.o: %.c
 	$(COMPILE)
+
+$(BUILD)/calibrate.cof: $(BUILD)/aries
+	$(call SHOW,assemble) $(BUILD)/aries as firmware/calibrate/main.s -o $@
 
 # Tests. ARIES_COMMAND is the program that was built beside them.
 

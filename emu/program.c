@@ -11,8 +11,8 @@ enum { MOST_PROGRAM_BYTES = 256 << 20, FIRST_READ_BYTES = 1 << 16 };
 
 static const char builtin_prefix[] = "builtin:";
 
-extern const uint8_t firmware_demo[];
-extern const size_t firmware_demo_size;
+extern const uint8_t firmware_demo[], firmware_calibrate[];
+extern const size_t firmware_demo_size, firmware_calibrate_size;
 
 static const struct {
     const char *name;
@@ -20,6 +20,7 @@ static const struct {
     const size_t *size;
 } builtins[] = {
     {"demo", firmware_demo, &firmware_demo_size},
+    {"calibrate", firmware_calibrate, &firmware_calibrate_size},
 };
 
 /* Source is text that does not begin as COFF (01 20) or ELF (7f) does. */
@@ -79,7 +80,10 @@ static aries_program *open_builtin(const char *path, aries_error *error)
     for (size_t i = 0; i < sizeof builtins / sizeof *builtins; i++)
         if (strcmp(path + strlen(builtin_prefix), builtins[i].name) == 0)
             return aries_program_parse(path, builtins[i].bytes, *builtins[i].size, error);
-    machine_fail(error, "%s: no such built-in program; there is %s%s", path, builtin_prefix, builtins[0].name);
+    char names[128] = "";
+    for (size_t i = 0; i < sizeof builtins / sizeof *builtins; i++)
+        (void)snprintf(names + strlen(names), sizeof names - strlen(names), " %s%s", builtin_prefix, builtins[i].name);
+    machine_fail(error, "%s: no such built-in program; there are:%s", path, names);
     return NULL;
 }
 

@@ -5,8 +5,10 @@
 
 #include <stdlib.h>
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `runner` is the name that it declares */
 #define EACH_RUNNER(runner, engine) \
     for (fast_runner *runner = (engine)->runners; runner < (engine)->runners + ARIES_CORES; runner++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Later than any run, and still a cycle whose tick can be worked out. */
 static const uint64_t LAST_CYCLE = DMA_NEVER / 4;

@@ -6,10 +6,10 @@
 /* One beat that races with the core is likely to be followed by another. */
 enum { LOCKSTEP_TICKS = 16 * TICKS_A_CYCLE };
 
-static fast_runner *runner_at(fast_engine *engine, uint32_t address)
+/* ARIES_CORES or more for an address of no core. */
+static uint32_t owner_of(uint32_t address)
 {
-    uint32_t index = (address - MPE_SPACE_BASE) / MPE_SPACE_BYTES;
-    return index < ARIES_CORES ? &engine->runners[index] : NULL;
+    return (address - MPE_SPACE_BASE) / MPE_SPACE_BYTES;
 }
 
 /* A core that has been brought back may do anything before the next beat. */
@@ -65,22 +65,22 @@ static bool share(fast_runner *runner, uint32_t local, uint32_t length, bool wri
 static uint8_t *claim(void *context, dma_bus bus, uint32_t address, unsigned longs, bool writing, dma_pace pace)
 {
     fast_engine *engine = context;
-    fast_runner *runner = runner_at(engine, address);
-    if (runner && !share(runner, dma_system_address(0, address), 4 * longs, writing, pace))
-        return NULL;
-    if (runner && runner->tick == engine->chip->now)
-        engine->touched |= 1U << runner->core->index;
+    uint32_t mpe = owner_of(address);
+    if (mpe < ARIES_CORES) {
+        if (!share(&engine->runners[mpe], dma_system_address(0, address), 4 * longs, writing, pace))
+            return NULL;
+        engine->touched |= (unsigned)(engine->runners[mpe].tick == engine->chip->now) << mpe;
+    }
     return engine->wiring->claim(engine->chip, bus, address, longs, writing, pace);
 }
 
-static fast_runner *settle_for_register(fast_engine *engine, uint32_t address)
+static bool settle_for_register(fast_engine *engine, uint32_t address)
 {
-    fast_runner *runner = runner_at(engine, address);
+    bool is_register = owner_of(address) < ARIES_CORES && memory_is_register(dma_system_address(0, address));
     engine->touched = ALL_CORES;
-    if (!runner || !memory_is_register(dma_system_address(0, address)))
-        return NULL;
-    runner_settle(runner);
-    return runner;
+    if (is_register)
+        runner_settle(&engine->runners[owner_of(address)]);
+    return is_register;
 }
 
 static bool read_longs(void *context, dma_bus bus, uint32_t address, uint8_t *bytes, unsigned longs)
@@ -93,10 +93,11 @@ static bool read_longs(void *context, dma_bus bus, uint32_t address, uint8_t *by
 static bool write_longs(void *context, dma_bus bus, uint32_t address, const uint8_t *bytes, unsigned longs)
 {
     fast_engine *engine = context;
-    fast_runner *runner = settle_for_register(engine, address);
+    bool is_register = settle_for_register(engine, address);
     bool exists = engine->wiring->write(engine->chip, bus, address, bytes, longs);
-    if (!runner)
+    if (!is_register)
         return exists;
+    fast_runner *runner = &engine->runners[owner_of(address)];
     if (engine->chip->written.size)
         runner_forget_code(runner);
     engine->chip->written.size = 0;

@@ -90,7 +90,7 @@ static const ir_node *run_path(fast_frame *frame, const ir_program *program)
         case IR_LOCATE: result->scalar = assist_locate(frame, SCALAR(a), node->k); break;
         case IR_SET_MASKS: result->scalar = assist_set_masks(frame, SCALAR(a)); break;
         case IR_PUT: core->r[node->k] = SCALAR(a); break;
-        case IR_PUT_LANES: isa_put_lanes(mpe_landing_at_once(core), node->k, node->n, VECTOR(a)); break;
+        case IR_PUT_LANES: memcpy(core->r + node->k, &VECTOR(a), node->n * sizeof *core->r); break;
         case IR_SET_FIELD: memcpy((uint8_t *)frame + node->k, &SCALAR(a), sizeof(uint32_t)); break;
         case IR_WRITE: isa_write(core->dtram + SCALAR(a), node->k, SCALAR(b), node->n); break;
         case IR_WRITE_LANES: isa_write_lanes(core->dtram + SCALAR(a), node->n, VECTOR(b)); break;

@@ -67,8 +67,9 @@ static uint32_t possible_bits(const ir_builder *ir, const ir_node *node)
 
 ir_ref ir_add(ir_builder *ir, ir_node node)
 {
-    ir_ref *bucket = ir_is_movable(node.operation) ? bucket_of(ir, &node) : NULL;
-    for (ir_ref known = bucket ? *bucket : 0; known; known = ir->next[known])
+    bool is_shared = ir_is_movable(node.operation);
+    ir_ref *bucket = bucket_of(ir, &node);
+    for (ir_ref known = is_shared ? *bucket : 0; known; known = ir->next[known])
         if (are_equal(&ir->nodes[known], &node))
             return known;
     if (ir->count == IR_MOST_NODES) {
@@ -78,7 +79,7 @@ ir_ref ir_add(ir_builder *ir, ir_node node)
     ir_ref added = (ir_ref)ir->count++;
     ir->nodes[added] = node;
     ir->possible[added] = possible_bits(ir, &node);
-    if (bucket) {
+    if (is_shared) {
         ir->next[added] = *bucket;
         *bucket = added;
     }
