@@ -11,6 +11,7 @@ UNMASK_LEVEL_1  = $04
 MASK_BOTH       = $88
 UNMASK_BOTH     = $44
 DOUBLE_SPEED    = 1 << 9                ; in mpectl
+ONE_WAY_OF_4_KB = $021                  ; in icachectl
 PAD_1_STATE     = 20                    ; in the BIOS's array of controllers
 BIT_START       = 29
 PICTURE         = PIXELS_32 | (WIDTH / 8) << 16
@@ -127,6 +128,9 @@ return: pop     v3,rz
 ; Out: r0. Clobbers what a BIOS call does.
 measure_service:
         push    v3,rz
+        mv_s    #-1,r0
+        mv_s    #ONE_WAY_OF_4_KB,r1
+        jsr     _CacheConfigX,nop
         mv_s    #1,r0
         jsr     _VidSync,nop
         st_s    #MASK_BOTH,intctl
@@ -186,8 +190,8 @@ stack_top:
         .origin CODE_RAM
         .include "helper.s"
 
-; The loop of time_calls and the routine that it is compared with. With one way or with several, the instruction cache
-; then treats that routine just as it does the BIOS's entry: it never drives the loop out, and takes as long to find.
+; The loop of time_calls and the routine that it is compared with. Neither that routine nor the BIOS's entry then
+; drives the loop out of the instruction cache.
 
         .cache
         .segment timed_loop
