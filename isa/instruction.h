@@ -216,4 +216,13 @@ enum { ISA_MAX_PACKET_TEXT = 256 };
 /* Prints a packet that lies at `address` on one line, with " | " between instructions. */
 void isa_print(const isa_packet *packet, uint32_t address, char *text, size_t size);
 
+/* Gives the name of an address, or NULL. */
+typedef struct {
+    const char *(*name)(const void *context, uint32_t address);
+    const void *context;
+} isa_namer;
+
+/* The same, with the names of targets and of absolute addresses. */
+void isa_print_named(const isa_packet *packet, uint32_t address, const isa_namer *namer, char *text, size_t size);
+
 #endif

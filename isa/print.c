@@ -11,6 +11,7 @@ enum { LARGEST_DECIMAL = 4096 };
 typedef struct {
     char *text;
     size_t size, length;
+    const isa_namer *namer;
 } line;
 
 /* What does not fit is dropped. */
@@ -39,6 +40,7 @@ static void print_operand(line *out, const isa_instruction *instruction, const c
     isa_operand operand = isa_get_operand(instruction, role);
     uint32_t number = isa_field_to_text(form->roles[role].field, operand.value, address);
     const isa_control_register *control = form->unit == ISA_MEM ? isa_control_register_at(number) : NULL;
+    const char *name = out->namer && placeholder[0] == '@' ? out->namer->name(out->namer->context, number) : NULL;
     switch (placeholder[0]) {
     case 'S': append(out, "r%d", operand.reg); break;
     case 'V': append(out, "v%d", operand.reg / 4); break;
@@ -50,8 +52,8 @@ static void print_operand(line *out, const isa_instruction *instruction, const c
             append(out, "#$%08x", number);
         break;
     default:
-        if (control)
-            append(out, "%s", control->name);
+        if (control || name)
+            append(out, "%s", control ? control->name : name);
         else
             append(out, "$%08x", number);
     }
@@ -98,7 +100,12 @@ static void print_instruction(line *out, const isa_instruction *instruction, uin
 
 void isa_print(const isa_packet *packet, uint32_t address, char *text, size_t size)
 {
-    line out = {text, size, 0};
+    isa_print_named(packet, address, NULL, text, size);
+}
+
+void isa_print_named(const isa_packet *packet, uint32_t address, const isa_namer *namer, char *text, size_t size)
+{
+    line out = {text, size, 0, namer};
     if (size > 0)
         text[0] = '\0';
     for (int i = 0; i < packet->slot_count; i++) {

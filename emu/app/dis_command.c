@@ -1,129 +1,207 @@
 /* aries dis: lists a program's code, or prints source that assembles to the same bytes. */
 #include "emu/app/command.h"
 #include "emu/app/input_file.h"
+#include "emu/app/labels.h"
 #include "emu/observe.h"
 #include "isa/asm/assembler.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-enum { DATA_BYTES_PER_LINE = 16 };
+enum { DATA_BYTES_PER_LINE = 16, NAMED_TEXT = ISA_MAX_PACKET_TEXT + 2 * IMAGE_LONGEST_NAME };
 
 typedef struct {
-    const image_section *section;
-    uint32_t address; /* at which the section is shown */
-    bool as_source;
-    const image_symbol *label, *labels_end; /* those not yet passed, by address */
+    FILE *out;
+    label_index labels;
+    bool as_source, pins_sizes;
 } listing;
 
-static void print_data(const uint8_t *bytes, uint32_t size)
+static void print_data(const listing *list, const uint8_t *bytes, uint32_t size)
 {
     for (uint32_t i = 0; i < size; i++)
-        printf("%s$%02x", i == 0 ? "\t.dc.b " : ",", bytes[i]);
+        fprintf(list->out, "%s$%02x", i == 0 ? ".dc.b " : ",", bytes[i]);
 }
 
-/* `packet` is NULL for bytes that are not one. */
-static void print_source(const isa_packet *packet, const uint8_t *bytes, uint32_t size, uint32_t address)
+static const char *name_of(const void *labels, uint32_t address)
+{
+    return labels_name(labels, address);
+}
+
+/* A constant may be any number, so a name for it only goes in a comment. */
+static void comment_on_constant(const listing *list, const isa_packet *packet)
+{
+    const isa_instruction *move = &packet->unit[ISA_MEM];
+    bool has_constant =
+        (move->operation == ISA_OP_MV_S || move->operation == ISA_OP_ST_S) && move->a.kind == ISA_CONSTANT;
+    const char *name = has_constant ? labels_name(&list->labels, move->a.value) : NULL;
+    if (name) {
+        fputs("  ; ", list->out);
+        message_put_escaped(name, list->out);
+    }
+}
+
+static void print_named(const listing *list, const isa_packet *packet, uint32_t address)
+{
+    char text[NAMED_TEXT];
+    isa_print_named(packet, address, &(isa_namer){name_of, &list->labels}, text, sizeof text);
+    message_put_escaped(text, list->out);
+    comment_on_constant(list, packet);
+}
+
+static bool names_anything(const listing *list, const isa_packet *packet, uint32_t address)
+{
+    char plain[NAMED_TEXT];
+    char named[NAMED_TEXT];
+    isa_print(packet, address, plain, sizeof plain);
+    isa_print_named(packet, address, &(isa_namer){name_of, &list->labels}, named, sizeof named);
+    return strcmp(plain, named) != 0;
+}
+
+/* `packet` is NULL for bytes that are not one. Operands stay numbers, so that every packet keeps its form. */
+static void print_source(const listing *list, const isa_packet *packet, const uint8_t *bytes, uint32_t size,
+                         uint32_t address)
 {
     char text[ISA_MAX_PACKET_TEXT];
-    if (packet && asm_source_of_packet(packet, bytes, address, text)) {
-        fputs(text, stdout);
-        return;
+    bool has_source = packet && asm_source_of_packet(packet, bytes, address, list->pins_sizes, text);
+    if (has_source) {
+        fwrite(text, 1, strlen(text) - 1, list->out);
+    } else {
+        fputc('\t', list->out);
+        print_data(list, bytes, size);
     }
-    print_data(bytes, size);
-    if (packet) {
-        isa_print(packet, address, text, sizeof text);
-        printf("\t; %s", text);
+    if (packet && (!has_source || names_anything(list, packet, address))) {
+        fputs("\t; ", list->out);
+        print_named(list, packet, address);
+    } else if (packet) {
+        comment_on_constant(list, packet);
     }
-    putchar('\n');
+    fputc('\n', list->out);
 }
 
-static void print_listed(const isa_packet *packet, const uint8_t *bytes, uint32_t size, uint32_t address)
+static void print_listed(const listing *list, const isa_packet *packet, const uint8_t *bytes, uint32_t size,
+                         uint32_t address)
 {
-    char text[ISA_MAX_PACKET_TEXT] = "(not an instruction)";
-    if (packet)
-        isa_print(packet, address, text, sizeof text);
-    printf("%08x  ", address);
+    fprintf(list->out, "%08x  ", address);
     for (uint32_t i = 0; i < size; i++)
-        printf("%02x", bytes[i]);
-    printf("%*s  %s\n", 2 * (ISA_MAX_PACKET_BYTES - (int)size), "", text);
+        fprintf(list->out, "%02x", bytes[i]);
+    fprintf(list->out, "%*s  ", 2 * (ISA_MAX_PACKET_BYTES - (int)size), "");
+    if (packet)
+        print_named(list, packet, address);
+    else
+        print_data(list, bytes, size);
+    fputc('\n', list->out);
 }
 
-/* Prints the labels at `offset`. Returns how many of `most` bytes lie before the next, which no packet may straddle. */
-static uint32_t pass_labels(listing *list, uint32_t offset, uint32_t most)
+/* Prints the labels at `address`. Returns how many of `most` bytes lie before the next, which no packet may straddle.
+ */
+static uint32_t pass_labels(const listing *list, uint32_t address, uint32_t most)
 {
-    uint32_t address = list->section->run_address + offset;
-    for (; list->label < list->labels_end && list->label->value <= address; list->label++) {
-        if (list->label->value < address)
-            continue;
-        fputs(list->as_source ? "; " : "", stdout);
-        message_put_escaped(list->label->name, stdout);
-        puts(":");
+    const image_symbol *label = labels_from(&list->labels, address);
+    for (; label && label->value == address; label = labels_after(&list->labels, label)) {
+        fputs(list->as_source && !(asm_is_free_name(label->name) && labels_is_unique(&list->labels, label)) ? "; " : "",
+              list->out);
+        message_put_escaped(label->name, list->out);
+        fputs(":\n", list->out);
     }
-    bool is_near = list->label < list->labels_end && list->label->value - address < most;
-    return is_near ? list->label->value - address : most;
+    return label && label->value - address < most ? label->value - address : most;
 }
 
-static void print_contents(listing *list)
+static void print_contents(const listing *list, const image_section *section)
 {
-    const image_section *section = list->section;
     for (uint32_t offset = 0, size = 0; offset < section->size; offset += size) {
+        uint32_t address = section->run_address + offset;
+        size = pass_labels(list, address, section->size - offset);
+        if (!section->bytes) {
+            fprintf(list->out, "\t.ds.b %u\n", size);
+            continue;
+        }
         const uint8_t *bytes = section->bytes + offset;
-        uint32_t address = list->address + offset;
-        uint32_t room = pass_labels(list, offset, section->size - offset);
         isa_packet packet;
-        bool is_packet = section->is_code && address % 2 == 0 && isa_decode(bytes, room, &packet) == ISA_DECODED;
-        uint32_t step = section->is_code ? 2 - address % 2 : DATA_BYTES_PER_LINE;
-        size = step < room ? step : room;
-        if (is_packet)
-            size = packet.length;
-        (list->as_source ? print_source : print_listed)(is_packet ? &packet : NULL, bytes, size, address);
+        bool is_packet = section->is_code && address % 2 == 0 && isa_decode(bytes, size, &packet) == ISA_DECODED;
+        uint32_t step = is_packet ? packet.length : section->is_code ? 2 - address % 2 : DATA_BYTES_PER_LINE;
+        size = step < size ? step : size;
+        (list->as_source ? print_source : print_listed)(list, is_packet ? &packet : NULL, bytes, size, address);
     }
 }
 
-/* Symbols do not say to which of the overlays at one address they belong. */
-static bool shares_run_address(const program_image *image, const image_section *section)
+static void print_section(listing *list, size_t index)
 {
-    for (const image_section *other = image->sections; other < image->sections + image->section_count; other++)
-        if (other != section && (other->run_address - section->run_address < section->size ||
-                                 section->run_address - other->run_address < other->size))
+    const image_section *section = &list->labels.image->sections[index];
+    bool is_overlay = section->run_address != section->load_address;
+    if (!list->as_source && (!section->is_code || !section->bytes))
+        return;
+    if (section->name[0]) {
+        fputs("\n; section ", list->out);
+        message_put_escaped(section->name, list->out);
+        if (is_overlay)
+            fprintf(list->out, ", an overlay that is stored at %08x", section->load_address);
+        fputc('\n', list->out);
+    }
+    if (list->as_source && is_overlay)
+        fprintf(list->out, "\t.overlay s%zu\n\t.origin $%08x,$%08x\n", index, section->run_address,
+                section->load_address);
+    else if (list->as_source)
+        fprintf(list->out, "\t.segment s%zu\n\t.origin $%08x\n", index, section->run_address);
+    list->labels.section = index;
+    print_contents(list, section);
+}
+
+static void print_sections(listing *list)
+{
+    const program_image *image = list->labels.image;
+    if (list->as_source)
+        fprintf(list->out, "\t.nowarnings\n\t.start $%08x\n", image->entry);
+    for (size_t i = 0; i < image->section_count; i++)
+        print_section(list, i);
+}
+
+static bool has_contents_of(const program_image *image, const image_section *wanted)
+{
+    for (const image_section *section = image->sections; section < image->sections + image->section_count; section++)
+        if (section->load_address == wanted->load_address && section->size == wanted->size && section->bytes &&
+            memcmp(section->bytes, wanted->bytes, wanted->size) == 0)
             return true;
     return false;
 }
 
-/* In source an overlay stands at its load address, so that the bytes come out in the same place. */
-static void print_section(const program_image *image, size_t index, listing list)
+static bool assembles_to(const char *text, size_t size, const program_image *image)
 {
-    const image_section *section = &image->sections[index];
-    if (!list.as_source && (!section->is_code || !section->bytes))
-        return;
-    list.section = section;
-    list.address = list.as_source ? section->load_address : section->run_address;
-    if (shares_run_address(image, section))
-        list.label = list.labels_end;
-    if (section->name[0]) {
-        fputs("\n; section ", stdout);
-        message_put_escaped(section->name, stdout);
-        putchar('\n');
-    }
-    if (list.as_source)
-        printf("\t.segment s%zu\n\t.origin $%08x\n", index, list.address);
-    if (section->bytes)
-        print_contents(&list);
-    else
-        printf("\t.ds.b %u\n", section->size);
+    program_image made;
+    isa_error error;
+    if (!asm_assemble(&(asm_source){.name = "", .text = text, .size = size}, &made, &error))
+        return false;
+    bool is_same = true;
+    for (const image_section *section = image->sections; section < image->sections + image->section_count; section++)
+        is_same = is_same && (!section->bytes || !section->size || has_contents_of(&made, section));
+    image_free(&made);
+    return is_same;
+}
+
+/* Sizes are pinned only if they have to be, since the vendor's assembler has no way to say that. */
+static bool print_plain_source(listing list)
+{
+    char *text = NULL;
+    size_t size = 0;
+    list.out = open_memstream(&text, &size);
+    if (!list.out)
+        return false;
+    print_sections(&list);
+    bool serves = fclose(list.out) == 0 && assembles_to(text, size, list.labels.image);
+    if (serves)
+        fwrite(text, 1, size, stdout);
+    free(text);
+    return serves;
 }
 
 static bool print_image(const program_image *image, bool as_source)
 {
-    size_t count = 0;
-    image_symbol *labels = image_sorted_labels(image, &count);
-    if (!labels)
+    listing list = {.out = stdout, .as_source = as_source};
+    if (!labels_open(&list.labels, image))
         return message_fail("out of memory");
-    if (as_source)
-        printf("\t.nowarnings\n\t.start $%08x\n", image->entry);
-    for (size_t i = 0; i < image->section_count; i++)
-        print_section(image, i, (listing){.as_source = as_source, .label = labels, .labels_end = labels + count});
-    free(labels);
+    list.pins_sizes = as_source && !print_plain_source(list);
+    if (!as_source || list.pins_sizes)
+        print_sections(&list);
+    labels_close(&list.labels);
     return true;
 }
 

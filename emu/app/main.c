@@ -5,7 +5,8 @@
 #include <signal.h>
 #include <string.h>
 
-static const command *const commands[] = {&run_command, &as_command, &dis_command, &info_command, &timing_command};
+static const command *const commands[] = {&run_command,  &as_command,           &dis_command,
+                                          &info_command, &instructions_command, &timing_command};
 
 enum { COMMAND_COUNT = sizeof commands / sizeof commands[0] };
 
@@ -16,7 +17,7 @@ static void print_help(FILE *stream)
           "Commands:\n",
           stream);
     for (int i = 0; i < COMMAND_COUNT; i++)
-        fprintf(stream, "  %-6s %s\n", commands[i]->name, commands[i]->summary);
+        fprintf(stream, "  %-13s %s\n", commands[i]->name, commands[i]->summary);
     fputs("\n'aries COMMAND --help' lists a command's options, and 'aries --version' shows the version.\n"
           "Numbers are decimal, or hex after 0x or $. A file named - is standard input or output.\n"
           "Exit status: 0 success, 2 bad usage or input, 3 the guest faulted, or the guest's own code.\n",

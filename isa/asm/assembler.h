@@ -47,9 +47,9 @@ bool asm_is_free_name(const char *name);
 
 /*
  * Writes the packet at `bytes` as lines of source. Returns whether, at `address` and under .nowarnings, they assemble
- * to those bytes: unused bits and needlessly long forms do not.
+ * to those bytes: unused bits and needlessly long forms do not. `pins_sizes` makes that so among other packets too.
  */
-bool asm_source_of_packet(const isa_packet *packet, const uint8_t *bytes, uint32_t address,
+bool asm_source_of_packet(const isa_packet *packet, const uint8_t *bytes, uint32_t address, bool pins_sizes,
                           char text[ISA_MAX_PACKET_TEXT]);
 
 #endif

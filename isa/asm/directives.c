@@ -29,6 +29,13 @@ static void parse_origin(assembler *as, const directive *self)
     as->segment->origin = asm_parse_expression(as);
     as->segment->has_origin = true;
     as->segment->place = as->place;
+    if (!asm_accept(as, ","))
+        return;
+    /* The second address is ours, for disassembled source. */
+    if (!as->segment->is_overlay)
+        asm_fail(as, "only an overlay is stored apart from its origin");
+    as->segment->load_address = (uint32_t)asm_parse_constant(as, "the load address", INT32_MIN, INT32_MAX);
+    as->segment->has_given_store = true;
 }
 
 static void parse_link_base(assembler *as, const directive *self)

@@ -1,5 +1,6 @@
 /* From a decoded packet back to source, checked by assembling it. */
 #include "isa/asm/assembler.h"
+#include "isa/table.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -19,26 +20,35 @@ static bool assembles_to(const char *text, uint32_t address, const uint8_t *byte
     return is_same;
 }
 
-bool asm_source_of_packet(const isa_packet *packet, const uint8_t *bytes, uint32_t address,
+/* The form of a branch depends on the sizes around it, and that of a negative sum on who reads the carry. */
+static unsigned size_to_pin(const isa_packet *packet, const char *instruction)
+{
+    const isa_instruction *alu = &packet->unit[ISA_ALU];
+    if (strncmp(instruction, "bra ", 4) == 0)
+        return isa_forms[packet->unit[ISA_ECU].form].size;
+    bool is_negative_sum = strncmp(instruction, "add #-", 6) == 0 || strncmp(instruction, "sub #-", 6) == 0;
+    return is_negative_sum ? isa_forms[alu->form].size : 0;
+}
+
+bool asm_source_of_packet(const isa_packet *packet, const uint8_t *bytes, uint32_t address, bool pins_sizes,
                           char text[ISA_MAX_PACKET_TEXT])
 {
-    /* Less room for the braces and tabs. */
-    char line[ISA_MAX_PACKET_TEXT - 8];
+    enum { ROOM_FOR_MARKS = 16, MNEMONIC_LETTERS = 3 };
+    char line[ISA_MAX_PACKET_TEXT - ROOM_FOR_MARKS];
     isa_print(packet, address, line, sizeof line);
     bool has_several = strchr(line, '|');
-    size_t length = 0;
-    if (has_several)
-        text[length++] = '{';
-    text[length++] = '\t';
-    for (const char *at = line; *at; at++) {
-        if (strncmp(at, " | ", 3) == 0) {
-            text[length++] = '\n';
-            text[length++] = '\t';
-            at += 2;
-        } else {
-            text[length++] = *at;
-        }
+    size_t length = (size_t)snprintf(text, ISA_MAX_PACKET_TEXT, "%s", has_several ? "{" : "");
+    for (char *instruction = line, *end; instruction; instruction = end ? end + strlen(" | ") : NULL) {
+        end = strstr(instruction, " | ");
+        if (end)
+            *end = '\0';
+        unsigned size = pins_sizes ? size_to_pin(packet, instruction) : 0;
+        char *at = text + length;
+        size_t room = ISA_MAX_PACKET_TEXT - length;
+        length +=
+            (size_t)(size ? snprintf(at, room, "\t%.3s.%u%s\n", instruction, 8 * size, instruction + MNEMONIC_LETTERS)
+                          : snprintf(at, room, "\t%s\n", instruction));
     }
-    snprintf(text + length, ISA_MAX_PACKET_TEXT - length, "%s", has_several ? "\n}\n" : "\n");
+    snprintf(text + length, ISA_MAX_PACKET_TEXT - length, "%s", has_several ? "}\n" : "");
     return assembles_to(text, address, bytes, packet->length);
 }

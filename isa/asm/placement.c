@@ -144,8 +144,8 @@ static void place_segment(assembler *as, asm_segment *segment, placer *state)
     as->place = segment->place;
     bool has_own_origin = find_own_origin(as, segment, state, &segment->address);
     segment->address = has_own_origin ? segment->address : room;
-    segment->is_at_link_base = is_linked && (segment->is_overlay || !has_own_origin);
-    if (is_linked || !segment->is_overlay)
+    segment->is_at_link_base = is_linked && !segment->has_given_store && (segment->is_overlay || !has_own_origin);
+    if ((is_linked || !segment->is_overlay) && !segment->has_given_store)
         segment->load_address = segment->is_at_link_base ? room : segment->address;
     place_items(as, segment, state);
     if (segment->is_at_link_base)
@@ -190,7 +190,7 @@ uint64_t asm_place_segments(assembler *as)
     for (asm_segment *segment = as->segments; segment; segment = segment->next)
         place_segment(as, segment, &state);
     for (asm_segment *segment = as->segments; segment; segment = segment->next) {
-        if (segment->is_overlay && !asm_uses_link_base(as)) {
+        if (segment->is_overlay && !segment->has_given_store && !asm_uses_link_base(as)) {
             segment->load_address = next_free(state.external);
             store_externally(as, segment, &state);
         }

@@ -122,6 +122,7 @@ struct asm_segment {
     const char *name;
     asm_place place;
     bool has_origin, has_code, is_overlay, is_cached;
+    bool has_given_store; /* an overlay whose load address is in the source */
     bool is_labelled;     /* the next item is */
     bool is_at_link_base; /* set by layout */
     bool is_named;        /* by the source, as the one that source starts in need not be */

@@ -3,11 +3,6 @@
 #include "tests/fast/random.h"
 #include "tests/support/cli.h"
 
-#include <stdlib.h>
-#include <unistd.h>
-
-static char source_folder[4096];
-
 static void expect_printed_back(const char *program, const char *chip, const timing_file *given, timing_end end)
 {
     FILE *file = fopen("given.timing", "w");
@@ -51,9 +46,7 @@ END_TEST
 
 START_TEST(the_coff_file_does_the_same_and_leaves_on_start)
 {
-    char source[sizeof source_folder + 32];
-    snprintf(source, sizeof source, "%s/firmware/calibrate/main.s", source_folder);
-    cli_result made = ARIES("as", source, "-o", "calibrate.cof");
+    cli_result made = ARIES("as", cli_in_project("firmware/calibrate/main.s"), "-o", "calibrate.cof");
     ck_assert_msg(made.status == 0 && !made.err.size, "%s", made.err.text);
     expect_printed_back("calibrate.cof", "aries2", &(timing_file){0}, TIMING_DEFAULT);
     cli_write_text("start.input", "40 start\n");
@@ -65,8 +58,6 @@ END_TEST
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("calibrate");
-    if (!getcwd(source_folder, sizeof source_folder))
-        abort();
     TCase *tests = cli_case(suite, "calibrate");
     tcase_add_loop_test(tests, the_defaults_and_both_ends_are_printed_back, 0, TIMING_DEFAULT + 1);
     tcase_add_loop_test(tests, random_values_are_printed_back, 1, 4);

@@ -59,8 +59,8 @@ START_TEST(every_vector_prints_as_source_for_the_same_bytes)
         uint8_t bytes[ISA_MAX_PACKET_BYTES];
         char text[ISA_MAX_PACKET_TEXT];
         hex_to_bytes(table.columns[2], bytes);
-        REQUIRE(asm_source_of_packet(&packet, bytes, hex_number(table.columns[0]), text), "%s: %s", table.columns[1],
-                text);
+        REQUIRE(asm_source_of_packet(&packet, bytes, hex_number(table.columns[0]), false, text), "%s: %s",
+                table.columns[1], text);
     }
     ck_assert_int_eq(table.row_count, ENCODING_COUNT);
 }
@@ -217,7 +217,7 @@ START_TEST(needlessly_long_form_has_no_source)
     uint8_t bytes[ISA_MAX_PACKET_BYTES];
     char text[ISA_MAX_PACKET_TEXT];
     hex_to_bytes(hex, bytes);
-    ck_assert(!asm_source_of_packet(&packet, bytes, IRAM, text));
+    ck_assert(!asm_source_of_packet(&packet, bytes, IRAM, false, text));
     ck_assert_str_eq(text, "\tadd #1,r3\n");
 }
 END_TEST

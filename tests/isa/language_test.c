@@ -47,6 +47,17 @@ static const struct {
     {".if 0\n@ junk\n.if 1\n.else\n.endif\n.else\n.dc.b 2\n.endif", "02"},
     {".if 1\n.dc.b 1\n.else\n.dc.b 2\n.endif", "01"},
     {"a = 0\n.ifdef a\n.dc.b 1\n.endif\n.ifndef a\n.dc.b 2\n.endif\n.dc.b defined(b)", "01 00"},
+    {"n = 0\n.while n < 3\n.dc.b n\nn = n + 1\n.end", "00 01 02"},
+    /* Fractions and functions */
+    {".dc.s fix(1.5,16), fix(-0.25,30), fix(sqrt(4),8), float(1.0)", "00018000 f0000000 00000200 3f800000"},
+    {".dc.b ceil(2.1), abs(-3), pow(2,5), log2(64), integer(2.9)", "03 03 20 06 02"},
+    /* Modules, and the part of C that headers use */
+    {".module a\nx = 1\n.dc.b x\n.module b\nx = 2\n.dc.b x\n.module a\n.dc.b x", "01 02 01"},
+    {"#define N 3\n#ifdef N\n.dc.b N\n#endif\nenum { A, B = 5,\nC };\n.dc.b A,C", "03 00 06"},
+    /* Older source */
+    {".revision 19\naddr #1,rx", "f424"},
+    {"addr #1<<16,rx", "f424"},
+    {"ld_io rx,r1\nst_io r2,rx", "9401b284 9402ba84"},
     /* What the manual allows and the vendor's assembler does not */
     {"sat #32,r1,r2\nrot >>r1,r2,r3\nsubwc r1,>>#1,r2", "9822b87f 9841b7a3 9822bda1"},
     /* Hazards that are not */
@@ -107,6 +118,10 @@ static const struct {
     {".macro m\nm\n.mend\nm", 2, "nested more than"},
     {".include \"tests/data/isa/absent.i\"", 1, "cannot include tests/data/isa/absent.i"},
     {".include \"tests\"", 1, "not a regular file"},
+    {".while 1\n.end", 1, "has not ended after 65536 turns"},
+    {"#define F(x) x", 1, "use .macro"},
+    {".dc.s sqrt(-1)", 1, "has no value"},
+    {".origin 16,32", 1, "only an overlay"},
     {".frob", 1, "no directive"},
     {".error \"stop\"", 1, "stop"},
     {".align 65536", 1, "alignment"},
@@ -127,6 +142,26 @@ START_TEST(error_names_the_line_and_the_cause)
     snprintf(place, sizeof place, "t.s:%d:", ERRORS[_i].line);
     ck_assert_msg(strstr(error.message, place) == error.message && strstr(error.message, ERRORS[_i].cause), "%s",
                   error.message);
+}
+END_TEST
+
+/* In the order of the file: the right bytes, or NULL for an error. */
+START_TEST(the_vendors_oddities_get_the_right_bytes_or_an_error)
+{
+    static const char *const right[] = {"97a1b29f", "97a1b29f", "97a1ba9f", "9423b280", "97a3ba83",
+                                        "9822b87f", "8100",     NULL,       NULL,       NULL};
+    vector_table table;
+    for (table_open(&table, "tests/data/isa/quirks.tsv"); table_next(&table);) {
+        program_image image;
+        isa_error error;
+        const char *hex = right[(table.row_count - 1) % COUNT(right)];
+        if (hex)
+            require_bytes(table.columns[1], hex_number(table.columns[0]), hex);
+        else
+            ck_assert_msg(!assemble(table.columns[1], hex_number(table.columns[0]), &image, &error), "%s",
+                          table.columns[1]);
+    }
+    ck_assert_int_eq(table.row_count, COUNT(right));
 }
 END_TEST
 
@@ -215,6 +250,7 @@ Suite *test_suite(void)
     TCase *tests = suite_case(suite, "language");
     tcase_add_loop_test(tests, source_gives_these_bytes, 0, COUNT(MEANINGS));
     tcase_add_loop_test(tests, error_names_the_line_and_the_cause, 0, COUNT(ERRORS));
+    tcase_add_test(tests, the_vendors_oddities_get_the_right_bytes_or_an_error);
     tcase_add_test(tests, what_the_vendor_refuses_or_warns_of_is_refused);
     tcase_add_test(tests, included_file_is_found_beside_its_includer_and_named_in_errors);
     tcase_add_test(tests, deep_brackets_are_refused);

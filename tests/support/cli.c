@@ -76,6 +76,13 @@ static void leave_folder(void)
     ck_assert_int_eq(chdir(repository), 0);
 }
 
+const char *cli_in_project(const char *path)
+{
+    static char whole[2 * PATH_MAX];
+    snprintf(whole, sizeof whole, "%s/%s", repository, path);
+    return whole;
+}
+
 TCase *cli_case(Suite *suite, const char *name)
 {
     TCase *tests = suite_case(suite, name);

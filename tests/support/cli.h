@@ -34,6 +34,9 @@ typedef struct {
 #define ASSERT_MENTIONS(file, words) \
     ck_assert_msg(cli_mentions(file, words), "'%s' is not in: %.2000s", words, (file).text)
 
+/* The path of one of the project's files, from a test's folder. It lasts until the next call. */
+const char *cli_in_project(const char *path);
+
 /* Adds a case whose tests each get their folder. */
 TCase *cli_case(Suite *suite, const char *name);
 

@@ -68,7 +68,8 @@ typedef struct {
 } generator;
 
 #define EMIT(mnemonic, ...) X86_EMIT(&out->encoder, ZYDIS_MNEMONIC_##mnemonic, __VA_ARGS__)
-#define IN_FRAME(field) x86_memory(sizeof(__typeof__(((fast_frame *)0)->field)), RBP, (int32_t)offsetof(fast_frame, field))
+#define IN_FRAME(field) \
+    x86_memory(sizeof(__typeof__(((fast_frame *)0)->field)), RBP, (int32_t)offsetof(fast_frame, field))
 #define IN_CORE(field) x86_memory(sizeof((mpe_core *)0)->field, RBX, (int32_t)offsetof(mpe_core, field) - CORE_BIAS)
 #define EAX x86_long(RAX)
 #define ECX x86_long(RCX)
