@@ -40,7 +40,7 @@ SUPPORT = $(filter-out %_test.o,$(call objects,tests/support/*.c tests/fast/*.c)
 TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/*_test.c))
 BENCHES = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*_bench.c))
 C_FILES = $(wildcard $(foreach top,isa dma video emu firmware tests,$(top)/*.[ch] $(top)/*/*.[ch] $(top)/*/*/*.[ch]))
-TIDY = $(addprefix tidy/,$(filter %.c,$(C_FILES)))
+TIDY = $(addprefix tidy/,$(filter-out $(if $($(GENERATOR)_HEADERS),,emu/fast/x86/%),$(filter %.c,$(C_FILES))))
 
 .PHONY: all run test bench lint format check-format clean packages test-packages lint-packages $(TIDY)
 .DELETE_ON_ERROR:
