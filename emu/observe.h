@@ -7,6 +7,14 @@
 
 enum { OBSERVE_BIOS_TABLE = 0x80000000, OBSERVE_BIOS_ENTRY_BYTES = 8, OBSERVE_BIOS_ENTRIES = 151 };
 
+/* The BIOS entry at an address, or OBSERVE_BIOS_ENTRIES if there is none. */
+static inline unsigned observe_bios_entry_at(uint32_t address)
+{
+    uint32_t offset = address - OBSERVE_BIOS_TABLE;
+    bool is_entry = offset % OBSERVE_BIOS_ENTRY_BYTES == 0 && offset / OBSERVE_BIOS_ENTRY_BYTES < OBSERVE_BIOS_ENTRIES;
+    return is_entry ? offset / OBSERVE_BIOS_ENTRY_BYTES : OBSERVE_BIOS_ENTRIES;
+}
+
 const program_image *observe_image(const aries_program *program);
 
 /* The name of a BIOS entry, such as "_VidSync". */

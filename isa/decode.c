@@ -23,16 +23,8 @@ static uint32_t next_word(word_reader *reader)
     return isa_get16(reader->bytes + reader->offset - 2);
 }
 
-static bool read_operands(const isa_form *form, uint64_t bits, isa_instruction *instruction)
+bool isa_read_operands(const isa_form *form, uint64_t bits, isa_instruction *instruction)
 {
-    uint32_t condition = ISA_IF_T;
-    if (form->condition && !isa_field_read(form->condition, bits, &condition))
-        return false;
-    instruction->form = (uint16_t)(form - isa_forms);
-    instruction->operation = form->operation;
-    instruction->condition = (uint8_t)condition;
-    instruction->dead_cycles = form->dead_cycles;
-
     for (isa_role_index role = 0; role < ISA_ROLE_COUNT; role++) {
         isa_operand operand = form->roles[role].fixed;
         uint32_t value = 0;
@@ -45,6 +37,18 @@ static bool read_operands(const isa_form *form, uint64_t bits, isa_instruction *
         isa_set_operand(instruction, role, operand);
     }
     return true;
+}
+
+static bool read_instruction(const isa_form *form, uint64_t bits, isa_instruction *instruction)
+{
+    uint32_t condition = ISA_IF_T;
+    if (form->condition && !isa_field_read(form->condition, bits, &condition))
+        return false;
+    instruction->form = (uint16_t)(form - isa_forms);
+    instruction->operation = form->operation;
+    instruction->condition = (uint8_t)condition;
+    instruction->dead_cycles = form->dead_cycles;
+    return isa_read_operands(form, bits, instruction);
 }
 
 static const isa_form *find_form(uint64_t bits, bool has_prefix)
@@ -82,7 +86,7 @@ static bool add_instruction(isa_packet *packet, uint64_t bits)
     if (!form || memchr(packet->slots, form->unit, packet->slot_count))
         return false;
     isa_instruction *instruction = &packet->unit[form->unit];
-    if (!read_operands(form, bits, instruction))
+    if (!read_instruction(form, bits, instruction))
         return false;
 
     isa_set reads;

@@ -113,6 +113,9 @@ void isa_set_operand(isa_instruction *instruction, isa_role_index role, isa_oper
 /* Returns false if the bits are reserved. */
 bool isa_field_read(const isa_field *field, uint64_t bits, uint32_t *value);
 
+/* Fills in every operand of a form, likewise. */
+bool isa_read_operands(const isa_form *form, uint64_t bits, isa_instruction *instruction);
+
 /* The bits for `value`. Whether it fitted shows in reading it back. */
 uint64_t isa_field_bits(const isa_field *field, uint32_t value);
 

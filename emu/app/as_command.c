@@ -9,7 +9,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { OLDEST_REVISION = 19, LATEST_REVISION = 21 };
+enum { OLDEST_REVISION = 19 };
 
 typedef struct {
     const char *name;
@@ -88,12 +88,12 @@ static size_t collect(const command_line *line, const char *option, const char *
 static bool read_options(const command_line *line, assembly *job)
 {
     uint64_t origin = 0;
-    uint64_t revision = LATEST_REVISION;
+    uint64_t revision = ASM_LATEST_REVISION;
     if (!command_number(line, "origin", UINT32_MAX, &origin) ||
         !command_number(line, "revision", UINT32_MAX, &revision))
         return false;
-    if (revision < OLDEST_REVISION || revision > LATEST_REVISION)
-        return message_fail("--revision: the revisions are %d to %d", OLDEST_REVISION, LATEST_REVISION);
+    if (revision < OLDEST_REVISION || revision > ASM_LATEST_REVISION)
+        return message_fail("--revision: the revisions are %d to %d", OLDEST_REVISION, ASM_LATEST_REVISION);
     job->source.origin = (uint32_t)origin;
     job->source.has_origin = command_has(line, "origin");
     job->source.options = (asm_options){

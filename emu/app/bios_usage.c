@@ -13,9 +13,9 @@ typedef struct {
 
 static void note_address(usage_scan *scan, uint32_t address)
 {
-    uint32_t offset = address - OBSERVE_BIOS_TABLE;
-    if (offset % OBSERVE_BIOS_ENTRY_BYTES == 0 && offset / OBSERVE_BIOS_ENTRY_BYTES < OBSERVE_BIOS_ENTRIES)
-        scan->usage.is_used[offset / OBSERVE_BIOS_ENTRY_BYTES] = true;
+    unsigned entry = observe_bios_entry_at(address);
+    if (entry < OBSERVE_BIOS_ENTRIES)
+        scan->usage.is_used[entry] = true;
 }
 
 static void scan_jump(usage_scan *scan, const isa_instruction *jump, uint32_t address)

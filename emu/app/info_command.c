@@ -57,31 +57,22 @@ static void print_bios_calls(const program_image *image)
             printf("  %08x  %s\n", OBSERVE_BIOS_TABLE + entry * OBSERVE_BIOS_ENTRY_BYTES, observe_bios_name(entry));
 }
 
-static int compare_labels(const void *left, const void *right)
-{
-    const image_symbol *a = left;
-    const image_symbol *b = right;
-    if (a->value != b->value)
-        return a->value < b->value ? -1 : 1;
-    return strcmp(a->name, b->name);
-}
-
 /* The SDK labels every BIOS entry in every program. Listing those would make them all look used. */
 static bool is_listed(const image_symbol *symbol)
 {
-    return symbol->is_label && symbol->value - OBSERVE_BIOS_TABLE >= OBSERVE_BIOS_ENTRIES * OBSERVE_BIOS_ENTRY_BYTES;
+    return symbol->value - OBSERVE_BIOS_TABLE >= OBSERVE_BIOS_ENTRIES * OBSERVE_BIOS_ENTRY_BYTES;
 }
 
 static bool print_symbols(const program_image *image)
 {
-    image_symbol *labels = calloc(image->symbol_count + 1, sizeof *labels);
+    size_t all = 0;
+    image_symbol *labels = image_sorted_labels(image, &all);
     if (!labels)
         return message_fail("out of memory");
     size_t count = 0;
-    for (size_t i = 0; i < image->symbol_count; i++)
-        if (is_listed(&image->symbols[i]))
-            labels[count++] = image->symbols[i];
-    qsort(labels, count, sizeof *labels, compare_labels);
+    for (size_t i = 0; i < all; i++)
+        if (is_listed(&labels[i]))
+            labels[count++] = labels[i];
 
     printf("\nSymbols: %s", number_grouped(image->symbol_count).text);
     if (count < image->symbol_count)

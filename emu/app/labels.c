@@ -82,11 +82,10 @@ const image_symbol *labels_after(const label_index *labels, const image_symbol *
 
 const char *labels_name(const label_index *labels, uint32_t address)
 {
-    uint32_t in_table = address - (uint32_t)OBSERVE_BIOS_TABLE;
+    unsigned entry = observe_bios_entry_at(address);
     size_t sections = sections_at(labels->image, address);
-    if (!sections && in_table % OBSERVE_BIOS_ENTRY_BYTES == 0 &&
-        in_table / OBSERVE_BIOS_ENTRY_BYTES < OBSERVE_BIOS_ENTRIES)
-        return observe_bios_name(in_table / OBSERVE_BIOS_ENTRY_BYTES);
+    if (!sections && entry < OBSERVE_BIOS_ENTRIES)
+        return observe_bios_name(entry);
     bool is_here = runs_at(&labels->image->sections[labels->section], address);
     const image_symbol *end = labels->by_address + labels->count;
     for (const image_symbol *label = first_at_or_above(labels, address); label < end && label->value == address;

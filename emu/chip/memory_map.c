@@ -33,6 +33,6 @@ uint8_t *memory_local_readable(aries_chip *chip, mpe_core *core, uint32_t addres
 
 mpe_core *memory_owner(aries_chip *chip, uint32_t address)
 {
-    uint32_t index = (address - MPE_SPACE_BASE) / MPE_SPACE_BYTES;
+    uint32_t index = memory_owner_index(address);
     return index < ARIES_CORES ? &chip->cores[index] : NULL;
 }

@@ -35,7 +35,13 @@ uint8_t *memory_local_ram(mpe_core *core, uint32_t address, uint32_t size);
 /* The same, or the ROM. A read of the part of the ROM that is unknown is reported. */
 uint8_t *memory_local_readable(aries_chip *chip, mpe_core *core, uint32_t address, uint32_t size);
 
-/* The core whose space holds a system address. */
+/* The number of the core whose space holds a system address; ARIES_CORES or more if none does. */
+static inline uint32_t memory_owner_index(uint32_t address)
+{
+    return (address - MPE_SPACE_BASE) / MPE_SPACE_BYTES;
+}
+
+/* That core. */
 mpe_core *memory_owner(aries_chip *chip, uint32_t address);
 
 #endif

@@ -6,12 +6,6 @@
 /* One beat that races with the core is likely to be followed by another. */
 enum { LOCKSTEP_TICKS = 16 * TICKS_A_CYCLE };
 
-/* ARIES_CORES or more for an address of no core. */
-static uint32_t owner_of(uint32_t address)
-{
-    return (address - MPE_SPACE_BASE) / MPE_SPACE_BYTES;
-}
-
 /* A core that has been brought back may do anything before the next beat. */
 static bool settle_for_one_beat(fast_runner *runner, dma_pace pace)
 {
@@ -65,7 +59,7 @@ static bool share(fast_runner *runner, uint32_t local, uint32_t length, bool wri
 static uint8_t *claim(void *context, dma_bus bus, uint32_t address, unsigned longs, bool writing, dma_pace pace)
 {
     fast_engine *engine = context;
-    uint32_t mpe = owner_of(address);
+    uint32_t mpe = memory_owner_index(address);
     if (mpe < ARIES_CORES) {
         if (!share(&engine->runners[mpe], dma_system_address(0, address), 4 * longs, writing, pace))
             return NULL;
@@ -76,10 +70,10 @@ static uint8_t *claim(void *context, dma_bus bus, uint32_t address, unsigned lon
 
 static bool settle_for_register(fast_engine *engine, uint32_t address)
 {
-    bool is_register = owner_of(address) < ARIES_CORES && memory_is_register(dma_system_address(0, address));
+    bool is_register = memory_owner_index(address) < ARIES_CORES && memory_is_register(dma_system_address(0, address));
     engine->touched = ALL_CORES;
     if (is_register)
-        runner_settle(&engine->runners[owner_of(address)]);
+        runner_settle(&engine->runners[memory_owner_index(address)]);
     return is_register;
 }
 
@@ -97,7 +91,7 @@ static bool write_longs(void *context, dma_bus bus, uint32_t address, const uint
     bool exists = engine->wiring->write(engine->chip, bus, address, bytes, longs);
     if (!is_register)
         return exists;
-    fast_runner *runner = &engine->runners[owner_of(address)];
+    fast_runner *runner = &engine->runners[memory_owner_index(address)];
     if (engine->chip->written.size)
         runner_forget_code(runner);
     engine->chip->written.size = 0;

@@ -16,7 +16,8 @@ void runner_forget_code(fast_runner *runner)
     runner->code_way = runner->core->caches[DMA_ICACHE].way;
 }
 
-void runner_take_written(fast_runner *runner)
+/* The core has stored to its own code, tags or cache controls. */
+static void take_written(fast_runner *runner)
 {
     chip_written written = runner->chip->written;
     runner->chip->written.size = 0;
@@ -71,8 +72,7 @@ void runner_resume(fast_runner *runner)
 static uint32_t waking_interrupts(const mpe_core *core, bool has_set_masks)
 {
     uint32_t masks = has_set_masks ? 0 : core->intctl;
-    return (masks & (IMASK_HW2 | IMASK_SW2) ? 0 : 1U << core->inten2sel) |
-           (masks & (IMASK_HW2 | IMASK_HW1 | IMASK_SW1) ? 0 : core->inten1);
+    return mpe_unmasked_sources(core, masks, 2) | mpe_unmasked_sources(core, masks, 1);
 }
 
 static bool needs_the_stepper(const fast_runner *runner)
@@ -144,7 +144,7 @@ static bool step(fast_runner *runner)
     runner->statistics->stepped_cycles++;
     runner->must_step = false;
     if (chip->written.size)
-        runner_take_written(runner);
+        take_written(runner);
     if (runner->code_way != core->caches[DMA_ICACHE].way) {
         runner->code_way = core->caches[DMA_ICACHE].way;
         lines_forget_all(&runner->frame);

@@ -79,9 +79,6 @@ static inline bool runner_needs_review(const fast_runner *runner)
     return (runner->core->intsrc & runner->run.waking_interrupts) | runner->run.words_read;
 }
 
-/* Something other than DMA has written to the core's code, tags or cache controls. */
-void runner_take_written(fast_runner *runner);
-
 void runner_forget_code(fast_runner *runner);
 
 /* blocks.c: saves a checkpoint and runs blocks for at most `limit` cycles. Returns how many. */

@@ -213,12 +213,20 @@ static inline uint32_t mpe_enabled_interrupts(const mpe_core *core)
     return core->intsrc & (core->inten1 | 1U << core->inten2sel);
 }
 
-/* The level of the interrupt that is due, or 0 (p. 26). */
+/* The sources that would interrupt at a level, under the masks of `intctl` (p. 26). */
+static inline uint32_t mpe_unmasked_sources(const mpe_core *core, uint32_t intctl, unsigned level)
+{
+    if (level == 2)
+        return intctl & (IMASK_HW2 | IMASK_SW2) ? 0 : 1U << core->inten2sel;
+    return intctl & (IMASK_HW2 | IMASK_HW1 | IMASK_SW1) ? 0 : core->inten1;
+}
+
+/* The level of the interrupt that is due, or 0. */
 static inline unsigned mpe_interrupt_level(const mpe_core *core)
 {
-    if (core->intsrc >> core->inten2sel & 1 && !(core->intctl & (IMASK_HW2 | IMASK_SW2)))
+    if (core->intsrc & mpe_unmasked_sources(core, core->intctl, 2))
         return 2;
-    return core->intsrc & core->inten1 && !(core->intctl & (IMASK_HW2 | IMASK_HW1 | IMASK_SW1));
+    return (core->intsrc & mpe_unmasked_sources(core, core->intctl, 1)) != 0;
 }
 
 static inline uint64_t mpe_cycles(const mpe_core *core)

@@ -7,6 +7,8 @@
 
 #include <stdio.h>
 
+enum { ASM_LATEST_REVISION = 21 };
+
 typedef struct {
     const char *name; /* for messages; included files are found beside it */
     const char *text;

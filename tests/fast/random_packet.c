@@ -132,17 +132,8 @@ static bool draw_operands(generator *gen, uint16_t row, isa_instruction *instruc
     const isa_form *form = &isa_forms[row];
     uint64_t bits = random_bits(&gen->random);
     *instruction = (isa_instruction){.form = row, .operation = form->operation};
-    for (isa_role_index role = 0; role < ISA_ROLE_COUNT; role++) {
-        isa_operand operand = form->roles[role].fixed;
-        uint32_t value = 0;
-        if (form->roles[role].field && !isa_field_read(form->roles[role].field, bits, &value))
-            return false;
-        if (operand.kind == ISA_REGISTER)
-            operand.reg = (uint8_t)(operand.reg + value);
-        else
-            operand.value += value;
-        isa_set_operand(instruction, role, operand);
-    }
+    if (!isa_read_operands(form, bits, instruction))
+        return false;
     if (form->unit == ISA_MEM)
         aim_access(gen, instruction);
     return isa_encode_instruction(instruction, &bits);
