@@ -2,6 +2,7 @@
 # make run     runs the built-in program; ARGS='...' passes a program and options
 # make test    runs every test; `make build/tests/DIR/NAME_test` builds one, to be run from this folder
 # make bench   runs every benchmark; ARGS='...' is passed to each
+# make sprite-figures  measures the sprite renderers, into build/sprite-figures.json
 # make lint    checks the format and runs clang-tidy
 # make format  rewrites the C files in the project's format
 #
@@ -36,13 +37,14 @@ LIBRARY = $(ISA) $(FIRMWARE) $(call objects,dma/*.c video/*.c emu/*.c emu/chip/*
           $(call objects,emu/fast/*.c emu/fast/$(GENERATOR)/*.c)
 MAIN = $(BUILD)/emu/app/main.o
 APP = $(filter-out $(MAIN),$(call objects,emu/app/*.c))
-SUPPORT = $(filter-out %_test.o,$(call objects,tests/support/*.c tests/fast/*.c))
+SUPPORT = $(filter-out %_test.o,$(call objects,tests/support/*.c tests/fast/*.c tests/sprite/*.c))
 TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/*_test.c))
 BENCHES = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*_bench.c))
+FIGURES = $(BUILD)/tests/bench/sprite_figures
 C_FILES = $(wildcard $(foreach top,isa dma video emu firmware tests,$(top)/*.[ch] $(top)/*/*.[ch] $(top)/*/*/*.[ch]))
 TIDY = $(addprefix tidy/,$(filter-out $(if $($(GENERATOR)_HEADERS),,emu/fast/x86/%),$(filter %.c,$(C_FILES))))
 
-.PHONY: all run test bench lint format check-format clean packages test-packages lint-packages $(TIDY)
+.PHONY: all run test bench sprite-figures lint format check-format clean packages test-packages lint-packages $(TIDY)
 .DELETE_ON_ERROR:
 .SUFFIXES:
 
@@ -88,7 +90,7 @@ $(BUILD)/embed: private MODULES = $(LIBRARY_MODULES)
 $(BUILD)/embed: $(BUILD)/firmware/embed.o $(ISA)
 	$(LINK)
 
-$(FIRMWARE:.o=.c): $(BUILD)/firmware/%.c: firmware/%/main.s $(wildcard firmware/*.i firmware/*/*.[si]) $(BUILD)/embed
+$(FIRMWARE:.o=.c): $(BUILD)/firmware/%.c: firmware/%/main.s $(wildcard firmware/*.i firmware/*/*.[si] firmware/*/*/*.[si]) $(BUILD)/embed
 	$(call SHOW,assemble) $(BUILD)/embed firmware_$* $< $@
 
 $(FIRMWARE): %.o: %.c
@@ -111,13 +113,16 @@ $(filter $(BUILD)/tests/app/%,$(TESTS)): | $(BUILD)/aries
 test: $(TESTS) $(BUILD)/aries
 	@sh tests/run $(TESTS)
 
-$(BENCHES:=.o): | test-packages
+$(BENCHES:=.o) $(FIGURES).o: | test-packages
 
-$(BENCHES): %: %.o $(BUILD)/libapp.a $(BUILD)/libaries.a
+$(BENCHES) $(FIGURES): %: %.o $(BUILD)/libsupport.a $(BUILD)/libapp.a $(BUILD)/libaries.a
 	$(LINK)
 
 bench: $(BENCHES) $(BUILD)/aries
 	@for bench in $(BENCHES); do $$bench $(ARGS) || exit; done
+
+sprite-figures: $(FIGURES)
+	@$(FIGURES) $(BUILD)/sprite-figures.json
 
 # Lint. `make tidy/FILE.c` checks one file.
 
@@ -136,4 +141,4 @@ $(TIDY): tidy/%: | lint-packages
 	@echo clang-tidy $*
 	@clang-tidy --quiet $* -- $(SOURCE_FLAGS) $(TIDY_FLAGS)
 
--include $(patsubst %.o,%.d,$(LIBRARY) $(MAIN) $(APP) $(SUPPORT) $(TESTS:=.o) $(BENCHES:=.o) $(BUILD)/firmware/embed.o)
+-include $(patsubst %.o,%.d,$(LIBRARY) $(MAIN) $(APP) $(SUPPORT) $(TESTS:=.o) $(BENCHES:=.o) $(FIGURES).o $(BUILD)/firmware/embed.o)

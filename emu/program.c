@@ -11,15 +11,16 @@ enum { MOST_PROGRAM_BYTES = 256 << 20, FIRST_READ_BYTES = 1 << 16 };
 
 static const char builtin_prefix[] = "builtin:";
 
-extern const uint8_t firmware_demo[], firmware_calibrate[];
-extern const size_t firmware_demo_size, firmware_calibrate_size;
+extern const uint8_t firmware_orbit[], firmware_smileys[], firmware_calibrate[];
+extern const size_t firmware_orbit_size, firmware_smileys_size, firmware_calibrate_size;
 
 static const struct {
     const char *name;
     const uint8_t *bytes;
     const size_t *size;
 } builtins[] = {
-    {"demo", firmware_demo, &firmware_demo_size},
+    {"orbit", firmware_orbit, &firmware_orbit_size},
+    {"smileys", firmware_smileys, &firmware_smileys_size},
     {"calibrate", firmware_calibrate, &firmware_calibrate_size},
 };
 

@@ -15,7 +15,7 @@
 #include <unistd.h>
 
 #define BUILTIN_PREFIX "builtin:"
-#define DEFAULT_PROGRAM BUILTIN_PREFIX "demo"
+#define DEFAULT_PROGRAM BUILTIN_PREFIX "orbit"
 
 enum { EXIT_STATUS_MASK = 0xff };
 

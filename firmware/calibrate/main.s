@@ -171,7 +171,7 @@ packet_info:
         .ds.s   4
         .ds.s   256
 stack_top:
-        .include "font.s"
+        .include "../common/font.s"
 
 ; These three are stored here in system RAM, and assembled for where they run.
 

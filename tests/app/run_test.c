@@ -47,7 +47,7 @@ START_TEST(the_report_has_exactly_the_published_fields)
 }
 END_TEST
 
-static const char *const repeated_programs[] = {"builtin:demo", "cases/bios/workers.cof"};
+static const char *const repeated_programs[] = {"builtin:orbit", "cases/bios/workers.cof"};
 
 START_TEST(two_runs_give_the_same_report_apart_from_host)
 {

@@ -12,8 +12,8 @@ static host_screen screen;
 static void load(program_runner *target)
 {
     aries_error error;
-    *target = (program_runner){.name = "demo", .frame_limit = ARIES_NO_LIMIT, .cycle_limit = ARIES_NO_LIMIT};
-    target->program = aries_program_open("builtin:demo", &error);
+    *target = (program_runner){.name = "orbit", .frame_limit = ARIES_NO_LIMIT, .cycle_limit = ARIES_NO_LIMIT};
+    target->program = aries_program_open("builtin:orbit", &error);
     target->machine = aries_create();
     ck_assert(target->program && target->machine && aries_load(target->machine, target->program, &error));
 }
@@ -67,7 +67,7 @@ START_TEST(while_paused_a_tap_lasts_one_step)
     tap(SDL_SCANCODE_N);
     tap(SDL_SCANCODE_N);
     window_run(&runner, &screen);
-    ck_assert_str_eq(SDL_GetWindowTitle(screen.window), "demo - paused at frame 2 - Aries");
+    ck_assert_str_eq(SDL_GetWindowTitle(screen.window), "orbit - paused at frame 2 - Aries");
     assert_same_as_script("0 a\n1\n");
 }
 END_TEST

@@ -19,7 +19,7 @@
 
 enum { PROGRAM_CYCLES = 2000000 };
 
-static const char *const PROGRAMS[] = {"builtin:demo"};
+static const char *const PROGRAMS[] = {"builtin:orbit"};
 
 static uint64_t setting(const char *name, uint64_t usual)
 {
