@@ -2,7 +2,7 @@
 
 SPARKS          = 32
 SPARK_BYTES     = 32                    ; its place and speed; then its look, scale, growth and strength
-BURST_SPARKS    = 14
+BURST_SPARKS    = 12
 FADE            = ONE / 24
 
         .text
@@ -27,7 +27,7 @@ burst:  enter
         mv_s    r4,r14
         mv_s    #BURST_SPARKS,r15
 `spark: jsr     random,nop
-        lsr     #15,r0,r2               ; up to 2 pixels a picture
+        lsr     #14,r0,r2               ; up to 4 pixels a picture
         mv_s    r2,r3
         jsr     direction,nop
         mul     r0,r2,>>#30,r2
@@ -85,7 +85,7 @@ put_sparks:
         .align.v
 exhaust:
         .dc.s   exhaust_look,fix(0.3,16),fix(0.015,16),ONE / 2
-fire:   .dc.s   fire_look,fix(0.5,16),fix(0.04,16),ONE
+fire:   .dc.s   fire_look,fix(0.5,16),fix(0.025,16),ONE
 sparkles:
         .dc.s   sparkle_look,fix(0.9,16),-fix(0.02,16),ONE
 newest_spark:

@@ -28,11 +28,11 @@ BLUE_BITS       = 28
         sub     #fix(scale / 2,30),vector[3]
 .mend
 
-.macro from_rgb_row at,range,of_red,of_green,of_blue,offset
-        set_fraction range * of_red / RED_SCALE,r16
-        set_fraction range * of_green / GREEN_SCALE,r17
-        set_fraction range * of_blue / BLUE_SCALE,r18
-        set_fraction range * (of_red + of_green + of_blue) / 2,r19
+.macro from_rgb_row at,extent,of_red,of_green,of_blue,offset
+        set_fraction extent * of_red / RED_SCALE,r16
+        set_fraction extent * of_green / GREEN_SCALE,r17
+        set_fraction extent * of_blue / BLUE_SCALE,r18
+        set_fraction extent * (of_red + of_green + of_blue) / 2,r19
         mul_sv  sprite_share,v4,>>#30,v4
         nop
         add     offset,r19

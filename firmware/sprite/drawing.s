@@ -109,8 +109,8 @@ take_mpe:
         store_state STATE_MPES,r1
         copy    mpe,r0
         mv_s    #CODE_RAM,r1
-        mv_s    #_sprite_worker_start,r2
-        mv_s    #_sprite_worker_size,r3
+        mv_s    #_spr_work_start,r2
+        mv_s    #_spr_work_size,r3
         jsr     _MPELoad,nop
         copy    mpe,r0
         mv_s    #prepare_memory,r1

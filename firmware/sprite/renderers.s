@@ -4,60 +4,73 @@
         .include "renderers/coloured.i"
         .include "renderers/bilinear.i"
 
-.macro renderer name
-        .overlay name
+        .overlay spr_p
         .origin RENDERER
-.mend
-
-        renderer sprite_plain
         .include "renderers/plain.s"
 
-        renderer sprite_tinted
+        .overlay spr_t
+        .origin RENDERER
 render_tinted:
         tint_in_full WHOLE_SPAN
-        renderer sprite_tinted_folded
+
+        .overlay spr_tf
+        .origin RENDERER
 render_tinted_folded:
         tint_folded WHOLE_SPAN
 
-        renderer sprite_keyed_tinted
+        .overlay spr_kt
+        .origin RENDERER
 render_keyed_tinted:
         tint_in_full KEYED_CHAIN
-        renderer sprite_keyed_tinted_folded
+
+        .overlay spr_ktf
+        .origin RENDERER
 render_keyed_tinted_folded:
         tint_folded KEYED_CHAIN
 
-        renderer sprite_keyed_translucent
+        .overlay spr_ko
+        .origin RENDERER
 render_keyed_translucent:
         blend_only
 
-        renderer sprite_everything
+        .overlay spr_e
+        .origin RENDERER
 render_everything:
 .if TUNED_TRANSLUCENCY
         tint_in_full KEYED_BLEND
 .else
         everything_untuned
 .endif
-        renderer sprite_everything_folded
+
+        .overlay spr_ef
+        .origin RENDERER
 render_everything_folded:
         tint_folded KEYED_BLEND
 
-        renderer sprite_bilinear
+        .overlay spr_b
+        .origin RENDERER
 render_bilinear:
         bilinear_whole_span
-        renderer sprite_bilinear_translucent
+
+        .overlay spr_bko
+        .origin RENDERER
 render_bilinear_translucent:
         bilinear_keyed_blend
 
-        renderer sprite_keyed
+        .overlay spr_k
+        .origin RENDERER
 .if KEYED_LOOP == KEYED_TUNED
         .include "renderers/keyed.s"
 .else
         .include "renderers/keyed_diary.s"
 .endif
 
-        renderer sprite_line
+        .overlay spr_line
+        .origin RENDERER
         .include "renderers/line.s"
-        renderer sprite_box
+
+        .overlay spr_box
+        .origin RENDERER
 render_box:
         jmp     fill_bounds,nop
 
@@ -75,17 +88,17 @@ SHAPED          = 1 << STYLE_SHAPE
 
         .data
         .align.v
-kinds:  kind    _sprite_plain_start,0
-        .dc.s   _sprite_tinted_start,TINTED,_sprite_tinted_folded_start,FOLDED
-        kind    _sprite_keyed_start,(KEYED_LOOP == KEYED_OVER_BACKGROUND) * OVER
-        .dc.s   _sprite_keyed_tinted_start,TINTED,_sprite_keyed_tinted_folded_start,FOLDED
-        kind    _sprite_keyed_translucent_start,OVER
+kinds:  kind    _spr_p_start,0
+        .dc.s   _spr_t_start,TINTED,_spr_tf_start,FOLDED
+        kind    _spr_k_start,(KEYED_LOOP == KEYED_OVER_BACKGROUND) * OVER
+        .dc.s   _spr_kt_start,TINTED,_spr_ktf_start,FOLDED
+        kind    _spr_ko_start,OVER
 .if TUNED_TRANSLUCENCY
-        .dc.s   _sprite_everything_start,OVER | TINTED,_sprite_everything_folded_start,OVER | FOLDED
+        .dc.s   _spr_e_start,OVER | TINTED,_spr_ef_start,OVER | FOLDED
 .else
-        kind    _sprite_everything_start,OVER | TINTED
+        kind    _spr_e_start,OVER | TINTED
 .endif
-        kind    _sprite_bilinear_start,FILTERED
-        kind    _sprite_bilinear_translucent_start,OVER | FILTERED
-        kind    _sprite_line_start,SHAPED
-        kind    _sprite_box_start,SHAPED
+        kind    _spr_b_start,FILTERED
+        kind    _spr_bko_start,OVER | FILTERED
+        kind    _spr_line_start,SHAPED
+        kind    _spr_box_start,SHAPED

@@ -30,14 +30,14 @@ height          = r27
 entry           = r28
 floor_level     = r29
 
-.macro prepare_edge across,down,mirror,change,scratch
+.macro prepare_edge across,down,limit,change,scratch
 {       copy    across,scratch
         mul     down,change,>>acshift,change }
         abs     scratch
 {       mul     width,scratch,>>acshift,span_u
-        sub     mirror,scratch }
+        sub     limit,scratch }
         sub     #1,scratch
-        add     span_u,scratch,mirror
+        add     span_u,scratch,limit
 .mend
 
 plan_block:

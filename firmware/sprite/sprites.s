@@ -42,7 +42,7 @@ _sprite_create::
         mv_s    #WHOLE,r5
         add     #AT_SCALE_X,r0,r11
         st_v    v1,(r11)
-        mv_s    #_sprite_plain_start,r4
+        mv_s    #_spr_p_start,r4
         mv_s    #0,r5
         mv_s    #0,r6
         mv_s    #UNITY >> 16,r7

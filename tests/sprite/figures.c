@@ -17,29 +17,28 @@ typedef struct {
 } renderer;
 
 static const renderer renderers[] = {
-    {"plain", "plain", "", SPRITE_PLAIN, 0},
-    {"tinted", "tinted", "", SPRITE_TINTED, WHOLE + 1},
-    {"tinted_folded", "tinted_folded", "", SPRITE_TINTED, WHOLE},
-    {"keyed", "keyed", "", SPRITE_KEYED, 0},
-    {"keyed_tinted", "keyed_tinted", "", SPRITE_KEYED_TINTED, WHOLE + 1},
-    {"keyed_tinted_folded", "keyed_tinted_folded", "", SPRITE_KEYED_TINTED, WHOLE},
-    {"keyed_translucent", "keyed_translucent", "", SPRITE_KEYED_TRANSLUCENT, 0},
-    {"everything", "everything", "", SPRITE_EVERYTHING, WHOLE + 1},
-    {"everything_folded", "everything_folded", "", SPRITE_EVERYTHING, WHOLE},
-    {"bilinear", "bilinear", "", SPRITE_BILINEAR, 0},
-    {"bilinear_translucent", "bilinear_translucent", "", SPRITE_BILINEAR_TRANSLUCENT, 0},
+    {"plain", "p", "", SPRITE_PLAIN, 0},
+    {"tinted", "t", "", SPRITE_TINTED, WHOLE + 1},
+    {"tinted_folded", "tf", "", SPRITE_TINTED, WHOLE},
+    {"keyed", "k", "", SPRITE_KEYED, 0},
+    {"keyed_tinted", "kt", "", SPRITE_KEYED_TINTED, WHOLE + 1},
+    {"keyed_tinted_folded", "ktf", "", SPRITE_KEYED_TINTED, WHOLE},
+    {"keyed_translucent", "ko", "", SPRITE_KEYED_TRANSLUCENT, 0},
+    {"everything", "e", "", SPRITE_EVERYTHING, WHOLE + 1},
+    {"everything_folded", "ef", "", SPRITE_EVERYTHING, WHOLE},
+    {"bilinear", "b", "", SPRITE_BILINEAR, 0},
+    {"bilinear_translucent", "bko", "", SPRITE_BILINEAR_TRANSLUCENT, 0},
 };
 
 static const renderer keyed_loops[] = {
-    {"single", "keyed", "KEYED_LOOP = 1", SPRITE_KEYED, 0},
-    {"predicting", "keyed", "KEYED_LOOP = 2", SPRITE_KEYED, 0},
-    {"unrolled", "keyed", "KEYED_LOOP = 3", SPRITE_KEYED, 0},
-    {"over_background", "keyed", "KEYED_LOOP = 4", SPRITE_KEYED, 0},
-    {"tuned", "keyed", "", SPRITE_KEYED, 0},
+    {"single", "k", "KEYED_LOOP = 1", SPRITE_KEYED, 0},
+    {"predicting", "k", "KEYED_LOOP = 2", SPRITE_KEYED, 0},
+    {"unrolled", "k", "KEYED_LOOP = 3", SPRITE_KEYED, 0},
+    {"over_background", "k", "KEYED_LOOP = 4", SPRITE_KEYED, 0},
+    {"tuned", "k", "", SPRITE_KEYED, 0},
 };
 
-static const renderer untuned = {"everything_untuned", "everything", "TUNED_TRANSLUCENCY = 0", SPRITE_EVERYTHING,
-                                 WHOLE + 1};
+static const renderer untuned = {"everything_untuned", "e", "TUNED_TRANSLUCENCY = 0", SPRITE_EVERYTHING, WHOLE + 1};
 
 /* One call of a renderer: its cycles in all, and from its first packet in the keyed loop to its last. */
 typedef struct {
@@ -113,7 +112,7 @@ static void time_spans(const aries_program *program, const renderer *subject, co
 static json_int_t bytes_of(const aries_program *program, const char *overlay)
 {
     char name[64];
-    (void)snprintf(name, sizeof name, "_sprite_%s_size", overlay);
+    (void)snprintf(name, sizeof name, "_spr_%s_size", overlay);
     return studio_symbol(program, name);
 }
 

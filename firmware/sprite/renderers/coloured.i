@@ -5,8 +5,7 @@ KEYED_CHAIN     = 1                     ; the chain steps over transparent ones
 KEYED_BLEND     = 2                     ; the others are mixed with the background
 
 texel           = v0                    ; its fourth element is 1, for the matrices' last column
-result          = v2
-four            = r11                   ; the fourth element of result, where it stores as an opaque alpha
+result          = v2                    ; its fourth element is `four`, which stores as an opaque alpha
 background      = v3
 raw             = r15                   ; the texel, as a long
 share           = next_row              ; the background's

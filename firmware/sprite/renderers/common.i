@@ -1,18 +1,13 @@
 ; What the renderers share. layout.i says how they are called.
 
+even            = r1                    ; the two pixels of an unrolled loop
+odd             = r2
+four            = r11
 position        = r15                   ; the x field of the next link, for keyed kinds
 
 .macro count_pixels
         lsr     #16,strip,r0
         st_s    r0,rc0
-.mend
-
-; For loops that take two pixels a turn. An odd count leaves `ne`.
-.macro count_pairs
-        add     #WHOLE,strip,r0
-        lsr     #17,r0
-{       st_s    r0,rc0
-        btst    #16,strip }
 .mend
 
 ; For kinds that draw every pixel of the span.

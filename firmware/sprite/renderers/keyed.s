@@ -5,13 +5,10 @@
 ; which moves on only past opaque ones. A taken branch hides any other for two cycles, so the test for the end of the
 ; span needs a cycle of its own.
 
-even            = r1
-odd             = r2
 key             = r3
 run             = r4                    ; the link being built
 open            = r5                    ; 4 while that has pixels and has not been kept, else 0
 one_pixel       = r6
-four            = r7
 
 .macro after_opaque pixel,next,condition,target
 {       bra     condition,target

@@ -1,12 +1,12 @@
 ; plain: 2 cycles a pixel, one load and one store. An odd span stores a spare pixel, which the next one replaces.
 
-even            = r1
-odd             = r2
 cursor          = r3
 
 render_plain:
         link_whole_span
-        count_pairs
+        add     #WHOLE,strip,r0
+        lsr     #17,r0
+        st_s    r0,rc0
 {       ld_s    (uv),even
         addr    step_u,ru
         lsr     #16,strip }
