@@ -11,8 +11,8 @@
 BUILD ?= build
 CFLAGS ?= -O2 -g
 
-LIBRARY_MODULES = libelf libpng jansson libxxhash
-APP_MODULES = $(LIBRARY_MODULES) sdl2
+LIBRARY_MODULES = libelf libpng jansson libxxhash libzstd
+APP_MODULES = $(LIBRARY_MODULES) sdl2 libedit
 TEST_MODULES = $(APP_MODULES) check
 
 # The fast engine's code generator: x86, which encodes with Zydis, or none.
@@ -33,10 +33,10 @@ LINK = $(call SHOW,link) $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(shell pkg-config 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(wildcard $(1)))
 ISA = $(call objects,isa/*.c isa/*/*.c)
 FIRMWARE = $(patsubst firmware/%/main.s,$(BUILD)/firmware/%.o,$(wildcard firmware/*/main.s))
-LIBRARY = $(ISA) $(FIRMWARE) $(call objects,dma/*.c video/*.c emu/*.c emu/chip/*.c emu/mpe/*.c emu/host/*.c) \
+LIBRARY = $(ISA) $(FIRMWARE) $(call objects,dma/*.c video/*.c emu/*.c emu/chip/*.c emu/mpe/*.c emu/host/*.c emu/state/*.c) \
           $(call objects,emu/fast/*.c emu/fast/$(GENERATOR)/*.c)
 MAIN = $(BUILD)/emu/app/main.o
-APP = $(filter-out $(MAIN),$(call objects,emu/app/*.c))
+APP = $(filter-out $(MAIN),$(call objects,emu/app/*.c emu/tools/*.c))
 SUPPORT = $(filter-out %_test.o,$(call objects,tests/support/*.c tests/fast/*.c tests/sprite/*.c))
 TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/*_test.c))
 BENCHES = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*_bench.c))

@@ -44,6 +44,15 @@ static void publish(comm_bus *bus, unsigned index)
                           (station->lock ? BUS_LOCK : 0U) | station->target;
 }
 
+void comm_bus_work_out_registers(comm_bus *bus)
+{
+    bus->senders = 0;
+    for (unsigned index = 0; index < COMM_STATIONS; index++) {
+        bus->senders |= (uint8_t)(bus->stations[index].transmit_full << index);
+        publish(bus, index);
+    }
+}
+
 /* The stations that may be granted the bus. One with its lock bit set keeps it from the time that it first has it. */
 static unsigned contenders(const comm_bus *bus)
 {

@@ -37,6 +37,9 @@ typedef struct {
 
 void comm_bus_reset(comm_bus *bus);
 
+/* After the stations have been set from a saved state. */
+void comm_bus_work_out_registers(comm_bus *bus);
+
 /* Runs the event that falls at `bus->due`. */
 void comm_bus_step(comm_bus *bus, const dma_port *port);
 

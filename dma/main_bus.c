@@ -46,6 +46,7 @@ static uint64_t urgent_from(const main_bus_stream *stream)
 
 static void serve_refresh(main_bus *bus, const dma_timing *timing)
 {
+    bus->holder = MAIN_BUS_REFRESH;
     bus->refresh.next += timing->refresh_period;
     sdram_close_rows(&bus->rows);
     hold(bus, timing->refresh, 0);
@@ -55,6 +56,7 @@ static void serve_refresh(main_bus *bus, const dma_timing *timing)
 static unsigned fetch_video(main_bus *bus, const dma_timing *timing)
 {
     uint32_t longs = bus->video_longs < timing->video_burst ? bus->video_longs : timing->video_burst;
+    bus->holder = MAIN_BUS_VIDEO;
     bus->video_longs -= longs;
     bus->video.next = bus->video_longs ? bus->video.next + (longs * bus->video_pace >> PACE_BITS) : DMA_NEVER;
     bus->counters.bytes += 4 * (uint64_t)longs;
@@ -64,6 +66,7 @@ static unsigned fetch_video(main_bus *bus, const dma_timing *timing)
 static void start_command(main_bus *bus, const dma_timing *timing)
 {
     main_bus_command *command = main_bus_queued(bus, 0);
+    bus->holder = command->owner;
     if (command->owner == MAIN_BUS_AUDIO) {
         hold(bus, sdram_fetch_elsewhere(&bus->rows, timing) + command->transfer.left, command->transfer.left);
         bus->phase = MAIN_BUS_ENDING;
@@ -114,6 +117,7 @@ static void move_data(main_bus *bus, const dma_port *port, uint64_t until)
         return;
     }
     until = dma_earlier(until, dma_earlier(refresh_from, video_from) - 1);
+    bus->holder = transfer->mpe;
     transfer_beat moved = transfer_move(transfer, port, &bus->rows, until - now);
     hold(bus, moved.cycles, moved.longs);
     if (bus->chain_open && bus->queued == 1 && !transfer->chain_open)

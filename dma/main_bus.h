@@ -7,7 +7,10 @@
 
 #include "dma/channel.h"
 
-enum { MAIN_BUS_PRIORITIES = 4, MAIN_BUS_QUEUE = 8, MAIN_BUS_AUDIO = DMA_MPES };
+enum { MAIN_BUS_PRIORITIES = 4, MAIN_BUS_QUEUE = 8 };
+
+/* Its masters, after the MPEs. */
+enum { MAIN_BUS_AUDIO = DMA_MPES, MAIN_BUS_VIDEO, MAIN_BUS_REFRESH };
 
 typedef struct {
     bool counting; /* the done interrupt follows the counters */
@@ -42,6 +45,7 @@ typedef struct {
 
     uint64_t data_due;
     uint8_t phase; /* main_bus_phase */
+    uint8_t holder; /* the master that it served last, for observers; no part of the state */
     uint8_t first, queued;
     uint8_t aborted_batches; /* a bit for each MPE, the rest of whose batch is dropped after an error (p. 158) */
     sdram_rows rows;

@@ -21,10 +21,15 @@ static void publish(other_bus *bus, unsigned mpe)
 void other_bus_reset(other_bus *bus, const dma_timing *timing)
 {
     *bus = (other_bus){.due = DMA_NEVER, .owner = DMA_MPES - 1, .refresh_due = timing->other_refresh_period};
-    for (unsigned mpe = 0; mpe < DMA_MPES; mpe++) {
+    for (unsigned mpe = 0; mpe < DMA_MPES; mpe++)
         bus->channels[mpe].priority = 1;
+    other_bus_work_out_registers(bus);
+}
+
+void other_bus_work_out_registers(other_bus *bus)
+{
+    for (unsigned mpe = 0; mpe < DMA_MPES; mpe++)
         publish(bus, mpe);
-    }
 }
 
 static void wake(other_bus *bus, unsigned mpe, uint64_t when)

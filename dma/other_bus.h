@@ -19,6 +19,9 @@ typedef struct {
 
 void other_bus_reset(other_bus *bus, const dma_timing *timing);
 
+/* After the channels have been set from a saved state. */
+void other_bus_work_out_registers(other_bus *bus);
+
 /* Runs the event at `bus->due`. It may take in those that follow up to cycle `until`, if they only move data. */
 void other_bus_step(other_bus *bus, const dma_port *port, uint64_t until);
 

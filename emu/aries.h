@@ -74,6 +74,9 @@ const aries_timing_parameter *aries_timing_parameter_at(size_t index);
 /* Before aries_load. Refuses an unknown name, or a value out of range. */
 bool aries_set_timing(aries_machine *machine, const char *name, uint32_t value, aries_error *error);
 
+/* The value that the loaded machine has for aries_timing_parameter_at(index). */
+uint32_t aries_get_timing(const aries_machine *machine, size_t index);
+
 /* All give the same results. The engine may be changed between runs. */
 typedef enum {
     ARIES_ENGINE_FAST,      /* the default */
@@ -136,6 +139,17 @@ typedef enum {
 /* Runs to the end of the field, or until `cycle_limit` bus cycles have passed since reset. The field wins a tie. */
 aries_stop aries_run_frame(aries_machine *machine, uint64_t cycle_limit);
 
+/* Each runs for that many more, and then returns ARIES_STOP_FRAME or ARIES_STOP_CYCLES, unless the guest stops first. */
+aries_stop aries_run_frames(aries_machine *machine, uint64_t frames);
+aries_stop aries_run_cycles(aries_machine *machine, uint64_t cycles);
+
+/*
+ * Calls a guest function by the C convention, with up to 10 arguments, while the rest of the machine runs on. The core
+ * leaves what it was doing, and ends halted. Starting and halting add 3 to its cycles. `result` may be NULL.
+ */
+bool aries_call(aries_machine *machine, int mpe, uint32_t address, const uint32_t *arguments, size_t count,
+                uint64_t most_cycles, uint32_t *result, aries_error *error);
+
 /* After ARIES_STOP_EXIT. */
 int aries_exit_code(const aries_machine *machine);
 
@@ -174,6 +188,8 @@ typedef struct {
     aries_core_report cores[ARIES_CORES];
     aries_bus_report buses[ARIES_BUSES];
     aries_chip_model chip;
+    int mhz; /* at which the MPEs started */
+    bool pal;
 } aries_report;
 
 /* The counters since reset. Cheap enough for every frame. */
@@ -194,7 +210,34 @@ const aries_picture *aries_get_picture(aries_machine *machine);
 /* Encodes that picture as a PNG, in memory that the caller frees. */
 bool aries_encode_png(aries_machine *machine, uint8_t **bytes, size_t *size, aries_error *error);
 
+typedef enum { ARIES_CHANNEL_MAIN, ARIES_CHANNEL_OVERLAY } aries_channel;
+
+typedef struct {
+    int width, height;
+    const uint8_t *pixels; /* Y, Cr, Cb and alpha; an index into the CLUT is given as Y */
+} aries_buffer;
+
+/* What SDRAM now holds in the rectangle that a channel last showed. NULL if the channel is off, or there is no memory. */
+const aries_buffer *aries_get_buffer(aries_machine *machine, aries_channel channel);
+
+/* Memory and registers */
+
 /* Reads guest memory as `mpe` would, dirty cache lines included, without changing anything. False if unmapped. */
 bool aries_peek(const aries_machine *machine, int mpe, uint32_t address, void *bytes, size_t size);
+
+/* Writes memory and `mpe`'s data cache alike. False, with nothing written, if any of it is unmapped. */
+bool aries_poke(aries_machine *machine, int mpe, uint32_t address, const void *bytes, size_t size);
+
+/* By the assembler's names, such as "r4", "rc0" and "mdmactl", or "pc". Setting one has the effect of a store to it. */
+bool aries_get_register(aries_machine *machine, int mpe, const char *name, uint32_t *value);
+bool aries_set_register(aries_machine *machine, int mpe, const char *name, uint32_t value);
+
+/* Saved states */
+
+/* The whole machine at this cycle, as the bytes of a file, which the caller frees. */
+bool aries_save_state(const aries_machine *machine, uint8_t **bytes, size_t *size, aries_error *error);
+
+/* After aries_load of the same program. The state brings its own chip and timing. A refusal changes nothing. */
+bool aries_load_state(aries_machine *machine, const uint8_t *bytes, size_t size, aries_error *error);
 
 #endif

@@ -94,16 +94,22 @@ static bool start(aries_machine *machine, aries_error *error)
     return true;
 }
 
+void machine_forget_run(aries_machine *machine)
+{
+    pipeline_attach(&machine->stepper, &machine->chip);
+    machine->faulted = false;
+    machine->fault.message[0] = '\0';
+}
+
 bool aries_load(aries_machine *machine, const aries_program *program, aries_error *error)
 {
     (machine->program ? chip_power_on : chip_power_on_blank)(&machine->chip, &machine->options);
     bios_power_on(&machine->bios);
     file_service_boot(&machine->bios.files, &machine->files);
-    pipeline_attach(&machine->stepper, &machine->chip);
+    machine_forget_run(machine);
     machine->program = program;
+    machine->started_as = machine->options;
     machine->notices.count = 0;
-    machine->faulted = false;
-    machine->fault.message[0] = '\0';
     if (start(machine, error))
         return true;
     chip_power_on(&machine->chip, &machine->options);

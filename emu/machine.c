@@ -25,7 +25,7 @@ aries_machine *aries_create(void)
     if (!machine)
         return NULL;
     file_host_init(&machine->files);
-    machine->options = chip_default_options();
+    machine->options = machine->started_as = chip_default_options();
     machine->cold_visits = FAST_COLD_VISITS;
     chip_power_on_blank(&machine->chip, &machine->options);
     return machine;
@@ -38,6 +38,7 @@ void aries_destroy(aries_machine *machine)
     file_host_release(&machine->files);
     image_free(&machine->firmware);
     fast_destroy(machine->fast);
+    free(machine->buffer_pixels);
     free(machine);
 }
 
@@ -83,6 +84,12 @@ bool aries_set_timing(aries_machine *machine, const char *name, uint32_t value, 
         return true;
     }
     return machine_fail(error, "there is no timing parameter %s", name);
+}
+
+uint32_t aries_get_timing(const aries_machine *machine, size_t index)
+{
+    chip_timing timing = machine->chip.timing;
+    return aries_timing_parameter_at(index) ? *timing_value(&timing, index) : 0;
 }
 
 void aries_set_engine(aries_machine *machine, aries_engine engine)
@@ -161,7 +168,7 @@ static void attend(aries_machine *machine, uint32_t attention)
 /* NULL for the stepper, which also stands in if there is no memory for the fast engine. */
 static fast_engine *prepare_engine(aries_machine *machine)
 {
-    if (machine->engine == ARIES_ENGINE_STEP)
+    if (machine->engine == ARIES_ENGINE_STEP || machine->observer)
         return NULL;
     if (!machine->fast)
         machine->fast = fast_create(&machine->chip, &machine->stepper);
@@ -174,7 +181,7 @@ aries_stop aries_run_frame(aries_machine *machine, uint64_t cycle_limit)
 {
     aries_chip *chip = &machine->chip;
     fast_engine *fast = prepare_engine(machine);
-    bool field_ended = false;
+    uint32_t attention = 0;
     for (;;) {
         bool halted = all_have_halted(machine);
         bool at_rest = halted && !scheduler_has_traffic(chip);
@@ -185,22 +192,42 @@ aries_stop aries_run_frame(aries_machine *machine, uint64_t cycle_limit)
             return ARIES_STOP_EXIT;
         if (at_rest)
             return ARIES_STOP_HALT;
-        if (field_ended)
+        if (attention & ATTENTION_FIELD)
             return ARIES_STOP_FRAME;
-        if (chip_cycle(chip) >= cycle_limit)
+        if (chip_cycle(chip) >= cycle_limit || attention & ATTENTION_OBSERVER ||
+            (machine->called && !mpe_is_running(machine->called)))
             return ARIES_STOP_CYCLES;
 
         /* Transfers outlive the cores that began them, and may start another. */
         uint64_t limit = halted ? chip_cycle(chip) + 1 : cycle_limit;
         if (fast)
             fast_run(fast, limit);
+        else if (machine->observer)
+            observer_run(chip, &machine->stepper, limit, machine->observer);
         else
             scheduler_run(chip, &machine->stepper, limit);
-        uint32_t attention = chip->attention;
+        attention = chip->attention;
         chip->attention = 0;
-        field_ended = attention & ATTENTION_FIELD;
         attend(machine, attention);
     }
+}
+
+aries_stop aries_run_frames(aries_machine *machine, uint64_t frames)
+{
+    aries_stop stop = ARIES_STOP_FRAME;
+    for (uint64_t frame = 0; frame < frames && stop == ARIES_STOP_FRAME; frame++)
+        stop = aries_run_frame(machine, ARIES_NO_LIMIT);
+    return stop;
+}
+
+aries_stop aries_run_cycles(aries_machine *machine, uint64_t cycles)
+{
+    uint64_t now = chip_cycle(&machine->chip);
+    uint64_t limit = now + dma_earlier(cycles, ARIES_NO_LIMIT - now);
+    aries_stop stop = ARIES_STOP_FRAME;
+    while (stop == ARIES_STOP_FRAME)
+        stop = aries_run_frame(machine, limit);
+    return stop;
 }
 
 int aries_exit_code(const aries_machine *machine)

@@ -2,6 +2,7 @@
 #ifndef EMU_MACHINE_H
 #define EMU_MACHINE_H
 
+#include "emu/chip/observer.h"
 #include "emu/fast/fast.h"
 #include "emu/host/bios.h"
 #include "emu/mpe/pipeline.h"
@@ -12,6 +13,7 @@
 struct aries_program {
     char *name;
     char *warnings; /* NULL unless it was assembled */
+    uint64_t identity; /* by which a saved state knows it */
     program_image image;
 };
 
@@ -19,6 +21,8 @@ struct aries_machine {
     /* The guest's state. */
     aries_chip chip;
     bios_state bios;
+    bios_layout layout;
+    chip_options started_as;
 
     /* What the caller chose. */
     chip_options options;
@@ -28,10 +32,11 @@ struct aries_machine {
     int bare_mpe;
     file_host files; /* holds the writer too */
     const aries_program *program;
+    const chip_observer *observer; /* or NULL */
+    const mpe_core *called;        /* by aries_call, so that a run ends when it halts; or NULL */
 
     /* The host's. */
     program_image firmware;
-    bios_layout layout;
     mpe_stepper stepper;
     fast_engine *fast; /* made when it is first needed */
     notice_log notices;
@@ -39,8 +44,13 @@ struct aries_machine {
     aries_error fault;
     aries_report report;
     aries_picture picture;
+    aries_buffer buffer;
+    uint8_t *buffer_pixels;
     uint8_t pixels[VIDEO_PICTURE_BYTES];
 };
+
+/* After the guest's state has been replaced: drops what the host had worked out from the old one. */
+void machine_forget_run(aries_machine *machine);
 
 /* Sets the message and returns false. */
 __attribute__((format(printf, 2, 3))) bool machine_fail(aries_error *error, const char *format, ...);

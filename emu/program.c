@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <xxhash.h>
 
 enum { MOST_PROGRAM_BYTES = 256 << 20, FIRST_READ_BYTES = 1 << 16 };
 
@@ -63,15 +64,30 @@ static bool parse(aries_program *program, const uint8_t *bytes, size_t size, ari
            machine_fail(error, "%s: %s", program->name, cause.message);
 }
 
+/* What is loaded, and where: symbols may be stripped. A built-in program goes by its name, since releases change it. */
+static uint64_t identity_of(const aries_program *program)
+{
+    const program_image *image = &program->image;
+    if (strncmp(program->name, builtin_prefix, strlen(builtin_prefix)) == 0)
+        return XXH3_64bits(program->name, strlen(program->name));
+    uint64_t identity = image->entry;
+    for (const image_section *section = image->sections; section < image->sections + image->section_count; section++)
+        if (section->bytes && section->size)
+            identity += XXH3_64bits_withSeed(section->bytes, section->size, section->load_address);
+    return identity;
+}
+
 aries_program *aries_program_parse(const char *name, const uint8_t *bytes, size_t size, aries_error *error)
 {
     aries_program *program = calloc(1, sizeof *program);
     if (program)
         program->name = strdup(name);
-    if (!program || !program->name)
+    if (!program || !program->name) {
         machine_fail(error, "%s: out of memory", name);
-    else if (parse(program, bytes, size, error))
+    } else if (parse(program, bytes, size, error)) {
+        program->identity = identity_of(program);
         return program;
+    }
     aries_program_free(program);
     return NULL;
 }

@@ -1,8 +1,10 @@
 /* What a caller can read from a machine: counters, the picture and memory. */
 #include "emu/host/guest_memory.h"
 #include "emu/machine.h"
+#include "video/fetch.h"
 #include "video/png.h"
 
+#include <stdlib.h>
 #include <xxhash.h>
 
 static void report_core(const mpe_core *core, aries_core_report *report)
@@ -44,6 +46,8 @@ const aries_report *aries_get_report(aries_machine *machine)
     if (chip->comm.phase == COMM_BUS_JAMMED)
         report->buses[ARIES_BUS_COMM].busy += now - chip->comm.jammed_since;
     report->chip = chip->model;
+    report->mhz = machine->started_as.double_speed ? 108 : 54;
+    report->pal = chip->pal;
     return report;
 }
 
@@ -66,10 +70,25 @@ const aries_picture *aries_get_picture(aries_machine *machine)
     return &machine->picture;
 }
 
+const aries_buffer *aries_get_buffer(aries_machine *machine, aries_channel channel)
+{
+    const video_display *video = &machine->chip.video;
+    video_channel which = channel == ARIES_CHANNEL_OVERLAY ? VIDEO_OVERLAY : VIDEO_MAIN;
+    const video_bitmap *bitmap = &video->bitmaps[which];
+    size_t size = (size_t)bitmap->columns * bitmap->rows * VIDEO_PIXEL_BYTES;
+    uint8_t *pixels = size && video_channel_enabled(video, which) ? realloc(machine->buffer_pixels, size) : NULL;
+    if (!pixels)
+        return NULL;
+    machine->buffer_pixels = pixels;
+    video_read_bitmap(bitmap, machine->chip.sdram, pixels);
+    machine->buffer = (aries_buffer){(int)bitmap->columns, (int)bitmap->rows, pixels};
+    return &machine->buffer;
+}
+
 bool aries_encode_png(aries_machine *machine, uint8_t **bytes, size_t *size, aries_error *error)
 {
     const aries_picture *picture = aries_get_picture(machine);
-    return video_encode_png(picture->rgb, picture->width, picture->height, bytes, size) ||
+    return video_encode_png(picture->rgb, picture->width, picture->height, 3, bytes, size) ||
            machine_fail(error, "out of memory for the PNG");
 }
 

@@ -27,4 +27,7 @@ uint32_t video_beam_column(const video_display *display, uint64_t cycle);
 /* Takes a write to any VDG register, for those that move the counters or the next event. */
 void video_beam_write(video_display *display, vdg_register target, uint32_t value, uint64_t cycle);
 
+/* For a saved state: whether the registers and the beam are such as running could have left at cycle `now`. */
+bool video_beam_is_possible(const video_display *display, uint64_t now);
+
 #endif

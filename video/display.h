@@ -1,10 +1,11 @@
 /*
  * The video display generator, VDG (Architecture manual, pp. 180-207), with the two channels of the Main Bus DMA
- * controller that feed it. It is plain data without padding. Times are cycles of the 54 MHz clock since reset.
+ * controller that feed it. It is plain data. Times are cycles of the 54 MHz clock since reset.
  */
 #ifndef VIDEO_DISPLAY_H
 #define VIDEO_DISPLAY_H
 
+#include "video/bitmap.h"
 #include "video/registers.h"
 
 #include <stdbool.h>
@@ -41,6 +42,7 @@ typedef struct {
     uint32_t vdg[VDG_REGISTERS];
     uint32_t fetch[VIDEO_CHANNELS][FETCH_REGISTERS];
     uint32_t shown[VIDEO_CHANNELS]; /* identifies the buffer that each channel last showed */
+    video_bitmap bitmaps[VIDEO_CHANNELS]; /* and says which part of it */
     uint8_t clut[VIDEO_CLUT_ENTRIES][VIDEO_PIXEL_BYTES];
     uint8_t scanning;      /* index into `fields` */
     uint8_t newest_parity; /* 1 if the last complete field holds the odd rows */

@@ -79,6 +79,21 @@ static source channel_source(const video_display *display, video_channel channel
     };
 }
 
+video_bitmap video_channel_bitmap(const video_display *display, video_channel channel)
+{
+    source shown = channel_source(display, channel, NULL);
+    return (video_bitmap){
+        .base = shown.base + shown.layout.colour_at,
+        .width = shown.width,
+        .left = shown.left,
+        .top = shown.top,
+        .columns = shown.columns,
+        .rows = shown.rows < VIDEO_MOST_BITMAP ? shown.rows : VIDEO_MOST_BITMAP,
+        .cell_bits = shown.layout.cell_bits,
+        .colour_bits = shown.layout.colour_bits,
+    };
+}
+
 /* The bytes of whole blocks of cells from `offset`: in SDRAM itself, unless they wrap at its end. */
 static const uint8_t *cells_at(const source *bitmap, uint32_t offset, size_t count, uint8_t *spare)
 {

@@ -157,6 +157,7 @@ static void note_buffer(video_display *display, video_channel channel, video_eve
         display->flipped = true;
     }
     display->shown[channel] = buffer;
+    display->bitmaps[channel] = video_channel_bitmap(display, channel);
 }
 
 static void scan_channel(video_display *display, video_channel channel, const uint8_t *sdram, line_buffer *line,

@@ -25,6 +25,7 @@ enum {
     ATTENTION_HALT = 1 << 3,
     ATTENTION_NOTICE = 1 << 4,
     ATTENTION_WATCHDOG = 1 << 5,
+    ATTENTION_OBSERVER = 1 << 6,
 };
 
 /* Something that the guest used and that is not modelled. */

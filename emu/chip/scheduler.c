@@ -48,7 +48,7 @@ static void advance_audio(aries_chip *chip, uint64_t now)
         chip_interrupt(chip, INTERRUPT_AUDIO);
 }
 
-void scheduler_run_events(aries_chip *chip, const dma_port *port, uint64_t now)
+void scheduler_run_timed_events(aries_chip *chip, uint64_t now)
 {
     if (video_due(&chip->video) <= now)
         advance_video(chip, now);
@@ -60,6 +60,11 @@ void scheduler_run_events(aries_chip *chip, const dma_port *port, uint64_t now)
         chip->watchdog.due = DMA_NEVER;
         chip_attend(chip, ATTENTION_WATCHDOG);
     }
+}
+
+void scheduler_run_events(aries_chip *chip, const dma_port *port, uint64_t now)
+{
+    scheduler_run_timed_events(chip, now);
     while (chip->main.due <= now)
         main_bus_step(&chip->main, port, now);
     while (chip->other.due <= now)
@@ -73,7 +78,7 @@ void scheduler_run(aries_chip *chip, mpe_stepper *stepper, uint64_t limit)
     dma_port port = wiring_port(chip);
     for (;;) {
         uint64_t now = chip_cycle(chip);
-        uint64_t next = dma_earlier(scheduler_devices_due(chip), dma_earlier(chip->main.due, chip->other.due));
+        uint64_t next = scheduler_next_event(chip);
         if (next <= now) {
             scheduler_run_events(chip, &port, now);
         } else if (chip->attention || now >= limit) {

@@ -14,7 +14,13 @@ static inline uint64_t scheduler_devices_due(const aries_chip *chip)
     return dma_earlier(timed, dma_earlier(chip->watchdog.due, chip->comm.due));
 }
 
-/* One round of the events that are due by cycle `now`. */
+static inline uint64_t scheduler_next_event(const aries_chip *chip)
+{
+    return dma_earlier(scheduler_devices_due(chip), dma_earlier(chip->main.due, chip->other.due));
+}
+
+/* One round of the events that are due by cycle `now`: those that come before the buses', or all. */
+void scheduler_run_timed_events(aries_chip *chip, uint64_t now);
 void scheduler_run_events(aries_chip *chip, const dma_port *port, uint64_t now);
 
 /* Runs until bus cycle `limit`, or until the chip wants attention. */

@@ -103,13 +103,18 @@ void bios_set_up_caches(mpe_core *core, const chip_timing *timing)
     cache_write_control(&core->caches[DMA_DCACHE], DCACHE_3_WAYS_OF_1_KB);
 }
 
+bool bios_find_firmware(aries_machine *machine, aries_error *error)
+{
+    isa_error cause;
+    return machine->firmware.section_count ||
+           image_parse(firmware_bios, firmware_bios_size, &machine->firmware, &cause) ||
+           machine_fail(error, "the built-in BIOS: %s", cause.message);
+}
+
 bool bios_boot(aries_machine *machine, aries_error *error)
 {
     aries_chip *chip = &machine->chip;
-    isa_error cause;
-    if (!machine->firmware.section_count && !image_parse(firmware_bios, firmware_bios_size, &machine->firmware, &cause))
-        return machine_fail(error, "the built-in BIOS: %s", cause.message);
-    if (!find_layout(machine, error))
+    if (!bios_find_firmware(machine, error) || !find_layout(machine, error))
         return false;
     chip->has_traps = true;
     copy_firmware(machine, false);

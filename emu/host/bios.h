@@ -39,6 +39,9 @@ static inline bool bios_has_mini_bios(const bios_state *bios, unsigned mpe)
 
 void bios_power_on(bios_state *bios);
 
+/* Reads the built-in BIOS into the machine's `firmware`, unless that has been done. */
+bool bios_find_firmware(aries_machine *machine, aries_error *error);
+
 /* Leaves the machine as a program finds it (BIOS manual, pp. 2-3), but for MPE 3's pc and mpeGo. */
 bool bios_boot(aries_machine *machine, aries_error *error);
 

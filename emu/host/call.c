@@ -28,8 +28,11 @@ bool call_read(bios_call *call, uint32_t address, void *bytes, size_t size)
 
 bool call_write(bios_call *call, uint32_t address, const void *bytes, size_t size)
 {
-    return check_moved(call, address, guest_write(&call->machine->chip, (unsigned)call->mpe, address, bytes, size),
-                       size);
+    const chip_observer *observer = call->machine->observer;
+    size_t moved = guest_write(&call->machine->chip, (unsigned)call->mpe, address, bytes, size);
+    if (observer && observer->host_wrote)
+        observer->host_wrote(observer->context, (unsigned)call->mpe, address, (uint32_t)moved);
+    return check_moved(call, address, moved, size);
 }
 
 uint32_t call_load(bios_call *call, uint32_t address)

@@ -20,6 +20,7 @@ enum { GUEST_SEEK_SET, GUEST_SEEK_CUR, GUEST_SEEK_END };
 enum {
     GUEST_O_RDONLY = 0,
     GUEST_O_WRONLY = 1,
+    GUEST_O_RDWR = 2,
     GUEST_O_ACCMODE = 3,
     GUEST_O_APPEND = 0x008,
     GUEST_O_CREAT = 0x200,
@@ -200,6 +201,36 @@ static int64_t open_file(bios_call *call, bios_files *files, file_host *host)
     files->slots[slot] = file;
     host->descriptors[slot] = descriptor;
     return FILE_STANDARD_STREAMS + slot;
+}
+
+static int reopen(const file_host *host, const bios_file *file)
+{
+    char relative[FILE_PATH_BYTES];
+    file_place place;
+    int error = file_path_normalise(file->path, relative);
+    if (error == 0)
+        error = file_path_find(host->root, relative, &place);
+    uint32_t access = file->mode & MODE_READ ? GUEST_O_RDWR : GUEST_O_WRONLY;
+    return error != 0 ? -error : open_on_host(host, &place, file->mode & MODE_WRITE ? access : GUEST_O_RDONLY);
+}
+
+bool file_service_resume(const bios_files *files, file_host *host, aries_error *error)
+{
+    file_host resumed;
+    file_host_init(&resumed);
+    for (int slot = 0; slot < FILE_SLOTS; slot++) {
+        int descriptor = files->slots[slot].mode ? reopen(host, &files->slots[slot]) : CLOSED;
+        if (files->slots[slot].mode && descriptor < 0) {
+            close_all(&resumed);
+            snprintf(error->message, sizeof error->message, "the program had %s open, and cannot have it again: %s",
+                     files->slots[slot].path, strerror(-descriptor));
+            return false;
+        }
+        resumed.descriptors[slot] = descriptor;
+    }
+    close_all(host);
+    memcpy(host->descriptors, resumed.descriptors, sizeof host->descriptors);
+    return true;
 }
 
 /* int _FileOpen(const char *path, int flags, int permissions, int *errnum) */

@@ -40,6 +40,9 @@ void file_host_release(file_host *host);
 /* Closes every file, and keeps the root and the writer. */
 void file_service_boot(bios_files *files, file_host *host);
 
+/* Opens again the files of a saved state. On failure the host's files are as they were. */
+bool file_service_resume(const bios_files *files, file_host *host, aries_error *error);
+
 uint32_t file_service_open(bios_call *call, bios_files *files, file_host *host);
 uint32_t file_service_close(bios_call *call, bios_files *files, file_host *host);
 uint32_t file_service_read(bios_call *call, bios_files *files, file_host *host);

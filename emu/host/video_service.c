@@ -123,6 +123,14 @@ static const char *channel_flaw(video_channel channel, const bios_video_channel 
     return flaw ? flaw : buffer_flaw(channel, wanted->dmaflags, wanted->base);
 }
 
+bool video_service_is_possible(const bios_video *video)
+{
+    for (video_channel channel = VIDEO_MAIN; channel < VIDEO_CHANNELS; channel++)
+        if (video->channels[channel].active && channel_flaw(channel, &video->channels[channel]))
+            return false;
+    return video->height == VIDEO_NTSC_HEIGHT || video->height == VIDEO_PAL_HEIGHT;
+}
+
 static const char *display_flaw(const uint32_t longs[DISPLAY_LONGS])
 {
     if ((int32_t)longs[DISPLAY_PROGRESSIVE] != DEFAULT && longs[DISPLAY_PROGRESSIVE] != 0)

@@ -31,6 +31,9 @@ typedef struct {
 /* Sets up a black screen, and the interrupt at the start of vertical blanking. Call it after video_reset(). */
 void video_service_boot(bios_video *video, video_display *display, uint64_t cycle);
 
+/* For a saved state: whether the calls could have left these settings. */
+bool video_service_is_possible(const bios_video *video);
+
 /* Programs the display for the coming field. Call it at each video interrupt. */
 void video_service_field(bios_video *video, video_display *display, uint64_t cycle);
 

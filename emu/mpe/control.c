@@ -105,6 +105,18 @@ uint32_t control_read(aries_chip *chip, mpe_core *core, uint32_t address)
     }
 }
 
+uint32_t control_peek(aries_chip *chip, mpe_core *core, uint32_t address)
+{
+    if (is_in_vector(address, CONTROL_COMMRECV))
+        return chip->comm.stations[core->index].receive[address / 4 % 4];
+    uint32_t notice_count = chip->notice_count;
+    uint32_t attention = chip->attention;
+    uint32_t value = control_read(chip, core, address);
+    chip->notice_count = notice_count;
+    chip->attention = attention;
+    return value;
+}
+
 static uint32_t load_after_results(const mpe_core *core, uint32_t address)
 {
     uint32_t r[ISA_ENGINE_REGISTERS];

@@ -56,6 +56,9 @@ bool control_store_is_work(const aries_chip *chip, const mpe_core *core, uint32_
 /* As DMA reads it. */
 uint32_t control_read(aries_chip *chip, mpe_core *core, uint32_t address);
 
+/* The same, without freeing a buffer or giving a notice. */
+uint32_t control_peek(aries_chip *chip, mpe_core *core, uint32_t address);
+
 /* As a load reads it. */
 uint32_t control_load(aries_chip *chip, mpe_core *core, uint32_t address);
 

@@ -20,6 +20,7 @@ enum {
     MPE_ITAGS = 0x20480000,
     MPE_CTLREG = 0x20500000,
     MPE_CTLREG_BYTES = 0x100000,
+    MPE_RETURN_TO_HOST = 0x207ffff0, /* not on the chip: it fetches as a halt, for aries_call */
     MPE_MOST_RAM = 26 * 1024,
     MPE_MOST_TAG_BYTES = 1024,
 };

@@ -13,6 +13,8 @@ typedef struct {
 
 enum { FETCH_STALLED = 255 };
 
+static const uint8_t halt_packet[ISA_MAX_PACKET_BYTES] = {0xf0, 0x01};
+
 static const stored_packet *decoding_of(mpe_stepper *stepper, mpe_stage stage, const uint8_t *bytes)
 {
     return stage.kind == STAGE_PACKET ? packet_store_find(&stepper->store, bytes) : NULL;
@@ -119,6 +121,8 @@ SOMETIMES fetched fetch_elsewhere(aries_chip *chip, mpe_stepper *stepper, mpe_co
             read_packet(chip, stepper, &stepper->cores[core->index], core->dtram, at, core->ram_bytes - at));
     if (pc - MPE_IRAM < core->iram_bytes)
         return nothing(STAGE_NO_PACKET);
+    if (pc == MPE_RETURN_TO_HOST)
+        return found_packet(decode(chip, stepper, halt_packet));
     if (!core->tag_bytes || memory_is_local(pc))
         return nothing(STAGE_NO_MEMORY);
 
@@ -278,11 +282,12 @@ EVERY_CYCLE access_outcome execute(aries_chip *chip, mpe_core *core, const store
 }
 
 /* Results in flight land during a stall, so a packet that reads one too early then finds it (p. 19). */
-EVERY_CYCLE void stall(mpe_core *core, aries_stall cause)
+EVERY_CYCLE aries_stall stall(mpe_core *core, aries_stall cause)
 {
     core->counters.stalls[cause]++;
     core->clock += cause != ARIES_STALL_DMA;
     land_results(core);
+    return cause;
 }
 
 SOMETIMES void execute_bad_fetch(aries_chip *chip, mpe_core *core)
@@ -329,32 +334,25 @@ EVERY_CYCLE void move_stages(mpe_core *core, core_decodings *decodings, const fe
     core->pcfetch += next->length;
 }
 
-EVERY_CYCLE void step(aries_chip *chip, mpe_stepper *stepper, mpe_core *core, core_decodings *decodings)
+EVERY_CYCLE aries_stall step(aries_chip *chip, mpe_stepper *stepper, mpe_core *core, core_decodings *decodings)
 {
-    if (core->clock < core->held_until) {
-        stall(core, core->hold_cause);
-        return;
-    }
-    if (chip->now < core->iram_busy_until) {
-        stall(core, ARIES_STALL_DMA);
-        return;
-    }
+    if (core->clock < core->held_until)
+        return stall(core, core->hold_cause);
+    if (chip->now < core->iram_busy_until)
+        return stall(core, ARIES_STALL_DMA);
     fetched next = fetch(chip, stepper, core, decodings);
-    if (next.kind == FETCH_STALLED) {
-        stall(core, core->hold_cause);
-        return;
-    }
+    if (next.kind == FETCH_STALLED)
+        return stall(core, core->hold_cause);
 
     bool in_slot = core->delay_slots;
+    aries_stall lost = PIPELINE_NO_STALL;
     if (core->execute.kind == STAGE_PACKET) {
         access_outcome outcome = execute(chip, core, decodings->execute, in_slot, &next);
-        if (outcome != ACCESS_DONE) {
-            stall(core, outcome == ACCESS_HELD ? core->hold_cause : ARIES_STALL_DMA);
-            return;
-        }
+        if (outcome != ACCESS_DONE)
+            return stall(core, outcome == ACCESS_HELD ? core->hold_cause : ARIES_STALL_DMA);
         core->clock++;
     } else {
-        stall(core, core->execute.kind == STAGE_AFTER_INTERRUPT ? ARIES_STALL_INTERRUPT : ARIES_STALL_BRANCH);
+        lost = stall(core, core->execute.kind == STAGE_AFTER_INTERRUPT ? ARIES_STALL_INTERRUPT : ARIES_STALL_BRANCH);
         if (core->execute.kind > STAGE_AFTER_INTERRUPT)
             execute_bad_fetch(chip, core);
     }
@@ -363,6 +361,7 @@ EVERY_CYCLE void step(aries_chip *chip, mpe_stepper *stepper, mpe_core *core, co
     if (mpe_enabled_interrupts(core))
         take_interrupt(core, &next);
     move_stages(core, decodings, &next);
+    return lost;
 }
 
 void pipeline_fetch_next(aries_chip *chip, mpe_stepper *stepper, mpe_core *core)
@@ -378,10 +377,11 @@ static void finish_if_halted(mpe_core *core)
         land_results(core);
 }
 
-void pipeline_step(aries_chip *chip, mpe_stepper *stepper, mpe_core *core)
+aries_stall pipeline_step(aries_chip *chip, mpe_stepper *stepper, mpe_core *core)
 {
-    step(chip, stepper, core, &stepper->cores[core->index]);
+    aries_stall lost = step(chip, stepper, core, &stepper->cores[core->index]);
     finish_if_halted(core);
+    return lost;
 }
 
 SOMETIMES void step_between_bus_cycles(aries_chip *chip, mpe_stepper *stepper)

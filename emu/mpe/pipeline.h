@@ -25,8 +25,10 @@ void pipeline_detach(const mpe_stepper *stepper, aries_chip *chip);
 /* Steps the cores up to the chip's horizon, which they may bring nearer. */
 void pipeline_run(aries_chip *chip, mpe_stepper *stepper);
 
-/* One cycle of one running core, at the chip's present tick. */
-void pipeline_step(aries_chip *chip, mpe_stepper *stepper, mpe_core *core);
+#define PIPELINE_NO_STALL ARIES_STALL_CAUSES
+
+/* One cycle of one running core, at the chip's present tick. Returns why no packet ran in it. */
+aries_stall pipeline_step(aries_chip *chip, mpe_stepper *stepper, mpe_core *core);
 
 /* Moves the stages on without running a cycle. The fetch has to be one that cannot stall. */
 void pipeline_fetch_next(aries_chip *chip, mpe_stepper *stepper, mpe_core *core);

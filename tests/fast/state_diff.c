@@ -1,94 +1,65 @@
 #include "tests/fast/state_diff.h"
 
 #include "emu/machine.h"
-#include "emu/state.h"
+#include "emu/state/fields.h"
 #include "tests/support/suite.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { QUICK_BYTES = 256 << 10, MOST_COPIED_BYTES = 512, MOST_PARTS = 512, MOST_ITEMS_SHOWN = 8 };
+enum { QUICK_BYTES = 256 << 10, MOST_PARTS = 4096, MOST_ITEMS_SHOWN = 8 };
+
+/* A single number may be the walk's own, so it is copied. */
+typedef struct {
+    int mpe;
+    state_field field;
+    uint64_t number;
+} state_part;
 
 typedef struct {
     size_t count;
     state_part parts[MOST_PARTS];
-    uint8_t copies[MOST_PARTS][MOST_COPIED_BYTES];
 } part_list;
 
-static void keep_part(void *context, const state_part *part)
+static void keep_field(state_walk *walk, const state_field *field)
 {
-    part_list *list = context;
+    part_list *list = walk->context;
     if (list->count == MOST_PARTS)
         ck_abort_msg("the state has too many parts");
-    list->parts[list->count] = *part;
-    if (part->size <= MOST_COPIED_BYTES)
-        list->parts[list->count].bytes = memcpy(list->copies[list->count], part->bytes, part->size);
-    list->count++;
+    list->parts[list->count++] = (state_part){walk->mpe, *field, field->is_array ? 0 : state_item(field, 0)};
 }
-
-#define KEEP_ARRAY(list, mpe, array) keep_part(list, &(state_part){mpe, #array, array, sizeof(array), sizeof *(array)})
-#define KEEP(list, mpe, ...)                                                          \
-    keep_part(list, &(state_part){mpe, #__VA_ARGS__, (const uint64_t[]){__VA_ARGS__}, \
-                                  sizeof((const uint64_t[]){__VA_ARGS__}), sizeof(uint64_t)})
 
 static void list_parts(aries_machine *machine, part_list *list)
 {
-    const aries_report *report = aries_get_report(machine);
+    aries_report report = *aries_get_report(machine);
+    state_walk *walk = (state_walk[]){state_walk_over(machine, keep_field, list)};
     list->count = 0;
-    KEEP(list, STATE_NO_MPE, report->cycles, report->frames, report->flips);
+    for (walk->mpe = 0; walk->mpe < ARIES_CORES; walk->mpe++) {
+        aries_core_report *reported = &report.cores[walk->mpe];
+        FIELDS(ANY(reported->cycles), ANY(reported->working), ANY(reported->packets));
+    }
+    walk->mpe = STATE_NO_MPE;
     for (int bus = 0; bus < ARIES_BUSES; bus++)
-        KEEP(list, STATE_NO_MPE, report->buses[bus].busy, report->buses[bus].bytes);
-    for (int mpe = 0; mpe < ARIES_CORES; mpe++) {
-        const aries_core_report *reported = &report->cores[mpe];
-        KEEP(list, mpe, reported->cycles, reported->working, reported->waiting, reported->packets,
-             reported->instructions, reported->peak_frame_working);
-    }
-    KEEP_ARRAY(list, STATE_NO_MPE, machine->chip.main.mdmactl);
-    KEEP_ARRAY(list, STATE_NO_MPE, machine->chip.other.odmactl);
-    KEEP_ARRAY(list, STATE_NO_MPE, machine->chip.comm.commctl);
-    state_visit(machine, keep_part, list);
-}
-
-/* Prints the name of item `index`: its own in a list, or else the array's and the index. */
-static void print_name(const state_part *part, size_t index, FILE *out)
-{
-    const char *name = part->names;
-    size_t commas = 0;
-    int length = 0;
-    for (int depth = 0; name[length]; length++) {
-        depth += (name[length] == '(') - (name[length] == ')');
-        if (name[length] != ',' || depth)
-            continue;
-        if (commas++ == index)
-            break;
-        name += length + 2;
-        length = -1;
-    }
-    if (part->mpe != STATE_NO_MPE)
-        fprintf(out, "MPE %d ", part->mpe);
-    fprintf(out, "%.*s", length, name);
-    if (!commas && part->size > part->item_size)
-        fprintf(out, part->item_size == 1 ? "[0x%zx]" : "[%zu]", index);
-}
-
-/* An item that is no number shows as its first eight bytes. */
-static uint64_t item_of(const state_part *part, size_t index)
-{
-    uint64_t value = 0;
-    memcpy(&value, (const uint8_t *)part->bytes + index * part->item_size, dma_earlier(part->item_size, sizeof value));
-    return value;
+        FIELDS(ANY(report.buses[bus].busy));
+    FIELDS(ALL(machine->chip.main.mdmactl), ALL(machine->chip.other.odmactl), ALL(machine->chip.comm.commctl));
+    state_visit(walk);
 }
 
 static void print_items(const state_part *expected, const state_part *found, FILE *out)
 {
+    const state_field *field = &expected->field;
     size_t count = 0;
-    for (size_t index = 0; index < expected->size / expected->item_size; index++) {
-        uint64_t wanted = item_of(expected, index);
-        uint64_t got = item_of(found, index);
+    for (size_t index = 0; index < field->count; index++) {
+        uint64_t wanted = field->is_array ? state_item(field, index) : expected->number;
+        uint64_t got = field->is_array ? state_item(&found->field, index) : found->number;
         if (wanted == got || count++ >= MOST_ITEMS_SHOWN)
             continue;
         fputs("    ", out);
-        print_name(expected, index, out);
+        if (expected->mpe != STATE_NO_MPE)
+            fprintf(out, "MPE %d ", expected->mpe);
+        fputs(field->name, out);
+        if (field->is_array)
+            fprintf(out, field->item_size == 1 ? "[0x%zx]" : "[%zu]", index);
         fprintf(out, " is 0x%" PRIx64 ", not 0x%" PRIx64 "\n", got, wanted);
     }
     if (count > MOST_ITEMS_SHOWN)
@@ -97,19 +68,22 @@ static void print_items(const state_part *expected, const state_part *found, FIL
 
 static bool part_differs(const state_part *expected, const state_part *found, diff_depth depth, FILE *out)
 {
-    size_t size = depth == DIFF_QUICK ? dma_earlier(expected->size, QUICK_BYTES) : expected->size;
-    if (expected->size == found->size && memcmp(expected->bytes, found->bytes, size) == 0)
+    const state_field *field = &expected->field;
+    size_t size = dma_earlier(field->count * field->item_size, depth == DIFF_QUICK ? QUICK_BYTES : SIZE_MAX);
+    bool is_as_long = field->count == found->field.count;
+    if (is_as_long && (field->is_array ? memcmp(field->items, found->field.items, size) == 0
+                                       : expected->number == found->number))
         return false;
-    if (out && expected->size == found->size)
+    if (out && is_as_long)
         print_items(expected, found, out);
     else if (out)
-        fprintf(out, "    MPE %d %s has %zu bytes, not %zu\n", found->mpe, found->names, found->size, expected->size);
+        fprintf(out, "    MPE %d %s has %zu items, not %zu\n", found->mpe, field->name, found->field.count, field->count);
     return true;
 }
 
 static bool are_alike(const state_part *one, const state_part *other)
 {
-    return one->mpe == other->mpe && strcmp(one->names, other->names) == 0;
+    return one->mpe == other->mpe && one->field.name == other->field.name;
 }
 
 /* Where one list has parts that the other lacks, the count that says so has differed already, and they are skipped. */

@@ -46,7 +46,7 @@ START_TEST(png_holds_the_pixels_as_8_bit_rgb)
         rgb[i] = (uint8_t)(i * i * 31 >> 3);
     uint8_t *bytes = NULL;
     size_t size = 0;
-    ck_assert(video_encode_png(rgb, WIDTH, HEIGHT, &bytes, &size));
+    ck_assert(video_encode_png(rgb, WIDTH, HEIGHT, 3, &bytes, &size));
 
     png_image image = {.version = PNG_IMAGE_VERSION};
     uint8_t decoded[sizeof rgb];
@@ -61,7 +61,7 @@ START_TEST(empty_picture_has_no_png)
 {
     uint8_t *bytes = NULL;
     size_t size = 0;
-    ck_assert(!video_encode_png((const uint8_t[3]){0}, 0, 1, &bytes, &size));
+    ck_assert(!video_encode_png((const uint8_t[3]){0}, 0, 1, 3, &bytes, &size));
 }
 
 Suite *test_suite(void)

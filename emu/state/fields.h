@@ -1,0 +1,83 @@
+/*
+ * The guest's whole state, field by field, so that neither padding nor stale entries count. One list serves the hash,
+ * saving, loading, and the tests that compare engines.
+ */
+#ifndef EMU_STATE_FIELDS_H
+#define EMU_STATE_FIELDS_H
+
+#include "emu/machine.h"
+
+/* A new field goes under `walk->version >= N`, with a value for older states to start from. */
+enum { STATE_VERSION = 1 };
+
+enum { STATE_NO_MPE = -1 };
+
+/* One number or an array of them. Unless it is a memory, `items` may not outlast the visit. */
+typedef struct {
+    const char *name;
+    void *items;
+    size_t count, item_size;
+    uint64_t least, most;
+    bool is_array;
+    bool may_be_never; /* DMA_NEVER is allowed too */
+} state_field;
+
+typedef struct state_walk {
+    /* When loading, it has to leave every item within its range, even if it fails. */
+    void (*visit)(struct state_walk *walk, const state_field *field);
+    void *context;
+    bool is_loading; /* into a chip that is all zeros */
+    unsigned version;
+    aries_chip *chip;
+    bios_state *bios;
+    bios_layout *layout;
+    chip_options *options;
+    int mpe;          /* whose fields these are, or STATE_NO_MPE */
+    const char *flaw; /* the first rule that a loaded state breaks, beyond its fields' ranges */
+} state_walk;
+
+/* For reading a machine's state, in the newest version. */
+state_walk state_walk_over(const aries_machine *machine, void (*visit)(state_walk *, const state_field *),
+                           void *context);
+
+/* Which fields there are depends only on the fields before them. */
+void state_visit(state_walk *walk);
+
+static inline uint64_t state_item(const state_field *field, size_t index)
+{
+    switch (field->item_size) {
+    case 1: return ((const uint8_t *)field->items)[index];
+    case 2: return ((const uint16_t *)field->items)[index];
+    case 4: return ((const uint32_t *)field->items)[index];
+    default: return ((const uint64_t *)field->items)[index];
+    }
+}
+
+/* For this folder's own files. */
+
+#define STATE_MOST(item) _Generic(item, bool: 1, default: UINT64_MAX >> (64 - 8 * sizeof(item)))
+#define BETWEEN(item, low, high) {#item, &(item), 1, sizeof(item), low, high, false, false}
+#define UP_TO(item, high) BETWEEN(item, 0, high)
+#define ANY(item) UP_TO(item, STATE_MOST(item))
+#define ITEMS_UP_TO(array, count, high) {#array, array, count, sizeof *(array), 0, high, true, false}
+#define ITEMS(array, count) ITEMS_UP_TO(array, count, STATE_MOST(*(array)))
+#define ALL_UP_TO(array, high) ITEMS_UP_TO(array, sizeof(array) / sizeof *(array), high)
+#define ALL(array) ALL_UP_TO(array, STATE_MOST(*(array)))
+
+/* Times in bus cycles. One that has passed would have the chip catch up for as long as it lies back. */
+enum { STATE_MOST_LAG = 1 << 20 };
+#define STATE_FAR (UINT64_C(1) << 56)
+#define TIME(item) {#item, &(item), 1, sizeof(item), 0, STATE_FAR, false, true}
+#define DUE_FROM(item, earliest) {#item, &(item), 1, sizeof(item), earliest, STATE_FAR, false, true}
+#define DUE(item) DUE_FROM(item, chip_cycle(walk->chip))
+#define OVERDUE(item) DUE_FROM(item, chip_cycle(walk->chip) - dma_earlier(chip_cycle(walk->chip), STATE_MOST_LAG))
+
+#define FIELDS(...) \
+    state_visit_each(walk, (const state_field[]){__VA_ARGS__}, sizeof((state_field[]){__VA_ARGS__}) / sizeof(state_field))
+
+void state_visit_each(state_walk *walk, const state_field *fields, size_t count);
+void state_require(state_walk *walk, bool holds, const char *otherwise);
+void state_visit_core(state_walk *walk, mpe_core *core);
+void state_visit_buses(state_walk *walk);
+
+#endif

@@ -1,0 +1,242 @@
+/*
+ * The state's hash, and saved states. A file is a header and one zstd frame:
+ *
+ *   8 bytes    "ARIESTAT"
+ *   8          the format's version
+ *   8          which program it is of
+ *   64         that program's name, for messages
+ *   8          XXH3 of all the other bytes of the file
+ *   ...        the fields, in order: 8 bytes for a number, and an array's items at their own size
+ *
+ * Numbers are little-endian.
+ */
+#include "emu/state/fields.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <xxhash.h>
+#include <zstd.h>
+
+enum { NUMBER_BYTES = 8, NAME_BYTES = 64, COMPRESSION_LEVEL = 1, MOST_FIELD_BYTES = 32 << 20 };
+enum { AT_VERSION = 8, AT_PROGRAM = 16, AT_NAME = 24, AT_CHECKSUM = AT_NAME + NAME_BYTES, HEADER_BYTES = AT_CHECKSUM + 8 };
+
+static const char magic[AT_VERSION] = {'A', 'R', 'I', 'E', 'S', 'T', 'A', 'T'};
+
+static void put_number(uint8_t *bytes, size_t size, uint64_t value)
+{
+    for (size_t i = 0; i < size; i++)
+        bytes[i] = (uint8_t)(value >> 8 * i);
+}
+
+static uint64_t get_number(const uint8_t *bytes, size_t size)
+{
+    uint64_t value = 0;
+    for (size_t i = 0; i < size; i++)
+        value |= (uint64_t)bytes[i] << 8 * i;
+    return value;
+}
+
+static size_t stored_item_size(const state_field *field)
+{
+    return field->is_array ? field->item_size : NUMBER_BYTES;
+}
+
+static bool is_plain_bytes(const state_field *field)
+{
+    return field->is_array && field->item_size == 1 && field->most == UINT8_MAX;
+}
+
+static void hash_field(state_walk *walk, const state_field *field)
+{
+    uint64_t *hash = walk->context;
+    if (is_plain_bytes(field)) {
+        *hash = XXH3_64bits_withSeed(field->items, field->count, *hash);
+        return;
+    }
+    for (size_t i = 0; i < field->count; i++) {
+        uint8_t bytes[NUMBER_BYTES];
+        put_number(bytes, sizeof bytes, state_item(field, i));
+        *hash = XXH3_64bits_withSeed(bytes, sizeof bytes, *hash);
+    }
+}
+
+uint64_t aries_state_hash(const aries_machine *machine)
+{
+    uint64_t hash = 0;
+    state_walk walk = state_walk_over(machine, hash_field, &hash);
+    state_visit(&walk);
+    return hash;
+}
+
+/* Without `bytes`, writing only counts. */
+typedef struct {
+    uint8_t *bytes;
+    size_t size, at;
+    aries_error flaw; /* the first, when reading */
+} field_stream;
+
+static void write_field(state_walk *walk, const state_field *field)
+{
+    field_stream *stream = walk->context;
+    size_t size = stored_item_size(field);
+    if (stream->bytes && is_plain_bytes(field))
+        memcpy(stream->bytes + stream->at, field->items, field->count);
+    else if (stream->bytes)
+        for (size_t i = 0; i < field->count; i++)
+            put_number(stream->bytes + stream->at + i * size, size, state_item(field, i));
+    stream->at += field->count * size;
+}
+
+static uint64_t checksum_of(const uint8_t *file, size_t size)
+{
+    return XXH3_64bits_withSeed(file + HEADER_BYTES, size - HEADER_BYTES, XXH3_64bits(file, AT_CHECKSUM));
+}
+
+static void write_header(const aries_program *program, uint8_t *file, size_t size)
+{
+    const char *slash = strrchr(program->name, '/');
+    memset(file, 0, HEADER_BYTES);
+    memcpy(file, magic, sizeof magic);
+    put_number(file + AT_VERSION, NUMBER_BYTES, STATE_VERSION);
+    put_number(file + AT_PROGRAM, NUMBER_BYTES, program->identity);
+    (void)snprintf((char *)file + AT_NAME, NAME_BYTES, "%s", slash ? slash + 1 : program->name);
+    put_number(file + AT_CHECKSUM, NUMBER_BYTES, checksum_of(file, size));
+}
+
+bool aries_save_state(const aries_machine *machine, uint8_t **bytes, size_t *size, aries_error *error)
+{
+    if (!machine->program)
+        return machine_fail(error, "no program is loaded");
+    field_stream stream = {0};
+    state_walk walk = state_walk_over(machine, write_field, &stream);
+    state_visit(&walk);
+    size_t room = ZSTD_compressBound(stream.at);
+    stream = (field_stream){.bytes = malloc(stream.at)};
+    uint8_t *file = malloc(HEADER_BYTES + room);
+    size_t packed = 0;
+    if (stream.bytes && file) {
+        state_visit(&walk);
+        packed = ZSTD_compress(file + HEADER_BYTES, room, stream.bytes, stream.at, COMPRESSION_LEVEL);
+    }
+    free(stream.bytes);
+    if (!packed || ZSTD_isError(packed)) {
+        free(file);
+        return machine_fail(error, "out of memory for the state");
+    }
+    *size = HEADER_BYTES + packed;
+    write_header(machine->program, file, *size);
+    uint8_t *fitted = realloc(file, *size);
+    *bytes = fitted ? fitted : file;
+    return true;
+}
+
+static void set_item(const state_field *field, size_t index, uint64_t value)
+{
+    switch (field->item_size) {
+    case 1: ((uint8_t *)field->items)[index] = (uint8_t)value; break;
+    case 2: ((uint16_t *)field->items)[index] = (uint16_t)value; break;
+    case 4: ((uint32_t *)field->items)[index] = (uint32_t)value; break;
+    default: ((uint64_t *)field->items)[index] = value;
+    }
+}
+
+static void read_field(state_walk *walk, const state_field *field)
+{
+    field_stream *stream = walk->context;
+    size_t size = stored_item_size(field);
+    bool is_there = field->count * size <= stream->size - stream->at;
+    const uint8_t *bytes = stream->bytes + stream->at;
+    state_require(walk, is_there, "its fields end too soon");
+    stream->at += is_there ? field->count * size : 0;
+    if (is_plain_bytes(field)) {
+        memcpy(field->items, bytes, is_there ? field->count : 0);
+        return;
+    }
+    for (size_t i = 0; i < field->count; i++) {
+        uint64_t value = is_there ? get_number(bytes + i * size, size) : field->least;
+        if ((value < field->least || value > field->most) && !(field->may_be_never && value == DMA_NEVER)) {
+            if (!walk->flaw)
+                machine_fail(&stream->flaw, "%s cannot be %" PRIu64, field->name, value);
+            state_require(walk, false, stream->flaw.message);
+            value = field->least;
+        }
+        set_item(field, i, value);
+    }
+}
+
+static bool check_header(const aries_program *program, const uint8_t *file, size_t size, aries_error *error)
+{
+    if (size < sizeof magic || memcmp(file, magic, sizeof magic) != 0)
+        return machine_fail(error, "not a saved state");
+    if (size < HEADER_BYTES || get_number(file + AT_CHECKSUM, NUMBER_BYTES) != checksum_of(file, size))
+        return machine_fail(error, "damaged or cut short: its checksum is wrong");
+    uint64_t version = get_number(file + AT_VERSION, NUMBER_BYTES);
+    if (version == 0 || version > STATE_VERSION)
+        return machine_fail(error, "saved in format %" PRIu64 " by a newer Aries; this one reads up to format %d",
+                            version, STATE_VERSION);
+    if (get_number(file + AT_PROGRAM, NUMBER_BYTES) != program->identity)
+        return machine_fail(error, "a state of another program, or of another build of it: %.*s, not this %s",
+                            NAME_BYTES, (const char *)file + AT_NAME, program->name);
+    return true;
+}
+
+/* All that a state holds, kept apart from the machine until it is known to be sound. */
+typedef struct {
+    aries_chip chip;
+    bios_state bios;
+    bios_layout layout;
+    chip_options options;
+} loaded_state;
+
+static bool read_fields(const uint8_t *file, size_t size, loaded_state *state, aries_error *error)
+{
+    unsigned long long unpacked = ZSTD_getFrameContentSize(file + HEADER_BYTES, size - HEADER_BYTES);
+    if (unpacked > MOST_FIELD_BYTES)
+        return machine_fail(error, "damaged: it does not unpack to a state's size");
+    field_stream stream = {.bytes = malloc(unpacked + 1), .size = unpacked};
+    if (!stream.bytes)
+        return machine_fail(error, "out of memory for the state");
+    state_walk walk = {
+        .visit = read_field,
+        .context = &stream,
+        .is_loading = true,
+        .version = (unsigned)get_number(file + AT_VERSION, NUMBER_BYTES),
+        .chip = &state->chip,
+        .bios = &state->bios,
+        .layout = &state->layout,
+        .options = &state->options,
+    };
+    if (ZSTD_decompress(stream.bytes, stream.size, file + HEADER_BYTES, size - HEADER_BYTES) == stream.size)
+        state_visit(&walk);
+    else
+        state_require(&walk, false, "it does not unpack");
+    state_require(&walk, stream.at == stream.size, "it has bytes after its last field");
+    free(stream.bytes);
+    return !walk.flaw || machine_fail(error, "damaged: %s", walk.flaw);
+}
+
+bool aries_load_state(aries_machine *machine, const uint8_t *bytes, size_t size, aries_error *error)
+{
+    if (!machine->program)
+        return machine_fail(error, "no program is loaded");
+    if (!check_header(machine->program, bytes, size, error))
+        return false;
+    loaded_state *state = calloc(1, sizeof *state);
+    if (!state)
+        return machine_fail(error, "out of memory for the state");
+    state->layout = machine->layout;
+    state->options = chip_default_options();
+    bool is_sound = read_fields(bytes, size, state, error) &&
+                    (!state->chip.has_traps || bios_find_firmware(machine, error)) &&
+                    file_service_resume(&state->bios.files, &machine->files, error);
+    if (is_sound) {
+        machine->chip = state->chip;
+        machine->bios = state->bios;
+        machine->layout = state->layout;
+        machine->started_as = state->options;
+        machine_forget_run(machine);
+    }
+    free(state);
+    return is_sound;
+}
