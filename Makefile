@@ -36,7 +36,7 @@ FIRMWARE = $(patsubst firmware/%/main.s,$(BUILD)/firmware/%.o,$(wildcard firmwar
 LIBRARY = $(ISA) $(FIRMWARE) $(call objects,dma/*.c video/*.c emu/*.c emu/chip/*.c emu/mpe/*.c emu/host/*.c emu/state/*.c) \
           $(call objects,emu/fast/*.c emu/fast/$(GENERATOR)/*.c)
 MAIN = $(BUILD)/emu/app/main.o
-APP = $(filter-out $(MAIN),$(call objects,emu/app/*.c emu/tools/*.c))
+APP = $(filter-out $(MAIN),$(call objects,emu/app/*.c emu/app/*/*.c emu/tools/*.c))
 SUPPORT = $(filter-out %_test.o,$(call objects,tests/support/*.c tests/fast/*.c tests/sprite/*.c))
 TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/*_test.c))
 BENCHES = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*_bench.c))

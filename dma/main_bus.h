@@ -44,7 +44,7 @@ typedef struct {
     uint32_t audio_longs;
 
     uint64_t data_due;
-    uint8_t phase; /* main_bus_phase */
+    uint8_t phase;  /* main_bus_phase */
     uint8_t holder; /* the master that it served last, for observers; no part of the state */
     uint8_t first, queued;
     uint8_t aborted_batches; /* a bit for each MPE, the rest of whose batch is dropped after an error (p. 158) */

@@ -60,7 +60,8 @@ bool aries_set_register(aries_machine *machine, int mpe, const char *name, uint3
     return true;
 }
 
-static void begin_call(aries_machine *machine, mpe_core *core, uint32_t address, const uint32_t *arguments, size_t count)
+static void begin_call(aries_machine *machine, mpe_core *core, uint32_t address, const uint32_t *arguments,
+                       size_t count)
 {
     if (bios_has_mini_bios(&machine->bios, core->index))
         bios_stop_mini_bios(machine);

@@ -139,7 +139,8 @@ typedef enum {
 /* Runs to the end of the field, or until `cycle_limit` bus cycles have passed since reset. The field wins a tie. */
 aries_stop aries_run_frame(aries_machine *machine, uint64_t cycle_limit);
 
-/* Each runs for that many more, and then returns ARIES_STOP_FRAME or ARIES_STOP_CYCLES, unless the guest stops first. */
+/* Each runs for that many more, and then returns ARIES_STOP_FRAME or ARIES_STOP_CYCLES, unless the guest stops first.
+ */
 aries_stop aries_run_frames(aries_machine *machine, uint64_t frames);
 aries_stop aries_run_cycles(aries_machine *machine, uint64_t cycles);
 
@@ -217,7 +218,8 @@ typedef struct {
     const uint8_t *pixels; /* Y, Cr, Cb and alpha; an index into the CLUT is given as Y */
 } aries_buffer;
 
-/* What SDRAM now holds in the rectangle that a channel last showed. NULL if the channel is off, or there is no memory. */
+/* What SDRAM now holds in the rectangle that a channel last showed. NULL if the channel is off, or there is no memory.
+ */
 const aries_buffer *aries_get_buffer(aries_machine *machine, aries_channel channel);
 
 /* Memory and registers */

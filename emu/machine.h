@@ -12,7 +12,7 @@
 
 struct aries_program {
     char *name;
-    char *warnings; /* NULL unless it was assembled */
+    char *warnings;    /* NULL unless it was assembled */
     uint64_t identity; /* by which a saved state knows it */
     program_image image;
 };

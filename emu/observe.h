@@ -2,8 +2,7 @@
 #ifndef EMU_OBSERVE_H
 #define EMU_OBSERVE_H
 
-#include "emu/aries.h"
-#include "isa/object/image.h"
+#include "emu/machine.h"
 
 enum { OBSERVE_BIOS_TABLE = 0x80000000, OBSERVE_BIOS_ENTRY_BYTES = 8, OBSERVE_BIOS_ENTRIES = 151 };
 

@@ -167,7 +167,8 @@ void video_beam_write(video_display *display, vdg_register target, uint32_t valu
 bool video_beam_is_possible(const video_display *display, uint64_t now)
 {
     for (int i = 0; i < VDG_REGISTERS; i++)
-        if (display->vdg[i] != video_get(display->vdg[i], VDG_MODE2_DATA) && i != VDG_SUB_COLOR && i != VDG_SUB_CONTRAST)
+        if (display->vdg[i] != video_get(display->vdg[i], VDG_MODE2_DATA) && i != VDG_SUB_COLOR &&
+            i != VDG_SUB_CONTRAST)
             return false;
     return display->line >= 1 && display->line <= MAX_FRAME_LINES && now - display->line_start <= 2 * MAX_LINE_CYCLES &&
            display->settled <= display->due && now <= overdue_cycle(display);

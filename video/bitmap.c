@@ -4,7 +4,8 @@
 
 static uint32_t colour_at(const video_bitmap *bitmap, const uint8_t *sdram, uint32_t x, uint32_t y)
 {
-    uint32_t offset = pixel_cell_offset((pixel_layout){.cell_bits = bitmap->cell_bits}, bitmap->base, bitmap->width, x, y);
+    uint32_t offset =
+        pixel_cell_offset((pixel_layout){.cell_bits = bitmap->cell_bits}, bitmap->base, bitmap->width, x, y);
     uint32_t bytes = 0;
     for (uint32_t i = 0; i < 4; i++)
         bytes = bytes << 8 | sdram[(offset + i) % SDRAM_BYTES];

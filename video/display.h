@@ -41,7 +41,7 @@ typedef struct {
     uint32_t line;        /* vidVcnt */
     uint32_t vdg[VDG_REGISTERS];
     uint32_t fetch[VIDEO_CHANNELS][FETCH_REGISTERS];
-    uint32_t shown[VIDEO_CHANNELS]; /* identifies the buffer that each channel last showed */
+    uint32_t shown[VIDEO_CHANNELS];       /* identifies the buffer that each channel last showed */
     video_bitmap bitmaps[VIDEO_CHANNELS]; /* and says which part of it */
     uint8_t clut[VIDEO_CLUT_ENTRIES][VIDEO_PIXEL_BYTES];
     uint8_t scanning;      /* index into `fields` */

@@ -118,6 +118,7 @@ static int parse_and_run(const command *self, int argc, char **argv, command_lin
     /* "-" keeps operands in their place whatever POSIXLY_CORRECT says, and ":" leaves the messages to us. */
     option_set set = {.letters = "-:"};
     add_options(&set, self->options);
+    add_options(&set, self->shared_options);
     add_options(&set, common_options);
 
     bool parsed = parse(&set, argc, argv, line);

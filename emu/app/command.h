@@ -31,12 +31,14 @@ typedef struct {
     int least_operands, most_operands;
     const char *summary;
     const command_option *options;        /* or NULL */
+    const command_option *shared_options; /* with other commands, or NULL */
     void (*print_notes)(void);            /* the end of --help, or NULL */
     int (*run)(const command_line *line); /* returns the exit status */
 } command;
 
 /* Each is in NAME_command.c, and in the table in main.c. */
-extern const command run_command, as_command, dis_command, info_command, instructions_command, timing_command;
+extern const command run_command, profile_command, compare_command, check_command, debug_command, test_command;
+extern const command as_command, dis_command, info_command, instructions_command, timing_command;
 
 /* Parses `argv`, whose first word is skipped, and runs the command or answers --help or --version. */
 int command_main(const command *self, int argc, char **argv);

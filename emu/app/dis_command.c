@@ -1,8 +1,8 @@
 /* aries dis: lists a program's code, or prints source that assembles to the same bytes. */
 #include "emu/app/command.h"
 #include "emu/app/input_file.h"
-#include "emu/app/labels.h"
 #include "emu/observe.h"
+#include "emu/tools/labels.h"
 #include "isa/asm/assembler.h"
 
 #include <stdlib.h>

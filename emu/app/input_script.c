@@ -1,6 +1,7 @@
 /* Parses lines such as "300 pad=2 left a x=-90  # comment". */
 #include "emu/app/input_script.h"
 
+#include "emu/app/nearest_name.h"
 #include "emu/app/number.h"
 #include "emu/app/text_lines.h"
 
@@ -46,7 +47,6 @@ typedef struct {
 typedef struct {
     text_place place;
     input_script *script;
-    size_t capacity;
     input_event latest[ARIES_PADS + 1];
 } script_parser;
 
@@ -87,12 +87,31 @@ static bool parse_word(script_parser *parser, const char *word, line_words *word
         if (strncasecmp(word, settings[i].prefix, strlen(settings[i].prefix)) == 0)
             return parse_setting(parser, word, i, words);
 
+    nearest_name nearest = {.word = word};
     char known[128] = "";
-    for (int i = 0; i < BUTTON_COUNT; i++)
+    for (int i = 0; i < BUTTON_COUNT; i++) {
+        nearest_name_offer(&nearest, buttons[i].name);
         snprintf(known + strlen(known), sizeof known - strlen(known), "%s ", buttons[i].name);
+    }
+    for (int i = 0; i < SETTING_COUNT; i++)
+        nearest_name_offer(&nearest, settings[i].prefix);
     return text_lines_fail(&parser->place,
-                           "unknown word " TEXT_WORD "; a line may have %spad=N x=N y=N, with spaces between", word,
-                           known);
+                           "unknown word " TEXT_WORD
+                           "; did you mean '%s'? A line may have %spad=N x=N y=N, with spaces between",
+                           word, nearest.name, known);
+}
+
+bool input_script_add(input_script *script, input_event event)
+{
+    if (script->count == script->capacity) {
+        input_event *grown = realloc(script->events, (2 * script->capacity + 1) * sizeof *grown);
+        if (!grown)
+            return false;
+        script->capacity = 2 * script->capacity + 1;
+        script->events = grown;
+    }
+    script->events[script->count++] = event;
+    return true;
 }
 
 static bool add_event(script_parser *parser, input_event event)
@@ -104,24 +123,29 @@ static bool add_event(script_parser *parser, input_event event)
                                "frame %" PRIu64 " is before frame %" PRIu64 " on line %zu; put pad %d's lines in order",
                                event.frame, latest->frame, latest->line, event.pad);
     *latest = event;
+    return input_script_add(parser->script, event) || text_lines_fail(&parser->place, "out of memory");
+}
 
-    input_script *script = parser->script;
-    if (script->count == parser->capacity) {
-        parser->capacity = 2 * parser->capacity + 1;
-        input_event *grown = realloc(script->events, parser->capacity * sizeof *grown);
-        if (!grown)
-            return text_lines_fail(&parser->place, "out of memory");
-        script->events = grown;
+/* Closes up the spaces around each =, so that "x = 5" is one word. */
+static char *join_settings(char *text)
+{
+    char *to = text;
+    for (const char *from = text; *from; from++) {
+        bool is_space = strchr(TEXT_SPACES, *from);
+        if (!is_space || !((to > text && to[-1] == '=') || from[strspn(from, TEXT_SPACES)] == '='))
+            *to++ = *from;
+        if (is_space)
+            from += strspn(from, TEXT_SPACES) - 1;
     }
-    script->events[script->count++] = event;
-    return true;
+    *to = '\0';
+    return text;
 }
 
 static bool parse_line(void *context, char *text)
 {
     script_parser *parser = context;
     char *rest = NULL;
-    const char *word = strtok_r(text, TEXT_SPACES, &rest);
+    const char *word = strtok_r(join_settings(text_lines_without_comment(text)), TEXT_SPACES, &rest);
     if (!word)
         return true;
     uint64_t frame = 0;
@@ -157,6 +181,23 @@ bool input_script_parse(const char *name, const uint8_t *bytes, size_t size, inp
     else if (script->count > 1)
         qsort(script->events, script->count, sizeof *script->events, compare_events);
     return parsed;
+}
+
+void input_script_print(const input_script *script, uint64_t frames, FILE *file)
+{
+    fprintf(file, "# To replay all of it, run with --frames %" PRIu64 ".\n", frames);
+    for (size_t i = 0; i < script->count; i++) {
+        const input_event *event = &script->events[i];
+        const int values[SETTING_COUNT] = {event->pad, event->state.x, event->state.y};
+        fprintf(file, "%" PRIu64, event->frame);
+        for (int button = 0; button < BUTTON_COUNT; button++)
+            if (event->state.buttons & (unsigned)buttons[button].button)
+                fprintf(file, " %s", buttons[button].name);
+        for (int setting = 0; setting < SETTING_COUNT; setting++)
+            if (values[setting] != settings[setting].otherwise)
+                fprintf(file, " %s%d", settings[setting].prefix, values[setting]);
+        fputc('\n', file);
+    }
 }
 
 void input_script_free(input_script *script)

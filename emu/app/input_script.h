@@ -4,6 +4,8 @@
 
 #include "emu/aries.h"
 
+#include <stdio.h>
+
 typedef struct {
     unsigned buttons; /* aries_button */
     int8_t x, y;
@@ -18,12 +20,18 @@ typedef struct {
 
 /* Events are sorted by frame, then by line. */
 typedef struct {
-    size_t count;
+    size_t count, capacity;
     input_event *events;
 } input_script;
 
 /* `name` is for the error, which has the form "name:line: cause". */
 bool input_script_parse(const char *name, const uint8_t *bytes, size_t size, input_script *script, aries_error *error);
+
+/* False if there is no memory. */
+bool input_script_add(input_script *script, input_event event);
+
+/* `frames` is the length of the run that it is a record of. */
+void input_script_print(const input_script *script, uint64_t frames, FILE *file);
 
 void input_script_free(input_script *script);
 

@@ -66,6 +66,19 @@ static bool apply(const machine_setup *setup, timing_end end, aries_machine *mac
            (!setup->root || aries_set_root(machine, setup->root, setup->is_writable, error));
 }
 
+const char *machine_setup_conflict(const command_line *line, const machine_setup *setup, aries_machine *machine)
+{
+    const aries_report *report = aries_get_report(machine);
+    for (size_t index = 0; aries_timing_parameter_at(index); index++)
+        if (setup->timing.lines[index] && setup->timing.values[index] != aries_get_timing(machine, index))
+            return "timing";
+    if (command_has(line, "mhz") && setup->mhz != report->mhz)
+        return "mhz";
+    if (command_has(line, "chip") && setup->chip != report->chip)
+        return "chip";
+    return setup->is_pal && !report->pal ? "pal" : NULL;
+}
+
 aries_machine *machine_setup_create(const machine_setup *setup, timing_end end)
 {
     aries_error error = {"out of memory"};

@@ -23,6 +23,9 @@ const char *machine_setup_chip_name(aries_chip_model chip);
 /* Takes all but `root` from the options. */
 bool machine_setup_read(const command_line *line, machine_setup *setup);
 
+/* The option that was given and that a machine from a saved state does not have, or NULL. */
+const char *machine_setup_conflict(const command_line *line, const machine_setup *setup, aries_machine *machine);
+
 /* Returns a machine that is ready for aries_load, or NULL. */
 aries_machine *machine_setup_create(const machine_setup *setup, timing_end end);
 

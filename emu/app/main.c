@@ -5,8 +5,10 @@
 #include <signal.h>
 #include <string.h>
 
-static const command *const commands[] = {&run_command,  &as_command,           &dis_command,
-                                          &info_command, &instructions_command, &timing_command};
+static const command *const commands[] = {
+    &run_command, &profile_command, &compare_command, &check_command,        &debug_command,  &test_command,
+    &as_command,  &dis_command,     &info_command,    &instructions_command, &timing_command,
+};
 
 enum { COMMAND_COUNT = sizeof commands / sizeof commands[0] };
 
@@ -20,7 +22,8 @@ static void print_help(FILE *stream)
         fprintf(stream, "  %-13s %s\n", commands[i]->name, commands[i]->summary);
     fputs("\n'aries COMMAND --help' lists a command's options, and 'aries --version' shows the version.\n"
           "Numbers are decimal, or hex after 0x or $. A file named - is standard input or output.\n"
-          "Exit status: 0 success, 2 bad usage or input, 3 the guest faulted, or the guest's own code.\n",
+          "Exit status: 0 success, 1 a test, comparison or check failed, 2 bad usage or input, 3 the guest\n"
+          "faulted; or from run, the guest's own code.\n",
           stream);
 }
 

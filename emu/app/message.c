@@ -4,11 +4,11 @@
 #include <stdarg.h>
 #include <string.h>
 
-enum { MESSAGE_BYTES = 8192, FIRST_PRINTABLE_BEYOND_ASCII = 0xa0, LAST_CHARACTER = 0x10ffff };
+enum { MESSAGE_BYTES = 8192, FIRST_PRINTABLE_BEYOND_ASCII = 0xa0, SURROGATES = 0xd800, LAST_CHARACTER = 0x10ffff };
 
-/* The length of the printable UTF-8 character at `text`, or 0. */
-static size_t printable_length(const unsigned char *text)
+size_t message_printable_length(const char *characters)
 {
+    const unsigned char *text = (const unsigned char *)characters;
     static const unsigned least_of_length[] = {0, 0, FIRST_PRINTABLE_BEYOND_ASCII, 0x800, 0x10000};
     if (text[0] < 0x80)
         return text[0] >= ' ' && text[0] != 0x7f;
@@ -21,13 +21,14 @@ static size_t printable_length(const unsigned char *text)
             return 0;
         character = character << 6 | (text[i] & 0x3fU);
     }
-    return character >= least_of_length[length] && character <= LAST_CHARACTER ? length : 0;
+    bool is_no_character = character >> 11 == SURROGATES >> 11 || (character & ~1U) == 0xfffe;
+    return character >= least_of_length[length] && character <= LAST_CHARACTER && !is_no_character ? length : 0;
 }
 
 static void put_escaped(const char *text, const char *allowed, FILE *stream)
 {
     while (*text) {
-        size_t length = strchr(allowed, *text) ? 1 : printable_length((const unsigned char *)text);
+        size_t length = strchr(allowed, *text) ? 1 : message_printable_length(text);
         if (length) {
             fwrite(text, 1, length, stream);
             text += length;

@@ -18,6 +18,9 @@ __attribute__((format(printf, 1, 2))) void message_note(const char *format, ...)
 /* Likewise, and returns false. */
 __attribute__((format(printf, 1, 2))) bool message_fail(const char *format, ...);
 
+/* The length of the printable UTF-8 character that the text starts with, or 0. */
+size_t message_printable_length(const char *characters);
+
 /* Prints text that came from a file, with \xNN for control characters and for bytes that are not UTF-8. */
 void message_put_escaped(const char *text, FILE *stream);
 

@@ -11,11 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MOST_LINKS = 40, NEW_FILE_MODE = 0666, PERMISSIONS = 0777 };
-
-typedef struct {
-    char text[PATH_MAX];
-} path_buffer;
+enum { MOST_LINKS = 40, NEW_FILE_MODE = 0666, NEW_FOLDER_MODE = 0777, PERMISSIONS = 0777 };
 
 static const char *last_part(const char *path)
 {
@@ -101,50 +97,6 @@ static int open_temporary(const char *path, path_buffer *target, path_buffer *te
     return path_beside(target->text, ".aries-XXXXXX", temporary) ? mkstemp(temporary->text) : -1;
 }
 
-static bool write_all(int descriptor, const char *bytes, size_t size)
-{
-    while (size > 0) {
-        ssize_t written = write(descriptor, bytes, size);
-        if (written < 0)
-            return false;
-        bytes += written;
-        size -= (size_t)written;
-    }
-    return true;
-}
-
-static bool write_and_close(int descriptor, const void *bytes, size_t size)
-{
-    bool written = write_all(descriptor, bytes, size);
-    int cause = errno;
-    if (close(descriptor) != 0)
-        return false;
-    errno = cause;
-    return written;
-}
-
-static bool write_in_place(const char *path, const void *bytes, size_t size)
-{
-    int descriptor = open(path, O_WRONLY | O_NOCTTY);
-    return descriptor >= 0 && write_and_close(descriptor, bytes, size);
-}
-
-static bool replace(const char *path, const void *bytes, size_t size)
-{
-    path_buffer target;
-    path_buffer temporary;
-    int descriptor = open_temporary(path, &target, &temporary);
-    if (descriptor < 0)
-        return false;
-    fchmod(descriptor, mode_for(target.text)); /* some file systems have no modes, which is no reason to fail */
-    if (write_and_close(descriptor, bytes, size) && rename(temporary.text, target.text) == 0)
-        return true;
-    int cause = errno;
-    unlink(temporary.text);
-    errno = cause;
-    return false;
-}
-
 static bool refuse(const char *path, int cause)
 {
     return message_fail("%s: cannot write: %s", strcmp(path, "-") == 0 ? "standard output" : path, strerror(cause));
@@ -170,17 +122,89 @@ bool output_file_check(const char *path)
     return true;
 }
 
+static int open_descriptor(output_stream *stream)
+{
+    FILE *standard = standard_stream(stream->path);
+    if (standard)
+        return fflush(standard) == 0 ? dup(fileno(standard)) : -1;
+    if (is_special(stream->path))
+        return open(stream->path, O_WRONLY | O_NOCTTY);
+    int descriptor = open_temporary(stream->path, &stream->target, &stream->temporary);
+    if (descriptor >= 0)
+        fchmod(descriptor,
+               mode_for(stream->target.text)); /* some file systems have no modes, which is no reason to fail */
+    return descriptor;
+}
+
+bool output_stream_open(output_stream *stream, const char *path)
+{
+    *stream = (output_stream){.path = path};
+    int descriptor = open_descriptor(stream);
+    stream->file = descriptor < 0 ? NULL : fdopen(descriptor, "w");
+    int cause = errno;
+    if (descriptor >= 0 && !stream->file) {
+        close(descriptor);
+        unlink(stream->temporary.text);
+    }
+    return stream->file || refuse(path, cause);
+}
+
+bool output_stream_has_failed(output_stream *stream)
+{
+    if (!stream->cause && ferror(stream->file))
+        stream->cause = errno ? errno : EIO;
+    return stream->cause;
+}
+
+bool output_stream_close(output_stream *stream)
+{
+    fflush(stream->file);
+    bool has_failed = output_stream_has_failed(stream);
+    bool replaces = stream->temporary.text[0];
+    bool is_closed = fclose(stream->file) == 0;
+    stream->file = NULL;
+    if (!has_failed && is_closed && (!replaces || rename(stream->temporary.text, stream->target.text) == 0))
+        return true;
+    int cause = has_failed ? stream->cause : errno;
+    if (replaces)
+        unlink(stream->temporary.text);
+    return refuse(stream->path, cause);
+}
+
+void output_stream_abandon(output_stream *stream)
+{
+    if (!stream->file)
+        return;
+    fclose(stream->file);
+    stream->file = NULL;
+    unlink(stream->temporary.text);
+}
+
 bool output_file_write(const char *path, const void *bytes, size_t size)
 {
-    FILE *stream = standard_stream(path);
-    bool written = false;
-    if (stream)
-        written = fflush(stream) == 0 && write_all(fileno(stream), bytes, size);
-    else if (is_special(path))
-        written = write_in_place(path, bytes, size);
-    else
-        written = replace(path, bytes, size);
-    return written || refuse(path, errno);
+    output_stream stream;
+    if (!output_stream_open(&stream, path))
+        return false;
+    if (size)
+        fwrite(bytes, 1, size, stream.file);
+    output_stream_has_failed(&stream);
+    return output_stream_close(&stream);
+}
+
+bool output_folder_make(const char *path)
+{
+    path_buffer folder;
+    if (!path_beside("", path, &folder))
+        return refuse(path, errno);
+    for (char *slash = strchr(folder.text, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(folder.text, NEW_FOLDER_MODE);
+        *slash = '/';
+    }
+    struct stat status;
+    if (mkdir(path, NEW_FOLDER_MODE) != 0 && errno != EEXIST)
+        return refuse(path, errno);
+    return (stat(path, &status) == 0 && S_ISDIR(status.st_mode)) || refuse(path, ENOTDIR);
 }
 
 /* For files that do not exist yet: the same name in the same folder. */

@@ -2,14 +2,41 @@
 #ifndef EMU_APP_OUTPUT_FILE_H
 #define EMU_APP_OUTPUT_FILE_H
 
+#include <limits.h>
 #include <stdbool.h>
-#include <stddef.h>
+#include <stdio.h>
 
 /* Whether output_file_write can be expected to work: for asking before long work. Changes nothing. */
 bool output_file_check(const char *path);
 
 /* Replaces a plain file in one step. A device, a FIFO or the like is written in place. */
 bool output_file_write(const char *path, const void *bytes, size_t size);
+
+typedef struct {
+    char text[PATH_MAX];
+} path_buffer;
+
+/* The same, for what is written bit by bit. */
+typedef struct {
+    FILE *file;
+    const char *path;
+    path_buffer target, temporary; /* the second is empty unless it replaces a file */
+    int cause;                     /* of the first failure */
+} output_stream;
+
+bool output_stream_open(output_stream *stream, const char *path);
+
+/* Call it soon after writing, while errno still has the cause. Prints nothing. */
+bool output_stream_has_failed(output_stream *stream);
+
+/* Puts the file in its place, or removes it if any write failed. */
+bool output_stream_close(output_stream *stream);
+
+/* Removes it, if it is still open. */
+void output_stream_abandon(output_stream *stream);
+
+/* Makes a folder and those above it, unless they are there. */
+bool output_folder_make(const char *path);
 
 /* Whether `path` is "-", or another name for the same place. */
 bool output_file_is_standard_output(const char *path);

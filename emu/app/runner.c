@@ -21,8 +21,7 @@ static volatile sig_atomic_t was_signalled;
 
 static void note_signal(int number)
 {
-    (void)number;
-    was_signalled = 1;
+    was_signalled = number;
 }
 
 void runner_catch_signals(void)
@@ -32,6 +31,25 @@ void runner_catch_signals(void)
     sigemptyset(&action.sa_mask);
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
+}
+
+bool runner_take_interrupt(void)
+{
+    if (was_signalled != SIGINT)
+        return false;
+    was_signalled = 0;
+    return true;
+}
+
+bool runner_restore(program_runner *runner, const uint8_t *bytes, size_t size, aries_error *error)
+{
+    if (!aries_load_state(runner->machine, bytes, size, error))
+        return false;
+    runner->next_event = 0;
+    runner->scripted_pad = (pad_state){0};
+    runner->stop = RUN_GOING;
+    runner->whole_frame_cycles = aries_get_report(runner->machine)->cycles;
+    return true;
 }
 
 static bool has_reached_limit(program_runner *runner)
@@ -48,9 +66,23 @@ bool runner_is_going(program_runner *runner)
 {
     if (runner->stop != RUN_GOING || has_reached_limit(runner))
         return false;
-    if (was_signalled || runner->console.write_error)
+    if (was_signalled || runner->console.write_error || runner->film.has_failed)
         runner->stop = RUN_QUIT;
     return runner->stop == RUN_GOING;
+}
+
+/* Pad 1 is set in every frame, and is recorded only when it changes. */
+static void set_pad(program_runner *runner, uint64_t frame, int pad, pad_state state)
+{
+    aries_set_pad(runner->machine, pad, state.buttons, state.x, state.y);
+    if (!runner->is_recording || frame < runner->filmed_frames)
+        return;
+    pad_state *last = &runner->recorded_pad;
+    if (pad == 1 && state.buttons == last->buttons && state.x == last->x && state.y == last->y)
+        return;
+    *last = pad == 1 ? state : *last;
+    if (!input_script_add(&runner->recording, (input_event){frame, 0, pad, state}))
+        runner->stop = RUN_QUIT;
 }
 
 static void set_pads(program_runner *runner, pad_state player)
@@ -62,18 +94,29 @@ static void set_pads(program_runner *runner, pad_state player)
         if (event->pad == 1)
             runner->scripted_pad = event->state;
         else
-            aries_set_pad(runner->machine, event->pad, event->state.buttons, event->state.x, event->state.y);
+            set_pad(runner, frame, event->pad, event->state);
     }
     pad_state stick = player.x || player.y ? player : runner->scripted_pad;
-    aries_set_pad(runner->machine, 1, runner->scripted_pad.buttons | player.buttons, stick.x, stick.y);
+    set_pad(runner, frame, 1, (pad_state){runner->scripted_pad.buttons | player.buttons, stick.x, stick.y});
+}
+
+static void end_frame(program_runner *runner)
+{
+    const aries_report *report = aries_get_report(runner->machine);
+    runner->whole_frame_cycles = report->cycles;
+    if (report->frames > runner->filmed_frames) {
+        runner->filmed_frames = report->frames;
+        film_add_frame(&runner->film, runner->machine);
+    }
 }
 
 static void run_own_frame(program_runner *runner, pad_state player)
 {
     set_pads(runner, player);
-    switch (aries_run_frame(runner->machine, runner->cycle_limit)) {
-    case ARIES_STOP_FRAME: runner->whole_frame_cycles = aries_get_report(runner->machine)->cycles; break;
-    case ARIES_STOP_CYCLES: runner->stop = RUN_CYCLES; break;
+    bool pauses = runner->pause_cycle && runner->pause_cycle < runner->cycle_limit;
+    switch (aries_run_frame(runner->machine, pauses ? runner->pause_cycle : runner->cycle_limit)) {
+    case ARIES_STOP_FRAME: end_frame(runner); break;
+    case ARIES_STOP_CYCLES: has_reached_limit(runner); break;
     case ARIES_STOP_HALT: runner->stop = RUN_HALT; break;
     case ARIES_STOP_EXIT: runner->stop = RUN_EXIT; break;
     case ARIES_STOP_FAULT: runner->stop = RUN_FAULT; break;
@@ -97,11 +140,13 @@ void runner_run_frame(program_runner *runner, pad_state player)
 {
     run_own_frame(runner, player);
     run_frame_of_ends(runner, player);
+    if (runner->watch)
+        runner->watch(runner->watcher);
 }
 
 double runner_guest_seconds(const program_runner *runner)
 {
-    return (double)aries_get_report(runner->machine)->cycles / ARIES_BUS_HZ;
+    return ((double)aries_get_report(runner->machine)->cycles - (double)runner->first_cycle) / ARIES_BUS_HZ;
 }
 
 double runner_speed(const program_runner *runner)
@@ -114,8 +159,9 @@ static void show_progress(program_runner *runner)
     const aries_report *report = aries_get_report(runner->machine);
     char ending[64] = "Ctrl-C stops";
     if (runner->frame_limit != ARIES_NO_LIMIT || runner->cycle_limit != ARIES_NO_LIMIT) {
-        double done = fmax((double)report->frames / (double)runner->frame_limit,
-                           (double)report->cycles / (double)runner->cycle_limit);
+        double done =
+            fmax((double)(report->frames - runner->first_frame) / (double)(runner->frame_limit - runner->first_frame),
+                 (double)(report->cycles - runner->first_cycle) / (double)(runner->cycle_limit - runner->first_cycle));
         snprintf(ending, sizeof ending, "%.0f%% done, %.0f s left", floor(100 * done),
                  ceil(runner->host_seconds * (1 - done) / done));
     }
@@ -166,4 +212,7 @@ void runner_free(program_runner *runner)
     if (runner->program)
         aries_program_free(runner->program);
     input_script_free(&runner->script);
+    input_script_free(&runner->recording);
+    output_stream_abandon(&runner->film.stream);
+    free(runner->folder);
 }

@@ -3,6 +3,7 @@
 #define EMU_APP_RUNNER_H
 
 #include "emu/app/console.h"
+#include "emu/app/film.h"
 #include "emu/app/input_script.h"
 #include "emu/app/machine_setup.h"
 
@@ -16,12 +17,25 @@ typedef struct program_runner {
     aries_program *program;
     machine_setup setup;
     aries_machine *machine;
+    char *folder; /* that the root's name lies in, or NULL */
     run_console console;
+    FILE *text; /* standard output, unless a file is to be written there */
 
-    uint64_t frame_limit, cycle_limit; /* or ARIES_NO_LIMIT */
+    uint64_t first_frame, first_cycle; /* where a saved state began the run */
+    uint64_t frame_limit, cycle_limit; /* from reset, or ARIES_NO_LIMIT */
+    uint64_t pause_cycle;              /* at which runner_run_frame returns early; 0 for none */
+    void (*watch)(void *watcher);      /* called each time that it returns, or NULL */
+    void *watcher;
+
     input_script script;
     size_t next_event;
     pad_state scripted_pad; /* what the script last said of pad 1 */
+
+    bool is_recording;
+    input_script recording;
+    pad_state recorded_pad;
+    run_film film;
+    uint64_t filmed_frames; /* the debugger may run a frame more than once */
 
     run_stop stop;
     uint64_t whole_frame_cycles; /* bus cycles up to the end of the last whole frame */
@@ -35,10 +49,16 @@ typedef struct program_runner {
 /* From now on, SIGINT and SIGTERM stop a run at the end of its frame. */
 void runner_catch_signals(void);
 
+/* Whether SIGINT has come since the last call. For the debugger, which goes on afterwards. */
+bool runner_take_interrupt(void);
+
+/* Puts the machine in a saved state, and the input script at that frame. */
+bool runner_restore(program_runner *runner, const uint8_t *bytes, size_t size, aries_error *error);
+
 /* Looks for a reason to stop, and records it. */
 bool runner_is_going(program_runner *runner);
 
-/* Runs a frame. `player` adds to what the script says of pad 1. */
+/* Runs to the end of the frame. `player` adds to what the script says of pad 1. */
 void runner_run_frame(program_runner *runner, pad_state player);
 
 /* Runs to the stop as fast as it can, showing progress, and takes the ends to theirs. */

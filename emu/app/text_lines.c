@@ -1,5 +1,7 @@
 #include "emu/app/text_lines.h"
 
+#include "emu/app/input_file.h"
+#include "emu/app/message.h"
 #include "emu/app/plain_text.h"
 
 #include <stdarg.h>
@@ -24,7 +26,7 @@ static bool parse_each(text_place *place, char *text, size_t length, text_line_p
         char *end = strchr(line, '\n');
         if (!end)
             return text_lines_fail(place, "a zero byte: this is not a text file");
-        line[strcspn(line, "#\n")] = '\0';
+        *end = '\0';
         if (!parse(context, line))
             return false;
         line = end + 1;
@@ -40,4 +42,24 @@ bool text_lines_parse(text_place *place, const uint8_t *bytes, size_t size, text
     bool parsed = text ? parse_each(place, text, length, parse, context) : text_lines_fail(place, "out of memory");
     free(text);
     return parsed;
+}
+
+bool text_lines_read(const char *path, text_place *place, text_line_parser *parse, void *context)
+{
+    uint8_t *bytes = NULL;
+    size_t size = 0;
+    aries_error error;
+    if (!input_file_read(path, &bytes, &size))
+        return false;
+    *place = (text_place){.name = input_file_name(path), .error = &error};
+    bool parsed = text_lines_parse(place, bytes, size, parse, context);
+    place->error = NULL;
+    free(bytes);
+    return parsed || message_fail("%s", error.message);
+}
+
+char *text_lines_without_comment(char *text)
+{
+    text[strcspn(text, "#")] = '\0';
+    return text;
 }

@@ -13,11 +13,17 @@ typedef struct {
     size_t line;
 } text_place;
 
-/* May change `text`, which has neither its line end nor a # comment. */
+/* May change `text`, which has no line end. */
 typedef bool text_line_parser(void *context, char *text);
 
 /* Hands each line to `parse`, keeping `place` up to date, and stops at the first that fails. */
 bool text_lines_parse(text_place *place, const uint8_t *bytes, size_t size, text_line_parser *parse, void *context);
+
+/* The same for a file that the command line names. It sets up `place`, and prints a failure. */
+bool text_lines_read(const char *path, text_place *place, text_line_parser *parse, void *context);
+
+/* Cuts the text at a #, and returns it. */
+char *text_lines_without_comment(char *text);
 
 /* Sets the error to "name:line: cause", and returns false. */
 __attribute__((format(printf, 2, 3))) bool text_lines_fail(const text_place *place, const char *format, ...);

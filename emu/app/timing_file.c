@@ -3,6 +3,7 @@
 
 #include "emu/app/input_file.h"
 #include "emu/app/message.h"
+#include "emu/app/nearest_name.h"
 #include "emu/app/number.h"
 #include "emu/app/text_lines.h"
 
@@ -55,10 +56,20 @@ static char *trim(char *text)
     return text;
 }
 
+static bool refuse_name(const timing_parser *parser, const char *name)
+{
+    nearest_name nearest = {.word = name};
+    for (size_t index = 0; aries_timing_parameter_at(index); index++)
+        nearest_name_offer(&nearest, aries_timing_parameter_at(index)->name);
+    return text_lines_fail(&parser->place,
+                           "unknown parameter " TEXT_WORD "; did you mean '%s'? 'aries timing' lists them", name,
+                           nearest.name);
+}
+
 static bool parse_line(void *context, char *text)
 {
     timing_parser *parser = context;
-    cut_comment(text);
+    cut_comment(text_lines_without_comment(text));
     char *name = trim(text);
     if (!*name)
         return true;
@@ -69,7 +80,7 @@ static bool parse_line(void *context, char *text)
     size_t index = 0;
     const aries_timing_parameter *parameter = find_parameter(name, &index);
     if (!parameter)
-        return text_lines_fail(&parser->place, "unknown parameter " TEXT_WORD "; 'aries timing' lists them", name);
+        return refuse_name(parser, name);
     uint64_t number = 0;
     if (!number_parse(value, parameter->high, &number) || number < parameter->low)
         return text_lines_fail(&parser->place, "%s takes a whole number from %u to %u, not " TEXT_WORD, name,

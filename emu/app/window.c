@@ -6,6 +6,7 @@
 #include "emu/app/message.h"
 #include "emu/app/number.h"
 #include "emu/app/report.h"
+#include "emu/app/session.h"
 
 #include <math.h>
 #include <sys/stat.h>
@@ -33,6 +34,7 @@ void window_print_keys(void)
 {
     printf("Keys in the window:\n%s"
            "  P        pause           N  one frame on\n"
+           "  F5       save the state  F7 load it: PROGRAM's name and .state, in this folder\n"
            "  F12      screenshot, to the first free aries-NNNN.png\n"
            "  Escape   quit\n",
            keyboard_help);
@@ -81,6 +83,23 @@ static void set_paused(window_state *window, bool is_paused)
     update_title(window);
 }
 
+static void use_state(window_state *window, bool saves)
+{
+    program_runner *runner = window->runner;
+    const char *slash = SDL_strrchr(runner->name, '/');
+    const char *name = slash ? slash + 1 : runner->name;
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s.state", SDL_strchr(name, ':') ? SDL_strchr(name, ':') + 1 : name);
+    console_start_line(&runner->console);
+    if (!saves && (runner->is_recording || runner->ends))
+        message_note("a state cannot be loaded during --record or --timing-range");
+    else if (saves ? session_save_state(runner, path) : session_load_state(runner, path))
+        message_note("%s %s", saves ? "saved" : "loaded", path);
+    runner->filmed_frames = aries_get_report(runner->machine)->frames;
+    window->needs_redraw = true;
+    update_title(window);
+}
+
 static void press_key(window_state *window, const SDL_KeyboardEvent *event)
 {
     SDL_Scancode key = event->keysym.scancode;
@@ -89,6 +108,8 @@ static void press_key(window_state *window, const SDL_KeyboardEvent *event)
     switch (key) {
     case SDL_SCANCODE_ESCAPE: window->runner->stop = RUN_QUIT; break;
     case SDL_SCANCODE_P: set_paused(window, !window->is_paused); break;
+    case SDL_SCANCODE_F5:
+    case SDL_SCANCODE_F7: use_state(window, key == SDL_SCANCODE_F5); break;
     case SDL_SCANCODE_F12: save_screenshot(window->runner); break;
     case SDL_SCANCODE_N:
         if (!window->is_paused)

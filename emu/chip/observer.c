@@ -25,6 +25,7 @@ static void step_core(aries_chip *chip, mpe_stepper *stepper, mpe_core *core, co
         .core = core,
         .packet = holds_packet ? stepper->cores[core->index].execute : NULL,
         .pc = core->execute.pc,
+        .is_in_slot = core->delay_slots,
         .starts = !holds_packet && core->execute.kind == STAGE_AFTER_JUMP && core->delay_slots == 2 &&
                   core->execute.pc == core->pcfetch && core->route.pc == core->pcfetch,
     };
@@ -77,9 +78,9 @@ static void step_main_bus(main_bus *bus, const dma_port *port, uint64_t now, con
     if (retires && owner != MAIN_BUS_AUDIO && observer->transfer_done)
         observer->transfer_done(observer->context, DMA_MAIN, owner, requester);
     if (bus->counters.busy != busy)
-        tell_of_bus(observer, (observed_bus){ARIES_BUS_MAIN, bus->holder, bus->counters.busy - busy,
-                                             bus->holder < DMA_MPES &&
-                                                 main_bus_queued(bus, 0)->requester != CHANNEL_PROGRAM});
+        tell_of_bus(observer,
+                    (observed_bus){ARIES_BUS_MAIN, bus->holder, bus->counters.busy - busy,
+                                   bus->holder < DMA_MPES && main_bus_queued(bus, 0)->requester != CHANNEL_PROGRAM});
 }
 
 static void step_other_bus(other_bus *bus, const dma_port *port, uint64_t now, const chip_observer *observer)

@@ -11,7 +11,8 @@ typedef struct {
     uint32_t pc;
     aries_stall stall; /* PIPELINE_NO_STALL if the packet ran */
     bool starts;       /* the core has been given a new pc from outside */
-    bool jumps;        /* the packet took its jump, to the core's pcfetch */
+    bool is_in_slot;
+    bool jumps; /* the packet took its jump, to the core's pcfetch */
     bool is_interrupted;
     uint32_t address, size; /* that the packet loads or stores, aligned; no size if it has none, or nobody asked */
 } observed_cycle;

@@ -43,6 +43,7 @@ typedef enum {
 /* Bit numbers in intsrc (p. 45). */
 typedef enum {
     INTERRUPT_EXCEPTION = 0,
+    INTERRUPT_SOFTWARE = 1,
     INTERRUPT_COMMRECV = 4,
     INTERRUPT_COMMXMIT = 5,
     INTERRUPT_MDMADONE = 6,

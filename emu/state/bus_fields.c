@@ -16,7 +16,8 @@ static void visit_transfer(state_walk *walk, dma_transfer *transfer, dma_bus bus
     transfer->bus = (uint8_t)bus;
     transfer->format = pixel_format_of(transfer->flags);
     if (transfer_is_pixel(transfer->flags))
-        state_require(walk, bus == DMA_MAIN && (transfer->finished || (strip->done < strip->length && strip->start < 2048)),
+        state_require(walk,
+                      bus == DMA_MAIN && (transfer->finished || (strip->done < strip->length && strip->start < 2048)),
                       "a pixel transfer is past its end");
     else
         state_require(walk, transfer->finished || transfer->left, "a transfer is past its end");
@@ -81,7 +82,8 @@ static void visit_main_bus(state_walk *walk, main_bus *main)
                ANY(status->writes_done));
     if (!walk->is_loading)
         return;
-    state_require(walk, main->queued || (main->phase < MAIN_BUS_DATA && !main->chain_open), "the Main Bus has no command");
+    state_require(walk, main->queued || (main->phase < MAIN_BUS_DATA && !main->chain_open),
+                  "the Main Bus has no command");
     state_require(walk, !main->chain_open || main_bus_queued(main, main->queued - 1U)->owner != MAIN_BUS_AUDIO,
                   "audio has a chain");
     state_require(walk, !main->audio_longs || main->audio_priority, "audio has no priority");
@@ -103,10 +105,11 @@ static void visit_other_bus(state_walk *walk, other_bus *other)
     if (!walk->is_loading)
         return;
     if (other->phase != OTHER_BUS_IDLE && other->requester != CHANNEL_PROGRAM)
-        state_require(walk,
-                      walk->chip->cores[other->owner].tag_bytes &&
-                          (other->phase == OTHER_BUS_DATA || other->channels[other->owner].lines[other->requester].wanted),
-                      "the Other Bus serves a cache that did not ask");
+        state_require(
+            walk,
+            walk->chip->cores[other->owner].tag_bytes &&
+                (other->phase == OTHER_BUS_DATA || other->channels[other->owner].lines[other->requester].wanted),
+            "the Other Bus serves a cache that did not ask");
     other_bus_work_out_registers(other);
 }
 

@@ -98,7 +98,8 @@ static void visit_bios_video(state_walk *walk)
                UP_TO(channel->clut_select, UINT8_MAX), UP_TO(channel->alpha, UINT8_MAX), ANY(channel->vfilter));
     FIELDS(ANY(video->height), ANY(video->border), ANY(video->output_type), ANY(video->unsent), ALL(video->clut),
            ALL(video->clut_unsent));
-    state_require(walk, !walk->is_loading || video_service_is_possible(video), "the BIOS's video settings are impossible");
+    state_require(walk, !walk->is_loading || video_service_is_possible(video),
+                  "the BIOS's video settings are impossible");
 }
 
 /* The state holds the BIOS's code, so it says where that has its variables. */

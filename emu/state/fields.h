@@ -55,11 +55,17 @@ static inline uint64_t state_item(const state_field *field, size_t index)
 
 /* For this folder's own files. */
 
-#define STATE_MOST(item) _Generic(item, bool: 1, default: UINT64_MAX >> (64 - 8 * sizeof(item)))
-#define BETWEEN(item, low, high) {#item, &(item), 1, sizeof(item), low, high, false, false}
+#define STATE_MOST(item) _Generic(item, bool : 1, default : UINT64_MAX >> (64 - 8 * sizeof(item)))
+#define BETWEEN(item, low, high)                                 \
+    {                                                            \
+#item, &(item), 1, sizeof(item), low, high, false, false \
+    }
 #define UP_TO(item, high) BETWEEN(item, 0, high)
 #define ANY(item) UP_TO(item, STATE_MOST(item))
-#define ITEMS_UP_TO(array, count, high) {#array, array, count, sizeof *(array), 0, high, true, false}
+#define ITEMS_UP_TO(array, count, high)                             \
+    {                                                               \
+#array, array, count, sizeof *(array), 0, high, true, false \
+    }
 #define ITEMS(array, count) ITEMS_UP_TO(array, count, STATE_MOST(*(array)))
 #define ALL_UP_TO(array, high) ITEMS_UP_TO(array, sizeof(array) / sizeof *(array), high)
 #define ALL(array) ALL_UP_TO(array, STATE_MOST(*(array)))
@@ -67,13 +73,20 @@ static inline uint64_t state_item(const state_field *field, size_t index)
 /* Times in bus cycles. One that has passed would have the chip catch up for as long as it lies back. */
 enum { STATE_MOST_LAG = 1 << 20 };
 #define STATE_FAR (UINT64_C(1) << 56)
-#define TIME(item) {#item, &(item), 1, sizeof(item), 0, STATE_FAR, false, true}
-#define DUE_FROM(item, earliest) {#item, &(item), 1, sizeof(item), earliest, STATE_FAR, false, true}
+#define TIME(item)                                                 \
+    {                                                              \
+#item, &(item), 1, sizeof(item), 0, STATE_FAR, false, true \
+    }
+#define DUE_FROM(item, earliest)                                          \
+    {                                                                     \
+#item, &(item), 1, sizeof(item), earliest, STATE_FAR, false, true \
+    }
 #define DUE(item) DUE_FROM(item, chip_cycle(walk->chip))
 #define OVERDUE(item) DUE_FROM(item, chip_cycle(walk->chip) - dma_earlier(chip_cycle(walk->chip), STATE_MOST_LAG))
 
-#define FIELDS(...) \
-    state_visit_each(walk, (const state_field[]){__VA_ARGS__}, sizeof((state_field[]){__VA_ARGS__}) / sizeof(state_field))
+#define FIELDS(...)                                            \
+    state_visit_each(walk, (const state_field[]){__VA_ARGS__}, \
+                     sizeof((state_field[]){__VA_ARGS__}) / sizeof(state_field))
 
 void state_visit_each(state_walk *walk, const state_field *fields, size_t count);
 void state_require(state_walk *walk, bool holds, const char *otherwise);

@@ -19,7 +19,13 @@
 #include <zstd.h>
 
 enum { NUMBER_BYTES = 8, NAME_BYTES = 64, COMPRESSION_LEVEL = 1, MOST_FIELD_BYTES = 32 << 20 };
-enum { AT_VERSION = 8, AT_PROGRAM = 16, AT_NAME = 24, AT_CHECKSUM = AT_NAME + NAME_BYTES, HEADER_BYTES = AT_CHECKSUM + 8 };
+enum {
+    AT_VERSION = 8,
+    AT_PROGRAM = 16,
+    AT_NAME = 24,
+    AT_CHECKSUM = AT_NAME + NAME_BYTES,
+    HEADER_BYTES = AT_CHECKSUM + 8
+};
 
 static const char magic[AT_VERSION] = {'A', 'R', 'I', 'E', 'S', 'T', 'A', 'T'};
 

@@ -71,13 +71,14 @@ static bool part_differs(const state_part *expected, const state_part *found, di
     const state_field *field = &expected->field;
     size_t size = dma_earlier(field->count * field->item_size, depth == DIFF_QUICK ? QUICK_BYTES : SIZE_MAX);
     bool is_as_long = field->count == found->field.count;
-    if (is_as_long && (field->is_array ? memcmp(field->items, found->field.items, size) == 0
-                                       : expected->number == found->number))
+    if (is_as_long &&
+        (field->is_array ? memcmp(field->items, found->field.items, size) == 0 : expected->number == found->number))
         return false;
     if (out && is_as_long)
         print_items(expected, found, out);
     else if (out)
-        fprintf(out, "    MPE %d %s has %zu items, not %zu\n", found->mpe, field->name, found->field.count, field->count);
+        fprintf(out, "    MPE %d %s has %zu items, not %zu\n", found->mpe, field->name, found->field.count,
+                field->count);
     return true;
 }
 

@@ -46,7 +46,8 @@ static void assert_resumes_alike(aries_machine *straight, aries_machine *resumed
     for (uint64_t stop = 0; stop < STOPS; stop++) {
         run_to(resumed, (stop * cycles + random_between(&randomness, 0, (uint32_t)cycles)) / STOPS);
         file saved = save(resumed);
-        aries_machine *next = machine_with(straight->program, (seed + stop) % 2 ? ARIES_ENGINE_STEP : ARIES_ENGINE_FAST);
+        aries_machine *next =
+            machine_with(straight->program, (seed + stop) % 2 ? ARIES_ENGINE_STEP : ARIES_ENGINE_FAST);
         ck_assert_msg(aries_load_state(next, saved.bytes, saved.size, &error), "%s", error.message);
         ck_assert(!state_differs(resumed, next, DIFF_QUICK, stderr));
         free(saved.bytes);
@@ -182,8 +183,8 @@ START_TEST(a_state_with_wrong_numbers_is_refused_or_runs_safely)
                                 (i % 2 ? 0 : random_scaled(&randomness, 0, 7))];
         uint8_t change = (uint8_t)random_scaled(&randomness, 1, 255);
         *byte ^= change;
-        mutant.size = HEADER_BYTES +
-                      ZSTD_compress(mutant.bytes + HEADER_BYTES, ZSTD_compressBound(numbers.at), fields, numbers.at, -9);
+        mutant.size = HEADER_BYTES + ZSTD_compress(mutant.bytes + HEADER_BYTES, ZSTD_compressBound(numbers.at), fields,
+                                                   numbers.at, -9);
         *byte ^= change;
         seal(mutant);
         aries_set_engine(playing, i % 4 < 2 ? ARIES_ENGINE_STEP : ARIES_ENGINE_FAST);

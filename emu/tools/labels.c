@@ -1,4 +1,4 @@
-#include "emu/app/labels.h"
+#include "emu/tools/labels.h"
 
 #include "emu/observe.h"
 
@@ -27,6 +27,7 @@ void labels_close(label_index *labels)
 {
     free(labels->by_address);
     free(labels->by_name);
+    *labels = (label_index){0};
 }
 
 static bool runs_at(const image_section *section, uint32_t address)
@@ -78,6 +79,23 @@ const image_symbol *labels_from(const label_index *labels, uint32_t address)
 const image_symbol *labels_after(const label_index *labels, const image_symbol *label)
 {
     return own_from(labels, label + 1);
+}
+
+const image_symbol *labels_before(const label_index *labels, uint32_t address)
+{
+    const image_section *section = &labels->image->sections[labels->section];
+    for (const image_symbol *label = first_at_or_above(labels, address + 1);
+         label > labels->by_address && runs_at(section, label[-1].value); label--)
+        if (is_own(labels, label - 1))
+            return labels_from(labels, label[-1].value);
+    return NULL;
+}
+
+void labels_make_printable(char *text)
+{
+    for (; *text; text++)
+        if (*text < ' ' || *text > '~')
+            *text = '?';
 }
 
 const char *labels_name(const label_index *labels, uint32_t address)

@@ -1,6 +1,6 @@
 /* A program's labels as one of its sections sees them, since overlays that share an address each have their own. */
-#ifndef EMU_APP_LABELS_H
-#define EMU_APP_LABELS_H
+#ifndef EMU_TOOLS_LABELS_H
+#define EMU_TOOLS_LABELS_H
 
 #include "isa/object/image.h"
 
@@ -18,6 +18,12 @@ void labels_close(label_index *labels);
 /* The section's own labels, by address: the first at or above `address`, and the one after another. Or NULL. */
 const image_symbol *labels_from(const label_index *labels, uint32_t address);
 const image_symbol *labels_after(const label_index *labels, const image_symbol *label);
+
+/* The last of them at or below `address`, or NULL. Of several there, the first by name. */
+const image_symbol *labels_before(const label_index *labels, uint32_t address);
+
+/* Replaces all that is not printable ASCII with question marks. */
+void labels_make_printable(char *text);
 
 /* A BIOS entry's name, or a label there that can only be the one meant. NULL if there is none. */
 const char *labels_name(const label_index *labels, uint32_t address);

@@ -1,0 +1,134 @@
+/* aries debug: takes commands from a terminal, with line editing, or from a pipe or a script. */
+#include "emu/app/debug/commands.h"
+#include "emu/app/debug/views.h"
+#include "emu/app/session.h"
+#include "emu/app/text_lines.h"
+
+#include <editline/readline.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static const command_option options[] = {
+    {"script", 0, "FILE", "take the commands from there, and stop at an error"},
+    {"from-frame", 0, "N", "run that many frames, at full speed, before the first command"},
+    {0},
+};
+
+typedef struct {
+    text_place place;
+    debugger *session;
+} script_reader;
+
+static void print_notes(void)
+{
+    puts("Commands:");
+    commands_print_help(stdout);
+}
+
+static bool run_line(debugger *session, const char *line, bool *may_repeat)
+{
+    bool worked = commands_run(session, line, may_repeat);
+    fflush(session->out);
+    session->has_quit |= session->runner.stop == RUN_QUIT;
+    return worked;
+}
+
+static bool run_script_line(void *context, char *text)
+{
+    script_reader *reader = context;
+    bool may_repeat;
+    return reader->session->has_quit || run_line(reader->session, text, &may_repeat) ||
+           text_lines_fail(&reader->place, "%s",
+                           *reader->session->error.message ? reader->session->error.message : "it failed");
+}
+
+/* Whoever feeds a pipe may be waiting for each answer, so it is read a line at a time, and an error does not end it. */
+static bool run_pipe(debugger *session)
+{
+    bool worked = true;
+    char *line = NULL;
+    size_t room = 0;
+    for (size_t number = 1; !session->has_quit && getline(&line, &room, stdin) >= 0; number++) {
+        bool may_repeat;
+        line[strcspn(line, "\r\n")] = '\0';
+        if (!run_line(session, line, &may_repeat))
+            worked = *session->error.message && message_fail("standard input:%zu: %s", number, session->error.message);
+    }
+    free(line);
+    return worked;
+}
+
+/* An empty line repeats a step. Ctrl-C at the prompt only drops the line. */
+static void run_terminal(debugger *session)
+{
+    char *last = NULL;
+    while (!session->has_quit) {
+        char *line = readline("(aries) ");
+        bool was_interrupted = runner_take_interrupt();
+        if (!line) {
+            fputc('\n', session->out);
+            session->has_quit = !was_interrupted;
+            continue;
+        }
+        if (*line) {
+            add_history(line);
+            free(last);
+            last = line;
+        } else {
+            free(line);
+        }
+        bool may_repeat = false;
+        if (last && !run_line(session, last, &may_repeat) && *session->error.message)
+            message_note("%s", session->error.message);
+        if (!may_repeat) {
+            free(last);
+            last = NULL;
+        }
+    }
+    free(last);
+}
+
+static bool take_commands(const command_line *line, debugger *session)
+{
+    script_reader reader = {.session = session};
+    view_stop(session);
+    if (command_has(line, "script"))
+        return text_lines_read(command_value(line, "script"), &reader.place, run_script_line, &reader);
+    if (!isatty(STDIN_FILENO))
+        return run_pipe(session);
+    run_terminal(session);
+    return true;
+}
+
+static int debug(const command_line *line)
+{
+    debugger *session = calloc(1, sizeof *session);
+    int status = STATUS_BAD_INPUT;
+    if (!session) {
+        message_note("out of memory");
+        return status;
+    }
+    program_runner *runner = &session->runner;
+    if (session_open(line, &(session_plan){0}, runner) && session_skip_ahead(line, runner) &&
+        (debugger_open(session) || message_fail("out of memory"))) {
+        if (take_commands(line, session))
+            status = runner->stop == RUN_FAULT ? STATUS_FAULT : STATUS_OK;
+        runner->stop = runner->stop == RUN_GOING ? RUN_QUIT : runner->stop;
+        status = session_close(line, runner, status);
+    }
+    debugger_close(session);
+    runner_free(runner);
+    free(session);
+    return status;
+}
+
+const command debug_command = {
+    .name = "debug",
+    .operands = "[PROGRAM]",
+    .most_operands = 1,
+    .summary = "Stop, step and look, forwards and backwards.",
+    .options = options,
+    .shared_options = session_options,
+    .print_notes = print_notes,
+    .run = debug,
+};

@@ -1,0 +1,24 @@
+/* Every frame of a run, as PNG files or as a YUV4MPEG2 stream. Failures are printed. */
+#ifndef EMU_APP_FILM_H
+#define EMU_APP_FILM_H
+
+#include "emu/app/output_file.h"
+#include "emu/aries.h"
+
+typedef struct {
+    const char *folder;   /* or NULL */
+    output_stream stream; /* without a file if there is none */
+    int height;           /* of the stream's frames, once it has one */
+    bool has_failed;
+} run_film;
+
+/* Either path may be NULL. */
+bool film_open(run_film *film, const char *folder, const char *stream);
+
+/* At the end of a frame. */
+void film_add_frame(run_film *film, aries_machine *machine);
+
+/* False if any of it failed. */
+bool film_close(run_film *film);
+
+#endif

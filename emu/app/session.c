@@ -1,0 +1,301 @@
+#include "emu/app/session.h"
+
+#include "emu/app/input_file.h"
+#include "emu/app/output_file.h"
+#include "emu/app/report.h"
+#include "emu/app/timing_range.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define BUILTIN_PREFIX "builtin:"
+
+const command_option session_options[] = {
+    {"headless", 0, NULL, "open no window, and run as fast as possible"},
+    {"frames", 0, "N", "stop after N frames (59.94 to a second; PAL has 50)"},
+    {"cycles", 0, "N", "stop after N cycles of the 54 MHz bus clock"},
+    {"bare", 0, NULL, "no BIOS: start one MPE, and stop when all halt"},
+    {"mpe", 0, "N", "which MPE --bare starts (default: the file's, else 0)"},
+    {"chip", 0, "NAME", "aries2 (the default) or aries3"},
+    {"mhz", 0, "N", "start the MPEs at 54 (the default) or 108, an Aries 3"},
+    {"pal", 0, NULL, "a PAL player: 576 lines, 50 frames to a second"},
+    {"engine", 0, "NAME", "fast (the default), interpret or step: same results"},
+    {"timing", 0, "FILE", "set the assumed timing, which 'aries timing' lists"},
+    {"input", 0, "FILE", "play an input script, of lines like: 120 start"},
+    {"record", 0, "FILE", "write what the pads did, as an input script"},
+    {"load-state", 0, "FILE", "resume from a saved state"},
+    {"save-state", 0, "FILE", "save the state at the stop"},
+    {"report", 0, "FILE", "write the counters and hashes at the stop, as JSON"},
+    {"screenshot", 0, "FILE", "write the display at the stop, as a PNG"},
+    {"dump-frames", 0, "DIR", "write every frame there, as NNNNNN.png"},
+    {"y4m", 0, "FILE", "write every frame as a video stream, for ffmpeg"},
+    {"root", 0, "DIR", "the disc's NUON folder (default: the program's)"},
+    {"writable", 0, NULL, "let the guest write files there"},
+    {0},
+};
+
+static bool write_recording(const program_runner *runner, const char *path)
+{
+    output_stream output;
+    if (!output_stream_open(&output, path))
+        return false;
+    input_script_print(&runner->recording, aries_get_report(runner->machine)->frames - runner->first_frame,
+                       output.file);
+    return output_stream_close(&output);
+}
+
+static const struct {
+    const char *option;
+    bool is_binary;
+    bool (*write)(const program_runner *runner, const char *path); /* at the stop, or NULL */
+} outputs[] = {
+    {"report", false, report_write_json},
+    {"screenshot", true, report_write_screenshot},
+    {"record", false, write_recording},
+    {"save-state", true, session_save_state},
+    {"y4m", true, NULL},
+};
+
+static const struct {
+    const char *option, *noun;
+} inputs[] = {
+    {"input", "input script"},
+    {"timing", "timing file"},
+    {"load-state", "saved state"},
+    {"script", "debugger's script"},
+    {"suppress", "file of suppressions"},
+};
+
+enum { OUTPUT_COUNT = sizeof outputs / sizeof outputs[0], INPUT_COUNT = sizeof inputs / sizeof inputs[0] };
+
+static bool is_standard_input(const char *path)
+{
+    return path && strcmp(path, "-") == 0;
+}
+
+static bool is_loose_file(const char *path)
+{
+    return !is_standard_input(path) && strncmp(path, BUILTIN_PREFIX, strlen(BUILTIN_PREFIX)) != 0;
+}
+
+static bool check_usage(const command_line *line, const char *program)
+{
+    for (int i = 0; i < line->setting_count; i++) {
+        const command_setting *setting = &line->settings[i];
+        if (setting->value && !*setting->value)
+            return message_fail("--%s needs a value, and is empty", setting->option->name);
+    }
+    const char *reader = is_standard_input(program) ? "program" : NULL;
+    for (int i = 0; i < INPUT_COUNT; i++) {
+        if (!is_standard_input(command_value(line, inputs[i].option)))
+            continue;
+        if (reader)
+            return message_fail("the %s and the %s cannot both come from standard input", reader, inputs[i].noun);
+        reader = inputs[i].noun;
+    }
+    if (command_has(line, "writable") && !command_has(line, "root") && !is_loose_file(program))
+        return message_fail("--writable needs --root, since this program has no folder");
+    if (command_has(line, "load-state") && command_has(line, "timing-range"))
+        return message_fail("--timing-range cannot start from a saved state, which has its own timing");
+    return true;
+}
+
+/* The shared ones, and then the command's own. NULL past the last. */
+static const char *output_option(const session_plan *plan, int index)
+{
+    if (index < OUTPUT_COUNT)
+        return outputs[index].option;
+    return plan->outputs ? plan->outputs[index - OUTPUT_COUNT] : NULL;
+}
+
+static bool check_output(const command_line *line, const session_plan *plan, int index, const char *path)
+{
+    const char *option = output_option(plan, index);
+    bool is_standard = output_file_is_standard_output(path);
+    for (int i = 0; i < line->operand_count; i++)
+        if (output_file_replaces(path, line->operands[i]))
+            return message_fail("%s: --%s would overwrite the program", path, option);
+    for (int i = 0; i < INPUT_COUNT; i++) {
+        const char *input = command_value(line, inputs[i].option);
+        bool goes_on = strcmp(option, "save-state") == 0 && strcmp(inputs[i].option, "load-state") == 0;
+        if (input && !goes_on && output_file_replaces(path, input))
+            return message_fail("%s: --%s would overwrite the %s", path, option, inputs[i].noun);
+    }
+    if (index < OUTPUT_COUNT && outputs[index].is_binary && is_standard && isatty(STDOUT_FILENO))
+        return message_fail("--%s will not be written to a terminal; name a file", option);
+    for (int i = 0; i < index; i++) {
+        const char *other = command_value(line, output_option(plan, i));
+        if (other && ((is_standard && output_file_is_standard_output(other)) ||
+                      (!is_standard && output_file_replaces(path, other) && !is_standard_input(other))))
+            return message_fail("%s: --%s and --%s need a file each", path, output_option(plan, i), option);
+    }
+    return output_file_check(path);
+}
+
+/* A file on standard output would be spoilt by any other text. */
+static bool check_outputs(const command_line *line, const session_plan *plan, program_runner *runner)
+{
+    runner->text = stdout;
+    for (int i = 0; output_option(plan, i); i++) {
+        const char *path = command_value(line, output_option(plan, i));
+        if (path && !check_output(line, plan, i, path))
+            return false;
+        if (path && output_file_is_standard_output(path))
+            runner->text = stderr;
+    }
+    return true;
+}
+
+static bool read_script(const command_line *line, input_script *script)
+{
+    const char *path = command_value(line, "input");
+    if (!path)
+        return true;
+    uint8_t *bytes = NULL;
+    size_t size = 0;
+    if (!input_file_read(path, &bytes, &size))
+        return false;
+    aries_error error;
+    bool parsed = input_script_parse(input_file_name(path), bytes, size, script, &error);
+    free(bytes);
+    return parsed || message_fail("%s", error.message);
+}
+
+/* A program that has no folder has no root. */
+static void choose_root(const command_line *line, const char *program, program_runner *runner)
+{
+    runner->setup.root = command_value(line, "root");
+    if (!runner->setup.root && is_loose_file(program) && (runner->folder = strdup(program)))
+        runner->setup.root = dirname(runner->folder);
+}
+
+static bool load_machine(const char *program, const session_plan *plan, program_runner *runner)
+{
+    aries_error error;
+    runner->program = aries_program_open(program, &error);
+    if (!runner->program)
+        return message_fail("%s", error.message);
+    runner->machine = machine_setup_create(&runner->setup, plan->end ? *plan->end : TIMING_DEFAULT);
+    if (!runner->machine)
+        return false;
+    console_open(&runner->console, plan->prints ? stderr : runner->text);
+    if (!plan->end) {
+        message_put_lines(aries_program_warnings(runner->program));
+        aries_set_writer(runner->machine, console_write, &runner->console);
+    }
+    return aries_load(runner->machine, runner->program, &error) || message_fail("%s", error.message);
+}
+
+bool session_save_state(const program_runner *runner, const char *path)
+{
+    uint8_t *bytes = NULL;
+    size_t size = 0;
+    aries_error error;
+    if (!aries_save_state(runner->machine, &bytes, &size, &error))
+        return message_fail("%s: %s", path, error.message);
+    bool written = output_file_write(path, bytes, size);
+    free(bytes);
+    return written;
+}
+
+bool session_load_state(program_runner *runner, const char *path)
+{
+    uint8_t *bytes = NULL;
+    size_t size = 0;
+    if (!input_file_read(path, &bytes, &size))
+        return false;
+    aries_error error;
+    bool loaded = runner_restore(runner, bytes, size, &error);
+    free(bytes);
+    return loaded || message_fail("%s: %s", input_file_name(path), error.message);
+}
+
+static bool resume(const command_line *line, program_runner *runner)
+{
+    const char *path = command_value(line, "load-state");
+    if (!path)
+        return true;
+    if (!session_load_state(runner, path))
+        return false;
+    const aries_report *report = aries_get_report(runner->machine);
+    runner->first_frame = runner->filmed_frames = report->frames;
+    runner->first_cycle = report->cycles;
+    const char *conflict = machine_setup_conflict(line, &runner->setup, runner->machine);
+    return !conflict ||
+           message_fail("%s: it was saved with another --%s, and brings its own", input_file_name(path), conflict);
+}
+
+static uint64_t limit_after(uint64_t start, uint64_t count)
+{
+    return count < ARIES_NO_LIMIT - start ? start + count : ARIES_NO_LIMIT;
+}
+
+bool session_open(const command_line *line, const session_plan *plan, program_runner *runner)
+{
+    const char *program = plan->program;
+    if (!program)
+        program = line->operand_count > 0 ? line->operands[0] : SESSION_DEFAULT_PROGRAM;
+    *runner = (program_runner){.name = input_file_name(program)};
+    uint64_t frames = plan->usual_frames && !command_has(line, "cycles") ? plan->usual_frames : ARIES_NO_LIMIT;
+    uint64_t cycles = ARIES_NO_LIMIT;
+    uint64_t skipped = 0;
+    if (!check_usage(line, program) || !command_number(line, "from-frame", INT64_MAX, &skipped))
+        return false;
+    frames = limit_after(skipped, frames);
+    if (!command_number(line, "frames", ARIES_NO_LIMIT, &frames) ||
+        !command_number(line, "cycles", ARIES_NO_LIMIT, &cycles) || !machine_setup_read(line, &runner->setup))
+        return false;
+    if (skipped && skipped >= frames)
+        return message_fail("--from-frame has to be less than --frames, which is where the run stops");
+    choose_root(line, program, runner);
+    if (!check_outputs(line, plan, runner) || !read_script(line, &runner->script) ||
+        !load_machine(program, plan, runner) || !resume(line, runner))
+        return false;
+    runner->frame_limit = limit_after(runner->first_frame, frames);
+    runner->cycle_limit = limit_after(runner->first_cycle, cycles);
+    runner->is_recording = command_has(line, "record");
+    runner_catch_signals(); /* from here on there may be temporary files to remove */
+    return plan->is_second ||
+           (film_open(&runner->film, command_value(line, "dump-frames"), command_value(line, "y4m")) &&
+            (!command_has(line, "timing-range") || timing_range_start(runner)));
+}
+
+bool session_skip_ahead(const command_line *line, program_runner *runner)
+{
+    uint64_t frames = 0;
+    command_number(line, "from-frame", INT64_MAX, &frames);
+    while (aries_get_report(runner->machine)->frames - runner->first_frame < frames && runner_is_going(runner))
+        runner_run_frame(runner, (pad_state){0});
+    if (runner->stop == RUN_FAULT)
+        message_note("%s: %s", runner->name, aries_fault_message(runner->machine));
+    return runner->stop == RUN_GOING ||
+           message_fail("%s: it stopped (%s) before --from-frame", runner->name, runner_stop_names[runner->stop]);
+}
+
+int session_close(const command_line *line, program_runner *runner, int status)
+{
+    console_start_line(&runner->console);
+    if (runner->stop == RUN_FAULT) {
+        fflush(stdout);
+        fputc('\n', stderr);
+        message_note("%s: %s", runner->name, aries_fault_message(runner->machine));
+    }
+    timing_range_note_stops(runner);
+    if (runner->console.write_error == EINTR) {
+        clearerr(stdout); /* the user asked to stop, and was not waiting for the rest */
+    } else if (runner->console.write_error) {
+        message_note("standard output: %s", strerror(runner->console.write_error));
+        status = STATUS_BAD_INPUT;
+    }
+    if (!film_close(&runner->film))
+        status = STATUS_BAD_INPUT;
+    for (int i = 0; i < OUTPUT_COUNT; i++) {
+        const char *path = command_value(line, outputs[i].option);
+        if (path && outputs[i].write && !outputs[i].write(runner, path))
+            status = STATUS_BAD_INPUT;
+    }
+    return status;
+}

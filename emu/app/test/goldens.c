@@ -1,0 +1,183 @@
+/* Holds what a case made against the files beside its suite, or replaces those. */
+#include "emu/app/input_file.h"
+#include "emu/app/plain_text.h"
+#include "emu/app/test/trial.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MOST_QUOTED = 60 };
+
+static path_buffer path_in(const case_trial *trial, const char *folder, const char *moment, const char *ending)
+{
+    path_buffer path;
+    snprintf(path.text, sizeof path.text, "%s/%s%s%s%s", folder, case_text(trial->test_case, "stem"),
+             *moment ? "-" : "", moment, ending);
+    return path;
+}
+
+/* Takes over `bytes`. */
+static void plan_update(case_trial *trial, const path_buffer *path, uint8_t *bytes, size_t size)
+{
+    pending_golden *golden = bytes ? malloc(sizeof *golden) : NULL;
+    if (!golden) {
+        free(bytes);
+        trial_fail(trial, "out of memory");
+        return;
+    }
+    *golden = (pending_golden){NULL, *path, size, bytes};
+    *trial->pending_end = golden;
+    trial->pending_end = &golden->next;
+}
+
+void goldens_finish(case_trial *trial, bool should_write)
+{
+    for (pending_golden *golden = trial->pending, *next; golden; golden = next) {
+        next = golden->next;
+        if (should_write && output_folder_make(trial->setting->golden_folder) &&
+            output_file_write(golden->path.text, golden->bytes, golden->size))
+            json_array_append_new(json_object_get(trial->result, "updated"), trial_text(golden->path.text));
+        else if (should_write)
+            json_object_set_new(trial_fail(trial, "%s was not updated", golden->path.text), "unwritten", json_true());
+        free(golden->bytes);
+        free(golden);
+    }
+    trial->pending = NULL;
+}
+
+static bool is_missing(const path_buffer *path)
+{
+    return access(path->text, F_OK) != 0 && errno == ENOENT;
+}
+
+static json_t *fail_for_want_of(case_trial *trial, const char *title, const path_buffer *path)
+{
+    return trial_fail(trial,
+                      is_missing(path) ? "%s: the golden %s is missing; --update makes it"
+                                       : "%s: the golden %s cannot be read",
+                      title, path->text);
+}
+
+static void fail_at_first_difference(case_trial *trial, const char *title, const char *expected, const char *actual)
+{
+    size_t line = 1;
+    size_t start = 0;
+    for (size_t at = 0; expected[at] && expected[at] == actual[at]; at++) {
+        line += expected[at] == '\n';
+        start = expected[at] == '\n' ? at + 1 : start;
+    }
+    size_t lengths[] = {strcspn(actual + start, "\n"), strcspn(expected + start, "\n")};
+    trial_fail(trial, "%s: line %zu is '%.*s', not '%.*s'", title, line,
+               (int)(lengths[0] < MOST_QUOTED ? lengths[0] : MOST_QUOTED), actual + start,
+               (int)(lengths[1] < MOST_QUOTED ? lengths[1] : MOST_QUOTED), expected + start);
+}
+
+/* A checkout may have changed a text's line ends, so both are brought to one form. */
+static void check_text(case_trial *trial, const path_buffer *path, const char *title, const char *text, size_t size)
+{
+    uint8_t *bytes = NULL;
+    size_t sizes[2] = {0};
+    bool is_read = !is_missing(path) && input_file_read(path->text, &bytes, &sizes[0]);
+    char *expected = is_read ? plain_text_from(bytes, sizes[0], &sizes[0]) : NULL;
+    char *actual = plain_text_from((const uint8_t *)text, size, &sizes[1]);
+    if (!expected || !actual || sizes[0] != sizes[1] || memcmp(expected, actual, sizes[0]) != 0) {
+        uint8_t *copy = trial->updates ? malloc(size + 1) : NULL;
+        if (trial->updates)
+            plan_update(trial, path, copy ? memcpy(copy, text, size) : NULL, size);
+        else if (expected && actual)
+            fail_at_first_difference(trial, title, expected, actual);
+        else
+            fail_for_want_of(trial, title, path);
+    }
+    free(bytes);
+    free(expected);
+    free(actual);
+}
+
+void goldens_check_text(case_trial *trial, const char *ending, const char *title, const char *text, size_t size)
+{
+    path_buffer path = path_in(trial, trial->setting->golden_folder, "", ending);
+    check_text(trial, &path, title, text, size);
+}
+
+/* A buffer is shown in the colours that a viewer would see. One left from an earlier failure is removed. */
+static void show(const path_buffer *path, const still_picture *picture, bool is_raw)
+{
+    still_picture rgb = is_raw ? picture_in_rgb(picture) : (still_picture){0};
+    uint8_t *bytes = NULL;
+    size_t size = 0;
+    if (picture->pixels && picture_encode(is_raw ? &rgb : picture, &bytes, &size))
+        output_file_write(path->text, bytes, size);
+    else
+        unlink(path->text);
+    free(bytes);
+    picture_free(&rgb);
+}
+
+static void show_failure(case_trial *trial, json_t *failure, const char *moment, const still_picture pictures[3],
+                         bool is_raw)
+{
+    static const char *const endings[] = {"-expected.png", "-actual.png", "-difference.png"};
+    const char *folder = trial->setting->failure_folder;
+    if (case_has_word(trial->test_case, "expect", "fail") || !output_folder_make(folder))
+        return;
+    for (size_t i = 0; i < 3; i++) {
+        path_buffer path = path_in(trial, folder, moment, endings[i]);
+        show(&path, &pictures[i], is_raw && i < 2);
+    }
+    json_object_set_new(failure, "pictures", trial_text(path_in(trial, folder, moment, "").text));
+}
+
+static json_t *check_png(case_trial *trial, const path_buffer *path, const char *title, still_picture pictures[3])
+{
+    uint8_t *bytes = NULL;
+    size_t size = 0;
+    aries_error text = {""};
+    if (!is_missing(path) && input_file_read(path->text, &bytes, &size))
+        picture_decode(bytes, size, &pictures[0], &text);
+    free(bytes);
+    const still_picture *mask = &trial->rule.mask;
+    if (mask->pixels && (mask->width != pictures[1].width || mask->height != pictures[1].height))
+        return trial_fail(trial, "%s: the mask is %dx%d, and the picture %dx%d", title, mask->width, mask->height,
+                          pictures[1].width, pictures[1].height);
+    picture_difference difference = picture_compare(&pictures[0], &pictures[1], &trial->rule, &pictures[2]);
+    if (!difference.has_other_size && difference.count <= case_number(trial->test_case, "tolerance_pixels"))
+        return NULL;
+    if (trial->updates) {
+        bool is_encoded = picture_encode(&pictures[1], &bytes, &size);
+        plan_update(trial, path, is_encoded ? bytes : NULL, size);
+        return NULL;
+    }
+    if (!pictures[0].pixels)
+        return *text.message ? trial_fail(trial, "%s: %s is %s", title, path->text, text.message)
+                             : fail_for_want_of(trial, title, path);
+    picture_describe(difference, &pictures[0], &pictures[1], &text);
+    return trial_fail(trial, "%s: %s", title, text.message);
+}
+
+void goldens_check_picture(case_trial *trial, picture_source source, const char *moment, const char *title)
+{
+    still_picture pictures[3] = {[1] = picture_take(trial->runner.machine, source)}; /* expected, actual, difference */
+    bool is_hash = case_has_word(trial->test_case, "golden", "hash");
+    path_buffer path = path_in(trial, trial->setting->golden_folder, moment, is_hash ? ".hash" : ".png");
+    json_t *failures = json_object_get(trial->result, "failures");
+    json_t *failure = NULL;
+    if (!pictures[1].pixels) {
+        trial_fail(trial, "%s: the %s channel shows no buffer", title, source == PICTURE_OVERLAY ? "overlay" : "main");
+    } else if (is_hash) {
+        char hash[32];
+        size_t before = json_array_size(failures);
+        check_text(trial, &path, title, hash,
+                   (size_t)snprintf(hash, sizeof hash, "%016" PRIx64 "\n", picture_hash(&pictures[1])));
+        failure = json_array_get(failures, before);
+    } else {
+        failure = check_png(trial, &path, title, pictures);
+    }
+    if (failure)
+        show_failure(trial, failure, moment, pictures, source != PICTURE_DISPLAY);
+    for (size_t i = 0; i < 3; i++)
+        picture_free(&pictures[i]);
+}

@@ -1,0 +1,23 @@
+/* The results of a suite's cases: judged, and written for people and for CI servers. */
+#ifndef EMU_APP_TEST_RESULTS_H
+#define EMU_APP_TEST_RESULTS_H
+
+#include "emu/app/test/suite.h"
+
+#include <stdio.h>
+
+typedef enum { OUTCOME_PASSED, OUTCOME_FAILED, OUTCOME_FAILED_AS_EXPECTED, OUTCOMES } case_outcome;
+
+/* A case that was expected to fail fails if it passes, or if it could not even start. */
+case_outcome results_outcome(const json_t *test_case);
+
+size_t results_count(const json_t *cases, case_outcome outcome);
+
+/* Whether any failure of the case has this mark. */
+bool results_has_mark(const json_t *test_case, const char *mark);
+
+void results_print_case(const json_t *test_case, FILE *file);
+void results_print_junit(const char *suite, const json_t *cases, FILE *file);
+void results_print_html(const char *suite, const json_t *cases, FILE *file);
+
+#endif

@@ -1,0 +1,343 @@
+/* INI is read here, not by inih, which cuts long section names in silence and reports no section without keys. */
+#include "emu/app/test/suite.h"
+
+#include "emu/app/message.h"
+#include "emu/app/nearest_name.h"
+#include "emu/app/number.h"
+#include "emu/app/text_lines.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#define BUDGET_KEY "max_cycles"
+
+enum { MOST_NAME_BYTES = 200, MOST_LISTED = 100000 };
+
+typedef enum { VALUE_PATH, VALUE_TEXT, VALUE_FLAG, VALUE_WORD, VALUE_NUMBER, VALUE_LIST } value_kind;
+
+typedef struct {
+    const char *name;
+    value_kind kind;
+    bool holds; /* the case to something */
+    const char *words;
+    int64_t least, most;
+} suite_key;
+
+static const suite_key keys[] = {
+    {"program", VALUE_PATH, false, NULL, 0, 0},
+    {"input", VALUE_PATH, false, NULL, 0, 0},
+    {"state", VALUE_PATH, false, NULL, 0, 0},
+    {"timing", VALUE_PATH, false, NULL, 0, 0},
+    {"root", VALUE_PATH, false, NULL, 0, 0},
+    {"writable", VALUE_FLAG, false, NULL, 0, 0},
+    {"bare", VALUE_FLAG, false, NULL, 0, 0},
+    {"pal", VALUE_FLAG, false, NULL, 0, 0},
+    {"mpe", VALUE_WORD, false, "0 1 2 3", 0, 0},
+    {"chip", VALUE_WORD, false, "aries2 aries3", 0, 0},
+    {"mhz", VALUE_WORD, false, "54 108", 0, 0},
+    {"engine", VALUE_WORD, false, "fast step interpret", 0, 0},
+    {"limit", VALUE_NUMBER, false, NULL, 1, INT32_MAX},
+    {"timeout", VALUE_NUMBER, false, NULL, 1, INT32_MAX},
+    {"frames", VALUE_LIST, true, NULL, 1, INT32_MAX},
+    {"flips", VALUE_LIST, true, NULL, 1, INT32_MAX},
+    {"picture", VALUE_WORD, false, "display raw overlay", 0, 0},
+    {"golden", VALUE_WORD, false, "png hash", 0, 0},
+    {"tolerance", VALUE_NUMBER, false, NULL, 0, UINT8_MAX},
+    {"tolerance_pixels", VALUE_NUMBER, false, NULL, 0, INT32_MAX},
+    {"mask", VALUE_PATH, false, NULL, 0, 0},
+    {"sound", VALUE_FLAG, true, NULL, 0, 0},
+    {"output", VALUE_FLAG, true, NULL, 0, 0},
+    {"output_has", VALUE_TEXT, true, NULL, 0, 0},
+    {"exit_code", VALUE_NUMBER, true, NULL, INT32_MIN, INT32_MAX},
+    {BUDGET_KEY, VALUE_NUMBER, true, NULL, 0, INT64_MAX},
+    {"expect", VALUE_WORD, false, "pass fail fault", 0, 0},
+};
+
+enum { KEY_COUNT = sizeof keys / sizeof *keys };
+
+typedef struct {
+    text_place place;
+    test_suite_file *suite;
+    json_t *shared;  /* the keys before the first section, which every case starts from */
+    json_t *current; /* that, or the last case */
+    json_t *given;   /* the keys of this section so far */
+    json_t *stems;   /* in lower case, since some file systems know no other */
+} suite_parser;
+
+#define FAIL(...) text_lines_fail(&parser->place, __VA_ARGS__)
+
+bool case_has_word(const json_t *test_case, const char *key, const char *word)
+{
+    return case_text(test_case, key) && strcmp(case_text(test_case, key), word) == 0;
+}
+
+static char *trim(char *text)
+{
+    text += strspn(text, TEXT_SPACES);
+    for (size_t length = strlen(text); length && strchr(TEXT_SPACES, text[length - 1]); length--)
+        text[length - 1] = '\0';
+    return text;
+}
+
+static char *in_lower_case(char *text)
+{
+    for (char *letter = text; *letter; letter++)
+        *letter = (char)tolower((unsigned char)*letter);
+    return text;
+}
+
+static bool is_comment(const char *text)
+{
+    text += strspn(text, TEXT_SPACES);
+    return !*text || *text == '#' || *text == ';';
+}
+
+/* Within a value, a comment needs a space before it. */
+static char *unquote(suite_parser *parser, char *value)
+{
+    char *close = *value == '"' || *value == '\'' ? strchr(value + 1, *value) : NULL;
+    if (close && is_comment(close + 1)) {
+        *close = '\0';
+        return value + 1;
+    }
+    if (*value == '"') {
+        FAIL("a value in quotes has to end with one");
+        return NULL;
+    }
+    for (char *at = value; *at; at++)
+        if ((at == value || strchr(TEXT_SPACES, at[-1])) && (*at == '#' || *at == ';'))
+            at[0] = at[1] = '\0';
+    return trim(value);
+}
+
+/* Commas and underscores may group a number's digits. */
+static json_t *parse_number(suite_parser *parser, const suite_key *key, const char *text)
+{
+    char digits[32];
+    size_t length = 0;
+    bool is_negative = *text == '-';
+    for (const char *at = text + is_negative; *at && length + 1 < sizeof digits; at++)
+        if (*at != '_' && (*at != ',' || strspn(at + 1, "0123456789") != 3))
+            digits[length++] = *at;
+    digits[length] = '\0';
+    uint64_t size = 0;
+    bool is_number = length + 1 < sizeof digits && number_parse(digits, INT64_MAX, &size);
+    int64_t number = is_negative ? -(int64_t)size : (int64_t)size;
+    if (is_number && number >= key->least && number <= key->most)
+        return json_integer(number);
+    FAIL("%s takes whole numbers from %" PRId64 " to %" PRId64 ", not " TEXT_WORD, key->name, key->least, key->most,
+         text);
+    return NULL;
+}
+
+static json_t *parse_list(suite_parser *parser, const suite_key *key, char *text)
+{
+    json_t *list = json_array();
+    char *rest = NULL;
+    for (const char *word = strtok_r(text, TEXT_SPACES ",", &rest); word;
+         word = strtok_r(NULL, TEXT_SPACES ",", &rest)) {
+        json_t *number = json_array_size(list) < MOST_LISTED || FAIL("a list has at most %d numbers", MOST_LISTED)
+                             ? parse_number(parser, key, word)
+                             : NULL;
+        if (!number) {
+            json_decref(list);
+            return NULL;
+        }
+        size_t at = json_array_size(list);
+        while (at && json_integer_value(json_array_get(list, at - 1)) > json_integer_value(number))
+            at--;
+        if (at && json_equal(json_array_get(list, at - 1), number))
+            json_decref(number);
+        else
+            json_array_insert_new(list, at, number);
+    }
+    if (json_array_size(list))
+        return list;
+    json_decref(list);
+    FAIL("%s lists nothing", key->name);
+    return NULL;
+}
+
+static bool is_among(const char *word, const char *words)
+{
+    size_t length = strlen(word);
+    for (const char *at = words; *at; at += strcspn(at, " "), at += *at == ' ')
+        if (strcspn(at, " ") == length && strncmp(at, word, length) == 0)
+            return true;
+    return false;
+}
+
+static json_t *parse_path(const suite_parser *parser, char *text)
+{
+    for (char *letter = text; *letter; letter++)
+        *letter = (char)(*letter == '\\' ? '/' : *letter);
+    bool is_builtin = strncasecmp(text, "builtin:", strlen("builtin:")) == 0;
+    if (is_builtin || *text == '/')
+        return json_string_nocheck(is_builtin ? in_lower_case(text) : text);
+    size_t size = strlen(parser->suite->folder) + strlen(text) + sizeof "/";
+    char *path = malloc(size);
+    if (path)
+        snprintf(path, size, "%s/%s", parser->suite->folder, text);
+    json_t *value = json_string_nocheck(path);
+    free(path);
+    return value;
+}
+
+static json_t *parse_value(suite_parser *parser, const suite_key *key, char *text)
+{
+    switch (key->kind) {
+    case VALUE_PATH: return parse_path(parser, text);
+    case VALUE_TEXT: return json_string_nocheck(text);
+    case VALUE_NUMBER: return parse_number(parser, key, text);
+    case VALUE_LIST: return parse_list(parser, key, text);
+    case VALUE_FLAG:
+        if (is_among(in_lower_case(text), "yes true on 1 no false off 0"))
+            return json_boolean(is_among(text, "yes true on 1"));
+        break;
+    default:
+        if (is_among(in_lower_case(text), key->words))
+            return json_string(text);
+    }
+    FAIL("%s takes one of: %s; not " TEXT_WORD, key->name, key->words ? key->words : "yes no", text);
+    return NULL;
+}
+
+static const suite_key *find_key(suite_parser *parser, char *name)
+{
+    nearest_name nearest = {.word = name};
+    for (char *letter = in_lower_case(name); *letter; letter++)
+        *letter = (char)(*letter == '-' ? '_' : *letter);
+    for (const suite_key *key = keys; key < keys + KEY_COUNT; key++) {
+        if (strcmp(key->name, strcmp(name, "load_state") == 0 ? "state" : name) == 0)
+            return key;
+        nearest_name_offer(&nearest, key->name);
+    }
+    FAIL("unknown key " TEXT_WORD "; did you mean '%s'?", name, nearest.name);
+    return NULL;
+}
+
+/* A budget is for "all", for "mpeN" or for a symbol, whose letter case matters. */
+static bool check_budget(suite_parser *parser, const suite_key *key, char **subject)
+{
+    static char all[] = "all";
+    bool is_budget = strcmp(key->name, BUDGET_KEY) == 0;
+    if (*subject && !is_budget)
+        return FAIL("%s takes nothing after a full stop", key->name);
+    *subject = is_budget && !*subject ? all : *subject;
+    if (!is_budget || strncasecmp(*subject, "mpe", 3) != 0 || !isdigit((unsigned char)(*subject)[3]))
+        return !is_budget || **subject || FAIL("a core or a symbol is missing after '" BUDGET_KEY ".'");
+    return is_among(in_lower_case(*subject), "mpe0 mpe1 mpe2 mpe3") ||
+           FAIL("there is no " TEXT_WORD ", only mpe0 to mpe3", *subject);
+}
+
+static bool parse_setting(suite_parser *parser, char *text)
+{
+    char *equals = text + strcspn(text, "=:");
+    if (!*equals)
+        return FAIL("expected [CASE] or KEY = VALUE, not " TEXT_WORD, text);
+    *equals = '\0';
+    char *subject = strchr(text, '.');
+    if (subject) {
+        *subject = '\0';
+        subject = trim(subject + 1);
+    }
+    const suite_key *key = find_key(parser, trim(text));
+    char *value = key && check_budget(parser, key, &subject) ? unquote(parser, trim(equals + 1)) : NULL;
+    if (!value)
+        return false;
+    char whole_key[1100];
+    snprintf(whole_key, sizeof whole_key, "%s%s%s", key->name, subject ? "." : "", subject ? subject : "");
+    if (json_object_get(parser->given, whole_key))
+        return FAIL("%s is given twice", whole_key);
+    if (!*value)
+        return FAIL("%s has no value", whole_key);
+    json_object_set_new_nocheck(parser->given, whole_key, json_true());
+    if (subject && !json_object_get(parser->current, BUDGET_KEY))
+        json_object_set_new(parser->current, BUDGET_KEY, json_object());
+    json_t *parsed = parse_value(parser, key, value);
+    return parsed &&
+           (json_object_set_new_nocheck(subject ? json_object_get(parser->current, BUDGET_KEY) : parser->current,
+                                        subject ? subject : key->name, parsed) == 0 ||
+            FAIL("out of memory"));
+}
+
+static bool parse_section(suite_parser *parser, char *text)
+{
+    char *close = strchr(text, ']');
+    while (close && !is_comment(close + 1))
+        close = strchr(close + 1, ']');
+    if (!close)
+        return FAIL("a case's name has to end with ]");
+    *close = '\0';
+    char *name = trim(text + 1);
+    if (!*name || strlen(name) > MOST_NAME_BYTES)
+        return FAIL("a case's name has from 1 to %d bytes", MOST_NAME_BYTES);
+    parser->current = json_deep_copy(parser->shared);
+    json_object_set_new(parser->current, "name", json_string_nocheck(name));
+    json_object_set_new(parser->current, "line", json_integer((json_int_t)parser->place.line));
+    for (char *letter = name; *letter; letter++)
+        *letter = (char)(*letter == '/' || *letter == '\\' || (*letter > 0 && *letter < ' ') ? '_' : *letter);
+    json_object_set_new(parser->current, "stem", json_string_nocheck(name));
+    json_object_clear(parser->given);
+    if (json_array_append_new(parser->suite->cases, parser->current) != 0)
+        return FAIL("out of memory");
+    const json_t *earlier = json_object_get(parser->stems, in_lower_case(name));
+    json_object_set_new_nocheck(parser->stems, name,
+                                json_integer(earlier ? json_integer_value(earlier) : (json_int_t)parser->place.line));
+    return !earlier || FAIL("this case's goldens would have the names of those of the case on line %lld",
+                            json_integer_value(json_object_get(parser->stems, name)));
+}
+
+static bool parse_line(void *context, char *text)
+{
+    text = trim(text);
+    return is_comment(text) || (*text == '[' ? parse_section(context, text) : parse_setting(context, text));
+}
+
+static const char *flaw_of(const json_t *test_case)
+{
+    bool holds = case_has_word(test_case, "expect", "fault");
+    for (const suite_key *key = keys; key < keys + KEY_COUNT; key++)
+        holds |= key->holds && json_object_get(test_case, key->name) &&
+                 !json_is_false(json_object_get(test_case, key->name));
+    if (!case_text(test_case, "program"))
+        return "has no program";
+    if (!holds)
+        return "holds nothing: give it frames, flips, sound, output, exit_code or max_cycles";
+    if (case_has_word(test_case, "golden", "hash") &&
+        (case_number(test_case, "tolerance") || case_number(test_case, "tolerance_pixels") ||
+         case_text(test_case, "mask")))
+        return "has a tolerance or a mask, which a hash cannot allow for";
+    return NULL;
+}
+
+bool suite_read(const char *path, test_suite_file *suite)
+{
+    char *copy = strdup(path);
+    *suite = (test_suite_file){copy ? strdup(dirname(copy)) : NULL, json_array()};
+    free(copy);
+    suite_parser parser = {.suite = suite, .shared = json_object(), .given = json_object(), .stems = json_object()};
+    parser.current = parser.shared;
+    bool is_read =
+        suite->folder ? text_lines_read(path, &parser.place, parse_line, &parser) : message_fail("out of memory");
+    json_decref(parser.shared);
+    json_decref(parser.given);
+    json_decref(parser.stems);
+    for (size_t i = 0; is_read && i < json_array_size(suite->cases); i++) {
+        const json_t *test_case = json_array_get(suite->cases, i);
+        if (flaw_of(test_case))
+            is_read = message_fail("%s:%" PRIu64 ": the case '%s' %s", parser.place.name,
+                                   case_number(test_case, "line"), case_text(test_case, "name"), flaw_of(test_case));
+    }
+    return is_read;
+}
+
+void suite_free(test_suite_file *suite)
+{
+    free(suite->folder);
+    json_decref(suite->cases);
+}

@@ -1,0 +1,40 @@
+/* A suite: an INI file with a section for each case. docs/testing.md has its keys. */
+#ifndef EMU_APP_TEST_SUITE_H
+#define EMU_APP_TEST_SUITE_H
+
+#include "emu/tools/picture.h"
+
+#include <jansson.h>
+
+/*
+ * A case is a JSON object with "name", "stem" (the name as it goes into file names) and its keys, in lower case and
+ * checked. Paths count from the current folder. "max_cycles" is an object of budgets.
+ */
+typedef struct {
+    char *folder;
+    json_t *cases;
+} test_suite_file;
+
+/* Failures are printed. Call suite_free in any case. */
+bool suite_read(const char *path, test_suite_file *suite);
+void suite_free(test_suite_file *suite);
+
+/* NULL, or 0, for a key that the case does not have. */
+static inline const char *case_text(const json_t *test_case, const char *key)
+{
+    return json_string_value(json_object_get(test_case, key));
+}
+
+static inline uint64_t case_number(const json_t *test_case, const char *key)
+{
+    return (uint64_t)json_integer_value(json_object_get(test_case, key));
+}
+
+static inline bool case_flag(const json_t *test_case, const char *key)
+{
+    return json_is_true(json_object_get(test_case, key));
+}
+
+bool case_has_word(const json_t *test_case, const char *key, const char *word);
+
+#endif

@@ -1,0 +1,174 @@
+/* aries test: chooses among a suite's cases, runs them, and writes the results. */
+#include "emu/app/nearest_name.h"
+#include "emu/app/number.h"
+#include "emu/app/test/pool.h"
+#include "emu/app/test/results.h"
+
+#include <fnmatch.h>
+#include <string.h>
+#include <unistd.h>
+
+static const command_option options[] = {
+    {"update", 0, NULL, "write the goldens that are missing or differ, and list them"},
+    {"jobs", 'j', "N", "run that many cases at once (default: one for each core)"},
+    {"list", 0, NULL, "print the names of the chosen cases, and run none"},
+    {"only", 0, "NAME", "choose that case; it may be repeated, and may have * and ?"},
+    {"shard", 0, "I/N", "choose every Nth case, starting with number I, from 1"},
+    {"junit", 0, "FILE", "write the results for a CI server"},
+    {"html", 0, "DIR", "write index.html there, with the pictures of failures"},
+    {"failures", 0, "DIR", "where those pictures go (default: --html's, or 'failures' beside SUITE)"},
+    {"engine", 0, "NAME", "for every case: fast, interpret or step"},
+    {"timing", 0, "FILE", "for every case: the assumed timing"},
+    {"chip", 0, "NAME", "for every case: aries2 or aries3"},
+    {"mhz", 0, "N", "for every case: 54 or 108"},
+    {"headless", 0, NULL, "no window, which is always so"},
+    {0},
+};
+
+static void print_notes(void)
+{
+    puts("SUITE is an INI file, with a section for each case. Paths count from it, and goldens are in golden/ beside "
+         "it.\n\n"
+         "  [title]\n  program = game.cof\n  input = play.input\n  frames = 30, 120\n  max_cycles.mpe1 = 40000000");
+}
+
+static bool read_shard(const char *text, uint64_t *index, uint64_t *count)
+{
+    char first[32];
+    size_t length = strcspn(text, "/");
+    snprintf(first, sizeof first, "%.*s", (int)length, text);
+    return (text[length] && length < sizeof first && number_parse(text + length + 1, UINT32_MAX, count) &&
+            number_parse(first, *count, index) && *index > 0) ||
+           message_fail("--shard: '%s' is not I/N, with I from 1 to N", text);
+}
+
+/* A name that is some case's very own is not taken as a pattern. */
+static bool mark_named(json_t *cases, const char *name)
+{
+    nearest_name nearest = {.word = name};
+    bool found = false;
+    for (int as_pattern = 0; as_pattern <= 1 && !found; as_pattern++) {
+        for (size_t i = 0; i < json_array_size(cases); i++) {
+            const char *own = case_text(json_array_get(cases, i), "name");
+            nearest_name_offer(&nearest, own);
+            if ((as_pattern ? fnmatch(name, own, 0) : strcmp(name, own)) == 0)
+                found = json_object_set_new(json_array_get(cases, i), "is_named", json_true()) == 0;
+        }
+    }
+    return found || message_fail("--only: no case is named '%s'; did you mean '%s'?", name, nearest.name);
+}
+
+static bool choose(const command_line *line, json_t *cases, uint64_t shard, uint64_t shards)
+{
+    if (!json_array_size(cases))
+        return message_fail("%s: it has no cases", line->operands[0]);
+    for (int i = 0; i < line->setting_count; i++)
+        if (strcmp(line->settings[i].option->name, "only") == 0 && !mark_named(cases, line->settings[i].value))
+            return false;
+    for (size_t i = 0, named = 0; i < json_array_size(cases);) {
+        if ((!command_has(line, "only") || case_flag(json_array_get(cases, i), "is_named")) &&
+            named++ % shards == shard - 1)
+            i++;
+        else
+            json_array_remove(cases, i);
+    }
+    return true;
+}
+
+static void print_to_output(json_t *test_case)
+{
+    results_print_case(test_case, stdout);
+    fflush(stdout);
+}
+
+static void print_to_errors(json_t *test_case)
+{
+    results_print_case(test_case, stderr);
+}
+
+static bool write_results(const char *path, void (*print)(const char *, const json_t *, FILE *), const char *suite,
+                          const json_t *cases)
+{
+    output_stream output;
+    if (!output_stream_open(&output, path))
+        return false;
+    print(suite, cases, output.file);
+    return output_stream_close(&output);
+}
+
+static int run_cases(const command_line *line, const test_suite_file *suite, size_t jobs)
+{
+    const char *junit = command_value(line, "junit");
+    const char *html = command_value(line, "html");
+    path_buffer goldens;
+    path_buffer failures;
+    path_buffer page;
+    snprintf(goldens.text, sizeof goldens.text, "%s/golden", suite->folder);
+    snprintf(failures.text, sizeof failures.text, "%s/failures", suite->folder);
+    snprintf(page.text, sizeof page.text, "%s/index.html", html ? html : "");
+    if (junit && output_file_replaces(junit, line->operands[0]) &&
+        !message_fail("%s: --junit would overwrite the suite", junit))
+        return STATUS_BAD_INPUT;
+    if ((html && !(output_folder_make(html) && output_file_check(page.text))) || (junit && !output_file_check(junit)))
+        return STATUS_BAD_INPUT;
+
+    const char *shown_in = command_has(line, "failures") ? command_value(line, "failures")
+                           : html                        ? html
+                                                         : failures.text;
+    FILE *text = junit && output_file_is_standard_output(junit) ? stderr : stdout;
+    pool_run(&(trial_setting){line, goldens.text, shown_in, command_has(line, "update")}, suite->cases, jobs,
+             text == stdout ? print_to_output : print_to_errors);
+    size_t failed = results_count(suite->cases, OUTCOME_FAILED);
+    size_t as_expected = results_count(suite->cases, OUTCOME_FAILED_AS_EXPECTED);
+    fprintf(text, "%zu passed, %zu failed", results_count(suite->cases, OUTCOME_PASSED), failed);
+    if (as_expected)
+        fprintf(text, ", %zu failed as expected", as_expected);
+    fputc('\n', text);
+
+    bool written = !junit || write_results(junit, results_print_junit, line->operands[0], suite->cases);
+    written &= !html || write_results(page.text, results_print_html, line->operands[0], suite->cases);
+    for (size_t i = 0; i < json_array_size(suite->cases); i++)
+        written &= !results_has_mark(json_array_get(suite->cases, i), "unwritten");
+    return !written ? STATUS_BAD_INPUT : failed ? STATUS_FAILED : STATUS_OK;
+}
+
+static int test(const command_line *line)
+{
+    long cores = sysconf(_SC_NPROCESSORS_ONLN);
+    uint64_t jobs = cores < 1 ? 1 : cores > POOL_MOST_JOBS ? POOL_MOST_JOBS : (uint64_t)cores;
+    uint64_t shard = 1;
+    uint64_t shards = 1;
+    machine_setup checked;
+    if (!command_number(line, "jobs", POOL_MOST_JOBS, &jobs) ||
+        !(jobs || message_fail("--jobs has to be at least 1")) ||
+        (command_has(line, "shard") && !read_shard(command_value(line, "shard"), &shard, &shards)) ||
+        !machine_setup_read(line, &checked))
+        return STATUS_BAD_INPUT;
+    test_suite_file suite;
+    int status = STATUS_OK;
+    if (!suite_read(line->operands[0], &suite)) {
+        status = STATUS_BAD_INPUT;
+    } else if (!choose(line, suite.cases, shard, shards)) {
+        status = STATUS_FAILED;
+    } else if (!command_has(line, "list")) {
+        status = run_cases(line, &suite, jobs);
+    } else {
+        for (size_t i = 0; i < json_array_size(suite.cases); i++) {
+            message_put_escaped(case_text(json_array_get(suite.cases, i), "name"), stdout);
+            putchar('\n');
+        }
+    }
+    suite_free(&suite);
+    return status;
+}
+
+const command test_command = {
+    .name = "test",
+    .operands = "SUITE",
+    .least_operands = 1,
+    .most_operands = 1,
+    .summary = "Hold programs to golden frames and cycle budgets.",
+    .options = options,
+    .print_notes = print_notes,
+    .run = test,
+};

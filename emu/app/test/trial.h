@@ -1,0 +1,52 @@
+/* One case as it is run and judged. */
+#ifndef EMU_APP_TEST_TRIAL_H
+#define EMU_APP_TEST_TRIAL_H
+
+#include "emu/app/runner.h"
+#include "emu/app/test/suite.h"
+
+typedef struct {
+    const command_line *line;
+    const char *golden_folder, *failure_folder;
+    bool updates;
+} trial_setting;
+
+/* A golden that is to be written, once the case has run without other trouble. */
+typedef struct pending_golden {
+    struct pending_golden *next;
+    path_buffer path;
+    size_t size;
+    uint8_t *bytes;
+} pending_golden;
+
+typedef struct {
+    const trial_setting *setting;
+    const json_t *test_case;
+    program_runner runner;
+    picture_rule rule;
+    bool updates;
+    pending_golden *pending, **pending_end;
+
+    /* "failures" has objects with a "message", and perhaps the path that its pictures' names begin with, "pictures".
+     * "updated" has paths. */
+    json_t *result;
+} case_trial;
+
+/* Returns the result. What goes wrong in setting the case up is printed. */
+json_t *trial_run(const trial_setting *setting, const json_t *test_case);
+
+/* For this folder's own files. */
+
+__attribute__((format(printf, 2, 3))) json_t *trial_fail(case_trial *trial, const char *format, ...);
+
+/* Text that JSON will take, whatever bytes it had. */
+json_t *trial_text(const char *text);
+
+bool trial_open_runner(const case_trial *trial, program_runner *runner);
+
+/* `moment` is such as "30" or "flip-2", and `title` such as "frame 30". */
+void goldens_check_picture(case_trial *trial, picture_source source, const char *moment, const char *title);
+void goldens_check_text(case_trial *trial, const char *ending, const char *title, const char *text, size_t size);
+void goldens_finish(case_trial *trial, bool should_write);
+
+#endif

@@ -1,0 +1,165 @@
+#include "emu/tools/traps.h"
+
+#include "emu/chip/memory_map.h"
+#include "emu/tools/expression.h"
+
+static aries_machine *machine_of(const trap_set *traps)
+{
+    return traps->tracker.map.machine;
+}
+
+static void ask_to_stop(trap_set *traps)
+{
+    traps->wants_stop = true;
+    chip_attend(&machine_of(traps)->chip, ATTENTION_OBSERVER);
+}
+
+/* A condition that cannot be worked out stops the run too. Returns whether the hit is new, and needs its account. */
+static bool spring(trap_set *traps, debug_trap *trap, unsigned mpe)
+{
+    uint32_t holds = true;
+    aries_error error;
+    if (trap->is_hit ||
+        (*trap->condition && expression_value(&traps->tracker.map, mpe, trap->condition, &holds, &error) && !holds))
+        return false;
+    trap->is_hit = true;
+    trap->hit_by = mpe;
+    trap->account.message[0] = '\0';
+    ask_to_stop(traps);
+    return true;
+}
+
+static const uint8_t *memory_of(const trap_set *traps, const debug_trap *trap)
+{
+    aries_chip *chip = &machine_of(traps)->chip;
+    mpe_core *owner = memory_owner(chip, trap->address);
+    return owner ? memory_local_ram(owner, dma_system_address(0, trap->address), trap->size)
+                 : memory_external(chip, trap->address, trap->size);
+}
+
+static bool covers(const debug_trap *trap, uint32_t address, uint32_t size)
+{
+    return trap->kind != TRAP_BREAK &&
+           memory_range_overlaps((memory_range){.start = trap->address, .size = trap->size}, address, size);
+}
+
+/* For what a core, or the BIOS on its behalf, does at one of its own addresses. */
+static void watch_core_access(trap_set *traps, unsigned mpe, uint32_t address, uint32_t size, trap_kind kind)
+{
+    uint32_t in_system = memory_is_local(address) ? dma_system_address(mpe, address) : address;
+    for (debug_trap *trap = traps->all; trap < traps->all + traps->count; trap++) {
+        if (!covers(trap, in_system, size))
+            continue;
+        memcpy(trap->memory, memory_of(traps, trap), trap->size);
+        if (traps->is_armed && trap->kind & kind && spring(traps, trap, mpe))
+            machine_fail(&trap->account, "%s by %s", kind == TRAP_WRITE ? "written" : "read",
+                         flow_party_name(flow_party_of(&traps->tracker.cores[mpe].flow)).text);
+    }
+}
+
+static void reach_packet(trap_set *traps, const core_flow *flow)
+{
+    if (flow->mpe == traps->mpe && flow->depth <= traps->most_depth && ++traps->packets == traps->packet_goal)
+        ask_to_stop(traps);
+    for (debug_trap *trap = traps->all; traps->is_armed && trap < traps->all + traps->count; trap++)
+        if (trap->kind == TRAP_BREAK && (trap->mpe == TRAP_ANY_MPE || trap->mpe == (int)flow->mpe) &&
+            code_site_is_at(flow->site, trap->place))
+            spring(traps, trap, flow->mpe);
+}
+
+static void on_cycle(void *context, const observed_cycle *cycle)
+{
+    trap_set *traps = context;
+    unsigned mpe = cycle->core->index;
+    core_flow *flow = &traps->tracker.cores[mpe].flow;
+    flow_begin_cycle(flow, cycle);
+    if (cycle->size && cycle->stall == PIPELINE_NO_STALL)
+        watch_core_access(traps, mpe, cycle->address, cycle->size,
+                          cycle->packet->ports_late & PORT_MEM ? TRAP_READ : TRAP_WRITE);
+    if (tracker_may_have_new(&traps->tracker, cycle))
+        tracker_take_new(&traps->tracker, mpe);
+    flow_end_cycle(flow, cycle);
+    if (flow_look_ahead(flow))
+        reach_packet(traps, flow);
+}
+
+static void blame_dma(debug_trap *trap, const char *verb, dma_bus bus, flow_party party)
+{
+    machine_fail(&trap->account, "%s by %s Bus DMA, started by %s", verb, bus == DMA_MAIN ? "Main" : "Other",
+                 flow_party_name(party).text);
+}
+
+/* A write by DMA is caught in the cycle that changes the memory. A cache's own transfers only repeat a store. */
+static void on_bus(void *context, const observed_bus *step)
+{
+    trap_set *traps = context;
+    if (step->bus == ARIES_BUS_COMM || step->master >= ARIES_CORES)
+        return;
+    dma_bus bus = step->bus == ARIES_BUS_MAIN ? DMA_MAIN : DMA_OTHER;
+    const transfer_queue *queue = &traps->tracker.cores[step->master].queues[bus];
+    for (debug_trap *trap = traps->all; trap < traps->all + traps->count; trap++) {
+        if (!(trap->kind & TRAP_WRITE) || memcmp(trap->memory, memory_of(traps, trap), trap->size) == 0)
+            continue;
+        memcpy(trap->memory, memory_of(traps, trap), trap->size);
+        if (traps->is_armed && !step->is_for_cache && spring(traps, trap, step->master))
+            blame_dma(trap, "written", bus, queue->count ? queue->all[0].party : (flow_party){0});
+    }
+}
+
+static void on_transfer_done(void *context, dma_bus bus, unsigned mpe, unsigned requester)
+{
+    trap_set *traps = context;
+    watched_transfer done;
+    if (!tracker_retire(&traps->tracker, bus, mpe, requester, &done))
+        return;
+    for (debug_trap *trap = traps->all; traps->is_armed && trap < traps->all + traps->count; trap++)
+        if (trap->kind & TRAP_READ && memory_range_overlaps(done.source, trap->address, trap->size) &&
+            spring(traps, trap, mpe))
+            blame_dma(trap, "read", bus, done.party);
+}
+
+static void on_host_wrote(void *context, unsigned mpe, uint32_t address, uint32_t size)
+{
+    watch_core_access(context, mpe, address, size, TRAP_WRITE);
+}
+
+bool traps_open(trap_set *traps, aries_machine *machine)
+{
+    traps->tracker.observer = (chip_observer){.context = traps,
+                                              .cycle = on_cycle,
+                                              .bus = on_bus,
+                                              .transfer_done = on_transfer_done,
+                                              .host_wrote = on_host_wrote};
+    if (!tracker_open(&traps->tracker, machine, NULL))
+        return false;
+    for (unsigned mpe = 0; mpe < ARIES_CORES; mpe++)
+        flow_look_ahead(&traps->tracker.cores[mpe].flow);
+    return true;
+}
+
+debug_trap *traps_add(trap_set *traps, trap_kind kind)
+{
+    if (traps->count == TRAPS_MOST)
+        return NULL;
+    traps->all[traps->count] = (debug_trap){.number = ++traps->last_number, .kind = kind};
+    return &traps->all[traps->count++];
+}
+
+void traps_remove(trap_set *traps, debug_trap *trap)
+{
+    memmove(trap, trap + 1, (size_t)(traps->all + --traps->count - trap) * sizeof *trap);
+}
+
+void traps_prepare(trap_set *traps)
+{
+    bool watches = false;
+    traps->wants_stop = false;
+    for (debug_trap *trap = traps->all; trap < traps->all + traps->count; trap++) {
+        trap->is_hit = false;
+        watches |= trap->kind != TRAP_BREAK;
+        if (trap->kind != TRAP_BREAK)
+            memcpy(trap->memory, memory_of(traps, trap), trap->size);
+    }
+    for (unsigned mpe = 0; mpe < ARIES_CORES; mpe++)
+        traps->tracker.observer.wants_addresses[mpe] = watches;
+}

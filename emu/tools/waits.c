@@ -1,0 +1,119 @@
+#include "emu/tools/waits.h"
+
+#include "dma/bytes.h"
+#include "emu/chip/memory_map.h"
+#include "emu/mpe/control.h"
+
+const char *const wait_cause_names[WAIT_CAUSES] = {"dma", "comm", "video", "core", "timer", "nothing"};
+
+static wait_cause cause_of_interrupts(uint32_t sources)
+{
+    if (sources & 1U << INTERRUPT_VIDTIMER)
+        return WAIT_VIDEO;
+    if (sources & (1U << INTERRUPT_COMMRECV | 1U << INTERRUPT_COMMXMIT))
+        return WAIT_COMM;
+    return sources & 15U << INTERRUPT_MDMADONE ? WAIT_DMA : WAIT_TIMER;
+}
+
+/* WAIT_CAUSES for one that does not tell. Whoever polls intsrc is nearly always after the video interrupt. */
+static wait_cause cause_of_register(uint32_t address)
+{
+    switch (address) {
+    case CONTROL_MDMACTL:
+    case CONTROL_ODMACTL:
+    case CONTROL_DCACHECTL: return WAIT_DMA;
+    case CONTROL_COMMCTL: return WAIT_COMM;
+    case CONTROL_INTSRC: return WAIT_VIDEO;
+    default: return WAIT_CAUSES;
+    }
+}
+
+static size_t slot_of(uint32_t address)
+{
+    return address / 4 % WAITS_REMEMBERED;
+}
+
+static wait_level *level_of(wait_watch *watch)
+{
+    return &watch->levels[dma_earlier(watch->interrupt_depth, POLLING_LEVELS - 1)];
+}
+
+static void explain(wait_watch *watch, wait_cause cause)
+{
+    watch->cycles[cause] += level_of(watch)->unexplained;
+    level_of(watch)->unexplained = 0;
+}
+
+void waits_settle(wait_watch *watch)
+{
+    const wait_level *level = level_of(watch);
+    wait_cause cause = level->polled.count ? WAIT_CORE : WAIT_NOTHING;
+    for (size_t i = 0; i < level->polled.count; i++) {
+        uint32_t address = level->polled.addresses[i];
+        if (memory_is_register(address)) {
+            cause = cause_of_register(address);
+            break;
+        }
+        if (watch->remembered[slot_of(address)].address == address)
+            cause = watch->remembered[slot_of(address)].cause;
+    }
+    explain(watch, cause);
+}
+
+/* A long turn keeps its last few loads. */
+void waits_note_load(wait_watch *watch, uint32_t address)
+{
+    polled_words *turn = &level_of(watch)->this_turn;
+    if (memory_is_register(address) && cause_of_register(address) == WAIT_CAUSES)
+        return;
+    if (turn->count == WAITS_MOST_POLLED)
+        memmove(turn->addresses, turn->addresses + 1, --turn->count * sizeof address);
+    turn->addresses[turn->count++] = address & ~3U;
+}
+
+void waits_end_turn(wait_watch *watch, uint64_t cycles)
+{
+    wait_level *level = level_of(watch);
+    const polled_words *turn = &level->this_turn;
+    bool is_same = turn->count == level->polled.count &&
+                   memcmp(turn->addresses, level->polled.addresses, turn->count * sizeof *turn->addresses) == 0;
+    if (cycles && !is_same) {
+        waits_settle(watch);
+        level->polled = *turn;
+    }
+    level->unexplained += cycles;
+    level->this_turn.count = 0;
+}
+
+static uint32_t word_at(const aries_machine *machine, unsigned mpe, uint32_t address)
+{
+    uint8_t bytes[4] = {0};
+    aries_peek(machine, (int)mpe, address, bytes, sizeof bytes);
+    return bytes_long(bytes);
+}
+
+void waits_enter_interrupt(wait_watch *watch, const aries_machine *machine, unsigned mpe)
+{
+    wait_level *level = level_of(watch);
+    watch->interrupt_depth++;
+    uint32_t from_outside = mpe_enabled_interrupts(&machine->chip.cores[mpe]) & ~(1U << INTERRUPT_SOFTWARE);
+    level->interrupts =
+        from_outside ? from_outside : level->interrupts; /* a handler may pass its work on to that one */
+    for (size_t i = 0; i < level->polled.count; i++)
+        level->values[i] = word_at(machine, mpe, level->polled.addresses[i]);
+}
+
+void waits_leave_interrupt(wait_watch *watch, const aries_machine *machine, unsigned mpe)
+{
+    waits_settle(watch);
+    watch->interrupt_depth--;
+    const wait_level *level = level_of(watch);
+    for (size_t i = 0; i < level->polled.count; i++) {
+        uint32_t address = level->polled.addresses[i];
+        if (memory_is_register(address) || level->values[i] == word_at(machine, mpe, address))
+            continue;
+        watch->remembered[slot_of(address)].address = address;
+        watch->remembered[slot_of(address)].cause = cause_of_interrupts(level->interrupts);
+        explain(watch, cause_of_interrupts(level->interrupts));
+    }
+}
