@@ -11,7 +11,7 @@
 BUILD ?= build
 CFLAGS ?= -O2 -g
 
-LIBRARY_MODULES = libelf libpng jansson libxxhash libzstd
+LIBRARY_MODULES = libelf libpng jansson libxxhash libzstd libarchive libudfread
 APP_MODULES = $(LIBRARY_MODULES) sdl2 libedit
 TEST_MODULES = $(APP_MODULES) check
 
@@ -34,10 +34,10 @@ objects = $(patsubst %.c,$(BUILD)/%.o,$(wildcard $(1)))
 ISA = $(call objects,isa/*.c isa/*/*.c)
 FIRMWARE = $(patsubst firmware/%/main.s,$(BUILD)/firmware/%.o,$(wildcard firmware/*/main.s))
 LIBRARY = $(ISA) $(FIRMWARE) $(call objects,dma/*.c video/*.c emu/*.c emu/chip/*.c emu/mpe/*.c emu/host/*.c emu/state/*.c) \
-          $(call objects,emu/fast/*.c emu/fast/$(GENERATOR)/*.c)
+          $(call objects,emu/disc/*.c emu/fast/*.c emu/fast/$(GENERATOR)/*.c)
 MAIN = $(BUILD)/emu/app/main.o
 APP = $(filter-out $(MAIN),$(call objects,emu/app/*.c emu/app/*/*.c emu/tools/*.c))
-SUPPORT = $(filter-out %_test.o,$(call objects,tests/support/*.c tests/fast/*.c tests/sprite/*.c))
+SUPPORT = $(filter-out %_test.o,$(call objects,tests/support/*.c tests/fast/*.c tests/sprite/*.c tests/tools/*.c tests/disc/*.c))
 TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/*_test.c))
 BENCHES = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*_bench.c))
 FIGURES = $(BUILD)/tests/bench/sprite_figures

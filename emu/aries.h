@@ -38,6 +38,9 @@ void aries_program_free(aries_program *program);
 /* What the assembler warned of, in whole lines. Empty unless the program was source. */
 const char *aries_program_warnings(const aries_program *program);
 
+/* The host's folder that stands for the disc's NUON folder. NULL if there is none, as for an image or a built-in. */
+const char *aries_program_folder(const aries_program *program);
+
 /* Finds a symbol's value. */
 bool aries_program_symbol(const aries_program *program, const char *name, uint32_t *value);
 
@@ -99,6 +102,13 @@ typedef void aries_writer(void *context, aries_stream stream, const char *bytes,
 
 void aries_set_writer(aries_machine *machine, aries_writer *writer, void *context);
 
+/* Takes `frames` pairs of left and right samples, `rate` to a second. Silence comes too, so sound keeps the guest's
+ * time. */
+typedef void aries_listener(void *context, const int16_t *samples, size_t frames, uint32_t rate);
+
+/* The listener, which may be NULL, has had all the sound so far whenever a run returns. The rate may change. */
+void aries_set_listener(aries_machine *machine, aries_listener *listener, void *context);
+
 /* Resets the machine and loads `program`, which has to outlive it. */
 bool aries_load(aries_machine *machine, const aries_program *program, aries_error *error);
 
@@ -121,8 +131,11 @@ typedef enum {
     ARIES_BUTTON_C_DOWN = 1 << 15,
 } aries_button;
 
-/* Sets the state of pad 1 to ARIES_PADS, and plugs it in. Pad 1 is always plugged in. Other numbers are ignored. */
+/* Sets the state of pad 1 to ARIES_PADS, and plugs it in. Pad 1 starts plugged in. Other numbers are ignored. */
 void aries_set_pad(aries_machine *machine, int pad, unsigned buttons, int8_t x, int8_t y);
+
+/* Pulls a pad out, until aries_set_pad plugs it in again. */
+void aries_unplug_pad(aries_machine *machine, int pad);
 
 /* Running */
 

@@ -97,6 +97,7 @@ static bool start(aries_machine *machine, aries_error *error)
 void machine_forget_run(aries_machine *machine)
 {
     pipeline_attach(&machine->stepper, &machine->chip);
+    sound_tap_restart(&machine->sound, &machine->chip.audio, chip_cycle(&machine->chip));
     machine->faulted = false;
     machine->fault.message[0] = '\0';
 }

@@ -108,6 +108,18 @@ void aries_set_writer(aries_machine *machine, aries_writer *writer, void *contex
     machine->files.context = context;
 }
 
+void aries_set_listener(aries_machine *machine, aries_listener *listener, void *context)
+{
+    machine->sound.listener = listener;
+    machine->sound.context = context;
+}
+
+void aries_unplug_pad(aries_machine *machine, int pad)
+{
+    if (pad >= 1 && pad <= ARIES_PADS)
+        machine->chip.pads.pad[pad - 1] = (chip_pad){0};
+}
+
 void aries_set_pad(aries_machine *machine, int pad, unsigned buttons, int8_t x, int8_t y)
 {
     if (pad < 1 || pad > ARIES_PADS)
@@ -149,6 +161,7 @@ static void judge_faults(aries_machine *machine, bool ending)
 static void attend(aries_machine *machine, uint32_t attention)
 {
     aries_chip *chip = &machine->chip;
+    sound_tap_drain(&machine->sound, &chip->audio, chip_cycle(chip)); /* before a service can change the rate */
     if (attention & ATTENTION_FIELD)
         scheduler_close_frame(chip);
     if (attention & ATTENTION_VIDEO_INTERRUPT && chip->has_traps)

@@ -7,12 +7,14 @@
 #include "emu/host/bios.h"
 #include "emu/mpe/pipeline.h"
 #include "emu/notices.h"
+#include "emu/sound_tap.h"
 #include "isa/object/image.h"
 #include "video/picture.h"
 
 struct aries_program {
     char *name;
     char *warnings;    /* NULL unless it was assembled */
+    char *folder;      /* NULL unless its files lie in one */
     uint64_t identity; /* by which a saved state knows it */
     program_image image;
 };
@@ -31,6 +33,7 @@ struct aries_machine {
     bool bare;
     int bare_mpe;
     file_host files; /* holds the writer too */
+    sound_tap sound;
     const aries_program *program;
     const chip_observer *observer; /* or NULL */
     const mpe_core *called;        /* by aries_call, so that a run ends when it halts; or NULL */

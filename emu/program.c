@@ -4,6 +4,7 @@
 #include "isa/asm/assembler.h"
 
 #include <errno.h>
+#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <xxhash.h>
@@ -139,6 +140,10 @@ aries_program *aries_program_open(const char *path, aries_error *error)
     free(bytes);
     if (!is_input)
         (void)fclose(file);
+    char *copy = program && !is_input ? strdup(path) : NULL;
+    if (copy)
+        program->folder = strdup(dirname(copy));
+    free(copy);
     return program;
 }
 
@@ -148,6 +153,7 @@ void aries_program_free(aries_program *program)
         return;
     image_free(&program->image);
     free(program->warnings);
+    free(program->folder);
     free(program->name);
     free(program);
 }
@@ -155,6 +161,11 @@ void aries_program_free(aries_program *program)
 const char *aries_program_warnings(const aries_program *program)
 {
     return program->warnings ? program->warnings : "";
+}
+
+const char *aries_program_folder(const aries_program *program)
+{
+    return program->folder;
 }
 
 bool aries_program_symbol(const aries_program *program, const char *name, uint32_t *value)

@@ -214,5 +214,4 @@ void runner_free(program_runner *runner)
     input_script_free(&runner->script);
     input_script_free(&runner->recording);
     output_stream_abandon(&runner->film.stream);
-    free(runner->folder);
 }

@@ -17,7 +17,6 @@ typedef struct program_runner {
     aries_program *program;
     machine_setup setup;
     aries_machine *machine;
-    char *folder; /* that the root's name lies in, or NULL */
     run_console console;
     FILE *text; /* standard output, unless a file is to be written there */
 

@@ -6,12 +6,9 @@
 #include "emu/app/timing_range.h"
 
 #include <errno.h>
-#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-#define BUILTIN_PREFIX "builtin:"
 
 const command_option session_options[] = {
     {"headless", 0, NULL, "open no window, and run as fast as possible"},
@@ -76,11 +73,6 @@ static bool is_standard_input(const char *path)
     return path && strcmp(path, "-") == 0;
 }
 
-static bool is_loose_file(const char *path)
-{
-    return !is_standard_input(path) && strncmp(path, BUILTIN_PREFIX, strlen(BUILTIN_PREFIX)) != 0;
-}
-
 static bool check_usage(const command_line *line, const char *program)
 {
     for (int i = 0; i < line->setting_count; i++) {
@@ -96,8 +88,6 @@ static bool check_usage(const command_line *line, const char *program)
             return message_fail("the %s and the %s cannot both come from standard input", reader, inputs[i].noun);
         reader = inputs[i].noun;
     }
-    if (command_has(line, "writable") && !command_has(line, "root") && !is_loose_file(program))
-        return message_fail("--writable needs --root, since this program has no folder");
     if (command_has(line, "load-state") && command_has(line, "timing-range"))
         return message_fail("--timing-range cannot start from a saved state, which has its own timing");
     return true;
@@ -164,20 +154,16 @@ static bool read_script(const command_line *line, input_script *script)
     return parsed || message_fail("%s", error.message);
 }
 
-/* A program that has no folder has no root. */
-static void choose_root(const command_line *line, const char *program, program_runner *runner)
-{
-    runner->setup.root = command_value(line, "root");
-    if (!runner->setup.root && is_loose_file(program) && (runner->folder = strdup(program)))
-        runner->setup.root = dirname(runner->folder);
-}
-
 static bool load_machine(const char *program, const session_plan *plan, program_runner *runner)
 {
     aries_error error;
     runner->program = aries_program_open(program, &error);
     if (!runner->program)
         return message_fail("%s", error.message);
+    if (!runner->setup.root)
+        runner->setup.root = aries_program_folder(runner->program);
+    if (runner->setup.is_writable && !runner->setup.root)
+        return message_fail("--writable needs --root, since this program has no folder");
     runner->machine = machine_setup_create(&runner->setup, plan->end ? *plan->end : TIMING_DEFAULT);
     if (!runner->machine)
         return false;
@@ -250,7 +236,7 @@ bool session_open(const command_line *line, const session_plan *plan, program_ru
         return false;
     if (skipped && skipped >= frames)
         return message_fail("--from-frame has to be less than --frames, which is where the run stops");
-    choose_root(line, program, runner);
+    runner->setup.root = command_value(line, "root");
     if (!check_outputs(line, plan, runner) || !read_script(line, &runner->script) ||
         !load_machine(program, plan, runner) || !resume(line, runner))
         return false;

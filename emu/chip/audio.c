@@ -51,6 +51,11 @@ static void play(audio_output *audio, const uint8_t *sdram)
                 stereo[size] =
                     sdram[(audio->base + audio->pointer + frame + byte / 2 * format.sample + byte % 2) % SDRAM_BYTES];
     audio->hash = XXH3_64bits_withSeed(stereo, size, audio->hash);
+    for (const uint8_t *at = stereo; at < stereo + size && audio->played_frames < AUDIO_PLAYED_FRAMES; at += 4) {
+        int16_t *frame = audio->played[audio->played_frames++];
+        frame[0] = (int16_t)(at[0] << 8 | at[1]);
+        frame[1] = (int16_t)(at[2] << 8 | at[3]);
+    }
 }
 
 /* Returns the interrupt conditions that the pointer met on its way. */

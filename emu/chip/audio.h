@@ -9,6 +9,7 @@ enum { AUDIO_SSCTRL = 0x00, AUDIO_DMAMBASE = 0x28, AUDIO_DMACTRL = 0x2c, AUDIO_D
 enum {
     AUDIO_MUTE_ALL = 7 << 21, /* in ssCtrl */
     AUDIO_FETCH_LONGS = 8,
+    AUDIO_PLAYED_FRAMES = 2048, /* more than a field's at the highest rate */
 };
 
 typedef struct {
@@ -17,6 +18,10 @@ typedef struct {
     uint32_t rate;      /* samples a second, which the DAC's clock sets from outside the chip */
     uint32_t remainder; /* of a cycle, in units of 1 / rate */
     uint32_t ssctrl, dmactrl, base, pointer;
+
+    /* What has gone to the DAC since the host last took it. Not saved: it is empty between runs. */
+    uint32_t played_frames;
+    int16_t played[AUDIO_PLAYED_FRAMES][2];
 } audio_output;
 
 typedef struct {

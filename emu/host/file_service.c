@@ -117,6 +117,34 @@ void file_host_release(file_host *host)
     host->root = NULL;
 }
 
+static int find_file(const file_host *host, const char *path, file_place *place)
+{
+    char relative[FILE_PATH_BYTES];
+    int error = file_path_normalise(path, relative);
+    error = error ? error : file_path_find(host->root, relative, place);
+    return error ? -error : place->exists && S_ISREG(place->status.st_mode) ? 0 : -ENOENT;
+}
+
+int64_t file_host_size(const file_host *host, const char *path)
+{
+    file_place place;
+    int error = find_file(host, path, &place);
+    return error ? error : place.status.st_size;
+}
+
+int64_t file_host_read(const file_host *host, const char *path, uint64_t offset, void *bytes, size_t size)
+{
+    file_place place;
+    int error = find_file(host, path, &place);
+    int descriptor = error ? CLOSED : open(place.target, O_RDONLY | O_CLOEXEC | O_NOFOLLOW);
+    if (descriptor == CLOSED)
+        return error ? error : -errno;
+    int64_t count = pread(descriptor, bytes, size, (off_t)offset);
+    count = count < 0 ? -errno : count;
+    close(descriptor);
+    return count;
+}
+
 void file_service_boot(bios_files *files, file_host *host)
 {
     close_all(host);

@@ -37,6 +37,10 @@ void file_host_init(file_host *host);
 bool file_host_set_root(file_host *host, const char *folder, bool writable, aries_error *error);
 void file_host_release(file_host *host);
 
+/* For the other services, by a guest's path: each returns a size in bytes, or the host's errno value negated. */
+int64_t file_host_size(const file_host *host, const char *path);
+int64_t file_host_read(const file_host *host, const char *path, uint64_t offset, void *bytes, size_t size);
+
 /* Closes every file, and keeps the root and the writer. */
 void file_service_boot(bios_files *files, file_host *host);
 
