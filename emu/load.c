@@ -106,7 +106,7 @@ bool aries_load(aries_machine *machine, const aries_program *program, aries_erro
 {
     (machine->program ? chip_power_on : chip_power_on_blank)(&machine->chip, &machine->options);
     bios_power_on(&machine->bios);
-    file_service_boot(&machine->bios.files, &machine->files);
+    file_service_boot(&machine->bios.files, &machine->files, program);
     machine_forget_run(machine);
     machine->program = program;
     machine->started_as = machine->options;

@@ -7,17 +7,9 @@
 #include "emu/host/bios.h"
 #include "emu/mpe/pipeline.h"
 #include "emu/notices.h"
+#include "emu/program.h"
 #include "emu/sound_tap.h"
-#include "isa/object/image.h"
 #include "video/picture.h"
-
-struct aries_program {
-    char *name;
-    char *warnings;    /* NULL unless it was assembled */
-    char *folder;      /* NULL unless its files lie in one */
-    uint64_t identity; /* by which a saved state knows it */
-    program_image image;
-};
 
 struct aries_machine {
     /* The guest's state. */

@@ -56,12 +56,17 @@ static bool assemble(aries_program *program, const uint8_t *bytes, size_t size, 
     return ok || refuse_source(program->warnings, &cause, error);
 }
 
+bool program_parse_binary(const uint8_t *bytes, size_t size, program_image *image, isa_error *error)
+{
+    return image_parse(bytes, size, image, error);
+}
+
 static bool parse(aries_program *program, const uint8_t *bytes, size_t size, aries_error *error)
 {
     isa_error cause;
     if (is_source(bytes, size))
         return assemble(program, bytes, size, error);
-    return image_parse(bytes, size, &program->image, &cause) ||
+    return program_parse_binary(bytes, size, &program->image, &cause) ||
            machine_fail(error, "%s: %s", program->name, cause.message);
 }
 

@@ -145,8 +145,9 @@ int64_t file_host_read(const file_host *host, const char *path, uint64_t offset,
     return count;
 }
 
-void file_service_boot(bios_files *files, file_host *host)
+void file_service_boot(bios_files *files, file_host *host, const aries_program *program)
 {
+    (void)program;
     close_all(host);
     memset(files, 0, sizeof *files);
 }

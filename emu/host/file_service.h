@@ -42,7 +42,7 @@ int64_t file_host_size(const file_host *host, const char *path);
 int64_t file_host_read(const file_host *host, const char *path, uint64_t offset, void *bytes, size_t size);
 
 /* Closes every file, and keeps the root and the writer. */
-void file_service_boot(bios_files *files, file_host *host);
+void file_service_boot(bios_files *files, file_host *host, const aries_program *program);
 
 /* Opens again the files of a saved state. On failure the host's files are as they were. */
 bool file_service_resume(const bios_files *files, file_host *host, aries_error *error);
