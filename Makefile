@@ -25,9 +25,12 @@ MODULES = $(APP_MODULES)
 MODULE_FLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(MODULES)))
 SOURCE_FLAGS = -std=c17 -D_DEFAULT_SOURCE -Wall -Wextra -Wconversion -I. $(MODULE_FLAGS) $(DEFINES) $(CPPFLAGS)
 
+# The same objects make the program and the shared libraries. Hidden symbols keep that from slowing the program.
+CODE_FLAGS = -fPIC -fvisibility=hidden
+
 # A line for each step; V=1 shows the whole command.
 SHOW = $(if $(V),,@$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,echo '$(1) $@' &&))
-COMPILE = $(call SHOW,compile) $(CC) $(SOURCE_FLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+COMPILE = $(call SHOW,compile) $(CC) $(SOURCE_FLAGS) $(CODE_FLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 LINK = $(call SHOW,link) $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(shell pkg-config --libs $(MODULES)) $($(GENERATOR)_LIBRARIES) -lm
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(wildcard $(1)))
@@ -61,7 +64,7 @@ clean:
 packages:
 	@sh .ci/install-packages '$(firstword $(CC))' pkg-config $(APP_MODULES:%=%.pc) $($(GENERATOR)_HEADERS)
 test-packages: packages
-	@sh .ci/install-packages check.pc
+	@sh .ci/install-packages check.pc zip genisoimage parallel
 lint-packages: test-packages
 	@sh .ci/install-packages clang-format clang-tidy
 
