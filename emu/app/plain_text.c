@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define UTF_8_MARK "\xef\xbb\xbf"
+
 enum { DOS_END_OF_FILE = 0x1a, MOST_GROWTH = 3 };
 
 /* Without a mark, UTF-16 shows by the zero half of its first character, which is ASCII in every format of ours. */
@@ -42,13 +44,14 @@ char *plain_text_from(const uint8_t *bytes, size_t size, size_t *length)
     char *text = malloc(MOST_GROWTH * size + sizeof "\n");
     if (!text)
         return NULL;
+    bool is_marked_utf_8 = starts_with((const char *)bytes, (const char *)bytes + size, UTF_8_MARK);
     if (!convert(encoding_of(bytes, size), bytes, size, text, length) &&
-        !convert("WINDOWS-1252", bytes, size, text, length))
+        (is_marked_utf_8 || !convert("WINDOWS-1252", bytes, size, text, length)))
         memcpy(text, bytes, *length = size);
 
     size_t used = 0;
     for (const char *from = text, *end = text + *length; from < end; from++) {
-        if (starts_with(from, end, "\xef\xbb\xbf")) {
+        if (starts_with(from, end, UTF_8_MARK)) {
             from += 2;
         } else if (starts_with(from, end, "\xc2\xa0") || starts_with(from, end, "\r\n")) {
             text[used++] = *from++ == '\r' ? '\n' : ' ';

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <xxhash.h>
 
-enum { CHANNELS = 4, OPACITY = 3 };
+enum { CHANNELS = 4, OPACITY = 3, BOX_MARGIN = 4 };
 
 static size_t count_of(const still_picture *picture)
 {
@@ -123,6 +123,19 @@ static void include(picture_difference *difference, int x, int y, int by)
     difference->largest = by > difference->largest ? by : difference->largest;
 }
 
+/* A lone pixel would be hard to find without it. */
+static void draw_box_around(picture_difference box, still_picture *shown)
+{
+    for (int y = box.top - BOX_MARGIN; y <= box.bottom + BOX_MARGIN; y++) {
+        bool is_edge = y == box.top - BOX_MARGIN || y == box.bottom + BOX_MARGIN;
+        for (int x = box.left - BOX_MARGIN; x <= box.right + BOX_MARGIN;
+             x += is_edge ? 1 : box.right - box.left + 2 * BOX_MARGIN)
+            if (x >= 0 && x < shown->width && y >= 0 && y < shown->height)
+                memcpy(shown->pixels + CHANNELS * ((size_t)y * (size_t)shown->width + (size_t)x),
+                       (uint8_t[]){0, 200, 255, UINT8_MAX}, CHANNELS);
+    }
+}
+
 picture_difference picture_compare(const still_picture *expected, const still_picture *actual, const picture_rule *rule,
                                    still_picture *shown)
 {
@@ -146,6 +159,8 @@ picture_difference picture_compare(const still_picture *expected, const still_pi
                    CHANNELS);
         }
     }
+    if (shown && difference.count)
+        draw_box_around(difference, shown);
     return difference;
 }
 

@@ -38,11 +38,12 @@ typedef struct {
     int largest;
 } picture_difference;
 
-/* If `shown` is not NULL, it gets a picture with the differences in red over a faint `actual`. */
+/* If `shown` is not NULL, it gets a picture with the differences in red, and a box around them, over a faint `actual`.
+ */
 picture_difference picture_compare(const still_picture *expected, const still_picture *actual, const picture_rule *rule,
                                    still_picture *shown);
 
-/* Such as "1 pixel differs, by up to 4 levels, within x 10-10, y 3-3". */
+/* Such as "1 pixel differs, by up to 4 of 255, in the box from (10, 3) to (10, 3)". */
 void picture_describe(picture_difference difference, const still_picture *expected, const still_picture *actual,
                       aries_error *text);
 

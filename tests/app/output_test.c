@@ -1,7 +1,11 @@
 /* Output files appear whole or not at all, and never at the cost of an input. */
+#include "emu/app/command.h"
 #include "tests/support/cli.h"
 
+#include <signal.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #define CRC "cases/compute/crc.cof"
@@ -60,6 +64,61 @@ START_TEST(a_failed_write_leaves_the_old_file_and_no_litter)
     ck_assert_int_eq(result.status, BAD_INPUT);
     ck_assert_str_eq(cli_read("report.json").text, "old");
     ck_assert_int_eq(cli_count_files("."), files);
+}
+END_TEST
+
+enum { PART_OF_A_FILE = 500, REPLACING_WORDS = 6 };
+
+static const struct {
+    const command *command;
+    const char *words[REPLACING_WORDS];
+} replacements[] = {
+    {&run_command, {"run", CRC, "--bare", "--headless", "--save-state", "golden/old-1.png"}},
+    {&test_command, {"test", "suite.ini", "--update", "--headless", "--jobs", "1"}},
+};
+
+static void write_old_file(void)
+{
+    ck_assert_int_eq(mkdir("golden", S_IRWXU), 0);
+    cli_write_text("golden/old-1.png", "old");
+    cli_write_text("suite.ini", "[old]\nprogram = " CRC "\nbare = yes\nframes = 1\n");
+}
+
+START_TEST(a_full_disk_leaves_the_old_state_or_golden)
+{
+    write_old_file();
+    const char *const *words = replacements[_i].words;
+    cli_result result = cli_finish(cli_start((cli_streams){.most_file_bytes = PART_OF_A_FILE},
+                                             CLI_WORDS(words[0], words[1], words[2], words[3], words[4], words[5])));
+    ck_assert_int_eq(result.status, BAD_INPUT);
+    ck_assert_str_eq(cli_read("golden/old-1.png").text, "old");
+    ck_assert_int_eq(cli_count_files("golden"), 1);
+}
+END_TEST
+
+static void kill_self(int signal_number)
+{
+    (void)signal_number;
+    raise(SIGKILL);
+}
+
+/* The limit on a file's size raises a signal in the very middle of the write. What had been written stays behind. */
+START_TEST(so_does_being_killed_in_the_middle_of_writing)
+{
+    write_old_file();
+    pid_t child = fork();
+    if (child == 0) {
+        char *words[REPLACING_WORDS + 1] = {0};
+        memcpy((void *)words, (const void *)replacements[_i].words, sizeof replacements[_i].words);
+        signal(SIGXFSZ, kill_self);
+        setrlimit(RLIMIT_FSIZE, &(struct rlimit){PART_OF_A_FILE, PART_OF_A_FILE});
+        if (freopen("/dev/null", "w", stdout) && freopen("/dev/null", "w", stderr))
+            command_main(replacements[_i].command, REPLACING_WORDS, words);
+        _exit(0);
+    }
+    ck_assert_int_eq(waitpid(child, NULL, 0), child);
+    ck_assert_str_eq(cli_read("golden/old-1.png").text, "old");
+    ck_assert_int_eq(cli_count_files("golden"), 2);
 }
 END_TEST
 
@@ -133,6 +192,8 @@ Suite *test_suite(void)
     TCase *tests = cli_case(suite, "output");
     tcase_add_loop_test(tests, a_bad_output_is_refused_before_the_run, 0, COUNT(refusals));
     tcase_add_test(tests, a_failed_write_leaves_the_old_file_and_no_litter);
+    tcase_add_loop_test(tests, a_full_disk_leaves_the_old_state_or_golden, 0, COUNT(replacements));
+    tcase_add_loop_test(tests, so_does_being_killed_in_the_middle_of_writing, 0, COUNT(replacements));
     tcase_add_test(tests, a_replaced_file_keeps_its_mode);
     tcase_add_test(tests, a_link_is_followed_even_to_a_new_file);
     tcase_add_test(tests, a_fifo_is_written_in_place);

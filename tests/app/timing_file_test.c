@@ -44,10 +44,24 @@ START_TEST(spelling_does_not_change_a_timing_file)
 }
 END_TEST
 
+START_TEST(utf_16_reads_as_the_same_text)
+{
+    static const char text[] = "\xff\xfe"
+                               "d\0m\0a\0_\0r\0e\0q\0u\0e\0s\0t\0=\0"
+                               "5\0 \0#\0\xe9\0\r\0\n\0";
+    timing_file file;
+    aries_error error;
+    ck_assert_msg(timing_file_parse("mine", (const uint8_t *)text, sizeof text - 1, &file, &error), "%s",
+                  error.message);
+    timing_file wanted = parse("dma_request = 5");
+    ck_assert_mem_eq(file.values, wanted.values, sizeof file.values);
+}
+END_TEST
+
 static const struct {
     const char *text, *message;
 } mistakes[] = {
-    {"\n# one\ndma_reqest = 2\n", "mine:3: unknown parameter 'dma_reqest'"},
+    {"\n# one\ndma_reqest = 2\n", "mine:3: unknown parameter 'dma_reqest'; did you mean 'dma_request'?"},
     {"= 2\n", "mine:1: unknown parameter '2'"},
     {"dma_request\n", "mine:1: dma_request takes a whole number"},
     {"dma_request = 2.5\n", "not '2.5'"},
@@ -104,6 +118,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("timing files");
     TCase *tests = suite_case(suite, "timing files");
     tcase_add_loop_test(tests, spelling_does_not_change_a_timing_file, 0, COUNT(spellings));
+    tcase_add_test(tests, utf_16_reads_as_the_same_text);
     tcase_add_loop_test(tests, a_mistake_is_named_with_its_line, 0, COUNT(mistakes));
     tcase_add_test(tests, each_parameter_takes_its_range_and_no_more);
     tcase_add_loop_test(tests, what_is_printed_reads_back_the_same, TIMING_FAST, TIMING_DEFAULT + 1);

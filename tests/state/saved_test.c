@@ -3,13 +3,13 @@
 #include "tests/fast/random.h"
 #include "tests/fast/random_program.h"
 #include "tests/fast/state_diff.h"
+#include "tests/state/state_file.h"
 #include "tests/support/suite.h"
 
 #include <stdlib.h>
-#include <xxhash.h>
 #include <zstd.h>
 
-enum { AT_VERSION = 8, AT_CHECKSUM = 88, HEADER_BYTES = 96, STOPS = 3, SEEDS = 8, MUTANTS = 60 };
+enum { STOPS = 3, SEEDS = 8, MUTANTS = 60 };
 
 typedef struct {
     uint8_t *bytes;
@@ -103,14 +103,6 @@ static void end_the_game(void)
     aries_program_free(game);
 }
 
-static void seal(file state)
-{
-    uint64_t checksum = XXH3_64bits_withSeed(state.bytes + HEADER_BYTES, state.size - HEADER_BYTES,
-                                             XXH3_64bits(state.bytes, AT_CHECKSUM));
-    for (int i = 0; i < 8; i++)
-        state.bytes[AT_CHECKSUM + i] = (uint8_t)(checksum >> 8 * i);
-}
-
 static void assert_refused(aries_machine *machine, file state, const char *reason)
 {
     uint64_t before = aries_state_hash(machine);
@@ -135,8 +127,8 @@ START_TEST(a_damaged_or_foreign_state_is_refused_with_the_reason)
     aries_destroy(machine);
     aries_program_free(other);
 
-    mid_drawing.bytes[AT_VERSION] = STATE_VERSION + 1;
-    seal(mid_drawing);
+    mid_drawing.bytes[STATE_FILE_AT_VERSION] = STATE_VERSION + 1;
+    state_file_seal(mid_drawing.bytes, mid_drawing.size);
     assert_refused(playing, mid_drawing, "newer Aries");
 }
 END_TEST
@@ -169,11 +161,11 @@ START_TEST(a_state_with_wrong_numbers_is_refused_or_runs_safely)
     state_walk walk = state_walk_over(playing, note_number, &numbers);
     state_visit(&walk);
     uint8_t *fields = malloc(numbers.at);
-    file mutant = {malloc(HEADER_BYTES + ZSTD_compressBound(numbers.at)), 0};
-    ck_assert_uint_eq(
-        ZSTD_decompress(fields, numbers.at, mid_drawing.bytes + HEADER_BYTES, mid_drawing.size - HEADER_BYTES),
-        numbers.at);
-    memcpy(mutant.bytes, mid_drawing.bytes, HEADER_BYTES);
+    file mutant = {malloc(STATE_FILE_HEADER_BYTES + ZSTD_compressBound(numbers.at)), 0};
+    ck_assert_uint_eq(ZSTD_decompress(fields, numbers.at, mid_drawing.bytes + STATE_FILE_HEADER_BYTES,
+                                      mid_drawing.size - STATE_FILE_HEADER_BYTES),
+                      numbers.at);
+    memcpy(mutant.bytes, mid_drawing.bytes, STATE_FILE_HEADER_BYTES);
     const char *more = getenv("ARIES_MUTANTS");
     random_source randomness = {1};
     int refused = 0;
@@ -183,10 +175,10 @@ START_TEST(a_state_with_wrong_numbers_is_refused_or_runs_safely)
                                 (i % 2 ? 0 : random_scaled(&randomness, 0, 7))];
         uint8_t change = (uint8_t)random_scaled(&randomness, 1, 255);
         *byte ^= change;
-        mutant.size = HEADER_BYTES + ZSTD_compress(mutant.bytes + HEADER_BYTES, ZSTD_compressBound(numbers.at), fields,
-                                                   numbers.at, -9);
+        mutant.size = STATE_FILE_HEADER_BYTES + ZSTD_compress(mutant.bytes + STATE_FILE_HEADER_BYTES,
+                                                              ZSTD_compressBound(numbers.at), fields, numbers.at, -9);
         *byte ^= change;
-        seal(mutant);
+        state_file_seal(mutant.bytes, mutant.size);
         aries_set_engine(playing, i % 4 < 2 ? ARIES_ENGINE_STEP : ARIES_ENGINE_FAST);
         if (aries_load_state(playing, mutant.bytes, mutant.size, &error))
             aries_run_cycles(playing, 20000);

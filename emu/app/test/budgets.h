@@ -6,9 +6,15 @@
 #include "emu/tools/profile.h"
 
 typedef struct {
+    uint64_t before, so_far;      /* working cycles at the start of the case, and at the last frame's end */
+    uint64_t peak, busiest_frame; /* the most in one frame, and which frame of the case that was */
+} budget_tally;
+
+typedef struct {
     bool is_open;
-    uint64_t working_before[ARIES_CORES];
-    run_profile *profile; /* if any budget is for a symbol */
+    program_runner *runner;
+    budget_tally tallies[ARIES_CORES + 1]; /* for each core, and then for all */
+    run_profile *profile;                  /* if any budget is for a symbol */
 } case_budgets;
 
 /* At the start of the run. False if there is no memory. */

@@ -9,6 +9,9 @@
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
 
 enum { USUAL_TIMEOUT_SECONDS = 600 };
 
@@ -29,6 +32,9 @@ static unsigned timeout_of(const json_t *test_case)
 
 static _Noreturn void be_child(const trial_setting *setting, const json_t *test_case, int to_parent)
 {
+#ifdef __linux__
+    prctl(PR_SET_PDEATHSIG, SIGTERM); /* a suite that is killed leaves no case running, or updating */
+#endif
     dup2(to_parent, STDERR_FILENO);
     alarm(timeout_of(test_case));
     json_t *result = trial_run(setting, test_case);
@@ -72,7 +78,7 @@ static void finish(pool_slot *slot)
     json_t *result = log_size < slot->size ? json_loads(slot->text + log_size + 1, 0, NULL) : NULL;
     char message[80] = "it ended without a result";
     if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM)
-        snprintf(message, sizeof message, "it was still running after its timeout of %u seconds",
+        snprintf(message, sizeof message, "it was still running after its timeout of %u s",
                  timeout_of(slot->test_case));
     else if (WIFSIGNALED(status))
         snprintf(message, sizeof message, "it was killed: %s", strsignal(WTERMSIG(status)));

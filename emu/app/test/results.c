@@ -43,7 +43,7 @@ bool results_has_mark(const json_t *test_case, const char *mark)
 
 case_outcome results_outcome(const json_t *test_case)
 {
-    if (!case_has_word(test_case, "expect", "fail") || results_has_mark(test_case, "unstarted"))
+    if (!case_has_word(test_case, "expect", "fail") || results_has_mark(test_case, MARK_UNTRIED))
         return failure_count(test_case) ? OUTCOME_FAILED : OUTCOME_PASSED;
     return failure_count(test_case) ? OUTCOME_FAILED_AS_EXPECTED : OUTCOME_FAILED;
 }
@@ -130,10 +130,9 @@ void results_print_junit(const char *suite, const json_t *cases, FILE *file)
 static const char style[] =
     "b { display: inline-block; width: 3.5em } .FAIL { color: #c62828 } .ok { color: #1a7f4b }\n"
     "pre { white-space: pre-wrap; margin: .4em 0 } h3 { margin-bottom: .2em }\n"
-    "form { position: relative; margin-bottom: 1.5em; padding-bottom: 500px }\n"
-    "label { margin-right: 1.2em; cursor: pointer }\n"
-    "img { display: none; position: absolute; left: 0; top: 2em; height: 480px;"
-    " image-rendering: pixelated; background: #888 }\n"
+    "form { display: flex; flex-wrap: wrap; gap: .4em; max-width: 720px; margin-bottom: 1.5em }\n"
+    "label { display: contents; cursor: pointer } span { margin-right: 1em }\n"
+    "img { display: none; order: 1; width: 100%; image-rendering: pixelated }\n"
     "input:checked ~ img { display: block }\n";
 
 static void print_pictures(const char *stem, FILE *file)
@@ -147,8 +146,8 @@ static void print_pictures(const char *stem, FILE *file)
         snprintf(path, sizeof path, "%s-%s.png", stem, kinds[i]);
         if (access(path, R_OK) != 0 || !input_file_read(path, &bytes, &size))
             continue;
-        fprintf(file, "<label><input type=\"radio\" name=\"picture\"%s> %s<img alt=\"%s\" src=\"", i ? " checked" : "",
-                kinds[i], kinds[i]);
+        fprintf(file, "<label><input type=\"radio\" name=\"picture\"%s><span>%s</span><img alt=\"%s\" src=\"",
+                i ? " checked" : "", kinds[i], kinds[i]);
         markup_put_png(bytes, size, file);
         fputs("\"></label>\n", file);
         free(bytes);

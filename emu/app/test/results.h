@@ -6,9 +6,13 @@
 
 #include <stdio.h>
 
+/* On a failure: a golden could not be written; the case is wrongly made, which no `expect = fail` excuses. */
+#define MARK_UNWRITTEN "unwritten"
+#define MARK_UNTRIED "untried"
+
 typedef enum { OUTCOME_PASSED, OUTCOME_FAILED, OUTCOME_FAILED_AS_EXPECTED, OUTCOMES } case_outcome;
 
-/* A case that was expected to fail fails if it passes, or if it could not even start. */
+/* A case that was expected to fail fails if it passes, or if it could not be tried. */
 case_outcome results_outcome(const json_t *test_case);
 
 size_t results_count(const json_t *cases, case_outcome outcome);

@@ -4,18 +4,19 @@
 #include "emu/app/message.h"
 #include "emu/app/nearest_name.h"
 #include "emu/app/number.h"
+#include "emu/app/test/any_case.h"
 #include "emu/app/text_lines.h"
 
 #include <ctype.h>
 #include <inttypes.h>
-#include <libgen.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 #define BUDGET_KEY "max_cycles"
 
-enum { MOST_NAME_BYTES = 200, MOST_LISTED = 100000 };
+enum { MOST_NAME_BYTES = 200, MOST_SYMBOL_BYTES = 1024, MOST_LISTED = 100000 };
 
 typedef enum { VALUE_PATH, VALUE_TEXT, VALUE_FLAG, VALUE_WORD, VALUE_NUMBER, VALUE_LIST } value_kind;
 
@@ -41,6 +42,7 @@ static const suite_key keys[] = {
     {"mhz", VALUE_WORD, false, "54 108", 0, 0},
     {"engine", VALUE_WORD, false, "fast step interpret", 0, 0},
     {"limit", VALUE_NUMBER, false, NULL, 1, INT32_MAX},
+    {"cycles", VALUE_NUMBER, false, NULL, 1, INT64_MAX},
     {"timeout", VALUE_NUMBER, false, NULL, 1, INT32_MAX},
     {"frames", VALUE_LIST, true, NULL, 1, INT32_MAX},
     {"flips", VALUE_LIST, true, NULL, 1, INT32_MAX},
@@ -171,20 +173,21 @@ static bool is_among(const char *word, const char *words)
     return false;
 }
 
-static json_t *parse_path(const suite_parser *parser, char *text)
+static json_t *parse_path(suite_parser *parser, char *text)
 {
     for (char *letter = text; *letter; letter++)
         *letter = (char)(*letter == '\\' ? '/' : *letter);
-    bool is_builtin = strncasecmp(text, "builtin:", strlen("builtin:")) == 0;
-    if (is_builtin || *text == '/')
-        return json_string_nocheck(is_builtin ? in_lower_case(text) : text);
-    size_t size = strlen(parser->suite->folder) + strlen(text) + sizeof "/";
-    char *path = malloc(size);
-    if (path)
-        snprintf(path, size, "%s/%s", parser->suite->folder, text);
-    json_t *value = json_string_nocheck(path);
-    free(path);
-    return value;
+    if (strncasecmp(text, "builtin:", strlen("builtin:")) == 0)
+        return json_string_nocheck(in_lower_case(text));
+    const char *folder = *text != '/' ? parser->suite->folder : "";
+    char path[PATH_MAX];
+    if (snprintf(path, sizeof path, "%s%s%s", folder, !*folder && strcmp(text, "-") == 0 ? "./" : "", text) >=
+        PATH_MAX) {
+        FAIL("a path has at most %d bytes", PATH_MAX - 1);
+        return NULL;
+    }
+    any_case_find(path);
+    return json_string_nocheck(path);
 }
 
 static json_t *parse_value(suite_parser *parser, const suite_key *key, char *text)
@@ -227,7 +230,10 @@ static bool check_budget(suite_parser *parser, const suite_key *key, char **subj
     bool is_budget = strcmp(key->name, BUDGET_KEY) == 0;
     if (*subject && !is_budget)
         return FAIL("%s takes nothing after a full stop", key->name);
-    *subject = is_budget && !*subject ? all : *subject;
+    if (is_budget && (!*subject || strcasecmp(*subject, all) == 0))
+        *subject = all;
+    if (is_budget && strlen(*subject) > MOST_SYMBOL_BYTES)
+        return FAIL("a symbol has at most %d bytes", MOST_SYMBOL_BYTES);
     if (!is_budget || strncasecmp(*subject, "mpe", 3) != 0 || !isdigit((unsigned char)(*subject)[3]))
         return !is_budget || **subject || FAIL("a core or a symbol is missing after '" BUDGET_KEY ".'");
     return is_among(in_lower_case(*subject), "mpe0 mpe1 mpe2 mpe3") ||
@@ -249,7 +255,7 @@ static bool parse_setting(suite_parser *parser, char *text)
     char *value = key && check_budget(parser, key, &subject) ? unquote(parser, trim(equals + 1)) : NULL;
     if (!value)
         return false;
-    char whole_key[1100];
+    char whole_key[sizeof BUDGET_KEY "." + MOST_SYMBOL_BYTES];
     snprintf(whole_key, sizeof whole_key, "%s%s%s", key->name, subject ? "." : "", subject ? subject : "");
     if (json_object_get(parser->given, whole_key))
         return FAIL("%s is given twice", whole_key);
@@ -308,6 +314,8 @@ static const char *flaw_of(const json_t *test_case)
         return "has no program";
     if (!holds)
         return "holds nothing: give it frames, flips, sound, output, exit_code or max_cycles";
+    if (case_text(test_case, "mpe") && !case_flag(test_case, "bare"))
+        return "has an mpe, which needs bare = yes";
     if (case_has_word(test_case, "golden", "hash") &&
         (case_number(test_case, "tolerance") || case_number(test_case, "tolerance_pixels") ||
          case_text(test_case, "mask")))
@@ -317,9 +325,8 @@ static const char *flaw_of(const json_t *test_case)
 
 bool suite_read(const char *path, test_suite_file *suite)
 {
-    char *copy = strdup(path);
-    *suite = (test_suite_file){copy ? strdup(dirname(copy)) : NULL, json_array()};
-    free(copy);
+    const char *slash = strrchr(path, '/');
+    *suite = (test_suite_file){strndup(path, slash ? (size_t)(slash + 1 - path) : 0), json_array()};
     suite_parser parser = {.suite = suite, .shared = json_object(), .given = json_object(), .stems = json_object()};
     parser.current = parser.shared;
     bool is_read =

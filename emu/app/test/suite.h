@@ -11,7 +11,7 @@
  * checked. Paths count from the current folder. "max_cycles" is an object of budgets.
  */
 typedef struct {
-    char *folder;
+    char *folder; /* with its slash; empty for the current one */
     json_t *cases;
 } test_suite_file;
 

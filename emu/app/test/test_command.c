@@ -6,6 +6,7 @@
 
 #include <fnmatch.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 static const command_option options[] = {
@@ -51,7 +52,7 @@ static bool mark_named(json_t *cases, const char *name)
         for (size_t i = 0; i < json_array_size(cases); i++) {
             const char *own = case_text(json_array_get(cases, i), "name");
             nearest_name_offer(&nearest, own);
-            if ((as_pattern ? fnmatch(name, own, 0) : strcmp(name, own)) == 0)
+            if ((as_pattern ? fnmatch(name, own, 0) : strcasecmp(name, own)) == 0)
                 found = json_object_set_new(json_array_get(cases, i), "is_named", json_true()) == 0;
         }
     }
@@ -72,6 +73,8 @@ static bool choose(const command_line *line, json_t *cases, uint64_t shard, uint
         else
             json_array_remove(cases, i);
     }
+    if (!json_array_size(cases))
+        message_note("--shard: there are more shards than cases, and this one has none");
     return true;
 }
 
@@ -96,6 +99,20 @@ static bool write_results(const char *path, void (*print)(const char *, const js
     return output_stream_close(&output);
 }
 
+static bool check_junit(const char *path, const char *suite, const json_t *cases)
+{
+    static const char *const inputs[] = {"program", "input", "state", "timing", "mask"};
+    for (size_t i = 0; i < json_array_size(cases); i++) {
+        for (size_t key = 0; key < sizeof inputs / sizeof *inputs; key++) {
+            const char *input = case_text(json_array_get(cases, i), inputs[key]);
+            if (input && output_file_replaces(path, input))
+                return message_fail("%s: --junit would overwrite a case's %s", path, inputs[key]);
+        }
+    }
+    return output_file_replaces(path, suite) ? message_fail("%s: --junit would overwrite the suite", path)
+                                             : output_file_check(path);
+}
+
 static int run_cases(const command_line *line, const test_suite_file *suite, size_t jobs)
 {
     const char *junit = command_value(line, "junit");
@@ -103,13 +120,11 @@ static int run_cases(const command_line *line, const test_suite_file *suite, siz
     path_buffer goldens;
     path_buffer failures;
     path_buffer page;
-    snprintf(goldens.text, sizeof goldens.text, "%s/golden", suite->folder);
-    snprintf(failures.text, sizeof failures.text, "%s/failures", suite->folder);
+    snprintf(goldens.text, sizeof goldens.text, "%sgolden", suite->folder);
+    snprintf(failures.text, sizeof failures.text, "%sfailures", suite->folder);
     snprintf(page.text, sizeof page.text, "%s/index.html", html ? html : "");
-    if (junit && output_file_replaces(junit, line->operands[0]) &&
-        !message_fail("%s: --junit would overwrite the suite", junit))
-        return STATUS_BAD_INPUT;
-    if ((html && !(output_folder_make(html) && output_file_check(page.text))) || (junit && !output_file_check(junit)))
+    if ((html && !(output_folder_make(html) && output_file_check(page.text))) ||
+        (junit && !check_junit(junit, line->operands[0], suite->cases)))
         return STATUS_BAD_INPUT;
 
     const char *shown_in = command_has(line, "failures") ? command_value(line, "failures")
@@ -128,7 +143,7 @@ static int run_cases(const command_line *line, const test_suite_file *suite, siz
     bool written = !junit || write_results(junit, results_print_junit, line->operands[0], suite->cases);
     written &= !html || write_results(page.text, results_print_html, line->operands[0], suite->cases);
     for (size_t i = 0; i < json_array_size(suite->cases); i++)
-        written &= !results_has_mark(json_array_get(suite->cases, i), "unwritten");
+        written &= !results_has_mark(json_array_get(suite->cases, i), MARK_UNWRITTEN);
     return !written ? STATUS_BAD_INPUT : failed ? STATUS_FAILED : STATUS_OK;
 }
 
@@ -139,6 +154,12 @@ static int test(const command_line *line)
     uint64_t shard = 1;
     uint64_t shards = 1;
     machine_setup checked;
+    for (int i = 0; i < line->setting_count; i++) {
+        if (line->settings[i].value && !*line->settings[i].value) {
+            message_note("--%s needs a value, and is empty", line->settings[i].option->name);
+            return STATUS_BAD_INPUT;
+        }
+    }
     if (!command_number(line, "jobs", POOL_MOST_JOBS, &jobs) ||
         !(jobs || message_fail("--jobs has to be at least 1")) ||
         (command_has(line, "shard") && !read_shard(command_value(line, "shard"), &shard, &shards)) ||

@@ -33,6 +33,12 @@ json_t *trial_fail(case_trial *trial, const char *format, ...)
     return json_array_append_new(json_object_get(trial->result, "failures"), failure) == 0 ? failure : NULL;
 }
 
+json_t *trial_mark(json_t *failure, const char *mark)
+{
+    json_object_set_new(failure, mark, json_true());
+    return failure;
+}
+
 /* A case's keys are named as the options are, so they go to the session as a command line of their own. */
 bool trial_open_runner(const case_trial *trial, program_runner *runner)
 {
@@ -91,7 +97,7 @@ static void check_moment(case_trial *trial, moment_list *moments)
     chosen = chosen ? chosen : moments->are_flips ? "raw" : "display";
     char moment[32];
     char title[32];
-    snprintf(moment, sizeof moment, "%s%" PRIu64, moments->are_flips ? "flip-" : "", next_moment(moments));
+    snprintf(moment, sizeof moment, "%s%" PRIu64, moments->are_flips ? "flip" : "", next_moment(moments));
     snprintf(title, sizeof title, "%s %" PRIu64, moments->are_flips ? "flip" : "frame", next_moment(moments));
     goldens_check_picture(trial,
                           *chosen == 'd'   ? PICTURE_DISPLAY
@@ -101,8 +107,9 @@ static void check_moment(case_trial *trial, moment_list *moments)
     moments->seen++;
 }
 
-/* As --screenshot would, the frames after a program's own end see the picture that it left. */
-static void run_to_moments(case_trial *trial, uint64_t limit)
+/* As --screenshot would, the frames after a program's own end see the picture that it left. False if a moment never
+ * came, and judge_stop will not say why. */
+static bool run_to_moments(case_trial *trial, uint64_t limit)
 {
     program_runner *runner = &trial->runner;
     moment_list frames = {json_object_get(trial->test_case, "frames"), 0, false};
@@ -118,12 +125,17 @@ static void run_to_moments(case_trial *trial, uint64_t limit)
         if (aries_get_report(runner->machine)->flips - first_flip == next_moment(&flips) && runner->stop == RUN_GOING)
             check_moment(trial, &flips);
     }
-    while (next_moment(&frames) != ARIES_NO_LIMIT && runner->stop != RUN_QUIT &&
-           (runner->stop != RUN_FAULT || case_has_word(trial->test_case, "expect", "fault")))
+    if (runner->stop == RUN_QUIT || (runner->stop == RUN_FAULT && !case_has_word(trial->test_case, "expect", "fault")))
+        return true;
+    while (next_moment(&frames) != ARIES_NO_LIMIT && runner->stop != RUN_CYCLES)
         check_moment(trial, &frames);
-    if (next_moment(&flips) != ARIES_NO_LIMIT && runner->stop != RUN_FAULT)
-        trial_fail(trial, "flip %" PRIu64 " had not come by frame %" PRIu64 " (stop: %s)", next_moment(&flips),
-                   aries_get_report(runner->machine)->frames - runner->first_frame, runner_stop_names[runner->stop]);
+    const moment_list *unseen = next_moment(&flips) != ARIES_NO_LIMIT ? &flips : &frames;
+    if (next_moment(unseen) == ARIES_NO_LIMIT)
+        return true;
+    trial_fail(trial, "%s %" PRIu64 " had not come by frame %" PRIu64 " (stop: %s)",
+               unseen->are_flips ? "flip" : "frame", next_moment(unseen),
+               aries_get_report(runner->machine)->frames - runner->first_frame, runner_stop_names[runner->stop]);
+    return false;
 }
 
 static void judge_stop(case_trial *trial, bool has_to_end)
@@ -145,6 +157,18 @@ static void judge_stop(case_trial *trial, bool has_to_end)
     else if (runner->stop == RUN_FRAMES && has_to_end)
         trial_fail(trial, "it had not ended by its limit of %" PRIu64 " frames",
                    runner->frame_limit - runner->first_frame);
+    else if (runner->stop == RUN_CYCLES && has_to_end)
+        trial_fail(trial, "it had not ended by its limit of %" PRIu64 " cycles",
+                   runner->cycle_limit - runner->first_cycle);
+}
+
+/* A guest may print zero bytes. */
+static bool has_text(const char *output, size_t size, const char *wanted)
+{
+    for (const char *part = output; part < output + size; part += strlen(part) + 1)
+        if (strstr(part, wanted))
+            return true;
+    return false;
 }
 
 /* Returns whether the run itself was sound, so that what it made may become golden. */
@@ -153,31 +177,35 @@ static bool run_case(case_trial *trial, FILE *output, char *const *text, const s
     const json_t *test_case = trial->test_case;
     program_runner *runner = &trial->runner;
     uint64_t limit = case_number(test_case, "limit");
+    if (case_number(test_case, "cycles")) {
+        runner->cycle_limit = runner->first_cycle + case_number(test_case, "cycles");
+        limit = limit ? limit : INT32_MAX;
+    }
     bool has_moments = json_object_get(test_case, "frames") || json_object_get(test_case, "flips");
     bool awaits_end = json_object_get(test_case, "exit_code") || case_has_word(test_case, "expect", "fault");
     case_budgets budgets;
     aries_set_writer(runner->machine, keep_output, output);
     if (!budgets_open(trial, &budgets))
         return !trial_fail(trial, "out of memory");
-    run_to_moments(trial, limit ? limit : USUAL_LIMIT);
+    bool has_seen_all = run_to_moments(trial, limit ? limit : USUAL_LIMIT);
     if (has_moments)
         budgets_close(trial, &budgets);
     while ((awaits_end || !has_moments) && runner_is_going(runner))
         runner_run_frame(runner, (pad_state){0});
     size_t failures = json_array_size(json_object_get(trial->result, "failures"));
     judge_stop(trial, awaits_end || (!has_moments && !limit));
-    bool is_sound = failures == json_array_size(json_object_get(trial->result, "failures"));
+    bool is_sound = has_seen_all && failures == json_array_size(json_object_get(trial->result, "failures"));
     budgets.is_open &= is_sound;
     budgets_close(trial, &budgets);
 
-    char hash[32];
     if (case_flag(test_case, "sound"))
-        goldens_check_text(trial, ".sound", "sound", hash,
-                           (size_t)snprintf(hash, sizeof hash, "%016" PRIx64 "\n", aries_audio_hash(runner->machine)));
+        goldens_check_sound(trial);
     fflush(output);
-    if (case_flag(test_case, "output"))
-        goldens_check_text(trial, ".txt", "output", *text, *size);
-    if (case_text(test_case, "output_has") && !strstr(*text, case_text(test_case, "output_has")))
+    if (*size >= MOST_OUTPUT_BYTES && (case_flag(test_case, "output") || case_text(test_case, "output_has")))
+        trial_fail(trial, "output: it has reached the limit of %d MB", MOST_OUTPUT_BYTES >> 20);
+    else if (case_flag(test_case, "output"))
+        goldens_check_output(trial, *text, *size);
+    if (case_text(test_case, "output_has") && !has_text(*text, *size, case_text(test_case, "output_has")))
         trial_fail(trial, "output: '%s' is not in it", case_text(test_case, "output_has"));
     return is_sound;
 }
@@ -198,7 +226,7 @@ json_t *trial_run(const trial_setting *setting, const json_t *test_case)
     if (trial_open_runner(&trial, &trial.runner) && read_mask(&trial) && output)
         goldens_finish(&trial, run_case(&trial, output, &text, &size));
     else
-        json_object_set_new(trial_fail(&trial, "it could not be started"), "unstarted", json_true());
+        trial_mark(trial_fail(&trial, "it could not be started"), MARK_UNTRIED);
     if (output)
         fclose(output);
     free(text);

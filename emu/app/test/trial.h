@@ -3,7 +3,7 @@
 #define EMU_APP_TEST_TRIAL_H
 
 #include "emu/app/runner.h"
-#include "emu/app/test/suite.h"
+#include "emu/app/test/results.h"
 
 typedef struct {
     const command_line *line;
@@ -39,14 +39,18 @@ json_t *trial_run(const trial_setting *setting, const json_t *test_case);
 
 __attribute__((format(printf, 2, 3))) json_t *trial_fail(case_trial *trial, const char *format, ...);
 
+/* Gives a failure one of the marks of results.h, and returns it. */
+json_t *trial_mark(json_t *failure, const char *mark);
+
 /* Text that JSON will take, whatever bytes it had. */
 json_t *trial_text(const char *text);
 
 bool trial_open_runner(const case_trial *trial, program_runner *runner);
 
-/* `moment` is such as "30" or "flip-2", and `title` such as "frame 30". */
+/* `moment` is such as "30" or "flip2", and `title` such as "frame 30". */
 void goldens_check_picture(case_trial *trial, picture_source source, const char *moment, const char *title);
-void goldens_check_text(case_trial *trial, const char *ending, const char *title, const char *text, size_t size);
+void goldens_check_sound(case_trial *trial);
+void goldens_check_output(case_trial *trial, const char *text, size_t size);
 void goldens_finish(case_trial *trial, bool should_write);
 
 #endif

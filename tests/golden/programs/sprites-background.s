@@ -1,0 +1,2 @@
+KEYED_LOOP = 4
+        .include "sprites.s"

@@ -1,0 +1,2 @@
+KEYED_LOOP = 2
+        .include "sprites.s"

@@ -1,0 +1,2 @@
+KEYED_LOOP = 1
+        .include "sprites.s"

@@ -1,0 +1,2 @@
+OVERLAPPED_DMA = 0
+        .include "sprites.s"

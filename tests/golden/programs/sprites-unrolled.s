@@ -1,0 +1,2 @@
+KEYED_LOOP = 3
+        .include "sprites.s"

@@ -1,0 +1,2 @@
+TUNED_TRANSLUCENCY = 0
+        .include "sprites.s"
