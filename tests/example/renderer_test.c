@@ -1,5 +1,10 @@
 /* An example of libaries: a Check test of a renderer's routine. docs/library.md says how to build it. */
+#if __has_include("emu/aries.h") /* within the project */
+#include "emu/aries.h"
+#else
 #include <aries.h>
+#endif
+
 #include <check.h>
 #include <stdlib.h>
 

@@ -81,7 +81,7 @@ START_TEST(another_sound_is_caught)
 {
     make_goldens(RAMP_CASE "sound = yes\n", "TONE = $12345678");
     run_suite_for(STATUS_OK);
-    write_ramp("ramp.s", "TONE = $23456789");
+    write_ramp("ramp.s", "TONE = $12345679");
     ASSERT_MENTIONS(run_suite_for(STATUS_FAILED), "sound: its hash is ");
 }
 END_TEST

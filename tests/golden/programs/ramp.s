@@ -37,6 +37,8 @@ start:  mv_s    #0,r0
         mv_s    #SOUND,r1
         st_s    r0,(r1)
         jsr     _DCacheSync,nop
+        mv_s    #0,r0
+        jsr     _AudioMute,nop
         mv_s    #SOUND,r0
         jsr     _AudioSetDMABuffer,nop
         mv_s    #$21,r0
