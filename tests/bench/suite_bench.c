@@ -11,7 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { FEW = 10, MANY = 100, ROUNDS = 3 };
+enum { FEW = 10, MANY = 100, ROUNDS = 2 };
 
 static bool write_suite(const char *path, int cases)
 {

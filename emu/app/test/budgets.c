@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-enum { ALL_CORES = ARIES_CORES, A_SYMBOL, LOOPS_NAMED = 3, FRAMES_PROFILED = 4 };
+enum { ALL_CORES = ARIES_CORES, A_SYMBOL, LOOPS_NAMED = 3, FRAMES_PROFILED = 4, LONG_TURN = 1000 };
 
 static unsigned core_of(const char *subject)
 {
@@ -53,10 +53,14 @@ bool budgets_open(case_trial *trial, case_budgets *budgets)
 
 static void name_loop(const profiled_loop *loop, aries_error *text)
 {
+    char each[sizeof(number_text)];
+    if (loop->whole_cycles / loop->whole_turns < LONG_TURN)
+        snprintf(each, sizeof each, "%.4g", (double)loop->whole_cycles / (double)loop->whole_turns);
+    else
+        snprintf(each, sizeof each, "%s", number_grouped(loop->whole_cycles / loop->whole_turns).text);
     size_t used = strlen(text->message);
-    snprintf(text->message + used, sizeof text->message - used, "\n  MPE %u, loop %s: %s turns of %.4g cycles",
-             loop->head->key.mpe, code_site_name(loop->head).text, number_grouped(loop->turns).text,
-             (double)loop->whole_cycles / (double)loop->whole_turns);
+    snprintf(text->message + used, sizeof text->message - used, "\n  MPE %u, loop %s: %s turns of %s cycles",
+             loop->head->key.mpe, code_site_name(loop->head).text, number_grouped(loop->turns).text, each);
 }
 
 static void run_to_frame(program_runner *runner, uint64_t frame)

@@ -132,7 +132,8 @@ static const char style[] =
     "pre { white-space: pre-wrap; margin: .4em 0 } h3 { margin-bottom: .2em }\n"
     "form { display: flex; flex-wrap: wrap; gap: .4em; max-width: 720px; margin-bottom: 1.5em }\n"
     "label { display: contents; cursor: pointer } span { margin-right: 1em }\n"
-    "img { display: none; order: 1; width: 100%; image-rendering: pixelated }\n"
+    "img { display: none; order: 1; width: 100%; max-height: 576px; object-fit: contain;"
+    " image-rendering: pixelated }\n"
     "input:checked ~ img { display: block }\n";
 
 static void print_pictures(const char *stem, FILE *file)
