@@ -3,14 +3,15 @@
 
 enum { VIDEO_FIFO_LONGS = 128, VIDEO_ENTRY_LONGS = 4, REFRESH_SLACK_PERIODS = 3, PACE_BITS = 8 };
 
-void main_bus_reset(main_bus *bus, const dma_timing *timing)
+void main_bus_reset(main_bus *bus, const dma_timing *timing, uint64_t now)
 {
+    uint64_t refresh = now + timing->refresh_period;
     *bus = (main_bus){
-        .due = timing->refresh_period,
+        .due = refresh,
         .command_due = DMA_NEVER,
-        .data_due = timing->refresh_period,
+        .data_due = refresh,
         .video.next = DMA_NEVER,
-        .refresh = {timing->refresh_period, REFRESH_SLACK_PERIODS * timing->refresh_period},
+        .refresh = {refresh, REFRESH_SLACK_PERIODS * timing->refresh_period},
     };
     for (unsigned mpe = 0; mpe < DMA_MPES; mpe++) {
         bus->channels[mpe].priority = (uint8_t)timing->main_reset_priority;

@@ -59,7 +59,7 @@ typedef struct {
     main_bus_command queue[MAIN_BUS_QUEUE];
 } main_bus;
 
-void main_bus_reset(main_bus *bus, const dma_timing *timing);
+void main_bus_reset(main_bus *bus, const dma_timing *timing, uint64_t now);
 
 /* Runs the event at `bus->due`. It may take in those that follow up to cycle `until`, if they only move data. */
 void main_bus_step(main_bus *bus, const dma_port *port, uint64_t until);

@@ -18,9 +18,9 @@ static void publish(other_bus *bus, unsigned mpe)
     bus->odmactl[mpe] = channel_status(channel) | (uint32_t)(channel->active + channel->pending);
 }
 
-void other_bus_reset(other_bus *bus, const dma_timing *timing)
+void other_bus_reset(other_bus *bus, const dma_timing *timing, uint64_t now)
 {
-    *bus = (other_bus){.due = DMA_NEVER, .owner = DMA_MPES - 1, .refresh_due = timing->other_refresh_period};
+    *bus = (other_bus){.due = DMA_NEVER, .owner = DMA_MPES - 1, .refresh_due = now + timing->other_refresh_period};
     for (unsigned mpe = 0; mpe < DMA_MPES; mpe++)
         bus->channels[mpe].priority = 1;
     other_bus_work_out_registers(bus);

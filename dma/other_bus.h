@@ -17,7 +17,7 @@ typedef struct {
     dma_counters counters;
 } other_bus;
 
-void other_bus_reset(other_bus *bus, const dma_timing *timing);
+void other_bus_reset(other_bus *bus, const dma_timing *timing, uint64_t now);
 
 /* After the channels have been set from a saved state. */
 void other_bus_work_out_registers(other_bus *bus);

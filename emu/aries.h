@@ -247,6 +247,16 @@ bool aries_poke(aries_machine *machine, int mpe, uint32_t address, const void *b
 bool aries_get_register(aries_machine *machine, int mpe, const char *name, uint32_t *value);
 bool aries_set_register(aries_machine *machine, int mpe, const char *name, uint32_t value);
 
+/* Flash: the system settings and what games have saved, which a player keeps when it is off */
+
+enum { ARIES_FLASH_BYTES = 132 << 10 };
+
+/* As the bytes of a file, at most ARIES_FLASH_BYTES of them. They differ only if the guest has changed something. */
+const uint8_t *aries_get_flash(aries_machine *machine, size_t *size);
+
+/* After aries_load, which leaves flash blank. A refusal changes nothing. */
+bool aries_set_flash(aries_machine *machine, const uint8_t *bytes, size_t size, aries_error *error);
+
 /* Saved states */
 
 /* The whole machine at this cycle, as the bytes of a file, which the caller frees. */

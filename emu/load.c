@@ -1,4 +1,6 @@
 /* Putting a program into a machine that has just been switched on, and starting it. */
+#include "emu/load.h"
+
 #include "emu/chip/memory_map.h"
 #include "emu/machine.h"
 
@@ -28,36 +30,75 @@ static uint8_t *memory_for(aries_chip *chip, mpe_core *core, const image_section
                  : memory_external(chip, address, section->size);
 }
 
-static bool refuse_section(const aries_machine *machine, const image_section *section, const char *cause,
-                           aries_error *error)
+static bool refuse_section(const char *program, const image_section *section, const char *cause, aries_error *error)
 {
     char name[MOST_NAME_CHARACTERS + 1] = {0};
     for (size_t i = 0; i < MOST_NAME_CHARACTERS && section->name[i]; i++)
         name[i] = (char)(section->name[i] >= ' ' && section->name[i] <= '~' ? section->name[i] : '?');
-    return machine_fail(error, "%s: section %s, of %u bytes at $%08x, loads %s", machine->program->name, name,
-                        section->size, section->load_address, cause);
+    return machine_fail(error, "%s: section %s, of %u bytes at $%08x, loads %s", program, name, section->size,
+                        section->load_address, cause);
 }
 
-static bool load_sections(aries_machine *machine, mpe_core *core, aries_error *error)
+static bool check_sections(aries_machine *machine, const program_image *image, const char *name, mpe_core *core,
+                           aries_error *error)
 {
-    const program_image *image = &machine->program->image;
     aries_error outside;
     machine_fail(&outside,
                  "outside memory: there are 8 MB at $40000000 and at $80000000, and MPE %u has %u KB at $%08x and %u "
                  "KB at $%08x",
                  core->index, core->ram_bytes / 1024, MPE_DTRAM, core->iram_bytes / 1024, MPE_IRAM);
     for (const image_section *section = image->sections; section < image->sections + image->section_count; section++) {
-        if (!section->size)
-            continue;
-        uint8_t *memory = memory_for(&machine->chip, core, section);
-        if (!memory)
-            return refuse_section(machine, section, outside.message, error);
-        if (!section->bytes)
-            continue;
-        if (machine->chip.has_traps && overlaps_bios(machine, section))
-            return refuse_section(machine, section, "over the BIOS; run it bare if it needs none", error);
-        memcpy(memory, section->bytes, section->size);
+        if (section->size && !memory_for(&machine->chip, core, section))
+            return refuse_section(name, section, outside.message, error);
+        if (section->size && section->bytes && machine->chip.has_traps && overlaps_bios(machine, section))
+            return refuse_section(name, section, "over the BIOS; run it bare if it needs none", error);
     }
+    return true;
+}
+
+static void start_core(aries_chip *chip, const program_image *image, mpe_core *core)
+{
+    for (const image_section *section = image->sections; section < image->sections + image->section_count; section++)
+        if (section->size && section->bytes)
+            memcpy(memory_for(chip, core, section), section->bytes, section->size);
+    if (!memory_is_local(image->entry))
+        bios_set_up_caches(core, &chip->timing);
+    mpe_set_pc(core, image->entry);
+    core->mpectl |= MPECTL_GO;
+}
+
+bool load_beside(bios_call *call, const program_image *image, const char *name, unsigned mpe, aries_error *error)
+{
+    aries_chip *chip = &call->machine->chip;
+    if (!check_sections(call->machine, image, name, &chip->cores[mpe], error))
+        return false;
+    for (const image_section *section = image->sections; section < image->sections + image->section_count; section++) {
+        if (!section->size || !section->bytes)
+            continue;
+        if (memory_external(chip, section->load_address, section->size))
+            call_write(call, section->load_address, section->bytes, section->size);
+        else
+            memcpy(memory_for(chip, &chip->cores[mpe], section), section->bytes, section->size);
+    }
+    chip_note_written(chip, MPE_IRAM, MPE_MOST_RAM);
+    return true;
+}
+
+bool load_afresh(aries_machine *machine, const program_image *image, const char *name, aries_error *error)
+{
+    aries_chip *chip = &machine->chip;
+    if (memory_is_local(image->entry))
+        return machine_fail(error, "%s: it starts in local RAM, so it can only be run bare", name);
+    if (!check_sections(machine, image, name, &chip->cores[BIOS_MPE], error))
+        return false;
+    chip_restart(chip, &machine->started_as);
+    bios_restart(&machine->bios);
+    machine->bios.is_chained = image != &machine->program->image;
+    file_service_boot(&machine->bios.files, &machine->files, machine->program);
+    pipeline_attach(&machine->stepper, chip);
+    if (!bios_boot(machine, error))
+        return false;
+    start_core(chip, image, &chip->cores[BIOS_MPE]);
     return true;
 }
 
@@ -83,14 +124,11 @@ static bool start(aries_machine *machine, aries_error *error)
     if (!choose_core(machine, bare, &index, error) || (!bare && !bios_boot(machine, error)))
         return false;
     mpe_core *core = &machine->chip.cores[index];
-    if (!load_sections(machine, core, error))
+    if (!check_sections(machine, image, machine->program->name, core, error))
         return false;
     if (bare && !machine->bare)
         notices_say(machine, "the program starts in local RAM, so it runs bare, on MPE %u", index);
-    if (!memory_is_local(image->entry))
-        bios_set_up_caches(core, &machine->chip.timing);
-    mpe_set_pc(core, image->entry);
-    core->mpectl |= MPECTL_GO;
+    start_core(&machine->chip, image, core);
     return true;
 }
 

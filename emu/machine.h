@@ -41,6 +41,7 @@ struct aries_machine {
     aries_picture picture;
     aries_buffer buffer;
     uint8_t *buffer_pixels;
+    uint8_t flash_file[ARIES_FLASH_BYTES];
     uint8_t pixels[VIDEO_PICTURE_BYTES];
 };
 

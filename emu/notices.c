@@ -21,6 +21,14 @@ static bool is_new(notice_log *log, uint64_t subject)
     return true;
 }
 
+/* Names and paths come from the guest. */
+static void make_printable(char *text)
+{
+    for (; *text; text++)
+        if (!isprint((unsigned char)*text))
+            *text = '?';
+}
+
 static void write_notice(aries_machine *machine, const char *text)
 {
     static const char enough[] = "there are more notices, which are not shown";
@@ -38,6 +46,7 @@ void notices_say(aries_machine *machine, const char *format, ...)
     va_start(arguments, format);
     (void)vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
+    make_printable(text);
     if (is_new(&machine->notices, XXH3_64bits(text, strlen(text))))
         write_notice(machine, text);
 }
@@ -77,7 +86,7 @@ void notices_drain(aries_machine *machine)
 /* The mini-BIOS's addresses are MPE 0's alone, and only while it is there. */
 static const image_symbol *symbol_at(const aries_machine *machine, const mpe_core *core, uint32_t pc)
 {
-    const image_symbol *symbol = image_symbol_at(&machine->program->image, pc);
+    const image_symbol *symbol = machine->bios.is_chained ? NULL : image_symbol_at(&machine->program->image, pc);
     bool bios_is_there =
         memory_is_local(pc) ? bios_has_mini_bios(&machine->bios, core->index) : machine->chip.has_traps;
     const image_symbol *of_bios = bios_is_there ? image_symbol_at(&machine->firmware, pc) : NULL;
@@ -93,9 +102,7 @@ static void describe_place(const aries_machine *machine, const mpe_core *core, u
         machine_fail(text, "$%08x (%.*s)", pc, MOST_SYMBOL_CHARACTERS, symbol->name);
     else
         machine_fail(text, "$%08x (%.*s+$%x)", pc, MOST_SYMBOL_CHARACTERS, symbol->name, pc - symbol->value);
-    for (char *character = text->message; *character; character++)
-        if (!isprint((unsigned char)*character))
-            *character = '?';
+    make_printable(text->message);
 }
 
 static void describe_packet(const aries_machine *machine, const mpe_core *core, uint32_t pc, char *text, size_t size)
@@ -111,6 +118,15 @@ static void describe_packet(const aries_machine *machine, const mpe_core *core, 
         return;
     isa_print(&packet, pc, printed, sizeof printed);
     (void)snprintf(text, size, " { %s }", printed);
+}
+
+void notices_describe_call(const aries_machine *machine, const mpe_core *core, const char *name, const char *cause,
+                           aries_error *text)
+{
+    aries_error place;
+    describe_place(machine, core, core->r[ISA_RZ], &place);
+    machine_fail(text, "MPE %u faulted in %s, called from before %s: %s", core->index, name, place.message, cause);
+    make_printable(text->message);
 }
 
 void notices_describe_fault(const aries_machine *machine, const mpe_core *core, const char *within, aries_error *text)

@@ -24,4 +24,8 @@ void notices_describe_fault(const aries_machine *machine, const mpe_core *core, 
 /* Where the core that should have triggered it was. */
 void notices_describe_watchdog(const aries_machine *machine, aries_error *text);
 
+/* The same for a BIOS call that cannot go on. */
+void notices_describe_call(const aries_machine *machine, const mpe_core *core, const char *name, const char *cause,
+                           aries_error *text);
+
 #endif

@@ -164,6 +164,12 @@ void video_beam_write(video_display *display, vdg_register target, uint32_t valu
     schedule(display);
 }
 
+void video_beam_restart(video_display *display, uint64_t cycle)
+{
+    display->due = display->field_start = cycle;
+    video_beam_write(display, VDG_VID_VRST, 0, cycle);
+}
+
 bool video_beam_is_possible(const video_display *display, uint64_t now)
 {
     for (int i = 0; i < VDG_REGISTERS; i++)

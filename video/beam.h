@@ -30,4 +30,7 @@ void video_beam_write(video_display *display, vdg_register target, uint32_t valu
 /* For a saved state: whether the registers and the beam are such as running could have left at cycle `now`. */
 bool video_beam_is_possible(const video_display *display, uint64_t now);
 
+/* After a reset that comes later than cycle 0. */
+void video_beam_restart(video_display *display, uint64_t cycle);
+
 #endif

@@ -91,6 +91,9 @@ void chip_power_on(aries_chip *chip, const chip_options *options);
 /* The same, where SDRAM and system RAM are known to be zeros, so that the host need not touch their pages. */
 void chip_power_on_blank(aries_chip *chip, const chip_options *options);
 
+/* Like a power-on, but time, the counters and the pads go on. */
+void chip_restart(aries_chip *chip, const chip_options *options);
+
 static inline uint64_t chip_cycle(const aries_chip *chip)
 {
     return chip->now / TICKS_A_CYCLE;

@@ -12,7 +12,6 @@ extern const size_t firmware_bios_size;
 enum {
     DCACHE_3_WAYS_OF_1_KB = 0x201,
     BIOS_EXIT_ENTRY = 30,
-    C_STACK = 31,
 };
 
 #define PROGRAM_RAM_END 0x80760000U
@@ -20,6 +19,12 @@ enum {
 void bios_power_on(bios_state *bios)
 {
     memset(bios, 0, sizeof *bios);
+    bios_restart(bios);
+}
+
+void bios_restart(bios_state *bios)
+{
+    memset(bios, 0, offsetof(bios_state, calendar));
     bios->pad_detected[0] = true;
 }
 
@@ -39,6 +44,7 @@ static bool find_layout(aries_machine *machine, aries_error *error)
         {"comm_handlers", &layout->comm_handlers},
         {"vectors", &layout->vectors},
         {"controllers", &layout->controllers},
+        {"media_busy", &layout->media_busy},
     };
     for (size_t i = 0; i < sizeof wanted / sizeof *wanted; i++) {
         const image_symbol *symbol = image_symbol_named(&machine->firmware, wanted[i].name);
@@ -111,6 +117,16 @@ bool bios_find_firmware(aries_machine *machine, aries_error *error)
            machine_fail(error, "the built-in BIOS: %s", cause.message);
 }
 
+/* BIOS manual, p. 1 */
+static void show_boot_picture(aries_machine *machine)
+{
+    aries_chip *chip = &machine->chip;
+    if (file_host_read(&machine->files, "nuon.n16", 0, chip->sdram, VIDEO_BOOT_PICTURE_BYTES) <= 0)
+        return;
+    video_service_show_boot_buffer(&machine->bios.video);
+    video_service_field(&machine->bios.video, &chip->video, chip_cycle(chip));
+}
+
 bool bios_boot(aries_machine *machine, aries_error *error)
 {
     aries_chip *chip = &machine->chip;
@@ -119,11 +135,12 @@ bool bios_boot(aries_machine *machine, aries_error *error)
     chip->has_traps = true;
     copy_firmware(machine, false);
     bios_start_mini_bios(machine);
-    video_service_boot(&machine->bios.video, &chip->video, 0);
+    video_service_boot(&machine->bios.video, &chip->video, chip_cycle(chip));
+    show_boot_picture(machine);
     clock_boot(chip);
 
     mpe_core *core = &chip->cores[BIOS_MPE];
-    core->r[C_STACK] = PROGRAM_RAM_END;
+    core->r[BIOS_C_STACK] = PROGRAM_RAM_END;
     core->r[ISA_SP] = MPE_DTRAM + core->ram_bytes;
     core->r[ISA_RZ] = OBSERVE_BIOS_TABLE + BIOS_EXIT_ENTRY * OBSERVE_BIOS_ENTRY_BYTES;
     core->intvec1 = machine->layout.level_1;
@@ -160,7 +177,8 @@ void bios_serve(aries_machine *machine, mpe_core *core)
     mpe_land(core, &core->now);
     memcpy(call.arg, core->r, sizeof call.arg);
     core->r[0] = run_service(entry, &call);
-    mpe_hold(core, machine->chip.timing.bios_service, ARIES_STALL_BIOS);
+    uint64_t extra = call.cycles * (core->mpectl & MPECTL_DOUBLE_SPEED ? 2 : 1);
+    mpe_hold(core, machine->chip.timing.bios_service + extra, ARIES_STALL_BIOS);
 }
 
 void bios_forgive_fault(aries_machine *machine, mpe_core *core)

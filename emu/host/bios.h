@@ -4,32 +4,53 @@
 
 #include "emu/chip/chip.h"
 #include "emu/host/file_service.h"
+#include "emu/host/flash.h"
+#include "emu/host/media.h"
 #include "emu/host/video_service.h"
 
-enum { BIOS_MPE = 3, MINI_BIOS_MPE = 0, BIOS_HEAP_BLOCKS = 1024, BIOS_TICK_MICROSECONDS = 5000 };
+enum { BIOS_MPE = 3, MINI_BIOS_MPE = 0, BIOS_HEAP_BLOCKS = 1024, BIOS_ADDED_AREAS = 8, BIOS_TICK_MICROSECONDS = 5000 };
+
+enum { BIOS_C_STACK = 31 }; /* the register */
 
 typedef struct {
     uint32_t address, size;
 } bios_block;
 
+/* The calendar runs once a program has set it, since a run may not depend on the host's. */
+typedef struct {
+    bool is_set;
+    uint64_t set_at;  /* a bus cycle */
+    uint64_t seconds; /* from 1970 to then */
+    uint32_t is_dst, timezone;
+} bios_calendar;
+
 /* Plain data, and part of the guest's state. */
 typedef struct {
     bool exited;
+    bool is_chained; /* by _LoadGame, so that the first program's symbols no longer hold */
     bool has_mini_bios;
     bool allocated[ARIES_CORES]; /* to the program */
     uint32_t exit_code;
     uint32_t alarm;                /* the long that _MPEWait polls, or 0 */
-    bool pad_detected[ARIES_PADS]; /* the program has been told that it is plugged in */
+    bool pad_detected[ARIES_PADS]; /* the program was last told that it is plugged in */
     uint32_t block_count;
     bios_block blocks[BIOS_HEAP_BLOCKS]; /* in order of address */
+    uint32_t area_count;
+    bios_block areas[BIOS_ADDED_AREAS]; /* of system RAM, from _MemAdd */
     bios_video video;
     bios_files files;
+    bios_media media;
+
+    /* From here on, what outlasts a program. */
+    bios_calendar calendar;
+    bios_settings settings; /* the current ones */
+    bios_flash flash;
 } bios_state;
 
 /* Where the firmware has what the host needs. */
 typedef struct {
     uint32_t level_1, level_2, mini_start;
-    uint32_t field_count, field_wanted, mini_bios_mpe, comm_handlers, vectors, controllers;
+    uint32_t field_count, field_wanted, mini_bios_mpe, comm_handlers, vectors, controllers, media_busy;
 } bios_layout;
 
 static inline bool bios_has_mini_bios(const bios_state *bios, unsigned mpe)
@@ -38,6 +59,9 @@ static inline bool bios_has_mini_bios(const bios_state *bios, unsigned mpe)
 }
 
 void bios_power_on(bios_state *bios);
+
+/* Forgets the program, for another to follow it. */
+void bios_restart(bios_state *bios);
 
 /* Reads the built-in BIOS into the machine's `firmware`, unless that has been done. */
 bool bios_find_firmware(aries_machine *machine, aries_error *error);

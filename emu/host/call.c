@@ -49,6 +49,31 @@ void call_store(bios_call *call, uint32_t address, uint32_t value)
     call_write(call, address, bytes, sizeof bytes);
 }
 
+void call_store_longs(bios_call *call, uint32_t address, const uint32_t *values, size_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        call_store(call, address + 4 * i, values[i]);
+}
+
+bool call_string(bios_call *call, uint32_t address, char *text, size_t size)
+{
+    for (uint32_t i = 0; i < size; i++) {
+        bool is_mapped = call_read(call, address + i, &text[i], 1);
+        if (!text[i])
+            return is_mapped;
+    }
+    text[size - 1] = '\0';
+    return false;
+}
+
+void call_fault(bios_call *call, const char *cause)
+{
+    aries_machine *machine = call->machine;
+    if (!machine->faulted)
+        notices_describe_call(machine, call_core(call), call->name, cause, &machine->fault);
+    machine->faulted = true;
+}
+
 void call_notice(bios_call *call, const char *format, ...)
 {
     char text[256];

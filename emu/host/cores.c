@@ -1,4 +1,5 @@
 /* Who has which MPE, and how fast they run (BIOS manual, pp. 9-10, 21-25 and 55-56). */
+#include "emu/chip/memory_map.h"
 #include "emu/host/services.h"
 
 enum {
@@ -93,6 +94,26 @@ uint32_t cores_compatibility_mode(bios_call *call)
         core->mpectl = (core->mpectl & ~(uint32_t)MPECTL_DOUBLE_SPEED) | (mode ? MPECTL_DOUBLE_SPEED : 0U);
     call_core(call)->r[1] = bios_icache_control(&chip->timing, mode);
     return was_fast;
+}
+
+/* Readies MPE arg[0] for the function arg[1], with the argument arg[2] and the stack arg[3]. The firmware starts it. */
+uint32_t cores_prepare_thread(bios_call *call)
+{
+    aries_machine *machine = call->machine;
+    uint32_t mpe = call->arg[0];
+    if (mpe >= ARIES_CORES || (status_of(machine, mpe) & (HAS_CACHES | ALLOCATED_BY_BIOS)) != HAS_CACHES)
+        return 0;
+    mpe_core *core = &machine->chip.cores[mpe];
+    bios_forgive_fault(machine, core);
+    mpe_reset(core);
+    memset(memory_local_ram(core, MPE_DTAGS, core->tag_bytes), 0, core->tag_bytes);
+    memset(memory_local_ram(core, MPE_ITAGS, core->tag_bytes), 0, core->tag_bytes);
+    chip_note_written(&machine->chip, MPE_ITAGS, core->tag_bytes);
+    bios_set_up_caches(core, &machine->chip.timing);
+    core->r[0] = call->arg[2];
+    core->r[1] = call->arg[1];
+    core->r[BIOS_C_STACK] = call->arg[3] & ~15U;
+    return 1;
 }
 
 uint32_t cores_start_mini_bios(bios_call *call)

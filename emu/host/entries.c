@@ -5,12 +5,28 @@
 #include "emu/host/services.h"
 #include "emu/observe.h"
 
-enum { STACK_POINTER = 31 };
+enum { MESSAGE_BYTES = 256 };
 
-/* For calls whose whole answer on this machine is "nothing": no message waits, no pad has more to say. */
+/* For calls whose whole answer on this machine is "nothing": no message waits, and no pad or remote has more to say. */
 static uint32_t nothing_to_report(bios_call *call)
 {
     (void)call;
+    return 0;
+}
+
+/* For calls that the manual lets a player leave out. */
+static uint32_t not_on_this_player(bios_call *call)
+{
+    (void)call;
+    return BIOS_FAILURE;
+}
+
+/* _BiosPoll never asks for this, so the text is the program's own. */
+static uint32_t pause_for_message(bios_call *call)
+{
+    char text[MESSAGE_BYTES];
+    if (call->arg[1] && call_string(call, call->arg[1], text, sizeof text))
+        call_notice(call, "%s", text);
     return 0;
 }
 
@@ -23,7 +39,7 @@ static uint32_t bios_exit(bios_call *call)
 
 static uint32_t kprintf(bios_call *call)
 {
-    return file_service_kprintf(call, &call->machine->files, call_core(call)->r[STACK_POINTER]);
+    return file_service_kprintf(call, &call->machine->files, call_core(call)->r[BIOS_C_STACK]);
 }
 
 /* An entry's trap number is its index. One with no service is guest code in firmware/bios, or is not provided. */
@@ -36,7 +52,7 @@ static const bios_entry entries[OBSERVE_BIOS_ENTRIES] = {
     [5] = {.name = "_CommSendRecvInfo"},
     [6] = {.name = "_ControllerInitialize", .service = pads_initialize},
     [7] = {.name = "_ControllerExtendedInfo", .service = nothing_to_report},
-    [8] = {.name = "_TimeOfDay"},
+    [8] = {.name = "_TimeOfDay", .service = clock_time_of_day},
     [9] = {.name = "_DCacheSyncRegion"},
     [10] = {.name = "_DCacheSync"},
     [11] = {.name = "_DCacheInvalidateRegion"},
@@ -59,9 +75,9 @@ static const bios_entry entries[OBSERVE_BIOS_ENTRIES] = {
     [28] = {.name = "_VidSetCLUTRange", .video = video_service_set_clut_range},
     [29] = {.name = "_BiosInit", .service = nothing_to_report},
     [30] = {.name = "_BiosExit", .service = bios_exit},
-    [31] = {.name = "_BiosReboot"},
+    [31] = {.name = "_BiosReboot", .service = loader_reboot},
     [32] = {.name = "_BiosPoll", .service = nothing_to_report},
-    [33] = {.name = "_BiosPauseMsg"},
+    [33] = {.name = "_BiosPauseMsg", .service = pause_for_message},
     [34] = {.name = "_AudioQueryChannelMode", .service = sound_query_channel_mode},
     [35] = {.name = "_AudioSetChannelMode", .service = sound_set_channel_mode},
     [36] = {.name = "_AudioQuerySampleRates", .service = sound_query_sample_rates},
@@ -69,8 +85,8 @@ static const bios_entry entries[OBSERVE_BIOS_ENTRIES] = {
     [38] = {.name = "_AudioReset", .service = sound_reset},
     [39] = {.name = "_AudioMute", .service = sound_mute},
     [40] = {.name = "_AudioSetDMABuffer", .service = sound_set_dma_buffer},
-    [41] = {.name = "_MemInit"},
-    [42] = {.name = "_MemAdd"},
+    [41] = {.name = "_MemInit", .service = heap_reset},
+    [42] = {.name = "_MemAdd", .service = heap_add},
     [43] = {.name = "_MemAlloc", .service = heap_alloc},
     [44] = {.name = "_MemFree", .service = heap_free},
     [45] = {.name = "_MemLocalScratch"},
@@ -116,17 +132,17 @@ static const bios_entry entries[OBSERVE_BIOS_ENTRIES] = {
     [85] = {.name = "serial_read"},
     [86] = {.name = "serial_write"},
     [87] = {.name = "serial_write_direct"},
-    [88] = {.name = "_MediaOpen"},
-    [89] = {.name = "_MediaClose"},
-    [90] = {.name = "_MediaGetDevicesAvailable"},
-    [91] = {.name = "_MediaGetInfo"},
-    [92] = {.name = "_MediaGetStatus"},
-    [93] = {.name = "_MediaRead"},
-    [94] = {.name = "_MediaWrite"},
-    [95] = {.name = "_MediaIoctl"},
+    [88] = {.name = "_MediaOpen", .service = media_open},
+    [89] = {.name = "_MediaClose", .service = media_close},
+    [90] = {.name = "_MediaGetDevicesAvailable", .service = media_devices},
+    [91] = {.name = "_MediaGetInfo", .service = media_info},
+    [92] = {.name = "_MediaGetStatus", .service = media_status},
+    [93] = {.name = "_MediaRead", .service = media_read},
+    [94] = {.name = "_MediaWrite", .service = media_write},
+    [95] = {.name = "_MediaIoctl", .service = media_ioctl},
     [96] = {.name = "_spinwait"},
     [97] = {.name = "_CacheConfigX"},
-    [98] = {.name = "_LoadGame"},
+    [98] = {.name = "_LoadGame", .service = loader_load_game},
     [99] = {.name = "_LoadPE"},
     [100] = {.name = "_Dma_wait"},
     [101] = {.name = "_Dma_do"},
@@ -137,8 +153,8 @@ static const bios_entry entries[OBSERVE_BIOS_ENTRIES] = {
     [106] = {.name = "_MPEWait"},
     [107] = {.name = "_MPEReadRegister"},
     [108] = {.name = "_MPEWriteRegister"},
-    [109] = {.name = "_SetParentalControl"},
-    [110] = {.name = "_GetParentalControl"},
+    [109] = {.name = "_SetParentalControl", .service = settings_set_parental_level},
+    [110] = {.name = "_GetParentalControl", .service = settings_get_parental_level},
     [111] = {.name = "_BiosGetInfo"},
     [112] = {.name = "_LoadTest"},
     [113] = {.name = "_MPELoad"},
@@ -146,15 +162,15 @@ static const bios_entry entries[OBSERVE_BIOS_ENTRIES] = {
     [115] = {.name = "_MediaInitMPE", .service = cores_start_mini_bios},
     [116] = {.name = "_MediaShutdownMPE", .service = cores_stop_mini_bios},
     [117] = {.name = "_SecureForPE"},
-    [118] = {.name = "_StartImageValid"},
-    [119] = {.name = "_SetStartImage"},
-    [120] = {.name = "_GetStartImage"},
+    [118] = {.name = "_StartImageValid", .service = not_on_this_player},
+    [119] = {.name = "_SetStartImage", .service = not_on_this_player},
+    [120] = {.name = "_GetStartImage", .service = not_on_this_player},
     [121] = {.name = "_FindName"},
     [122] = {.name = "_DeviceDetect", .service = pads_detect},
     [123] = {.name = "_MPERunThread"},
-    [124] = {.name = "_BiosIRMask"},
-    [125] = {.name = "_DiskChange"},
-    [126] = {.name = "_DiskGetTotalSlots"},
+    [124] = {.name = "_BiosIRMask", .service = nothing_to_report},
+    [125] = {.name = "_DiskChange", .service = media_change_disc},
+    [126] = {.name = "_DiskGetTotalSlots", .service = media_slots},
     [127] = {.name = "_pf_add_driver"},
     [128] = {.name = "_VidSetBorderColor", .video = video_service_set_border_color},
     [129] = {.name = "_DisplayBootImage"},
@@ -163,20 +179,20 @@ static const bios_entry entries[OBSERVE_BIOS_ENTRIES] = {
     [132] = {.name = "_WriteMemDevSector"},
     [133] = {.name = "_ReadMemDev"},
     [134] = {.name = "_AttachFsDevice"},
-    [135] = {.name = "_DiskEject"},
-    [136] = {.name = "_DiskRetract"},
+    [135] = {.name = "_DiskEject", .service = media_eject},
+    [136] = {.name = "_DiskRetract", .service = media_retract},
     [137] = {.name = "_GetSystemSettingsBuffer"},
-    [138] = {.name = "_GetSystemSetting"},
-    [139] = {.name = "_SetSystemSetting"},
-    [140] = {.name = "_GetSystemSettingLength"},
-    [141] = {.name = "_LoadSystemSettings"},
-    [142] = {.name = "_StoreSystemSettings"},
+    [138] = {.name = "_GetSystemSetting", .service = settings_get},
+    [139] = {.name = "_SetSystemSetting", .service = settings_set},
+    [140] = {.name = "_GetSystemSettingLength", .service = settings_get_length},
+    [141] = {.name = "_LoadSystemSettings", .service = settings_load},
+    [142] = {.name = "_StoreSystemSettings", .service = settings_store},
     [143] = {.name = "_mount"},
     [144] = {.name = "_MPEStatus", .service = cores_status},
     [145] = {.name = "kprintf", .service = kprintf},
     [146] = {.name = "_ControllerPollRate", .service = nothing_to_report},
     [147] = {.name = "_VidSetOutputType", .video = video_service_set_output_type},
-    [148] = {.name = "_LoadDefaultSystemSettings"},
+    [148] = {.name = "_LoadDefaultSystemSettings", .service = settings_load_defaults},
     [149] = {.name = "_SetISRExitHook"},
     [150] = {.name = "_CompatibilityMode"},
 };
@@ -190,6 +206,11 @@ static const bios_entry helpers[] = {
     {.name = "_MPEWait", .service = cores_set_alarm},
     {.name = "the mini-BIOS", .service = cores_ring_alarm},
     {.name = "_CompatibilityMode", .service = cores_compatibility_mode},
+    {.name = "_MediaRead", .service = media_collect},
+    {.name = "_MemLoadCoff", .service = loader_load_from_memory},
+    {.name = "_StreamLoadCoff", .service = loader_stream_load},
+    {.name = "_PatchJumptable", .service = loader_patch_table},
+    {.name = "_MPERunThread", .service = cores_prepare_thread},
 };
 
 const bios_entry *bios_entry_of(uint32_t trap)

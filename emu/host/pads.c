@@ -6,23 +6,29 @@
 enum {
     ENTRY_BYTES = 16,
     PLUGGED_IN = 1 << 30,
+    HAS_STICK = 0x10,
     PAD_PROPERTIES = 0x1f, /* standard, extended and shoulder buttons, a D-pad and one analog stick */
 };
 
-static bool is_new(const aries_machine *machine, uint32_t pad)
+static bool has_changed(const aries_machine *machine, uint32_t pad)
 {
-    return machine->chip.pads.pad[pad].plugged && !machine->bios.pad_detected[pad];
+    return (machine->chip.pads.pad[pad].plugged != 0) != machine->bios.pad_detected[pad];
 }
 
+/* A program may clear the stick's property, which stops the stick being read until the pad is plugged in again. */
 uint32_t pads_refresh(bios_call *call)
 {
     for (uint32_t slot = 1; slot <= ARIES_PADS; slot++) {
         const chip_pad *pad = &call->machine->chip.pads.pad[slot - 1];
         uint32_t entry = call->machine->layout.controllers + slot * ENTRY_BYTES;
-        if (!pad->plugged)
+        uint32_t status = call_load(call, entry);
+        uint32_t properties = status & PLUGGED_IN ? status & PAD_PROPERTIES : PAD_PROPERTIES;
+        uint32_t stick = properties & HAS_STICK ? (uint32_t)(uint8_t)pad->x << 8 | (uint8_t)pad->y : 0;
+        uint32_t changed = has_changed(call->machine, slot - 1) ? CHANGED : 0;
+        if (!pad->plugged && !changed && !status)
             continue;
-        call_store(call, entry, (is_new(call->machine, slot - 1) ? CHANGED : 0) | PLUGGED_IN | PAD_PROPERTIES);
-        call_store(call, entry + 4, (uint32_t)pad->buttons << 16 | (uint32_t)(uint8_t)pad->x << 8 | (uint8_t)pad->y);
+        call_store(call, entry, changed | (pad->plugged ? PLUGGED_IN | properties : 0));
+        call_store(call, entry + 4, pad->plugged ? (uint32_t)pad->buttons << 16 | stick : 0);
     }
     return 0;
 }
@@ -38,9 +44,9 @@ uint32_t pads_initialize(bios_call *call)
 uint32_t pads_detect(bios_call *call)
 {
     uint32_t pad = call->arg[0] - 1;
-    if (pad >= ARIES_PADS || !is_new(call->machine, pad))
+    if (pad >= ARIES_PADS || !has_changed(call->machine, pad))
         return BIOS_FAILURE;
-    call->machine->bios.pad_detected[pad] = true;
+    bool is_plugged = call->machine->bios.pad_detected[pad] = call->machine->chip.pads.pad[pad].plugged;
     pads_refresh(call);
-    return 1;
+    return is_plugged;
 }

@@ -17,14 +17,18 @@ static inline mpe_core *call_core(const bios_call *call)
 
 /* clock.c */
 void clock_boot(aries_chip *chip);
-bios_service clock_timer_init, clock_time_elapsed, clock_ticks_to_sleep;
+bios_service clock_timer_init, clock_time_elapsed, clock_ticks_to_sleep, clock_time_of_day;
 
 /* cores.c */
 bios_service cores_alloc, cores_alloc_specific, cores_free, cores_available, cores_status, cores_compatibility_mode;
 bios_service cores_start_mini_bios, cores_stop_mini_bios, cores_exception_seen, cores_set_alarm, cores_ring_alarm;
+bios_service cores_prepare_thread;
 
 /* heap.c */
-bios_service heap_alloc, heap_free;
+bios_service heap_alloc, heap_free, heap_add, heap_reset;
+
+/* loader.c */
+bios_service loader_load_game, loader_reboot, loader_stream_load, loader_load_from_memory, loader_patch_table;
 
 /* pads.c */
 bios_service pads_initialize, pads_refresh, pads_detect;

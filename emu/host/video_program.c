@@ -203,6 +203,7 @@ void video_service_boot(bios_video *video, video_display *display, uint64_t cycl
     memset(video, 0, sizeof *video);
     video->height = (uint32_t)video_screen_of(display)->height;
     video->border = BLACK_BORDER;
+    video->is_inherited = true;
     video->unsent = UNSENT_MODES | UNSENT_BORDER;
     write_vdg(&to, VDG_VID_HINT, 1);
     write_vdg(&to, VDG_VID_VINT, read_vdg(&to, VDG_BRD_VEND_ADDRESS));

@@ -53,6 +53,7 @@ enum {
     MODE_PAL = 2,
     TYPE_MPEG = 2,
     TYPE_PIXEL = 3,
+    PIXELS_OF_16_BITS = 2,
     MAX_SIZE = 4095, /* what the fetch registers hold */
     MAX_SHRINK = 7,  /* what pixHscale holds */
 };
@@ -192,7 +193,26 @@ static void configure(bios_video *video, const bios_video_channel channels[VIDEO
 {
     memcpy(video->channels, channels, sizeof video->channels);
     video->border = border;
+    video->is_inherited = false;
     video->unsent |= UNSENT_MODES | UNSENT_BORDER;
+}
+
+void video_service_show_boot_buffer(bios_video *video)
+{
+    int32_t rows = (int32_t)video->height / 2;
+    bios_video_channel channels[VIDEO_CHANNELS] = {0};
+    channels[VIDEO_MAIN] = (bios_video_channel){
+        .active = true,
+        .base = SDRAM_BASE,
+        .dmaflags = video_put(VIDEO_BOOT_WIDTH / 8, DMA_FLAGS_XSIZE) | video_put(TYPE_PIXEL, DMA_FLAGS_TYPE) |
+                    video_put(1, DMA_FLAGS_CLUSTER) | video_put(PIXELS_OF_16_BITS, DMA_FLAGS_PIXEL_TYPE),
+        .src_yoff = (VIDEO_BOOT_HEIGHT - rows) / 2,
+        .src_width = VIDEO_BOOT_WIDTH,
+        .src_height = rows,
+        .dest_width = VIDEO_WIDTH,
+        .dest_height = (int32_t)video->height,
+    };
+    configure(video, channels, video->border);
 }
 
 /* int _VidConfig(VidDisplay *display, VidChannel *main, VidChannel *osd, void *reserved) */
@@ -248,13 +268,15 @@ uint32_t video_service_query_config(bios_call *call, bios_video *video)
         [DISPLAY_PIXEL_ASPECT] = pal ? ratio(16, 15) : ratio(8, 9),
         [DISPLAY_SCREEN_ASPECT] = ratio(4, 3),
     };
-    for (uint32_t i = 0; i < DISPLAY_LONGS && call->arg[0] != 0; i++)
-        call_store(call, call->arg[0] + 4 * i, longs[i]);
+    if (call->arg[0])
+        call_store_longs(call, call->arg[0], longs, DISPLAY_LONGS);
     return pal ? MODE_PAL : MODE_NTSC;
 }
 
 static bios_video_channel *active_channel(bios_video *video, uint32_t which)
 {
+    if (which == VIDEO_MAIN && video->is_inherited)
+        video_service_show_boot_buffer(video);
     return which < VIDEO_CHANNELS && video->channels[which].active ? &video->channels[which] : NULL;
 }
 

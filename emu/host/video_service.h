@@ -23,13 +23,22 @@ typedef struct {
     uint32_t height; /* of the screen, which tells NTSC from PAL */
     uint32_t border;
     uint32_t output_type;
-    uint32_t unsent; /* which settings the display has yet to hear of */
+    uint32_t is_inherited; /* the program has chosen no mode, so the boot mode stands */
+    uint32_t unsent;       /* which settings the display has yet to hear of */
     uint32_t clut[VIDEO_CLUT_ENTRIES];
     bool clut_unsent[VIDEO_CLUT_ENTRIES];
 } bios_video;
 
 /* Sets up a black screen, and the interrupt at the start of vertical blanking. Call it after video_reset(). */
 void video_service_boot(bios_video *video, video_display *display, uint64_t cycle);
+
+/* The boot mode: 352x288 pixels of 16 bits, at the base of SDRAM. It is blanked until there is something to show. */
+enum {
+    VIDEO_BOOT_WIDTH = 352,
+    VIDEO_BOOT_HEIGHT = 288,
+    VIDEO_BOOT_PICTURE_BYTES = VIDEO_BOOT_WIDTH * VIDEO_BOOT_HEIGHT * 2
+};
+void video_service_show_boot_buffer(bios_video *video);
 
 /* For a saved state: whether the calls could have left these settings. */
 bool video_service_is_possible(const bios_video *video);

@@ -5,15 +5,15 @@
 #include "emu/state/fields.h"
 
 /* A time that has passed counts as now, however long ago it was. */
-static void visit_time_left(state_walk *walk, const char *name, uint64_t *until, uint64_t now)
+static void visit_time_left(state_walk *walk, const char *name, uint64_t *until, uint64_t now, uint64_t most)
 {
     uint64_t left = *until == DMA_NEVER ? DMA_NEVER : *until - dma_earlier(*until, now);
-    FIELDS({name, &left, 1, sizeof left, 0, STATE_MOST_LAG, false, true});
+    FIELDS({name, &left, 1, sizeof left, 0, most, false, true});
     if (walk->is_loading)
         *until = left == DMA_NEVER ? DMA_NEVER : now + left;
 }
 
-#define TIME_LEFT(until, now) visit_time_left(walk, #until, &(until), now)
+#define TIME_LEFT(until, now) visit_time_left(walk, #until, &(until), now, STATE_MOST_LAG)
 
 static void visit_polling(state_walk *walk, mpe_core *core)
 {
@@ -66,7 +66,7 @@ static void visit_pipeline(state_walk *walk, mpe_core *core)
            UP_TO(core->delay_slots, 2));
     if (core->delay_slots)
         FIELDS(ANY(core->last_jump), UP_TO(core->jump_kind, POLLING_FROM_INTERRUPT));
-    TIME_LEFT(core->held_until, core->clock);
+    visit_time_left(walk, "core->held_until", &core->held_until, core->clock, STATE_FAR); /* loading takes seconds */
     if (core->held_until > core->clock)
         FIELDS(UP_TO(core->hold_cause, ARIES_STALL_CAUSES - 1));
     FIELDS(ANY(core->now.ports), UP_TO(core->now.count, MPE_MOST_LATE_WRITES));

@@ -96,10 +96,25 @@ static void visit_bios_video(state_walk *walk)
                ANY(channel->dest_yoff), ANY(channel->dest_width), ANY(channel->dest_height), ANY(channel->src_xoff),
                ANY(channel->src_yoff), ANY(channel->src_width), ANY(channel->src_height),
                UP_TO(channel->clut_select, UINT8_MAX), UP_TO(channel->alpha, UINT8_MAX), ANY(channel->vfilter));
-    FIELDS(ANY(video->height), ANY(video->border), ANY(video->output_type), ANY(video->unsent), ALL(video->clut),
-           ALL(video->clut_unsent));
+    FIELDS(ANY(video->height), ANY(video->border), ANY(video->output_type), UP_TO(video->is_inherited, 1),
+           ANY(video->unsent), ALL(video->clut), ALL(video->clut_unsent));
     state_require(walk, !walk->is_loading || video_service_is_possible(video),
                   "the BIOS's video settings are impossible");
+}
+
+static void visit_media(state_walk *walk)
+{
+    bios_media *media = &walk->bios->media;
+    for (media_handle *handle = media->handles; handle < media->handles + MEDIA_HANDLES; handle++) {
+        FIELDS(UP_TO(handle->device, MEDIA_FLASH));
+        if (handle->device)
+            FIELDS(ITEMS(handle->path, FILE_PATH_BYTES - 1));
+    }
+    FIELDS(UP_TO(media->due, STATE_FAR), ANY(media->head_handle), ANY(media->head_block), ANY(media->tray_is_open),
+           UP_TO(media->request_count, MEDIA_REQUESTS));
+    for (media_request *request = media->requests; request < media->requests + media->request_count; request++)
+        FIELDS(UP_TO(request->slot, MEDIA_HANDLES - 1), ANY(request->mode), ANY(request->first), ANY(request->count),
+               ANY(request->buffer), ANY(request->callback), ANY(request->done), ANY(request->is_write));
 }
 
 /* The state holds the BIOS's code, so it says where that has its variables. */
@@ -107,14 +122,23 @@ static void visit_bios(state_walk *walk)
 {
     bios_layout *layout = walk->layout;
     FIELDS(ANY(layout->field_count), ANY(layout->field_wanted), ANY(layout->mini_bios_mpe), ANY(layout->comm_handlers),
-           ANY(layout->vectors), ANY(layout->controllers));
+           ANY(layout->vectors), ANY(layout->controllers), ANY(layout->media_busy));
 
     bios_state *bios = walk->bios;
-    FIELDS(ANY(bios->exited), ANY(bios->exit_code), ANY(bios->alarm), ANY(bios->has_mini_bios), ALL(bios->allocated),
-           ALL(bios->pad_detected), UP_TO(bios->block_count, BIOS_HEAP_BLOCKS));
+    FIELDS(ANY(bios->exited), ANY(bios->is_chained), ANY(bios->exit_code), ANY(bios->alarm), ANY(bios->has_mini_bios),
+           ALL(bios->allocated), ALL(bios->pad_detected), UP_TO(bios->block_count, BIOS_HEAP_BLOCKS));
     for (bios_block *block = bios->blocks; block < bios->blocks + bios->block_count; block++)
         FIELDS(ANY(block->address), ANY(block->size));
+    FIELDS(UP_TO(bios->area_count, BIOS_ADDED_AREAS));
+    for (bios_block *area = bios->areas; area < bios->areas + bios->area_count; area++)
+        FIELDS(ANY(area->address), ANY(area->size));
     visit_bios_video(walk);
+    visit_media(walk);
+    bios_calendar *calendar = &bios->calendar;
+    FIELDS(ANY(calendar->is_set), UP_TO(calendar->set_at, chip_cycle(walk->chip)), UP_TO(calendar->seconds, STATE_FAR),
+           ANY(calendar->is_dst), ANY(calendar->timezone));
+    FIELDS(ALL(bios->settings.is_set), ALL(bios->settings.values), ALL(bios->flash.settings.is_set),
+           ALL(bios->flash.settings.values), ALL(bios->flash.store));
     for (bios_file *file = bios->files.slots; file < bios->files.slots + FILE_SLOTS; file++) {
         FIELDS(ANY(file->mode));
         if (file->mode)

@@ -38,6 +38,7 @@ comm_send_info:
 }
 	copy r2,r6
 	load_packet r6
+	nop			; the stack may not be touched just after a miss
 ; v0: the packet. r4: the target. r5: the info. Keeps every register, as the SDK's M3DL expects.
 comm_send_direct:
 	push v1

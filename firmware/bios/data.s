@@ -25,6 +25,7 @@ lost_packets:	.dc.s 0
 field_count:	.dc.s 0
 field_wanted:	.dc.s 0		; the first field to show the last change to the display
 tick_count:	.dc.s 0
+media_busy:	.dc.s 0		; a read or a write is unfinished
 mini_bios_mpe:	.dc.s -1
 comm_taken:	.dc.s 0
 comm_put:	.dc.s 0
@@ -37,6 +38,8 @@ vectors:	.ds.s 32
 controllers:	.ds.s 4 * 9
 	.align 32
 comm_queue:	.ds.b QUEUE_ENTRY_BYTES << COMM_QUEUE_ORDER
+	.align 32
+replaced_entries:	.ds.b 8 * 151	; where _PatchJumptable moves a trap
 
 ; The SDK's start-up code patches versions 1.0.31 to 1.3, and leaves this one alone.
 bios_info:	.dc.w 2,0,0,0

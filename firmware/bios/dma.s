@@ -1,30 +1,37 @@
 ; The DMA calls (BIOS manual, pp. 15-16). Handlers may call them too, so the one command buffer is filled with
 ; interrupts masked, and they stay so until the bus has read it.
 
-; r0: flags. r1: the base address, which chooses the bus. r2: the internal address. Clobbers r0 to r8.
+; r0: flags. r1: the base address, which chooses the bus. r2: the internal address.
+; Both keep every register, as the SDK's synthesiser library expects.
 dma_linear:
-{	cmp #0,r1
+{	push v1
+	cmp #0,r1
+}
+{	bra mi,run_command,nop
 	mv_s #ODMACTL_AT,r5
 }
-	bra mi,run_command,nop
-; r0: flags. r1: the base address. r2, r3: X and Y. r4: the internal address. Clobbers r0 to r8.
+	bra on_main_bus,nop
+; r0: flags. r1: the base address. r2, r3: X and Y. r4: the internal address.
 dma_bilinear:
+	push v1
+on_main_bus:
 	mv_s #MDMACTL_AT,r5
 run_command:
-	mv_s #LOCAL_COMMAND,r7
 	mask_interrupts MASK_BOTH,r6
-	wait_for_clear (r5),DMA_PENDING_BIT,1,r8
-{	st_v v0,(r7)
-	add #16,r7,r8
+	wait_for_clear (r5),DMA_PENDING_BIT,1,r7
+	st_v v0,LOCAL_COMMAND
+	st_s r4,LOCAL_COMMAND + 16
+{	mv_s #LOCAL_COMMAND,r4
+	add #CPTR_OFFSET,r5,r7
 }
-{	st_s r4,(r8)
-	add #CPTR_OFFSET,r5,r8
+	st_s r4,(r7)
+	wait_for_clear (r5),DMA_PENDING_BIT,1,r7
+	st_s r6,intctl
+	wait_for_clear (r5),0,5,r7
+{	pop v1
+	rts nop
 }
-	st_s r7,(r8)
-	wait_for_clear (r5),DMA_PENDING_BIT,1,r8
-{	st_s r6,intctl
-	copy r5,r0
-}
+
 ; r0: the address of mdmactl or odmactl. Waits until that bus has finished this MPE's commands. Clobbers r1.
 dma_wait:
 	wait_for_clear (r0),0,5,r1

@@ -26,6 +26,7 @@
 .macro leave_handler rzi
 	pop v0
 	pop v7
+	nop			; this stack is cached, and a register may not be touched just after a miss
 	st_s r1,rc0
 	st_s r2,rc1
 	st_s r3,acshift
@@ -86,6 +87,11 @@ video_interrupt:
 timer_interrupt:
 	st_s #1 << INT_TIMER0,intclr
 	count_up tick_count
+	mv_s #media_busy,r0
+	ld_s (r0),r0
+	nop
+	cmp #0,r0
+	jsr ne,collect_media,nop
 	jsr call_vector,nop
 	bra next_source,nop
 
@@ -95,9 +101,11 @@ level_1_done:
 ; Calls the program's routine for source r28. Returns with z set if there is none. Clobbers r30.
 call_vector:
 	mv_s #vectors,r0
+{	ld_s rz,r30
 	add r28,>>#-2,r0
+}
 	ld_s (r0),r0
-	ld_s rz,r30
+	nop
 	cmp #0,r0
 	rts eq,nop
 	jsr (r0),nop

@@ -14,6 +14,8 @@
 	.include "cache.s"
 	.include "mpe.s"
 	.include "time.s"
+	.include "loader.s"
+	.include "media.s"
 
 	.include "data.s"
 	.include "mini.s"

@@ -62,9 +62,9 @@ bios_table:
 	on_host 43
 	on_host 44
 	in_guest mem_local_scratch
-	on_host 46
+	in_guest mem_load_coff_x
 	on_host 47
-	on_host 48
+	in_guest stream_load_coff
 	in_guest dma_linear
 	in_guest dma_bilinear
 	on_host 51
@@ -112,13 +112,13 @@ bios_table:
 	on_host 93
 	on_host 94
 	on_host 95
-	on_host 96
+	in_guest spinwait
 	in_guest cache_config_x
 	on_host 98
 	on_host 99
 	in_guest dma_wait
 	in_guest dma_do
-	on_host 102
+	in_guest patch_jumptable
 	on_host 103
 	in_guest mpe_stop
 	in_guest mpe_run
@@ -130,7 +130,7 @@ bios_table:
 	in_guest bios_get_info
 	on_host 112
 	in_guest mpe_load
-	on_host 114
+	in_guest mpe_alloc_thread
 	on_host 115
 	on_host 116
 	on_host 117
@@ -139,7 +139,7 @@ bios_table:
 	on_host 120
 	on_host 121
 	on_host 122
-	on_host 123
+	in_guest mpe_run_thread
 	on_host 124
 	on_host 125
 	on_host 126

@@ -2,9 +2,12 @@
 #ifndef TESTS_HOST_CALLER_H
 #define TESTS_HOST_CALLER_H
 
+#include "emu/app/scratch_folder.h"
+#include "tests/support/cli.h"
 #include "tests/support/guest.h"
 #include "tests/support/suite.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { FIELD_CYCLES = 900900, CYCLES_A_MILLISECOND = 54000 };
@@ -21,6 +24,7 @@ static const char caller_macros[] =
     ".macro call3 entry,a,b,c\n mv_s #c,r2\n call2 entry,a,b\n.mend\n"
     ".macro call4 entry,a,b,c,d\n mv_s #d,r3\n call3 entry,a,b,c\n.mend\n"
     ".macro call5 entry,a,b,c,d,e\n mv_s #e,r4\n call4 entry,a,b,c,d\n.mend\n"
+    ".macro call6 entry,a,b,c,d,e,f\n mv_s #f,r5\n call5 entry,a,b,c,d,e\n.mend\n"
     ".macro keep to\n copy r0,to\n.mend\n"
     ".macro peek address,to\n mv_s #address,r10\n ld_s (r10),to\n nop\n.mend\n"
     ".macro poke address,value\n mv_s #address,r10\n mv_s #value,r11\n st_s r11,(r10)\n.mend\n"
@@ -38,9 +42,29 @@ static inline void caller_load_on(aries_machine *machine, const char *program, c
                                            caller_macros, program, rest));
 }
 
+/* A folder for the guest's disc, which lasts for the test. */
+static char caller_folder[32];
+
+static inline void caller_put_file(const char *name, const void *bytes, size_t size)
+{
+    if (!caller_folder[0]) {
+        memcpy(caller_folder, "/tmp/aries-disc-XXXXXX", sizeof "/tmp/aries-disc-XXXXXX");
+        ck_assert_ptr_nonnull(mkdtemp(caller_folder));
+    }
+    cli_write(guest_text("%s/%s", caller_folder, name), bytes, size);
+}
+
+static inline aries_machine *caller_machine(void)
+{
+    aries_machine *machine = aries_create();
+    aries_error error;
+    ck_assert(!caller_folder[0] || aries_set_root(machine, caller_folder, false, &error));
+    return machine;
+}
+
 static inline void caller_load(const char *program, const char *rest)
 {
-    caller_load_on(aries_create(), program, rest);
+    caller_load_on(caller_machine(), program, rest);
 }
 
 /* Runs to the exit, and returns MPE 3's registers. */
@@ -71,6 +95,9 @@ static inline bool caller_noticed(const char *text)
 static inline void caller_free(void)
 {
     guest_free(subject);
+    if (caller_folder[0])
+        scratch_folder_remove(strdup(caller_folder));
+    caller_folder[0] = '\0';
 }
 
 static inline TCase *caller_case(Suite *suite, const char *name)

@@ -196,6 +196,75 @@ START_TEST(muted_audio_plays_silence)
     ck_assert_uint_eq(sound_of(0x12345678, 1), silence);
 }
 
+START_TEST(heap_takes_system_ram_only_where_it_was_added)
+{
+    const uint32_t *r = caller_run("call3 _MemAlloc,64,0,2\n keep r12\n call3 _MemAdd,RAM,128,2\n"
+                                   "call3 _MemAlloc,96,0,3\n keep r13\n call3 _MemAlloc,96,0,3\n keep r14\n"
+                                   "call1 _MemInit,0\n call3 _MemAlloc,96,0,3\n keep r15\n",
+                                   "");
+    ck_assert_uint_eq(r[12], 0);
+    ck_assert_uint_eq(r[13], 0x80200000);
+    ck_assert_uint_eq(r[14], 0x40000000);
+    ck_assert_uint_eq(r[15], 0x40000000);
+}
+
+/* Keeps pad 1's two longs in r12 and r13 after each field, and what _DeviceDetect says of a change in r14. */
+static const char pad_watcher[] =
+    "call0 _ControllerInitialize\n add #16,r0,r20\n add #20,r0,r21\n"
+    "again: call1 _VidSync,1\n ld_s (r20),r12\n ld_s (r21),r13\n cmp #0,r12\n"
+    "bra pl,again,nop\n copy r12,r15\n call1 _DeviceDetect,1\n keep r14\n bra again,nop\n";
+
+START_TEST(sticks_reach_both_extremes)
+{
+    caller_load(pad_watcher, "");
+    aries_set_pad(subject->machine, 1, 0, INT8_MIN, INT8_MAX);
+    guest_run(subject, 2);
+    ck_assert_uint_eq(guest_core(subject, 3)->r[13], 0x807f);
+    aries_set_pad(subject->machine, 1, 0, INT8_MAX, INT8_MIN);
+    guest_run(subject, 2);
+    ck_assert_uint_eq(guest_core(subject, 3)->r[13], 0x7f80);
+}
+
+START_TEST(unplugged_pad_is_marked_as_changed_and_holds_no_button)
+{
+    caller_load(pad_watcher, "");
+    aries_set_pad(subject->machine, 1, ARIES_BUTTON_A, 50, 0);
+    guest_run(subject, 2);
+    aries_unplug_pad(subject->machine, 1);
+    guest_run(subject, 3);
+    const uint32_t *r = guest_core(subject, 3)->r;
+    ck_assert_uint_eq(r[15], 0x80000000);
+    ck_assert_uint_eq(r[12] | r[13] | r[14], 0);
+
+    aries_set_pad(subject->machine, 1, ARIES_BUTTON_B, 0, 0);
+    guest_run(subject, 3);
+    r = guest_core(subject, 3)->r;
+    ck_assert_uint_eq(r[14], 1);
+    ck_assert_uint_eq(r[12], 0x4000001f);
+    ck_assert_uint_eq(r[13], ARIES_BUTTON_B << 16);
+}
+
+START_TEST(stick_is_not_read_once_its_property_is_cleared)
+{
+    caller_load(guest_text("call0 _ControllerInitialize\n add #16,r0\n mv_s #$4000000f,r1\n st_s r1,(r0)\n"
+                           "call1 _VidSync,1\n%s",
+                           pad_watcher),
+                "");
+    aries_set_pad(subject->machine, 1, ARIES_BUTTON_A, 50, 60);
+    guest_run(subject, 4);
+    ck_assert_uint_eq(guest_core(subject, 3)->r[13], (uint32_t)ARIES_BUTTON_A << 16);
+}
+
+START_TEST(dma_calls_keep_every_register)
+{
+    const uint32_t *r = caller_run("mv_s #6,r6\n mv_s #7,r7\n mv_s #8,r8\n mv_s #5,r5\n"
+                                   "call5 _DMALinear,$10000,SDRAM,SCRATCH,3,4\n"
+                                   "mv_v v0,v3\n mv_v v1,v4\n copy r8,r20\n",
+                                   "");
+    const uint32_t given[] = {0x10000, 0x40200000, 0x20100c80, 3, 4, 5, 6, 7, 8};
+    ck_assert_mem_eq(r + 12, given, sizeof given);
+}
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("BIOS services");
@@ -209,6 +278,11 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, exit_and_return_give_the_exit_code, 0, COUNT(exits));
     tcase_add_test(tests, version_is_one_that_the_sdk_does_not_patch);
     tcase_add_test(tests, heap_aligns_reuses_and_runs_out);
+    tcase_add_test(tests, heap_takes_system_ram_only_where_it_was_added);
+    tcase_add_test(tests, sticks_reach_both_extremes);
+    tcase_add_test(tests, unplugged_pad_is_marked_as_changed_and_holds_no_button);
+    tcase_add_test(tests, stick_is_not_read_once_its_property_is_cleared);
+    tcase_add_test(tests, dma_calls_keep_every_register);
     tcase_add_test(tests, freeing_twice_gives_a_notice);
     tcase_add_test(tests, pads_are_refreshed_at_each_vertical_blanking);
     tcase_add_test(tests, new_pad_is_marked_as_changed_until_it_is_detected);

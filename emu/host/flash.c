@@ -1,0 +1,60 @@
+/*
+ * Flash as a file:
+ *
+ *   8 bytes    "ARIESNVM"
+ *   8          the format's version
+ *   34         for each system setting, whether it has been set
+ *   136        their values, in 4 bytes each
+ *   131072     the blocks of the flash device
+ *   8          XXH3 of all before it
+ *
+ * Numbers are big-endian.
+ */
+#include "dma/bytes.h"
+#include "emu/machine.h"
+
+#include <xxhash.h>
+
+enum { FLASH_VERSION = 1, AT_VERSION = 8, AT_CONTENTS = 16, AT_CHECKSUM = AT_CONTENTS + sizeof(bios_flash) };
+enum { FILE_BYTES = AT_CHECKSUM + sizeof(XXH64_canonical_t) };
+
+_Static_assert(sizeof(bios_flash) == 34 + 136 + 131072, "a change of size is a new version");
+_Static_assert((int)FILE_BYTES <= (int)ARIES_FLASH_BYTES, "callers make this much room");
+
+static const char magic[AT_VERSION] = {'A', 'R', 'I', 'E', 'S', 'N', 'V', 'M'};
+
+static XXH64_canonical_t checksum_of(const uint8_t *file, size_t size)
+{
+    XXH64_canonical_t checksum;
+    XXH64_canonicalFromHash(&checksum, XXH3_64bits(file, size - sizeof checksum));
+    return checksum;
+}
+
+const uint8_t *aries_get_flash(aries_machine *machine, size_t *size)
+{
+    uint8_t *file = machine->flash_file;
+    memcpy(file, magic, sizeof magic);
+    bytes_set_long(file + AT_VERSION, 0);
+    bytes_set_long(file + AT_VERSION + 4, FLASH_VERSION);
+    memcpy(file + AT_CONTENTS, &machine->bios.flash, sizeof(bios_flash));
+    XXH64_canonical_t checksum = checksum_of(file, FILE_BYTES);
+    memcpy(file + AT_CHECKSUM, &checksum, sizeof checksum);
+    *size = FILE_BYTES;
+    return file;
+}
+
+bool aries_set_flash(aries_machine *machine, const uint8_t *bytes, size_t size, aries_error *error)
+{
+    if (size < AT_CONTENTS + sizeof(XXH64_canonical_t) || memcmp(bytes, magic, sizeof magic) != 0)
+        return machine_fail(error, "not an image of flash");
+    XXH64_canonical_t checksum = checksum_of(bytes, size);
+    if (memcmp(&checksum, bytes + size - sizeof checksum, sizeof checksum) != 0)
+        return machine_fail(error, "damaged or cut short: its checksum is wrong");
+    if (bytes_long(bytes + AT_VERSION) || bytes_long(bytes + AT_VERSION + 4) != FLASH_VERSION)
+        return machine_fail(error, "saved by a newer Aries; this one reads format %d", FLASH_VERSION);
+    if (size != FILE_BYTES)
+        return machine_fail(error, "damaged: it has %zu bytes, not %d", size, FILE_BYTES);
+    memcpy(&machine->bios.flash, bytes + AT_CONTENTS, sizeof(bios_flash));
+    machine->bios.settings = machine->bios.flash.settings;
+    return true;
+}
