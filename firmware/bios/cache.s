@@ -158,7 +158,7 @@ cache_config_x:
 	st_s #MPE_3_ITAGS - 1,rc0
 	mv_s #ITAGS,r9
 	mv_s #ICACHECTL_AT,r10
-	mv_s #IRAM,r11
+	mv_s #LOCAL_COMMAND,r11
 	mv_s #reset_icache,r0
 {	ld_v (r0),v1
 	sub r8,r8
@@ -172,8 +172,8 @@ cache_config_x:
 	nop
 	rts nop
 
-; Cached code cannot empty the cache that it runs from, so this vector is copied over the cache's first line and run
-; there. It stores r8 to rc0 + 1 tags from r9, and r13 to the register at r10.
+; Cached code cannot empty the cache that it runs from, nor safely write to instruction RAM, so this vector is run from
+; data RAM. It stores r8 to rc0 + 1 tags from r9, and r13 to the register at r10.
 	.align.v
 reset_icache:
 {	bra c0ne,reset_icache

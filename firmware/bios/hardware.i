@@ -1,7 +1,6 @@
 ; Addresses, bits and sequences that the BIOS and the mini-BIOS share.
 
 DTRAM = $20100000
-IRAM = $20300000
 DTAGS = $20400000
 ITAGS = $20480000
 MPE_SPACE_SHIFT = 23

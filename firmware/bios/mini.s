@@ -16,6 +16,10 @@ MINI_STACK = $20101c00
 INBOX_ORDER = 4
 MAILBOX_ORDER = 3
 
+	.segment no_audio
+	.origin AUDIO_HANDLER
+	.dc.s 0,0
+
 	.segment mini_data
 	.origin MINI_STACK
 mini_command:	.ds.s 4

@@ -28,7 +28,7 @@ static const char *cached_program(const char *code)
 static const char inspection[] =
     "peek RAM,r12\n peek SDRAM,r13\n call3 _MemAlloc,16,0,1\n keep r14\n call1 _MPEsAvailable,1\n keep r15\n"
     "call1 _IntGetVector,31\n keep r16\n call0 _AudioQueryChannelMode\n keep r17\n call2 _MPEReadRegister,1,$20500000\n"
-    "keep r18\n call1 _MediaGetStatus,1\n keep r19\n ld_s dcachectl,r20\n nop\n call1 _VidSync,2\n"
+    "keep r18\n call1 _MediaGetStatus,1\n keep r19\n ld_s dcachectl,r20\n nop\n bits #11,>>#0,r20\n call1 _VidSync,2\n"
     "call1 _VidSync,1\n mv_s #0,r21\n copy r0,r22\n"
     "turn: add #1,r21\n spin 2000\n call1 _VidSync,-1\n cmp r0,r22\n bra eq,turn,nop\n jsr _BiosExit,nop\n";
 

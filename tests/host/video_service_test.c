@@ -293,6 +293,7 @@ START_TEST(setup_turns_the_overlay_off)
 START_TEST(inactive_or_unknown_channel_cannot_be_changed)
 {
     vid_channel map = channel(4, BUFFER_A, 64, 32);
+    configure(NULL, NULL);
     SCRIPT_EXPECT(0, VID_CHANGE_BASE, MAIN, map.dmaflags, map.base);
     configure(&map, NULL);
     SCRIPT_EXPECT(0, VID_CHANGE_BASE, OSD, map.dmaflags, map.base);
