@@ -35,13 +35,18 @@ static media_handle *handle_of(const bios_call *call)
     return slot < MEDIA_HANDLES && media_of(call)->handles[slot].device ? &media_of(call)->handles[slot] : NULL;
 }
 
-static bool find_file(bios_call *call, char path[FILE_PATH_BYTES])
+/* A development system's server gives its one file, whatever the name. */
+static bool find_file(bios_call *call, uint32_t device, char path[FILE_PATH_BYTES])
 {
+    const file_host *files = &call->machine->files;
     if (call->arg[1] && !call_string(call, call->arg[1], path, FILE_PATH_BYTES))
         return false;
-    if (!path[0])
+    if (!path[0] ||
+        (device == MEDIA_REMOTE && file_host_size(files, path) < 0 && file_host_size(files, default_file) >= 0)) {
+        memset(path, 0, FILE_PATH_BYTES);
         memcpy(path, default_file, sizeof default_file);
-    int64_t size = file_host_size(&call->machine->files, path);
+    }
+    int64_t size = file_host_size(files, path);
     if (size < 0)
         call_notice(call, "%s: %s", path, strerror((int)-size));
     return size >= 0;
@@ -54,7 +59,7 @@ uint32_t media_open(bios_call *call)
         call_notice(call, "there is no device %d", (int32_t)opened.device);
         return 0;
     }
-    if (opened.device != MEDIA_FLASH && !find_file(call, opened.path))
+    if (opened.device != MEDIA_FLASH && !find_file(call, opened.device, opened.path))
         return 0;
     for (uint32_t slot = 0; slot < MEDIA_HANDLES; slot++) {
         if (media_of(call)->handles[slot].device)

@@ -57,6 +57,7 @@ DEAD_ZONE       = 24
 start:  mv_s    #stack_top,r31
         mv_s    #images,r0
         jsr     open_stage,nop
+        jsr     open_sound,nop
         jsr     make_sprites,nop
         jsr     write_labels,nop
         mv_s    #0,clock
@@ -227,5 +228,6 @@ stack_top:
         .include "probe.s"
         .include "sparks.s"
         .include "scene.s"
+        .include "sound.s"
         .text
         .include "../common/stage.s"

@@ -21,7 +21,8 @@ launch: mv_s    #CENTRE_X,probe_x
         mv_s    #ONE / 2,heading
         mv_s    #FULL_TANK,fuel
         mv_s    #0,age
-        rts     nop
+        mv_s    #launch_sound,r11
+        bra     play,nop
 
 ; place_beacon: somewhere well clear of the sun, and of where it last was.
 place_beacon:
@@ -99,6 +100,8 @@ fly:    enter
         mv_s    #-WRECKED_PICTURES,age
         mv_s    #fire,r4
         jsr     burst,nop
+        mv_s    #blast_sound,r11
+        jsr     play,nop
         bra     `done,nop
 
 `collect:
@@ -118,6 +121,8 @@ fly:    enter
         ld_v    (r11),v0
         jsr     burst,nop
         jsr     place_beacon,nop
+        mv_s    #beacon_sound,r11
+        jsr     play,nop
 `done:  leave
 
 burn:   enter
@@ -138,6 +143,8 @@ burn:   enter
         mv_v    v2,v0
         mv_s    #exhaust,r4
         jsr     add_spark,nop
+        mv_s    #engine_sound,r11
+        jsr     play,nop
         leave
 
 ; autopilot: wants a speed towards the beacon and away from whatever is near, and burns when it points the right way.

@@ -75,11 +75,13 @@ START_TEST(no_name_means_nuon_dat_and_a_missing_file_is_named)
     put_data("nuon.dat");
     const uint32_t *r = run("call4 _MediaOpen,1,0,0,0\n keep r12\n call3 _MediaIoctl,1,13,0\n keep r13\n"
                             "call4 _MediaOpen,DVD,missing,0,0\n keep r14\n call2 _MediaGetInfo,1,notes\n"
+                            "call4 _MediaOpen,3,missing,0,0\n keep r16\n"
                             "call1 _MediaClose,1\n call6 _MediaRead,1,AT_END,0,1,RAM,0\n keep r15\n");
     ck_assert_uint_eq(r[12], 1);
     ck_assert_uint_eq(r[13], FILE_BLOCKS);
     ck_assert_uint_eq(r[14], 0);
     ck_assert_uint_eq(r[15], UINT32_MAX);
+    ck_assert_msg(r[16] == 2, "the remote device takes any name");
     ck_assert_uint_eq(caller_long("notes", 2), BLOCK);
     ck_assert(caller_noticed("_MediaOpen: none: No such file"));
 }
