@@ -1,15 +1,12 @@
 /* These lines are often typed off a television, so the reader is lenient wherever the meaning is plain. */
 #include "emu/app/timing_file.h"
 
-#include "emu/app/input_file.h"
-#include "emu/app/message.h"
 #include "emu/app/nearest_name.h"
 #include "emu/app/number.h"
 #include "emu/app/text_lines.h"
 
 #include <assert.h>
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* What may stand around a name or a value. The last three are a spreadsheet's. */
@@ -104,16 +101,8 @@ bool timing_file_parse(const char *name, const uint8_t *bytes, size_t size, timi
 bool timing_file_read(const char *path, timing_file *file)
 {
     *file = (timing_file){0};
-    if (!path)
-        return true;
-    uint8_t *bytes = NULL;
-    size_t size = 0;
-    if (!input_file_read(path, &bytes, &size))
-        return false;
-    aries_error error;
-    bool parsed = timing_file_parse(input_file_name(path), bytes, size, file, &error);
-    free(bytes);
-    return parsed || message_fail("%s", error.message);
+    timing_parser parser = {.file = file};
+    return !path || text_lines_read(path, &parser.place, parse_line, &parser);
 }
 
 uint32_t timing_file_value(const timing_file *file, size_t index, timing_end end)

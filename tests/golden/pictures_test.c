@@ -154,6 +154,7 @@ static const struct {
     const char *suite, *message;
 } absences[] = {
     {RAMP_CASE "flips = 1, 9\n", "flip 9 had not come by frame 3 (stop: exit)"},
+    {RAMP_CASE "flips = 3\nlimit = 2\n", "flip 3 had not come by frame 2 (stop: frames); the key 'limit'"},
     {RAMP_CASE "frames = 3\ncycles = 1000000\n", "frame 3 had not come by frame 1 (stop: cycles)"},
     {RAMP_CASE "flips = 1\npicture = overlay\n", "flip 1: the overlay channel shows no buffer"},
 };

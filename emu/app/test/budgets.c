@@ -142,11 +142,12 @@ static void check(case_trial *trial, const case_budgets *budgets, const char *su
 {
     unsigned core = core_of(subject);
     uint64_t working = core == A_SYMBOL ? 0 : budgets->tallies[core].so_far - budgets->tallies[core].before;
+    const run_profile *profile = core == A_SYMBOL ? budgets->profile : NULL;
     aries_error where = {""};
     code_place place;
-    if (core == A_SYMBOL && !code_map_symbol(&budgets->profile->tracker.map, subject, &place)) {
+    if (profile && !code_map_symbol(&profile->tracker.map, subject, &place)) {
         trial_mark(trial_fail(trial, "max_cycles.%s: the program has no such symbol", subject), MARK_UNTRIED);
-    } else if (core == A_SYMBOL && !measure_symbol(budgets->profile, place, &working, &where)) {
+    } else if (profile && !measure_symbol(profile, place, &working, &where)) {
         trial_fail(trial, "max_cycles.%s: it was neither called nor the head of a loop", subject);
     } else if (working > most) {
         if (core != A_SYMBOL && !trial->runner.setup.is_writable)

@@ -63,8 +63,8 @@ static bool choose(const command_line *line, json_t *cases, uint64_t shard, uint
 {
     if (!json_array_size(cases))
         return message_fail("%s: it has no cases", line->operands[0]);
-    for (int i = 0; i < line->setting_count; i++)
-        if (strcmp(line->settings[i].option->name, "only") == 0 && !mark_named(cases, line->settings[i].value))
+    for (const command_setting *setting = line->settings; setting < line->settings + line->setting_count; setting++)
+        if (setting->value && strcmp(setting->option->name, "only") == 0 && !mark_named(cases, setting->value))
             return false;
     for (size_t i = 0, named = 0; i < json_array_size(cases);) {
         if ((!command_has(line, "only") || case_flag(json_array_get(cases, i), "is_named")) &&

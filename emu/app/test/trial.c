@@ -132,9 +132,10 @@ static bool run_to_moments(case_trial *trial, uint64_t limit)
     const moment_list *unseen = next_moment(&flips) != ARIES_NO_LIMIT ? &flips : &frames;
     if (next_moment(unseen) == ARIES_NO_LIMIT)
         return true;
-    trial_fail(trial, "%s %" PRIu64 " had not come by frame %" PRIu64 " (stop: %s)",
+    trial_fail(trial, "%s %" PRIu64 " had not come by frame %" PRIu64 " (stop: %s)%s",
                unseen->are_flips ? "flip" : "frame", next_moment(unseen),
-               aries_get_report(runner->machine)->frames - runner->first_frame, runner_stop_names[runner->stop]);
+               aries_get_report(runner->machine)->frames - runner->first_frame, runner_stop_names[runner->stop],
+               runner->stop == RUN_FRAMES ? "; the key 'limit' allows more frames" : "");
     return false;
 }
 
