@@ -143,13 +143,15 @@ START_TEST(a_value_out_of_range_is_named)
 END_TEST
 
 typedef struct {
-    size_t at, count, places[2048];
+    size_t at, count, places[8192];
 } number_places;
 
+/* Each number, and the first 8 bytes of each array. */
 static void note_number(state_walk *walk, const state_field *field)
 {
     number_places *numbers = walk->context;
-    if (!field->is_array && numbers->count < (size_t)COUNT(numbers->places))
+    ck_assert_uint_lt(numbers->count, COUNT(numbers->places));
+    if (!field->is_array || field->count * field->item_size >= 8)
         numbers->places[numbers->count++] = numbers->at;
     numbers->at += field->is_array ? field->count * field->item_size : 8;
 }
