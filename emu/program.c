@@ -1,15 +1,12 @@
-/* Opening programs, which are recognised by their contents. */
+/* A program from the bytes of its file. emu/disc/open.c finds those. */
+#include "emu/disc/disc.h"
 #include "emu/machine.h"
 #include "emu/observe.h"
 #include "isa/asm/assembler.h"
 
-#include <errno.h>
-#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <xxhash.h>
-
-enum { MOST_PROGRAM_BYTES = 256 << 20, FIRST_READ_BYTES = 1 << 16 };
 
 static const char builtin_prefix[] = "builtin:";
 
@@ -26,10 +23,10 @@ static const struct {
     {"calibrate", firmware_calibrate, &firmware_calibrate_size},
 };
 
-/* Source is text that does not begin as COFF (01 20) or ELF (7f) does. */
+/* Source is text that does not begin as a binary program does. */
 static bool is_source(const uint8_t *bytes, size_t size)
 {
-    return size && bytes[0] != 0x01 && bytes[0] != 0x7f && asm_is_text(bytes, size);
+    return size && bytes[0] != 0x01 && bytes[0] != 0x7f && !image_has_magic(bytes, size) && asm_is_text(bytes, size);
 }
 
 /* From the first error on, as many whole lines of the messages as there is room for. */
@@ -61,36 +58,58 @@ bool program_parse_binary(const uint8_t *bytes, size_t size, program_image *imag
     return image_parse(bytes, size, image, error);
 }
 
-static bool parse(aries_program *program, const uint8_t *bytes, size_t size, aries_error *error)
+static bool parse(aries_program *program, const uint8_t *bytes, size_t size, bool may_be_source, aries_error *error)
 {
     isa_error cause;
     if (is_source(bytes, size))
-        return assemble(program, bytes, size, error);
+        return may_be_source
+                   ? assemble(program, bytes, size, error)
+                   : machine_fail(error,
+                                  "%s: not a NUON program, but text; source is assembled only when it is a loose file",
+                                  program->name);
     return program_parse_binary(bytes, size, &program->image, &cause) ||
            machine_fail(error, "%s: %s", program->name, cause.message);
 }
 
-/* What is loaded, and where: symbols may be stripped. A built-in program goes by its name, since releases change it. */
+bool program_is_builtin(const char *name)
+{
+    return strncmp(name, builtin_prefix, strlen(builtin_prefix)) == 0;
+}
+
+/* SplitMix64's last step. */
+static uint64_t mixed(uint64_t value)
+{
+    value = (value ^ value >> 30) * 0xbf58476d1ce4e5b9;
+    value = (value ^ value >> 27) * 0x94d049bb133111eb;
+    return value ^ value >> 31;
+}
+
+/*
+ * The entry point, and each byte that is loaded with its address. Zeros and the division into sections do not count,
+ * so stripping and packing change nothing. A built-in program goes by its name, since releases change it.
+ */
 static uint64_t identity_of(const aries_program *program)
 {
     const program_image *image = &program->image;
-    if (strncmp(program->name, builtin_prefix, strlen(builtin_prefix)) == 0)
+    if (program_is_builtin(program->name))
         return XXH3_64bits(program->name, strlen(program->name));
     uint64_t identity = image->entry;
     for (const image_section *section = image->sections; section < image->sections + image->section_count; section++)
-        if (section->bytes && section->size)
-            identity += XXH3_64bits_withSeed(section->bytes, section->size, section->load_address);
+        for (uint32_t offset = 0; section->bytes && offset < section->size; offset++)
+            if (section->bytes[offset])
+                identity += mixed((uint64_t)(section->load_address + offset) << 8 | section->bytes[offset]);
     return identity;
 }
 
-aries_program *aries_program_parse(const char *name, const uint8_t *bytes, size_t size, aries_error *error)
+aries_program *program_of_bytes(const char *name, const uint8_t *bytes, size_t size, bool may_be_source,
+                                aries_error *error)
 {
     aries_program *program = calloc(1, sizeof *program);
     if (program)
         program->name = strdup(name);
     if (!program || !program->name) {
         machine_fail(error, "%s: out of memory", name);
-    } else if (parse(program, bytes, size, error)) {
+    } else if (parse(program, bytes, size, may_be_source, error)) {
         program->identity = identity_of(program);
         return program;
     }
@@ -98,58 +117,16 @@ aries_program *aries_program_parse(const char *name, const uint8_t *bytes, size_
     return NULL;
 }
 
-static aries_program *open_builtin(const char *path, aries_error *error)
+aries_program *program_of_builtin(const char *name, aries_error *error)
 {
     for (size_t i = 0; i < sizeof builtins / sizeof *builtins; i++)
-        if (strcmp(path + strlen(builtin_prefix), builtins[i].name) == 0)
-            return aries_program_parse(path, builtins[i].bytes, *builtins[i].size, error);
+        if (strcmp(name + strlen(builtin_prefix), builtins[i].name) == 0)
+            return program_of_bytes(name, builtins[i].bytes, *builtins[i].size, false, error);
     char names[128] = "";
     for (size_t i = 0; i < sizeof builtins / sizeof *builtins; i++)
         (void)snprintf(names + strlen(names), sizeof names - strlen(names), " %s%s", builtin_prefix, builtins[i].name);
-    machine_fail(error, "%s: no such built-in program; there are:%s", path, names);
+    machine_fail(error, "%s: no such built-in program; there are:%s", name, names);
     return NULL;
-}
-
-/* A pipe has no size to ask for, so the buffer grows. The caller frees it, on failure too. */
-static bool read_all(FILE *file, const char *name, uint8_t **bytes, size_t *size, aries_error *error)
-{
-    for (size_t room = FIRST_READ_BYTES; room <= MOST_PROGRAM_BYTES; room *= 2) {
-        uint8_t *larger = realloc(*bytes, room);
-        if (!larger)
-            return machine_fail(error, "%s: out of memory", name);
-        *bytes = larger;
-        *size += fread(larger + *size, 1, room - *size, file);
-        if (ferror(file))
-            return machine_fail(error, "%s: %s", name, strerror(errno));
-        if (*size < room)
-            return true;
-    }
-    return machine_fail(error, "%s: too large: a program has to be under %d MB", name, MOST_PROGRAM_BYTES >> 20);
-}
-
-aries_program *aries_program_open(const char *path, aries_error *error)
-{
-    if (strncmp(path, builtin_prefix, strlen(builtin_prefix)) == 0)
-        return open_builtin(path, error);
-    bool is_input = strcmp(path, "-") == 0;
-    const char *name = is_input ? "standard input" : path;
-    FILE *file = is_input ? stdin : fopen(path, "rb");
-    if (!file) {
-        machine_fail(error, "%s: %s", name, strerror(errno));
-        return NULL;
-    }
-    uint8_t *bytes = NULL;
-    size_t size = 0;
-    aries_program *program =
-        read_all(file, name, &bytes, &size, error) ? aries_program_parse(name, bytes, size, error) : NULL;
-    free(bytes);
-    if (!is_input)
-        (void)fclose(file);
-    char *copy = program && !is_input ? strdup(path) : NULL;
-    if (copy)
-        program->folder = strdup(dirname(copy));
-    free(copy);
-    return program;
 }
 
 void aries_program_free(aries_program *program)
@@ -157,6 +134,7 @@ void aries_program_free(aries_program *program)
     if (!program)
         return;
     image_free(&program->image);
+    disc_free(program->disc);
     free(program->warnings);
     free(program->folder);
     free(program->name);

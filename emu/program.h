@@ -5,15 +5,27 @@
 #include "emu/aries.h"
 #include "isa/object/image.h"
 
+enum { PROGRAM_MOST_BYTES = 256 << 20 };
+
 struct aries_program {
-    char *name;
-    char *warnings;    /* NULL unless it was assembled */
-    char *folder;      /* NULL unless its files lie in one */
-    uint64_t identity; /* by which a saved state knows it */
+    char *name;             /* for one in a container, a path that goes on into that */
+    char *warnings;         /* NULL unless it was assembled */
+    char *folder;           /* NULL unless its files lie in one */
+    struct nuon_disc *disc; /* NULL unless it was found in a folder, an image or an archive */
+    uint64_t identity;      /* by which a saved state knows it */
     program_image image;
 };
 
 /* Reads COFF, ELF, packed COFF, NUON.CD or nuon.run, and never source. The error does not name the file. */
 bool program_parse_binary(const uint8_t *bytes, size_t size, program_image *image, isa_error *error);
+
+/* Reads any of those, or assembles source. Returns NULL on failure. */
+aries_program *program_of_bytes(const char *name, const uint8_t *bytes, size_t size, bool may_be_source,
+                                aries_error *error);
+
+/* Returns NULL on failure. */
+aries_program *program_of_builtin(const char *name, aries_error *error);
+
+bool program_is_builtin(const char *name);
 
 #endif

@@ -226,8 +226,9 @@ static bool print_program(const char *path, bool as_source)
 {
     aries_error error;
     aries_program *program = aries_program_open(path, &error);
-    if (!program)
-        return message_fail("%s (for raw bytes, give --origin)", error.message);
+    if (!program) /* a list of programs, or the assembler's errors, goes without the hint */
+        return message_fail("%s%s", error.message,
+                            strchr(error.message, '\n') ? "" : " (for raw bytes, give --origin)");
     bool ok = print_image(observe_image(program), as_source);
     aries_program_free(program);
     return ok;

@@ -1,8 +1,8 @@
 /* aries info: what a program file holds. The labels come last, since there can be thousands. */
 #include "emu/app/bios_usage.h"
 #include "emu/app/command.h"
-#include "emu/app/input_file.h"
 #include "emu/app/number.h"
+#include "emu/disc/disc.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -14,13 +14,32 @@ static void print_name_line(const char *name)
     putchar('\n');
 }
 
-static void print_header(const char *path, const program_image *image)
+static void print_containers(const nuon_disc *disc)
+{
+    const char *name;
+    for (size_t index = 0; (name = disc_container_name(disc, index)); index++)
+        printf("%s%s", index ? " > " : "Inside  ", name);
+    fputs("\nFiles   ", stdout);
+    print_name_line(disc_files_path(disc));
+}
+
+static void print_header(const aries_program *program)
 {
     static const char *const formats[] = {
-        [IMAGE_COFF] = "COFF", [IMAGE_ELF] = "ELF", [IMAGE_SOURCE] = "assembly source"};
+        [IMAGE_COFF] = "COFF",
+        [IMAGE_ELF] = "ELF",
+        [IMAGE_SOURCE] = "assembly source",
+        [IMAGE_PACKED_COFF] = "packed COFF",
+        [IMAGE_COMPRESSED_COFF] = "compressed COFF",
+    };
+    static const char *const wrappers[] = {
+        [IMAGE_UNWRAPPED] = "", [IMAGE_NUON_RUN] = "nuon.run, holding ", [IMAGE_NUON_CD] = "NUON.CD, holding "};
+    const program_image *image = &program->image;
     fputs("File    ", stdout);
-    print_name_line(input_file_name(path));
-    printf("Format  %s\n", formats[image->format]);
+    print_name_line(program->name);
+    if (program->disc)
+        print_containers(program->disc);
+    printf("Format  %s%s\n", wrappers[image->wrapper], formats[image->format]);
     printf("Entry   %08" PRIx32, image->entry);
     const image_symbol *label = image_symbol_at(image, image->entry);
     if (label && label->value == image->entry) {
@@ -95,7 +114,7 @@ static int info(const command_line *line)
         return STATUS_BAD_INPUT;
     }
     const program_image *image = observe_image(program);
-    print_header(line->operands[0], image);
+    print_header(program);
     print_sections(image);
     print_bios_calls(image);
     bool printed = print_symbols(image);
@@ -108,6 +127,6 @@ const command info_command = {
     .operands = "FILE",
     .least_operands = 1,
     .most_operands = 1,
-    .summary = "Show a program's format, entry, sections, BIOS calls and symbols.",
+    .summary = "Show a program's container, format, entry, sections, BIOS calls and symbols.",
     .run = info,
 };

@@ -1,4 +1,4 @@
-/* Reads to the end without asking for the size, so that pipes work too. */
+/* Reads to the end without relying on the size, so that pipes work too. */
 #include "emu/app/input_file.h"
 
 #include "emu/app/message.h"
@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum { FIRST_CAPACITY = 64 << 10 };
 
@@ -17,6 +18,9 @@ const char *input_file_name(const char *path)
 /* Returns 0 or an errno. */
 static int read_stream(FILE *stream, uint8_t **bytes, size_t *size)
 {
+    struct stat status;
+    if (fstat(fileno(stream), &status) == 0 && status.st_size >= INPUT_FILE_MOST_BYTES)
+        return EFBIG;
     for (size_t capacity = FIRST_CAPACITY; capacity <= INPUT_FILE_MOST_BYTES; capacity *= 2) {
         uint8_t *grown = realloc(*bytes, capacity);
         if (!grown)

@@ -25,21 +25,9 @@ static name next_name(const char **path)
     return next;
 }
 
-/* Not tolower(), which follows the host's locale. */
-static int fold(char letter)
-{
-    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
-}
-
 static bool matches(name wanted, const char *text)
 {
-    if (strlen(text) != wanted.length)
-        return false;
-    for (size_t i = 0; i < wanted.length; i++) {
-        if (fold(wanted.text[i]) != fold(text[i]))
-            return false;
-    }
-    return true;
+    return strlen(text) == wanted.length && volume_compare(wanted.text, text, wanted.length) == 0;
 }
 
 int file_path_normalise(const char *path, char relative[FILE_PATH_BYTES])

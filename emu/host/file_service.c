@@ -5,12 +5,12 @@
  */
 #include "emu/host/file_service.h"
 
-#include "emu/host/file_path.h"
+#include "emu/program.h"
+#include "isa/bytes.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -42,7 +42,7 @@ enum { LIBRARY_SHIFT = 4 };
 enum { GUEST_S_IFCHR = 0020000, GUEST_S_IFDIR = 0040000, GUEST_S_IFREG = 0100000 };
 enum { ALL_READ = 0444, ALL_WRITE = 0222, ALL_SEARCH = 0111 };
 
-enum { SECTOR_BYTES = 2048, STAT_BLOCK_BYTES = 512, CHUNK_BYTES = 16384, CLOSED = -1 };
+enum { SECTOR_BYTES = 2048, STAT_BLOCK_BYTES = 512, CHUNK_BYTES = 16384 };
 
 static uint32_t guest_errno(int host_errno)
 {
@@ -59,6 +59,7 @@ static uint32_t guest_errno(int host_errno)
     case EMFILE: return 24;
     case ENOTTY: return 25;
     case EFBIG: return 27;
+    case EDQUOT:
     case ENOSPC: return 28;
     case ESPIPE: return 29;
     case EROFS: return 30;
@@ -76,79 +77,9 @@ static uint32_t finish(bios_call *call, uint32_t errnum, int64_t result)
     return UINT32_MAX;
 }
 
-/* The host's side */
-
-static void close_all(file_host *host)
-{
-    for (int slot = 0; slot < FILE_SLOTS; slot++) {
-        if (host->descriptors[slot] != CLOSED)
-            close(host->descriptors[slot]);
-        host->descriptors[slot] = CLOSED;
-    }
-}
-
-void file_host_init(file_host *host)
-{
-    *host = (file_host){0};
-    for (int slot = 0; slot < FILE_SLOTS; slot++)
-        host->descriptors[slot] = CLOSED;
-}
-
-bool file_host_set_root(file_host *host, const char *folder, bool writable, aries_error *error)
-{
-    struct stat status;
-    char *root = realpath(folder, NULL);
-    bool found = root && stat(root, &status) == 0;
-    if (!found || !S_ISDIR(status.st_mode)) {
-        snprintf(error->message, sizeof error->message, "%s: %s", folder, strerror(found ? ENOTDIR : errno));
-        free(root);
-        return false;
-    }
-    free(host->root);
-    host->root = root;
-    host->writable = writable;
-    return true;
-}
-
-void file_host_release(file_host *host)
-{
-    close_all(host);
-    free(host->root);
-    host->root = NULL;
-}
-
-static int find_file(const file_host *host, const char *path, file_place *place)
-{
-    char relative[FILE_PATH_BYTES];
-    int error = file_path_normalise(path, relative);
-    error = error ? error : file_path_find(host->root, relative, place);
-    return error ? -error : place->exists && S_ISREG(place->status.st_mode) ? 0 : -ENOENT;
-}
-
-int64_t file_host_size(const file_host *host, const char *path)
-{
-    file_place place;
-    int error = find_file(host, path, &place);
-    return error ? error : place.status.st_size;
-}
-
-int64_t file_host_read(const file_host *host, const char *path, uint64_t offset, void *bytes, size_t size)
-{
-    file_place place;
-    int error = find_file(host, path, &place);
-    int descriptor = error ? CLOSED : open(place.target, O_RDONLY | O_CLOEXEC | O_NOFOLLOW);
-    if (descriptor == CLOSED)
-        return error ? error : -errno;
-    int64_t count = pread(descriptor, bytes, size, (off_t)offset);
-    count = count < 0 ? -errno : count;
-    close(descriptor);
-    return count;
-}
-
 void file_service_boot(bios_files *files, file_host *host, const aries_program *program)
 {
-    (void)program;
-    close_all(host);
+    file_host_reset(host, program ? program->disc : NULL);
     memset(files, 0, sizeof *files);
 }
 
@@ -170,7 +101,7 @@ static int find_place(bios_call *call, const file_host *host, uint32_t address, 
 {
     char relative[FILE_PATH_BYTES];
     int error = load_path(call, address, relative);
-    return error != 0 ? error : -file_path_find(host->root, relative, place);
+    return error != 0 ? error : file_host_find(host, relative, place);
 }
 
 static int find_existing(bios_call *call, const file_host *host, uint32_t address, file_place *place)
@@ -186,7 +117,18 @@ static uint32_t mode_of(uint32_t flags)
            (flags & GUEST_O_APPEND ? MODE_APPEND : 0);
 }
 
-static int open_on_host(const file_host *host, const file_place *place, uint32_t flags)
+static int count_creation(bios_call *call, file_host *host)
+{
+    if (host->created == FILE_MOST_CREATED) {
+        call_notice(call, "the limit on files that a program may create is %d", FILE_MOST_CREATED);
+        return -ENOSPC;
+    }
+    host->created++;
+    file_host_forget_names(host);
+    return 0;
+}
+
+static int open_on_host(const file_host *host, const file_place *place, uint32_t flags, host_file *file)
 {
     static const int accesses[] = {O_RDONLY, O_WRONLY, O_RDWR};
     uint32_t access = flags & GUEST_O_ACCMODE;
@@ -202,13 +144,12 @@ static int open_on_host(const file_host *host, const file_place *place, uint32_t
     if ((writes || !place->exists) && !host->writable)
         return -EROFS;
 
-    int host_flags = accesses[access] | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK;
+    int host_flags = accesses[access];
     if (!place->exists)
         host_flags |= O_CREAT | O_EXCL;
     if (writes && (flags & GUEST_O_TRUNC))
         host_flags |= O_TRUNC;
-    int descriptor = open(place->target, host_flags, ALL_READ | ALL_WRITE);
-    return descriptor < 0 ? -errno : descriptor;
+    return file_host_open(place, host_flags, file);
 }
 
 static int64_t open_file(bios_call *call, bios_files *files, file_host *host)
@@ -216,49 +157,53 @@ static int64_t open_file(bios_call *call, bios_files *files, file_host *host)
     int slot = 0;
     while (slot < FILE_SLOTS && files->slots[slot].mode != 0)
         slot++;
-    if (slot == FILE_SLOTS)
+    if (slot == FILE_SLOTS) {
+        call_notice(call, "the limit on open files is %d", FILE_SLOTS);
         return -EMFILE;
+    }
 
     bios_file file = {.mode = mode_of(call->arg[1])};
     file_place place;
     int error = load_path(call, call->arg[0], file.path);
     if (error == 0)
-        error = -file_path_find(host->root, file.path, &place);
-    int descriptor = error != 0 ? error : open_on_host(host, &place, call->arg[1]);
-    if (descriptor < 0)
-        return descriptor;
+        error = file_host_find(host, file.path, &place);
+    if (error == 0 && !place.exists && host->writable && (call->arg[1] & GUEST_O_CREAT))
+        error = count_creation(call, host);
+    if (error == 0)
+        error = open_on_host(host, &place, call->arg[1], &host->open[slot]);
+    if (error != 0)
+        return error;
     files->slots[slot] = file;
-    host->descriptors[slot] = descriptor;
     return FILE_STANDARD_STREAMS + slot;
 }
 
-static int reopen(const file_host *host, const bios_file *file)
+static int reopen(const file_host *host, const bios_file *file, host_file *opened)
 {
     char relative[FILE_PATH_BYTES];
     file_place place;
-    int error = file_path_normalise(file->path, relative);
+    int error = -file_path_normalise(file->path, relative);
     if (error == 0)
-        error = file_path_find(host->root, relative, &place);
+        error = file_host_find(host, relative, &place);
     uint32_t access = file->mode & MODE_READ ? GUEST_O_RDWR : GUEST_O_WRONLY;
-    return error != 0 ? -error : open_on_host(host, &place, file->mode & MODE_WRITE ? access : GUEST_O_RDONLY);
+    return error != 0 ? error : open_on_host(host, &place, file->mode & MODE_WRITE ? access : GUEST_O_RDONLY, opened);
 }
 
 bool file_service_resume(const bios_files *files, file_host *host, aries_error *error)
 {
-    file_host resumed;
-    file_host_init(&resumed);
+    host_file resumed[FILE_SLOTS];
     for (int slot = 0; slot < FILE_SLOTS; slot++) {
-        int descriptor = files->slots[slot].mode ? reopen(host, &files->slots[slot]) : CLOSED;
-        if (files->slots[slot].mode && descriptor < 0) {
-            close_all(&resumed);
+        resumed[slot] = (host_file){FILE_CLOSED, NULL};
+        int cause = files->slots[slot].mode ? reopen(host, &files->slots[slot], &resumed[slot]) : 0;
+        if (cause != 0) {
             snprintf(error->message, sizeof error->message, "the program had %s open, and cannot have it again: %s",
-                     files->slots[slot].path, strerror(-descriptor));
+                     files->slots[slot].path, strerror(-cause));
+            while (slot-- > 0)
+                file_host_close(&resumed[slot]);
             return false;
         }
-        resumed.descriptors[slot] = descriptor;
     }
-    close_all(host);
-    memcpy(host->descriptors, resumed.descriptors, sizeof host->descriptors);
+    file_host_reset(host, host->disc);
+    memcpy(host->open, resumed, sizeof host->open);
     return true;
 }
 
@@ -268,33 +213,27 @@ uint32_t file_service_open(bios_call *call, bios_files *files, file_host *host)
     return finish(call, call->arg[3], open_file(call, files, host));
 }
 
-static void put_long(uint8_t *bytes, uint32_t value)
-{
-    for (int i = 4; i-- > 0; value >>= 8)
-        bytes[i] = (uint8_t)value;
-}
-
 /* The host's times, owners and inode numbers are left out, so that a run does not depend on them. */
 static int store_stat(bios_call *call, uint32_t address, uint32_t mode, uint32_t size)
 {
     uint8_t bytes[STAT_BYTES] = {[STAT_NLINK + 1] = 1};
     for (int shift = 0; shift <= LIBRARY_SHIFT; shift += LIBRARY_SHIFT) {
-        put_long(bytes + STAT_MODE - shift, mode);
-        put_long(bytes + STAT_SIZE - shift, size);
-        put_long(bytes + STAT_BLKSIZE - shift, SECTOR_BYTES);
+        isa_put(bytes + STAT_MODE - shift, 4, mode);
+        isa_put(bytes + STAT_SIZE - shift, 4, size);
+        isa_put(bytes + STAT_BLKSIZE - shift, 4, SECTOR_BYTES);
     }
-    put_long(bytes + STAT_BLOCKS, (size + STAT_BLOCK_BYTES - 1) / STAT_BLOCK_BYTES);
+    isa_put(bytes + STAT_BLOCKS, 4, (size + STAT_BLOCK_BYTES - 1) / STAT_BLOCK_BYTES);
     return call_write(call, address, bytes, sizeof bytes) ? 0 : -EFAULT;
 }
 
-static int describe(bios_call *call, const file_host *host, const struct stat *status, uint32_t address)
+static int describe(bios_call *call, const file_host *host, bool is_folder, int64_t size, uint32_t address)
 {
     uint32_t permissions = host->writable ? ALL_READ | ALL_WRITE : ALL_READ;
-    if (S_ISDIR(status->st_mode))
+    if (is_folder)
         return store_stat(call, address, GUEST_S_IFDIR | ALL_SEARCH | permissions, 0);
-    if (status->st_size > INT32_MAX)
+    if (size > INT32_MAX)
         return -EFBIG;
-    return store_stat(call, address, GUEST_S_IFREG | permissions, (uint32_t)status->st_size);
+    return store_stat(call, address, GUEST_S_IFREG | permissions, (uint32_t)size);
 }
 
 /* int _FileStat(const char *path, struct stat *status, int *errnum). A disc has no links, so it is _FileLstat too. */
@@ -303,10 +242,12 @@ uint32_t file_service_stat(bios_call *call, bios_files *files, file_host *host)
     (void)files;
     file_place place;
     int error = find_existing(call, host, call->arg[0], &place);
-    return finish(call, call->arg[2], error != 0 ? error : describe(call, host, &place.status, call->arg[1]));
+    if (error == 0)
+        error = describe(call, host, S_ISDIR(place.status.st_mode), place.status.st_size, call->arg[1]);
+    return finish(call, call->arg[2], error);
 }
 
-static int link_file(bios_call *call, const file_host *host)
+static int link_file(bios_call *call, file_host *host)
 {
     file_place from;
     file_place to;
@@ -319,7 +260,8 @@ static int link_file(bios_call *call, const file_host *host)
         return -EEXIST;
     if (!host->writable)
         return -EROFS;
-    return link(from.target, to.target) == 0 ? 0 : -errno;
+    error = count_creation(call, host);
+    return error != 0 || link(from.target, to.target) == 0 ? error : -errno;
 }
 
 /* int _FileLink(const char *from, const char *to, int *errnum) */
@@ -339,6 +281,7 @@ static int unlink_file(bios_call *call, const file_host *host)
         return -EISDIR;
     if (!host->writable)
         return -EROFS;
+    file_host_forget_names(host);
     return unlink(place.entry) == 0 ? 0 : -errno;
 }
 
@@ -356,24 +299,18 @@ typedef struct {
     uint32_t number;
     uint32_t mode;   /* 0 if it is not open */
     bios_file *file; /* NULL for a standard stream */
-    int descriptor;
+    host_file *open;
 } handle;
 
-static handle handle_of(const bios_call *call, bios_files *files, const file_host *host)
+static handle handle_of(const bios_call *call, bios_files *files, file_host *host)
 {
     uint32_t number = call->arg[0];
     if (number < FILE_STANDARD_STREAMS)
-        return (handle){number, number == GUEST_STDIN ? MODE_READ : MODE_WRITE, NULL, CLOSED};
+        return (handle){number, number == GUEST_STDIN ? MODE_READ : MODE_WRITE, NULL, NULL};
     uint32_t slot = number - FILE_STANDARD_STREAMS;
     if (slot >= FILE_SLOTS)
-        return (handle){number, 0, NULL, CLOSED};
-    return (handle){number, files->slots[slot].mode, &files->slots[slot], host->descriptors[slot]};
-}
-
-static int64_t size_of(int descriptor)
-{
-    struct stat status;
-    return fstat(descriptor, &status) == 0 ? status.st_size : -errno;
+        return (handle){number, 0, NULL, NULL};
+    return (handle){number, files->slots[slot].mode, &files->slots[slot], &host->open[slot]};
 }
 
 static uint32_t smaller(uint32_t a, uint32_t b)
@@ -388,11 +325,10 @@ uint32_t file_service_close(bios_call *call, bios_files *files, file_host *host)
     if (target.mode == 0 || !target.file)
         return finish(call, call->arg[1], target.mode == 0 ? -EBADF : 0);
     *target.file = (bios_file){0};
-    host->descriptors[target.number - FILE_STANDARD_STREAMS] = CLOSED;
-    return finish(call, call->arg[1], close(target.descriptor) == 0 ? 0 : -errno);
+    return finish(call, call->arg[1], file_host_close(target.open));
 }
 
-static int64_t read_file(bios_call *call, handle source, uint32_t address, uint32_t size)
+static int64_t read_file(bios_call *call, const file_host *host, handle source, uint32_t address, uint32_t size)
 {
     if (!(source.mode & MODE_READ))
         return -EBADF;
@@ -404,9 +340,10 @@ static int64_t read_file(bios_call *call, handle source, uint32_t address, uint3
     uint32_t done = 0;
     while (done < size) {
         uint8_t chunk[CHUNK_BYTES];
-        ssize_t got = pread(source.descriptor, chunk, smaller(size - done, sizeof chunk), source.file->offset);
+        int64_t got =
+            file_host_read_at(host, *source.open, source.file->offset, chunk, smaller(size - done, sizeof chunk));
         if (got < 0)
-            return -errno;
+            return got;
         if (got == 0)
             break;
         if (!call_write(call, address + done, chunk, (size_t)got))
@@ -420,10 +357,10 @@ static int64_t read_file(bios_call *call, handle source, uint32_t address, uint3
 /* int _FileRead(int fd, char *bytes, int size, int *errnum) */
 uint32_t file_service_read(bios_call *call, bios_files *files, file_host *host)
 {
-    return finish(call, call->arg[3], read_file(call, handle_of(call, files, host), call->arg[1], call->arg[2]));
+    return finish(call, call->arg[3], read_file(call, host, handle_of(call, files, host), call->arg[1], call->arg[2]));
 }
 
-static int64_t write_chunk(const file_host *host, handle target, const char *chunk, uint32_t size)
+static int64_t write_chunk(bios_call *call, file_host *host, handle target, const char *chunk, uint32_t size)
 {
     if (!target.file) {
         if (host->writer)
@@ -431,19 +368,26 @@ static int64_t write_chunk(const file_host *host, handle target, const char *chu
                          size);
         return size;
     }
-    int64_t offset = target.mode & MODE_APPEND ? size_of(target.descriptor) : target.file->offset;
-    if (offset < 0)
-        return offset;
+    int64_t end = file_host_size_of(host, *target.open);
+    if (end < 0)
+        return end;
+    int64_t offset = target.mode & MODE_APPEND ? end : target.file->offset;
     if (offset + size > INT32_MAX)
         return -EFBIG;
-    ssize_t put = pwrite(target.descriptor, chunk, size, offset);
+    uint64_t cost = size + (uint64_t)(offset > end ? offset - end : 0); /* a gap is filled with zeros */
+    if (host->written_bytes + cost > FILE_MOST_WRITTEN_BYTES) {
+        call_notice(call, "the limit on what a program may write to files is %d GB", FILE_MOST_WRITTEN_BYTES >> 30);
+        return -ENOSPC;
+    }
+    host->written_bytes += cost;
+    ssize_t put = pwrite(target.open->descriptor, chunk, size, offset);
     if (put <= 0)
         return put == 0 ? -ENOSPC : -errno;
     target.file->offset = (uint32_t)(offset + put);
     return put;
 }
 
-static int64_t write_file(bios_call *call, const file_host *host, handle target, uint32_t address, uint32_t size)
+static int64_t write_file(bios_call *call, file_host *host, handle target, uint32_t address, uint32_t size)
 {
     if (!(target.mode & MODE_WRITE))
         return -EBADF;
@@ -455,7 +399,7 @@ static int64_t write_file(bios_call *call, const file_host *host, handle target,
         uint32_t count = smaller(size - done, sizeof chunk);
         if (!call_read(call, address + done, chunk, count))
             return -EFAULT;
-        int64_t put = write_chunk(host, target, chunk, count);
+        int64_t put = write_chunk(call, host, target, chunk, count);
         if (put < 0)
             return done > 0 ? done : put;
         done += (uint32_t)put;
@@ -469,7 +413,7 @@ uint32_t file_service_write(bios_call *call, bios_files *files, file_host *host)
     return finish(call, call->arg[3], write_file(call, host, handle_of(call, files, host), call->arg[1], call->arg[2]));
 }
 
-static int64_t seek_file(handle target, int32_t distance, uint32_t whence)
+static int64_t seek_file(const file_host *host, handle target, int32_t distance, uint32_t whence)
 {
     if (target.mode == 0)
         return -EBADF;
@@ -479,7 +423,7 @@ static int64_t seek_file(handle target, int32_t distance, uint32_t whence)
     switch (whence) {
     case GUEST_SEEK_SET: break;
     case GUEST_SEEK_CUR: origin = target.file->offset; break;
-    case GUEST_SEEK_END: origin = size_of(target.descriptor); break;
+    case GUEST_SEEK_END: origin = file_host_size_of(host, *target.open); break;
     default: return -EINVAL;
     }
     if (origin < 0)
@@ -494,17 +438,18 @@ static int64_t seek_file(handle target, int32_t distance, uint32_t whence)
 /* int _FileLseek(int fd, int distance, int whence, int *errnum) */
 uint32_t file_service_lseek(bios_call *call, bios_files *files, file_host *host)
 {
-    return finish(call, call->arg[3], seek_file(handle_of(call, files, host), (int32_t)call->arg[1], call->arg[2]));
+    return finish(call, call->arg[3],
+                  seek_file(host, handle_of(call, files, host), (int32_t)call->arg[1], call->arg[2]));
 }
 
 static int stat_file(bios_call *call, const file_host *host, handle target, uint32_t address)
 {
-    struct stat status;
     if (target.mode == 0)
         return -EBADF;
     if (!target.file)
         return store_stat(call, address, GUEST_S_IFCHR | (target.mode & MODE_READ ? ALL_READ : ALL_WRITE), 0);
-    return fstat(target.descriptor, &status) == 0 ? describe(call, host, &status, address) : -errno;
+    int64_t size = file_host_size_of(host, *target.open);
+    return size < 0 ? (int)size : describe(call, host, false, size, address);
 }
 
 /* int _FileFstat(int fd, struct stat *status, int *errnum) */

@@ -1,17 +1,14 @@
 /*
- * The BIOS's file calls, on one folder of the host that stands for the disc's NUON folder. Each is the POSIX call of
- * the same name, with a last argument that says where to put errno.
+ * The BIOS's file calls, on what stands for the disc's NUON folder. Each is the POSIX call of the same name, with a
+ * last argument that says where to put errno.
  */
 #ifndef EMU_HOST_FILE_SERVICE_H
 #define EMU_HOST_FILE_SERVICE_H
 
 #include "emu/host/call.h"
+#include "emu/host/file_host.h"
 
-enum {
-    FILE_STANDARD_STREAMS = 3, /* descriptors 0 to 2 */
-    FILE_SLOTS = 32,           /* the descriptors after those */
-    FILE_PATH_BYTES = 256,
-};
+enum { FILE_STANDARD_STREAMS = 3 }; /* descriptors 0 to 2; the slots come after those */
 
 typedef struct {
     uint32_t mode; /* 0 if the slot is free */
@@ -24,24 +21,7 @@ typedef struct {
     bios_file slots[FILE_SLOTS];
 } bios_files;
 
-/* The host's side. The owner sets `writer` and `context`; without a writer, output is dropped. */
-typedef struct {
-    aries_writer *writer;
-    void *context;
-    char *root; /* without links; NULL if there is none */
-    bool writable;
-    int descriptors[FILE_SLOTS];
-} file_host;
-
-void file_host_init(file_host *host);
-bool file_host_set_root(file_host *host, const char *folder, bool writable, aries_error *error);
-void file_host_release(file_host *host);
-
-/* For the other services, by a guest's path: each returns a size in bytes, or the host's errno value negated. */
-int64_t file_host_size(const file_host *host, const char *path);
-int64_t file_host_read(const file_host *host, const char *path, uint64_t offset, void *bytes, size_t size);
-
-/* Closes every file, and keeps the root and the writer. */
+/* Closes every file, and keeps the root and the writer. Without a root, the files are the program's container's. */
 void file_service_boot(bios_files *files, file_host *host, const aries_program *program);
 
 /* Opens again the files of a saved state. On failure the host's files are as they were. */

@@ -26,8 +26,20 @@ static bool read_section(image_reader *reader, const uint8_t *header)
         .size = isa_get32(header + SECTION_SIZE),
         .is_code = flags & FLAG_TEXT,
     };
+    /* coffpack merges neighbours into sect000, sect001 and so on, and gives them no run address. */
+    if (section.run_address == 0 && strncmp(name, "sect", 4) == 0) {
+        section.run_address = section.load_address;
+        if (reader->image->format == IMAGE_COFF)
+            reader->image->format = IMAGE_PACKED_COFF;
+    }
     uint32_t offset = isa_get32(header + SECTION_DATA);
-    return image_read_section(reader, name, section, !(flags & FLAG_BSS) && offset != 0, offset);
+    if ((flags & FLAG_BSS) || offset == 0)
+        return image_read_section(reader, name, section, CONTENTS_NONE, offset);
+    uint16_t alignment = isa_get16(header + SECTION_ALIGNMENT);
+    if (alignment == 1 || !(alignment & ALIGNMENT_DEFLATED))
+        return image_read_section(reader, name, section, CONTENTS_PLAIN, offset);
+    reader->image->format = IMAGE_COMPRESSED_COFF;
+    return image_read_section(reader, name, section, CONTENTS_DEFLATED, offset);
 }
 
 /* The compiler marks the start of each file's code, where the mark would hide the first function. */
@@ -111,7 +123,8 @@ bool coff_read(image_reader *reader)
     size_t sections_at = (size_t)FILE_BYTES + optional_size;
     size_t section_count = isa_get16(file + FILE_SECTION_COUNT);
     if (!read_optional_header(reader, optional_size) ||
-        !image_require(reader, "the section table", sections_at, section_count * SECTION_BYTES))
+        !image_require(reader, "the section table", sections_at, section_count * SECTION_BYTES) ||
+        !image_allow_sections(reader, section_count))
         return false;
     for (size_t i = 0; i < section_count; i++) {
         size_t known = reader->image->section_count;

@@ -30,6 +30,16 @@ static bool check_identity(const image_reader *reader)
     return true;
 }
 
+/* Before libelf, which makes room for every section. A count of 0 with a table stands for one of over 65,279. */
+static bool check_counts(const image_reader *reader)
+{
+    size_t sections = isa_get16(reader->bytes + offsetof(Elf32_Ehdr, e_shnum));
+    if (sections == 0 && isa_get32(reader->bytes + offsetof(Elf32_Ehdr, e_shoff)) != 0)
+        sections = SHN_LORESERVE;
+    return image_allow_sections(reader, sections) &&
+           image_allow_sections(reader, isa_get16(reader->bytes + offsetof(Elf32_Ehdr, e_phnum)));
+}
+
 /* A section header has only the run address. The load address is in the program header that holds the section. */
 static uint32_t load_address_of(Elf *elf, const GElf_Ehdr *file, const GElf_Shdr *section)
 {
@@ -55,7 +65,8 @@ static bool read_section(image_reader *reader, Elf *elf, const GElf_Ehdr *file, 
         .size = (uint32_t)header->sh_size,
         .is_code = header->sh_flags & SHF_EXECINSTR,
     };
-    return image_read_section(reader, name, section, header->sh_type != SHT_NOBITS, (uint32_t)header->sh_offset);
+    image_contents contents = header->sh_type == SHT_NOBITS ? CONTENTS_NONE : CONTENTS_PLAIN;
+    return image_read_section(reader, name, section, contents, (uint32_t)header->sh_offset);
 }
 
 static bool read_symbols(image_reader *reader, Elf *elf, Elf_Scn *table, const GElf_Shdr *header)
@@ -117,7 +128,7 @@ static bool read_file(image_reader *reader, Elf *elf)
 bool elf_read(image_reader *reader)
 {
     reader->image->format = IMAGE_ELF;
-    if (!check_identity(reader))
+    if (!check_identity(reader) || !check_counts(reader))
         return false;
     char *writable = malloc(reader->size); /* libelf may change the memory that it is given */
     if (!writable)

@@ -14,7 +14,8 @@ enum { IMAGE_MPE_COUNT = 4 };
 typedef struct {
     const uint8_t *bytes;
     size_t size;
-    uint64_t content_size;     /* of the sections read so far */
+    uint64_t content_size; /* of the sections read so far */
+    uint64_t unpacked_size, names_size;
     uint16_t *section_numbers; /* for each of the file's, its number in the image or 0 */
     program_image *image;
     isa_error *error;
@@ -23,8 +24,13 @@ typedef struct {
 /* Fails unless the file has `size` bytes at `offset`. */
 bool image_require(const image_reader *reader, const char *what, uint64_t offset, uint64_t size);
 
-/* Checks a section and adds it, with the file's bytes at `offset` if it has contents. */
-bool image_read_section(image_reader *reader, const char *name, image_section section, bool has_contents,
+/* Fails if the file has more sections than the limit. */
+bool image_allow_sections(const image_reader *reader, size_t count);
+
+typedef enum { CONTENTS_NONE, CONTENTS_PLAIN, CONTENTS_DEFLATED } image_contents;
+
+/* Checks a section and adds it. Its contents are the `section.size` bytes at `offset`. */
+bool image_read_section(image_reader *reader, const char *name, image_section section, image_contents contents,
                         uint32_t offset);
 
 /* Notes that the file's section `number` is the image's last, if the image has more than the `known` that it had. */
@@ -34,6 +40,11 @@ bool image_read_symbol(image_reader *reader, const char *name, image_symbol symb
 
 /* The section that holds a label, counted from 1 as both formats do. 0 for an equate. */
 size_t image_section_number_of(const program_image *image, const image_symbol *symbol);
+
+image_wrapper image_wrapper_of(const uint8_t *bytes, size_t size);
+
+/* Narrows the reader to the COFF or ELF file inside any wrappers. */
+bool image_unwrap(image_reader *reader);
 
 bool coff_read(image_reader *reader);
 bool elf_read(image_reader *reader);

@@ -7,7 +7,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
-typedef enum { IMAGE_COFF, IMAGE_ELF, IMAGE_SOURCE } image_format;
+typedef enum { IMAGE_COFF, IMAGE_ELF, IMAGE_SOURCE, IMAGE_PACKED_COFF, IMAGE_COMPRESSED_COFF } image_format;
+
+/* What the file has around its program. */
+typedef enum { IMAGE_UNWRAPPED, IMAGE_NUON_RUN, IMAGE_NUON_CD } image_wrapper;
+
+/* Limits on a file that is read. The last is on unpacked contents, and on all the symbols' names together. */
+enum { IMAGE_MOST_SECTIONS = 2048, IMAGE_MOST_SYMBOLS = 500000, IMAGE_MOST_BYTES = 64 << 20 };
 
 enum { IMAGE_NO_TARGET = -1 };
 
@@ -40,6 +46,7 @@ typedef struct {
 /* Owns all that it points to. Only sections that are loaded into the guest are listed. */
 typedef struct {
     image_format format;
+    image_wrapper wrapper;
     uint32_t entry;
     int target_mpe; /* or IMAGE_NO_TARGET */
     size_t section_count, symbol_count;
@@ -53,11 +60,15 @@ typedef struct {
     image_line *lines;
 } program_image;
 
-/* Reads an executable COFF or ELF file, recognised by its contents. The error does not name the file. */
+/* Reads an executable COFF or ELF file, bare or wrapped, by its contents. The error does not name the file. */
 bool image_parse(const uint8_t *bytes, size_t size, program_image *image, isa_error *error);
 
-/* Whether the bytes start as a COFF or ELF file does, so that image_parse is the one to judge them. */
+/* Whether the bytes start as a COFF or ELF file or a wrapper does, so that image_parse is the one to judge them. */
 bool image_has_magic(const uint8_t *bytes, size_t size);
+
+/* A stricter test, for picking the programs out of other files. It looks at IMAGE_HEAD_BYTES at most. */
+enum { IMAGE_HEAD_BYTES = 20 };
+bool image_is_program(const uint8_t *bytes, size_t size);
 
 /* Each makes an executable file, with symbols; ELF has the lines too. The caller frees `*bytes`. */
 bool image_write_elf(const program_image *image, uint8_t **bytes, size_t *size, isa_error *error);

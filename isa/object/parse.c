@@ -1,5 +1,7 @@
 /* Recognising a program file, and the checks that both formats need. No number in a file is trusted. */
 #include "isa/bytes.h"
+#include "isa/object/coff_layout.h"
+#include "isa/object/deflate.h"
 #include "isa/object/formats.h"
 
 #include <elf.h>
@@ -16,25 +18,60 @@ bool image_require(const image_reader *reader, const char *what, uint64_t offset
                     what, size, offset, reader->size);
 }
 
-bool image_read_section(image_reader *reader, const char *name, image_section section, bool has_contents,
-                        uint32_t offset)
+bool image_allow_sections(const image_reader *reader, size_t count)
 {
+    return count <= IMAGE_MOST_SECTIONS ||
+           isa_fail(reader->error, "too many sections: the limit is %d", IMAGE_MOST_SECTIONS);
+}
+
+static bool add_section(image_reader *reader, const char *name, image_section section, const uint8_t *contents)
+{
+    uint32_t highest = section.load_address > section.run_address ? section.load_address : section.run_address;
     if (section.size == 0)
         return true;
-    uint32_t highest = section.load_address > section.run_address ? section.load_address : section.run_address;
     if (section.size - 1 > UINT32_MAX - highest)
         return isa_fail(reader->error, "section %s, of %u bytes at 0x%08x, runs past the end of the address space",
                         name, section.size, highest);
-    if (has_contents) {
-        if (!image_require(reader, "a section", offset, section.size))
-            return false;
-        reader->content_size += section.size;
-        if (reader->content_size > reader->size)
-            return isa_fail(reader->error, "corrupt: section %s at offset %u overlaps others in the file", name,
-                            offset);
+    reader->unpacked_size += contents ? section.size : 0;
+    if (reader->unpacked_size > IMAGE_MOST_BYTES)
+        return isa_fail(reader->error, "too large at section %s: the limit on the contents of sections is %d MB", name,
+                        IMAGE_MOST_BYTES >> 20);
+    return image_add_section(reader->image, name, section, contents) || isa_fail(reader->error, "out of memory");
+}
+
+/* The file does not give the unpacked size. One byte more than the limit is enough to be refused. */
+static bool add_deflated_section(image_reader *reader, const char *name, image_section section, uint32_t offset)
+{
+    uint32_t room = (uint32_t)(IMAGE_MOST_BYTES + 1 - reader->unpacked_size);
+    uint8_t *unpacked = malloc(room);
+    z_stream stream = {
+        .next_in = reader->bytes + offset, .avail_in = section.size, .next_out = unpacked, .avail_out = room};
+    if (!unpacked || inflateInit2(&stream, DEFLATE_RAW) != Z_OK) {
+        free(unpacked);
+        return isa_fail(reader->error, "out of memory");
     }
-    return image_add_section(reader->image, name, section, has_contents ? reader->bytes + offset : NULL) ||
-           isa_fail(reader->error, "out of memory");
+    bool is_whole = inflate(&stream, Z_FINISH) == Z_STREAM_END;
+    inflateEnd(&stream);
+    section.size = room - stream.avail_out;
+    bool ok = is_whole || section.size == room
+                  ? add_section(reader, name, section, unpacked)
+                  : isa_fail(reader->error, "corrupt: section %s at offset %u cannot be unpacked", name, offset);
+    free(unpacked);
+    return ok;
+}
+
+bool image_read_section(image_reader *reader, const char *name, image_section section, image_contents contents,
+                        uint32_t offset)
+{
+    if (section.size == 0 || contents == CONTENTS_NONE)
+        return add_section(reader, name, section, NULL);
+    if (!image_require(reader, "a section", offset, section.size))
+        return false;
+    reader->content_size += section.size;
+    if (reader->content_size > reader->size)
+        return isa_fail(reader->error, "corrupt: section %s at offset %u overlaps others in the file", name, offset);
+    return contents == CONTENTS_DEFLATED ? add_deflated_section(reader, name, section, offset)
+                                         : add_section(reader, name, section, reader->bytes + offset);
 }
 
 void image_number_section(image_reader *reader, size_t number, size_t known)
@@ -45,6 +82,10 @@ void image_number_section(image_reader *reader, size_t number, size_t known)
 
 bool image_read_symbol(image_reader *reader, const char *name, image_symbol symbol)
 {
+    reader->names_size += strnlen(name, IMAGE_LONGEST_NAME);
+    if (reader->image->symbol_count == IMAGE_MOST_SYMBOLS || reader->names_size > IMAGE_MOST_BYTES)
+        return isa_fail(reader->error, "too many symbols: the limit is %d, with %d MB of names", IMAGE_MOST_SYMBOLS,
+                        IMAGE_MOST_BYTES >> 20);
     return image_add_symbol(reader->image, name, symbol) || isa_fail(reader->error, "out of memory");
 }
 
@@ -63,7 +104,18 @@ static bool is_elf(const uint8_t *bytes, size_t size)
 
 bool image_has_magic(const uint8_t *bytes, size_t size)
 {
-    return size > 0 && (is_coff(bytes, size) || is_elf(bytes, size));
+    return size > 0 && (is_coff(bytes, size) || is_elf(bytes, size) || image_wrapper_of(bytes, size));
+}
+
+bool image_is_program(const uint8_t *bytes, size_t size)
+{
+    if (size < IMAGE_HEAD_BYTES)
+        return false;
+    if (is_elf(bytes, size))
+        return isa_get16(bytes + offsetof(Elf32_Ehdr, e_machine)) == ELF_MACHINE_NUON;
+    uint16_t optional_size = isa_get16(bytes + FILE_OPTIONAL_SIZE);
+    return image_wrapper_of(bytes, size) || (isa_get16(bytes) == COFF_EXECUTABLE &&
+                                             (optional_size == OPTIONAL_TARGET || optional_size == OPTIONAL_BYTES));
 }
 
 bool image_parse(const uint8_t *bytes, size_t size, program_image *image, isa_error *error)
@@ -72,12 +124,14 @@ bool image_parse(const uint8_t *bytes, size_t size, program_image *image, isa_er
     if (size == 0)
         return isa_fail(error, "the file is empty");
     if (!image_has_magic(bytes, size))
-        return isa_fail(error, "not a NUON program: there is no COFF or ELF magic number at offset 0");
+        return isa_fail(
+            error, "not a NUON program: it is encrypted, or in an unknown format (no known magic number at offset 0)");
 
-    image_reader reader = {bytes, size, 0, calloc(UINT16_MAX + 1, sizeof(uint16_t)), image, error};
+    image_reader reader = {.bytes = bytes, .size = size, .image = image, .error = error};
+    reader.section_numbers = calloc(UINT16_MAX + 1, sizeof *reader.section_numbers);
     if (!reader.section_numbers)
         return isa_fail(error, "out of memory");
-    bool ok = is_coff(bytes, size) ? coff_read(&reader) : elf_read(&reader);
+    bool ok = image_unwrap(&reader) && (is_coff(reader.bytes, reader.size) ? coff_read : elf_read)(&reader);
     free(reader.section_numbers);
     if (ok && image->section_count == 0)
         ok = isa_fail(error, "the file has no section to load");

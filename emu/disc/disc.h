@@ -1,0 +1,45 @@
+/* A program in a folder, an image or an archive, and the files that go with it. They are read in place. */
+#ifndef EMU_DISC_DISC_H
+#define EMU_DISC_DISC_H
+
+#include "emu/disc/volume.h"
+
+enum { DISC_MOST_NESTING = 4, DISC_MOST_INNER_ZIP_BYTES = 256 << 20 };
+
+/* Machines on several threads may share one. */
+typedef struct nuon_disc nuon_disc;
+
+/*
+ * Finds the program in `volume`, which it takes over, on failure too. The user calls the volume `name`, and `inside` is
+ * the rest of the path that they gave, which may be empty. Returns NULL on failure, with an error that names the file.
+ */
+nuon_disc *disc_open(disc_volume *volume, const char *name, const char *inside, isa_error *error);
+
+/* Takes NULL too. */
+void disc_free(nuon_disc *disc);
+
+/* The program's file, which the caller frees before the disc. The error does not name it. */
+byte_source *disc_open_program(nuon_disc *disc, isa_error *error);
+
+/* Fails if an archive has a checksum for the program, and that is wrong. */
+bool disc_verify_program(nuon_disc *disc, isa_error *error);
+
+/* Paths that go on through the containers: of the program, and of its NUON folder. */
+const char *disc_program_path(const nuon_disc *disc);
+const char *disc_files_path(const nuon_disc *disc);
+
+/* The containers from the outside in. NULL past the last. */
+const char *disc_container_name(const nuon_disc *disc, size_t index);
+
+/* The NUON folder, without links, if it is one of the host's; or NULL. If it is, use that and not the calls below. */
+const char *disc_host_folder(const nuon_disc *disc);
+
+/* These take a path under the NUON folder that has no `.` or `..`. The first returns 0 or an errno value. */
+int disc_find(const nuon_disc *disc, const char *path, const volume_entry **file); /* NULL for a folder */
+
+/* Each returns a size in bytes, or -1 with the error set. */
+int64_t disc_size(nuon_disc *disc, const volume_entry *file, isa_error *error);
+int64_t disc_read(nuon_disc *disc, const volume_entry *file, uint64_t offset, void *bytes, size_t size,
+                  isa_error *error);
+
+#endif

@@ -1,0 +1,41 @@
+/* Bytes that can be read at any offset without being in memory: a file, a part of one, or a deflated part. */
+#ifndef EMU_DISC_SOURCE_H
+#define EMU_DISC_SOURCE_H
+
+#include "isa/error.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* Each kind starts with this, and is one block from malloc. */
+typedef struct byte_source byte_source;
+struct byte_source {
+    uint64_t size;
+    bool (*read)(byte_source *source, uint64_t offset, uint8_t *bytes, size_t size, isa_error *error);
+    void (*release)(byte_source *source); /* or NULL */
+};
+
+/* Zeroed room for a kind of source, `bytes` long, that starts with `head`. */
+void *source_create(size_t bytes, byte_source head, isa_error *error);
+
+/* Each returns NULL on failure. These two take over a regular file, and a block from malloc, on failure too. */
+byte_source *source_of_file(int descriptor, isa_error *error);
+byte_source *source_of_memory(uint8_t *bytes, size_t size, isa_error *error);
+
+/* These borrow `whole`. The second is `size` bytes once it is unpacked. */
+byte_source *source_of_part(byte_source *whole, uint64_t offset, uint64_t size, isa_error *error);
+byte_source *source_of_deflated(byte_source *whole, uint64_t offset, uint64_t size, isa_error *error);
+
+/* Reads all of the bytes, or fails. */
+bool source_read(byte_source *source, uint64_t offset, void *bytes, size_t size, isa_error *error);
+
+/* How many of `most` bytes at `offset` lie before the end. */
+size_t source_bytes_at(const byte_source *source, uint64_t offset, size_t most);
+
+/* Fails, saying that the source is truncated, unless it has `size` bytes at `offset`. */
+bool source_require(const byte_source *source, const char *what, uint64_t offset, uint64_t size, isa_error *error);
+
+/* Takes NULL too. */
+void source_free(byte_source *source);
+
+#endif

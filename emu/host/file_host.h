@@ -1,0 +1,61 @@
+/*
+ * The host's side of the guest's files. They lie under the root if the caller has set one, or else with the program in
+ * its container. Functions that return a signed number give the host's errno value, negated, on failure.
+ */
+#ifndef EMU_HOST_FILE_HOST_H
+#define EMU_HOST_FILE_HOST_H
+
+#include "emu/aries.h"
+#include "emu/disc/disc.h"
+#include "emu/host/file_path.h"
+
+enum { FILE_SLOTS = 32, FILE_CLOSED = -1 };
+
+/* What a guest may do to a writable root, from one reset to the next. */
+enum { FILE_MOST_WRITTEN_BYTES = 1 << 30, FILE_MOST_CREATED = 4096 };
+
+/* An open file: one of the host's, or one in a container. */
+typedef struct {
+    int descriptor;
+    const volume_entry *member;
+} host_file;
+
+/* The owner sets `writer` and `context`; without a writer, output is dropped. */
+typedef struct {
+    aries_writer *writer;
+    void *context;
+    char *root; /* without links; NULL if there is none */
+    bool writable;
+    nuon_disc *disc; /* the program's, or NULL */
+    uint64_t written_bytes, created;
+    host_file open[FILE_SLOTS];
+    struct recent_files *recent; /* kept open for file_host_read; may be NULL */
+} file_host;
+
+void file_host_init(file_host *host);
+
+/* A NULL folder takes the root away. */
+bool file_host_set_root(file_host *host, const char *folder, bool writable, aries_error *error);
+void file_host_release(file_host *host);
+
+/* Closes every file, and keeps the root and the writer. `disc` may be NULL. */
+void file_host_reset(file_host *host, nuon_disc *disc);
+
+/* For the other services, by a guest's path. Each returns a size in bytes. */
+int64_t file_host_size(const file_host *host, const char *path);
+int64_t file_host_read(const file_host *host, const char *path, uint64_t offset, void *bytes, size_t size);
+
+/* Those two keep files open. Call this when a name may have come to mean another file. */
+void file_host_forget_names(const file_host *host);
+
+/* By a normalised path. Returns 0 if at least the file's folder exists. */
+int file_host_find(const file_host *host, const char *relative, file_place *place);
+
+/* `flags` are open()'s, and only read a file in a container. Returns 0. */
+int file_host_open(const file_place *place, int flags, host_file *file);
+int file_host_close(host_file *file);
+
+int64_t file_host_size_of(const file_host *host, host_file file);
+int64_t file_host_read_at(const file_host *host, host_file file, uint64_t offset, void *bytes, size_t size);
+
+#endif
