@@ -8,6 +8,8 @@
 /* Archives made on Windows may have backslashes. */
 static const char separators[] = "/\\";
 
+enum { LONGEST_PATH = VOLUME_PATH_BYTES - sizeof "/" }; /* a folder gains a slash */
+
 typedef enum { PATH_TIDY, PATH_LEADS_OUT, PATH_TOO_LONG } path_verdict;
 
 static int fold(char letter)
@@ -23,7 +25,6 @@ int volume_compare(const char *a, const char *b, size_t length)
     return 0;
 }
 
-/* Leaves room for a last slash. */
 static path_verdict tidy_path(const char *path, char tidy[VOLUME_PATH_BYTES])
 {
     size_t length = 0;
@@ -34,7 +35,7 @@ static path_verdict tidy_path(const char *path, char tidy[VOLUME_PATH_BYTES])
                 return PATH_LEADS_OUT;
             continue;
         }
-        if (++depth > VOLUME_MOST_DEPTH || length + name + 2 >= VOLUME_PATH_BYTES)
+        if (++depth > VOLUME_MOST_DEPTH || length + (length > 0) + name > LONGEST_PATH)
             return PATH_TOO_LONG;
         if (length > 0)
             tidy[length++] = '/';
@@ -65,8 +66,8 @@ bool volume_add(disc_volume *volume, const char *path, bool is_folder, volume_en
     char tidy[VOLUME_PATH_BYTES];
     path_verdict verdict = path ? tidy_path(path, tidy) : PATH_LEADS_OUT;
     if (verdict == PATH_TOO_LONG)
-        return isa_fail(error, "a path in it is too long: the limit is %d bytes, and %d folders deep",
-                        VOLUME_PATH_BYTES, VOLUME_MOST_DEPTH);
+        return isa_fail(error, "a path in it is too long: the limit is %d bytes, and %d folders deep", LONGEST_PATH,
+                        VOLUME_MOST_DEPTH);
     if (verdict == PATH_LEADS_OUT || !tidy[0])
         return true;
     if (!check_size(entry.size, error))

@@ -1,6 +1,8 @@
 /* The BIOS's file calls, made by a guest on a temporary folder. */
+#include "emu/machine.h"
 #include "tests/support/bios_script.h"
 #include "tests/support/cli.h"
+#include "tests/support/guest.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -25,6 +27,7 @@ enum {
     TOO_MANY = 24,
     NOT_A_TERMINAL = 25,
     TOO_BIG = 27,
+    NO_SPACE = 28,
     NO_SEEKING = 29,
     READ_ONLY = 30,
     NAME_TOO_LONG = 91,
@@ -328,6 +331,38 @@ START_TEST(read_into_unmapped_memory_faults_the_guest)
     ck_assert_int_eq(script_try(), ARIES_STOP_FAULT);
 }
 
+START_TEST(writing_past_the_limit_is_refused_and_named)
+{
+    set_root(true);
+    EXPECT(FIRST, OPEN, script_string("big"), WRONLY | CREAT, 0666);
+    EXPECT(FILE_MOST_WRITTEN_BYTES - 2, LSEEK, FIRST, FILE_MOST_WRITTEN_BYTES - 2, FROM_START);
+    EXPECT(2, WRITE, FIRST, buffer, 2);
+    EXPECT(0, LSEEK, FIRST, 0, FROM_START);
+    EXPECT_ERROR(NO_SPACE, WRITE, FIRST, buffer, 1);
+    script_run();
+    ck_assert_ptr_nonnull(strstr(script_output(ARIES_NOTICE), "write to files is 1 GB"));
+}
+
+START_TEST(creating_files_past_the_limit_is_refused_and_named)
+{
+    guest *maker = guest_on(
+        aries_create(),
+        guest_text(
+            ".include \"%s\"\n.origin $80010000\n.cache\n mv_s #0,r12\n"
+            "more: mv_s #name,r0\n mv_s #%d,r1\n mv_s #0,r3\n jsr _FileOpen,nop\n cmp #0,r0\n bra lt,_BiosExit,nop\n"
+            " mv_s #0,r1\n jsr _FileClose,nop\n mv_s #name,r0\n mv_s #0,r1\n jsr _FileUnlink,nop\n add #1,r12\n bra "
+            "more,nop\n"
+            "name: .dc.b 110,0\n",
+            cli_in_project("firmware/bios.i"), WRONLY | CREAT));
+    aries_error error;
+    ck_assert(aries_set_root(maker->machine, "root", true, &error));
+    maker->machine->files.created = FILE_MOST_CREATED - 3;
+    ck_assert_int_eq(guest_run(maker, 5), ARIES_STOP_EXIT);
+    ck_assert_uint_eq(guest_core(maker, 3)->r[12], 3);
+    ck_assert_ptr_nonnull(strstr(maker->notices, "may create is 4096"));
+    guest_free(maker);
+}
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("file service");
@@ -351,5 +386,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, descriptor_that_is_not_open_is_refused);
     tcase_add_test(tests, descriptors_run_out_and_are_reused);
     tcase_add_test(tests, read_into_unmapped_memory_faults_the_guest);
+    tcase_add_test(tests, writing_past_the_limit_is_refused_and_named);
+    tcase_add_test(tests, creating_files_past_the_limit_is_refused_and_named);
     return suite;
 }

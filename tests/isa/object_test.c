@@ -1,5 +1,6 @@
 /* Reading COFF and ELF, whole and damaged, and writing both. */
 #include "isa/bytes.h"
+#include "isa/object/coff_layout.h"
 #include "tests/isa/helpers.h"
 
 typedef struct {
@@ -163,6 +164,8 @@ static const struct {
     {LINKED_COFF, SYMBOL_COUNT, 4, 0xffffffff, "the symbol table needs"},
     {LINKED_COFF, RODATA_HEADER + SIZE, 4, 0x70000000, "needs 1879048192 bytes at offset 484"},
     {LINKED_COFF, COMM_HEADER + SIZE, 4, 0xf0000000, "end of the address space"},
+    {OUR_ELF, 48, 2, IMAGE_MOST_SECTIONS + 1, "too many sections"},
+    {OUR_ELF, 48, 2, 0, "too many sections"}, /* the count is elsewhere, being too large for the header */
     {OUR_ELF, 16, 2, 1, "object file"},
     {OUR_ELF, 4, 2, 0x0201, "another machine"}, /* 64-bit, little-endian */
     {OUR_ELF, 18, 2, 20, "another machine"},    /* PowerPC */
@@ -202,6 +205,53 @@ START_TEST(corrupt_file_never_yields_more_bytes_than_it_has)
 }
 END_TEST
 
+/* A COFF file of one section, whose alignment marks it as compressed. Its `contents` are raw deflate. */
+static program_file compressed_file(const uint8_t *contents, uint32_t size)
+{
+    enum { HEADER = FILE_BYTES + OPTIONAL_BYTES, CONTENTS = HEADER + SECTION_BYTES };
+    program_file file = {{0x01, 0x20, 0, 1, [FILE_OPTIONAL_SIZE + 1] = OPTIONAL_BYTES}, CONTENTS + size};
+    isa_put(file.bytes + HEADER + SECTION_SIZE, 4, size);
+    isa_put(file.bytes + HEADER + SECTION_DATA, 4, CONTENTS);
+    isa_put(file.bytes + HEADER + SECTION_ALIGNMENT, 2, 32 | ALIGNMENT_DEFLATED);
+    memcpy(file.bytes + CONTENTS, contents, size);
+    return file;
+}
+
+START_TEST(compressed_section_is_unpacked)
+{
+    static const uint8_t deflated[] = {0x4b, 0x4c, 0x4a, 0x4e, 0x84, 0x21, 0x00, 0x00}; /* padded, as zcoff does */
+    program_file file = compressed_file(deflated, sizeof deflated);
+    program_image image = parse_or_fail(&file);
+    ck_assert_int_eq(image.format, IMAGE_COMPRESSED_COFF);
+    ck_assert_uint_eq(image.sections[0].size, 12);
+    ck_assert_mem_eq(image.sections[0].bytes, "abcabcabcabc", 12);
+    image_free(&image);
+    file = compressed_file(deflated, 4);
+    require_refusal(&file, "cannot be unpacked");
+}
+END_TEST
+
+START_TEST(counts_of_sections_and_symbols_have_limits)
+{
+    enum { SYMBOLS_AT = FILE_BYTES + OPTIONAL_BYTES, BYTES = SYMBOLS_AT + (IMAGE_MOST_SYMBOLS + 2) * SYMBOL_BYTES };
+    static uint8_t bytes[BYTES] = {0x01, 0x20, [FILE_OPTIONAL_SIZE + 1] = OPTIONAL_BYTES};
+    program_image image;
+    isa_error error;
+    isa_put(bytes + FILE_SECTION_COUNT, 2, IMAGE_MOST_SECTIONS + 1);
+    ck_assert(!image_parse(bytes, BYTES, &image, &error));
+    ck_assert_str_eq(error.message, "too many sections: the limit is 2048");
+
+    isa_put(bytes + FILE_SECTION_COUNT, 2, 0);
+    isa_put(bytes + FILE_SYMBOLS, 4, SYMBOLS_AT);
+    isa_put(bytes + FILE_SYMBOL_COUNT, 4, IMAGE_MOST_SYMBOLS + 1);
+    static const uint8_t symbol[SYMBOL_BYTES] = {'s', [SYMBOL_SECTION + 1] = 1, [SYMBOL_CLASS] = CLASS_EXTERNAL};
+    for (size_t i = 0; i <= IMAGE_MOST_SYMBOLS; i++)
+        memcpy(bytes + SYMBOLS_AT + i * SYMBOL_BYTES, symbol, SYMBOL_BYTES);
+    ck_assert(!image_parse(bytes, BYTES, &image, &error));
+    ck_assert_ptr_nonnull(strstr(error.message, "too many symbols: the limit is 500000"));
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("object");
@@ -213,5 +263,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, file_cut_at_any_length_is_truncated, 0, SAMPLE_COUNT);
     tcase_add_loop_test(tests, refusal_gives_the_cause, 0, COUNT(DAMAGE));
     tcase_add_loop_test(tests, corrupt_file_never_yields_more_bytes_than_it_has, 0, SAMPLE_COUNT);
+    tcase_add_test(tests, compressed_section_is_unpacked);
+    tcase_add_test(tests, counts_of_sections_and_symbols_have_limits);
     return suite;
 }

@@ -1,0 +1,331 @@
+/* One program, run from every kind of container. */
+#include "emu/machine.h"
+#include "tests/disc/containers.h"
+#include "tests/support/guest.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define RUN(...) ARIES("run", "--headless", "--frames", "10", __VA_ARGS__)
+#define IMAGE(...) TOOL("genisoimage", "-quiet", "-input-charset", "utf-8", "-no-pad", __VA_ARGS__)
+
+static void assert_reads_its_data(cli_result result)
+{
+    ck_assert_msg(result.status == 0, "%s", result.err.text);
+    ck_assert_str_eq(result.out.text, CONTAINERS_DATA);
+}
+
+static const char *put_loose(const char *name, const char *path)
+{
+    TOOL("mv", "disc/NUON", "loose");
+    ck_assert_int_eq(unlink("loose/nuon.run"), 0);
+    cli_copy(name, path);
+    return path;
+}
+
+static const char *coff(void)
+{
+    return put_loose("reader.cof", "loose/any name");
+}
+
+static const char *elf(void)
+{
+    return put_loose("reader.elf", "loose/game.elf");
+}
+
+static const char *packed_coff(void)
+{
+    return put_loose("packed.cof", "loose/game.cof");
+}
+
+static const char *nuon_cd(void)
+{
+    return put_loose("NUON.CD", "loose/NUON.CD");
+}
+
+static const char *nuon_run(void)
+{
+    return "disc/NUON/nuon.run";
+}
+
+static const char *disc_folder(void)
+{
+    return "disc";
+}
+
+static const char *nuon_folder(void)
+{
+    return "disc/NUON/";
+}
+
+static const char *joliet_image(void)
+{
+    IMAGE("-J", "-o", "image", "disc");
+    return "image";
+}
+
+static const char *rock_ridge_cd(void)
+{
+    ck_assert_int_eq(unlink("disc/NUON/nuon.run"), 0);
+    cli_copy("NUON.CD", "disc/NUON.CD");
+    IMAGE("-R", "-o", "image", "disc");
+    return "image";
+}
+
+static const char *plain_image(void)
+{
+    IMAGE("-o", "image", "disc");
+    return "image";
+}
+
+static const char *bridge_image(void)
+{
+    IMAGE("-udf", "-o", "image", "disc");
+    return "image";
+}
+
+static const char *udf_image(void)
+{
+    containers_make_udf("disc", "image");
+    return "image";
+}
+
+static const char *zip_in_other_case(void)
+{
+    TOOL("mkdir", "-p", "Spiel f\xc3\xbcr NUON/v1");
+    TOOL("mv", "disc/NUON/nuon.run", "disc/NUON/NUON.RUN");
+    TOOL("mv", "disc/NUON", "Spiel f\xc3\xbcr NUON/v1/nuon");
+    TOOL("zip", "-qrD", "game.zip", "Spiel f\xc3\xbcr NUON");
+    return "game.zip";
+}
+
+static const struct {
+    const char *(*make)(void);
+    const char *inside, *format;
+} forms[] = {
+    {coff, NULL, "COFF"},
+    {elf, NULL, "ELF"},
+    {packed_coff, NULL, "packed COFF"},
+    {nuon_cd, NULL, "NUON.CD, holding packed COFF"},
+    {nuon_run, NULL, "nuon.run, holding packed COFF"},
+    {disc_folder, "folder", "nuon.run"},
+    {nuon_folder, "folder", "nuon.run"},
+    {joliet_image, "ISO 9660 image", "nuon.run"},
+    {rock_ridge_cd, "ISO 9660 image", "NUON.CD"},
+    {plain_image, "ISO 9660 image", "nuon.run"},
+    {bridge_image, "ISO 9660 and UDF bridge image", "nuon.run"},
+    {udf_image, "UDF image", "nuon.run"},
+    {zip_in_other_case, "ZIP archive", "nuon.run"},
+};
+
+START_TEST(program_reads_its_data_from_each_form_and_from_a_zip_of_it)
+{
+    const char *path = forms[_i].make();
+    assert_reads_its_data(RUN(path));
+    const char *whole = forms[_i].inside ? path : forms[_i].make == nuon_run ? "disc" : "loose";
+    TOOL("zip", "-qr", "-0", "stored.zip", whole);
+    TOOL("zip", "-qr", "-n", ":", "deflated.zip", whole);
+    assert_reads_its_data(RUN("stored.zip"));
+    assert_reads_its_data(RUN("deflated.zip"));
+}
+
+START_TEST(info_says_what_it_found)
+{
+    cli_file listing = ARIES("info", forms[_i].make()).out;
+    char line[128];
+    snprintf(line, sizeof line, "Format  %s", forms[_i].format);
+    ASSERT_MENTIONS(listing, line);
+    snprintf(line, sizeof line, "Inside  %s\n", forms[_i].inside ? forms[_i].inside : "");
+    ck_assert(forms[_i].inside ? cli_mentions(listing, line) : !cli_mentions(listing, "Inside"));
+    ASSERT_MENTIONS(listing, "  80010000  80010000 ");
+}
+
+START_TEST(state_with_an_open_file_resumes_from_each_form)
+{
+    cli_result first =
+        ARIES("run", "--headless", "--frames", "1", "--save-state", "state", "--root", "disc/NUON", "reader.cof");
+    ck_assert_str_eq(first.out.text, "from ");
+    cli_result rest = RUN("--load-state", "state", forms[_i].make());
+    ck_assert_msg(rest.status == 0, "%s", rest.err.text);
+    ck_assert_str_eq(rest.out.text, "the disc\n");
+}
+
+START_TEST(info_and_dis_go_through_nested_containers)
+{
+    TOOL("zip", "-q", "game.zip", bridge_image());
+    ASSERT_MENTIONS(ARIES("info", "game.zip").out, "File    game.zip/image/NUON/nuon.run\n"
+                                                   "Inside  ZIP archive > ISO 9660 and UDF bridge image\n"
+                                                   "Files   game.zip/image/NUON/\n");
+    ASSERT_MENTIONS(ARIES("dis", "game.zip").out, "\n80010000  ");
+}
+
+START_TEST(several_programs_are_listed_as_paths_that_choose_them)
+{
+    TOOL("mkdir", "-p", "all/one", "all/two");
+    cli_copy("cases/bios/hello.cof", "all/one/hello.cof");
+    cli_copy(joliet_image(), "all/two/cd.iso");
+    cli_write_text("all/readme.txt", "two games");
+    TOOL("zip", "-qr", "all.zip", "all");
+    cli_result result = RUN("all.zip");
+    ck_assert_int_eq(result.status, 2);
+    ck_assert_str_eq(result.err.text, "aries: all.zip: it holds 2 programs; choose one by giving its path:\n"
+                                      "  all.zip/all/one/hello.cof\n  all.zip/all/two/cd.iso\n");
+    ASSERT_MENTIONS(RUN("all").err, "\n  all/two/cd.iso\n");
+    ck_assert_str_eq(RUN("all.zip/all/one/hello.cof").out.text, RUN("cases/bios/hello.cof").out.text);
+    assert_reads_its_data(RUN("all.zip/all/two/cd.iso"));
+    assert_reads_its_data(RUN("all.zip/ALL/Two/"));
+    assert_reads_its_data(RUN("all.zip/all/two/cd.iso/nuon/NUON.RUN"));
+    ASSERT_MENTIONS(RUN("all.zip/all/three").err, "all.zip: there is no all/three in this ZIP archive");
+}
+
+START_TEST(long_list_of_programs_says_how_many_more)
+{
+    TOOL("mkdir", "many");
+    for (int i = 0; i < 100; i++) {
+        char name[64];
+        snprintf(name, sizeof name, "many/\033[2J\nprogram %d.cof", i);
+        cli_copy("reader.cof", name);
+    }
+    cli_file message = RUN("many").err;
+    ASSERT_MENTIONS(message, "100 programs");
+    ASSERT_MENTIONS(message, "\n  many/\\x1b[2J?program 0.cof\n");
+    ASSERT_MENTIONS(message, " more\n");
+}
+
+START_TEST(file_that_a_player_starts_stands_for_its_disc)
+{
+    cli_copy("cases/bios/hello.cof", "disc/NUON/level2.cof");
+    containers_make_cd("cases/compute/wild.cof", "disc/NUON.CD");
+    TOOL("mkdir", "disc/NUON/extra");
+    containers_sign("cases/compute/wild.cof", "disc/NUON/extra/nuon.run");
+    TOOL("zip", "-qr", "one.zip", "disc");
+    assert_reads_its_data(RUN("one.zip"));
+    TOOL("zip", "-qr", "two.zip", "disc", "reader.elf");
+    ASSERT_MENTIONS(RUN("two.zip").err, "2 programs");
+}
+
+START_TEST(root_from_the_caller_replaces_the_containers_files)
+{
+    const char *image = bridge_image();
+    cli_write_text("disc/NUON/Data/Level_1.txt", "from the root");
+    ck_assert_str_eq(RUN(image, "--root", "disc/NUON").out.text, "from the root");
+}
+
+START_TEST(archive_can_be_streamed_or_zip64_or_standard_input)
+{
+    TOOL("zip", "-qr", "-fd", "streamed.zip", "disc");
+    TOOL("zip", "-qr", "-fz", "wide.zip", "disc");
+    assert_reads_its_data(RUN("streamed.zip"));
+    assert_reads_its_data(
+        cli_finish(cli_start((cli_streams){.input = "wide.zip"}, CLI_WORDS("run", "--headless", "-"))));
+}
+
+START_TEST(library_parses_every_form_from_memory_as_one_program)
+{
+    TOOL("zip", "-qr", "game.zip", "disc");
+    const char *const paths[] = {"reader.cof", "reader.elf", "packed.cof", "nuon.run", "NUON.CD", "game.zip"};
+    uint64_t identity = 0;
+    for (int i = 0; i < COUNT(paths); i++) {
+        aries_error error;
+        cli_file file = cli_read(paths[i]);
+        aries_program *program = aries_program_parse("x", (const uint8_t *)file.text, file.size, &error);
+        ck_assert_msg(program, "%s", error.message);
+        ck_assert(i == 0 || program->identity == identity);
+        ck_assert_ptr_null(aries_program_folder(program));
+        identity = program->identity;
+        aries_program_free(program);
+    }
+    program_image image;
+    isa_error cause;
+    ck_assert(!program_parse_binary((const uint8_t *)" nop\n", 5, &image, &cause));
+}
+
+static const char *zip_with_links(void)
+{
+    TOOL("zip", "-qry", "game.zip", "disc");
+    containers_patch("game.zip", "disc/NUON/xx/", "disc/NUON/../");
+    return "game.zip";
+}
+
+static const char *rock_ridge_image(void)
+{
+    IMAGE("-R", "-o", "image", "disc");
+    return "image";
+}
+
+static const char *(*const roots[])(void) = {disc_folder, zip_with_links, rock_ridge_image, bridge_image};
+
+START_TEST(services_read_the_nuon_folder_and_nothing_else)
+{
+    TOOL("mkdir", "disc/NUON/xx");
+    cli_write_text("disc/NUON/xx/up.txt", "up");
+    cli_write_text("disc/NUON/empty", "");
+    ck_assert_int_eq(link("disc/NUON/Data/Level_1.txt", "disc/NUON/twin"), 0);
+    if (roots[_i] != bridge_image)
+        ck_assert_int_eq(symlink("../outside.txt", "disc/NUON/link"), 0);
+    aries_error error;
+    aries_program *program = aries_program_open(roots[_i](), &error);
+    aries_machine *machine = aries_create();
+    ck_assert_msg(program && aries_load(machine, program, &error), "%s", error.message);
+    ck_assert_int_eq(aries_program_folder(program) != NULL, roots[_i] == disc_folder);
+
+    const file_host *host = &machine->files;
+    char text[16] = "";
+    ck_assert_int_eq(file_host_size(host, "/iso9660/nuon/DATA\\level_1.txt"), 14);
+    ck_assert_int_eq(file_host_read(host, "data/level_1.txt", 9, text, 15), 5);
+    ck_assert_str_eq(text, "disc\n");
+    ck_assert_int_eq(file_host_read(host, "twin", 5, text, 3), 3);
+    ck_assert_mem_eq(text, "the", 3);
+    ck_assert_int_eq(file_host_read(host, "twin", 99, text, 3), 0);
+    ck_assert_int_eq(file_host_size(host, "empty"), 0);
+    ck_assert_int_eq(file_host_size(host, "twin/x"), -ENOTDIR);
+    const char *const closed[] = {"link", "../outside.txt", "/udf/outside.txt", "../up.txt", "up.txt", "Data", "Dat"};
+    for (int i = 0; i < COUNT(closed); i++)
+        ck_assert_int_lt(file_host_size(host, closed[i]), 0);
+    aries_destroy(machine);
+    aries_program_free(program);
+}
+
+START_TEST(guest_can_stat_and_seek_in_an_archive_but_not_write)
+{
+    cli_write_text(
+        "probe.s",
+        guest_text(".include \"%s\"\n.origin $80010000\n.cache\n"
+                   ".macro call entry,a,b,c,to\n mv_s #a,r0\n mv_s #b,r1\n mv_s #c,r2\n mv_s #errnum,r3\n jsr "
+                   "entry,nop\n copy r0,to\n.mend\n"
+                   ".macro peek address,to\n mv_s #address,r0\n ld_s (r0),to\n nop\n.mend\n"
+                   " call _FileOpen,file,2,0,r0\n peek errnum,r12\n call _FileOpen,missing,0,0,r0\n peek errnum,r13\n"
+                   " call _FileStat,folder,status,0,r0\n peek status+8,r14\n call _FileOpen,file,0,0,r0\n"
+                   " call _FileLseek,3,-4,2,r15\n call _FileFstat,3,status,0,r0\n peek status+20,r16\n call "
+                   "_BiosExit,0,0,0,r0\n"
+                   ".align.v\nerrnum: .dc.s 0\nstatus: .ds.s 16\nfile: .ascii \"data/level_1.txt\"\n.dc.b 0\n"
+                   "folder: .ascii \"DATA\"\n.dc.b 0\nmissing: .ascii \"data/level\"\n.dc.b 0\n",
+                   cli_in_project("firmware/bios.i")));
+    ck_assert_int_eq(ARIES("as", "probe.s", "-o", "disc/NUON/nuon.run").status, 0);
+    TOOL("zip", "-qrD", "game.zip", "disc");
+    json_t *registers = json_object_get(cli_core(ARIES_REPORT(NULL, "--frames", "5", "game.zip"), 3), "r");
+    const int expected[] = {30 /* EROFS */, 2 /* ENOENT */, 0040555, 10, 14};
+    for (size_t i = 0; i < COUNT(expected); i++)
+        ck_assert_int_eq(json_integer_value(json_array_get(registers, 12 + i)), expected[i]);
+}
+
+Suite *test_suite(void)
+{
+    Suite *suite = suite_create("container");
+    TCase *tests = cli_case(suite, "container");
+    tcase_add_checked_fixture(tests, containers_start, NULL);
+    tcase_add_loop_test(tests, program_reads_its_data_from_each_form_and_from_a_zip_of_it, 0, COUNT(forms));
+    tcase_add_loop_test(tests, info_says_what_it_found, 0, COUNT(forms));
+    tcase_add_loop_test(tests, state_with_an_open_file_resumes_from_each_form, 0, COUNT(forms));
+    tcase_add_test(tests, info_and_dis_go_through_nested_containers);
+    tcase_add_test(tests, several_programs_are_listed_as_paths_that_choose_them);
+    tcase_add_test(tests, long_list_of_programs_says_how_many_more);
+    tcase_add_test(tests, file_that_a_player_starts_stands_for_its_disc);
+    tcase_add_test(tests, root_from_the_caller_replaces_the_containers_files);
+    tcase_add_test(tests, archive_can_be_streamed_or_zip64_or_standard_input);
+    tcase_add_test(tests, library_parses_every_form_from_memory_as_one_program);
+    tcase_add_loop_test(tests, services_read_the_nuon_folder_and_nothing_else, 0, COUNT(roots));
+    tcase_add_test(tests, guest_can_stat_and_seek_in_an_archive_but_not_write);
+    return suite;
+}

@@ -1,0 +1,158 @@
+/* Containers that are cut short, too large, damaged, encrypted or of other kinds. */
+#include "emu/aries.h"
+#include "emu/disc/disc.h"
+#include "tests/disc/containers.h"
+
+#include <string.h>
+#include <unistd.h>
+
+static void assert_refused(const char *path, const char *cause)
+{
+    cli_result result = ARIES("run", "--headless", "--frames", "1", path);
+    ck_assert_int_eq(result.status, 2);
+    ASSERT_MENTIONS(result.err, path);
+    ASSERT_MENTIONS(result.err, cause);
+}
+
+static const char *const files[] = {"nuon.run", "NUON.CD", "disc.zip", "disc.iso", "bridge.iso", "disc.udf"};
+
+static void make_files(void)
+{
+    containers_start();
+    TOOL("zip", "-qr", "disc.zip", "disc");
+    TOOL("genisoimage", "-quiet", "-no-pad", "-o", "disc.iso", "disc");
+    TOOL("genisoimage", "-quiet", "-no-pad", "-udf", "-o", "bridge.iso", "disc");
+    containers_make_udf("disc", "disc.udf");
+}
+
+START_TEST(file_that_is_cut_short_is_truncated_loose_or_in_an_archive)
+{
+    cli_file file = cli_read(files[_i]);
+    size_t least = file.size > 40000 ? 40000 : 24; /* an image is known by descriptors at 32 KB */
+    size_t most = file.size - (strstr(files[_i], "udf") ? 200 * DISC_SECTOR_BYTES : 8); /* past what is unused */
+    for (size_t step = 0; step <= 40; step++) {
+        aries_error error;
+        size_t size = least + (most - least) * step / 40;
+        ck_assert_ptr_null(aries_program_parse("x", (const uint8_t *)file.text, size, &error));
+        ck_assert_msg(strstr(error.message, "truncated"), "at %zu bytes: %s", size, error.message);
+    }
+    cli_write("cut", file.text, most);
+    TOOL("zip", "-q", "cut.zip", "cut");
+    assert_refused("cut", "truncated");
+    assert_refused("cut.zip", "truncated");
+}
+
+START_TEST(oversized_file_is_refused_by_the_limit)
+{
+    ck_assert_int_eq(truncate(files[_i], ((off_t)VOLUME_MOST_GIGABYTES << 30) + 1), 0);
+    assert_refused(files[_i], _i < 2 ? "256 MB" : "16 GB");
+}
+
+START_TEST(image_as_large_as_a_dvd_is_read_in_place)
+{
+    ck_assert_int_eq(truncate(files[_i], (off_t)9 << 30), 0);
+    ck_assert_int_eq(ARIES("info", files[_i]).status, 0);
+}
+
+START_TEST(encrypted_files_are_named)
+{
+    TOOL("zip", "-qr", "-P", "secret", "locked.zip", "disc");
+    assert_refused("locked.zip", "nuon.run: encrypted");
+    TOOL("zip", "-q", "-P", "secret", "loose.zip", "reader.cof");
+    assert_refused("loose.zip", "reader.cof: encrypted");
+    cli_write_text("junk", "\x9c\x11\xe7 no program");
+    containers_sign("junk", "disc/NUON/nuon.run");
+    assert_refused("disc", "the program at offset 1136 is encrypted");
+}
+
+START_TEST(other_formats_are_named)
+{
+    cli_write("a.7z", "7z\xbc\xaf\x27\x1c\0\4", 8);
+    assert_refused("a.7z", "a 7z archive");
+    cli_write("a.bin", "\x9c\0\xe7\x11", 4);
+    assert_refused("a.bin", "unknown format");
+    TOOL("zip", "-q", "-Z", "bzip2", "b.zip", "nuon.run");
+    assert_refused("b.zip", "other than deflate");
+    TOOL("zip", "-q", "none.zip", "a.bin", "disc/outside.txt");
+    assert_refused("none.zip", "no NUON program in this ZIP archive");
+}
+
+START_TEST(source_in_an_archive_is_not_assembled)
+{
+    cli_write_text("main.s", " halt\n");
+    TOOL("zip", "-q", "source.zip", "main.s");
+    assert_refused("source.zip/main.s", "only when it is a loose file");
+}
+
+START_TEST(program_with_the_wrong_checksum_is_corrupt)
+{
+    TOOL("zip", "-q", "-0", "game.zip", "reader.cof");
+    containers_patch("game.zip", "LEVEL_1", "LEVEL_2");
+    assert_refused("game.zip", "CRC");
+}
+
+START_TEST(unreadable_data_file_is_named_to_the_user)
+{
+    TOOL("zip", "-q", "game.zip", "disc/NUON/nuon.run");
+    TOOL("zip", "-q", "-P", "secret", "game.zip", "disc/NUON/Data/Level_1.txt");
+    ASSERT_MENTIONS(ARIES("run", "--headless", "game.zip").err, "cannot read disc/NUON/Data/Level_1.txt: encrypted");
+}
+
+START_TEST(nesting_has_a_limit)
+{
+    const char *const zips[] = {"disc.zip", "2.zip", "3.zip", "4.zip", "5.zip"};
+    for (int i = 1; i < COUNT(zips); i++)
+        TOOL("zip", "-q", zips[i], zips[i - 1]);
+    ck_assert_int_eq(ARIES("info", "4.zip").status, 0);
+    assert_refused("5.zip", "the limit is 4");
+
+    for (int i = 0; i < 4; i++)
+        containers_sign("nuon.run", "nuon.run");
+    assert_refused("nuon.run", "the limit is 4");
+
+    char path[128] = "";
+    for (int i = 0; i <= VOLUME_MOST_DEPTH; i++)
+        memcpy(path + 2 * i, "d/", sizeof "d/");
+    TOOL("mkdir", "-p", path);
+    TOOL("zip", "-qr", "deep.zip", "d");
+    assert_refused("deep.zip", "32 folders deep");
+}
+
+START_TEST(count_of_files_and_unpacked_size_have_limits)
+{
+    isa_error error;
+    disc_volume *volume = volume_of_folder("disc", &error);
+    ck_assert_ptr_nonnull(volume);
+    ck_assert(!volume_add(volume, "x", false, (volume_entry){.size = (uint64_t)17 << 30}, &error));
+    ck_assert_ptr_nonnull(strstr(error.message, "16 GB"));
+    while (volume_add(volume, "x", false, (volume_entry){0}, &error))
+        continue;
+    ck_assert_uint_eq(volume->count, VOLUME_MOST_ENTRIES - 1);
+    ck_assert_ptr_nonnull(strstr(error.message, "the limit is 20000"));
+    volume_free(volume);
+}
+
+START_TEST(link_out_of_a_folder_is_not_its_program)
+{
+    ck_assert(unlink("disc/NUON/nuon.run") == 0 && symlink("../../nuon.run", "disc/NUON/nuon.run") == 0);
+    assert_refused("disc", "no NUON program");
+}
+
+Suite *test_suite(void)
+{
+    Suite *suite = suite_create("refusal");
+    TCase *tests = cli_case(suite, "refusal");
+    tcase_add_checked_fixture(tests, make_files, NULL);
+    tcase_add_loop_test(tests, file_that_is_cut_short_is_truncated_loose_or_in_an_archive, 0, COUNT(files));
+    tcase_add_loop_test(tests, oversized_file_is_refused_by_the_limit, 0, COUNT(files));
+    tcase_add_loop_test(tests, image_as_large_as_a_dvd_is_read_in_place, 3, COUNT(files));
+    tcase_add_test(tests, encrypted_files_are_named);
+    tcase_add_test(tests, other_formats_are_named);
+    tcase_add_test(tests, source_in_an_archive_is_not_assembled);
+    tcase_add_test(tests, program_with_the_wrong_checksum_is_corrupt);
+    tcase_add_test(tests, unreadable_data_file_is_named_to_the_user);
+    tcase_add_test(tests, nesting_has_a_limit);
+    tcase_add_test(tests, count_of_files_and_unpacked_size_have_limits);
+    tcase_add_test(tests, link_out_of_a_folder_is_not_its_program);
+    return suite;
+}
