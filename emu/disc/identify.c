@@ -106,6 +106,13 @@ bool identify_refuse_foreign(byte_source *source, isa_error *error)
     size_t size = source_bytes_at(source, 0, sizeof head);
     if (!source_read(source, 0, head, size, error))
         return false;
+    enum { DESCRIPTORS_AT = FIRST_DESCRIPTOR * DISC_SECTOR_BYTES };
+    if (size > 0 && source->size < DESCRIPTORS_AT + 2 * DISC_SECTOR_BYTES &&
+        memcmp(head, (uint8_t[LONGEST_MAGIC]){0}, size) == 0)
+        return isa_fail(error,
+                        "not a NUON program: it starts with zeros, like a disc image that is truncated before "
+                        "its descriptors at offset %d",
+                        DESCRIPTORS_AT);
     const magic_number *magic = find_magic(foreign_magics, head, size);
     return !magic || isa_fail(error, "not a NUON program, but %s", magic->advice);
 }

@@ -27,7 +27,7 @@ bool identify_source(byte_source *source, file_kind *kind, isa_error *error);
 /* Of a container, such as "ZIP archive". */
 const char *identify_name(file_kind kind);
 
-/* Fails, naming the format and the way out, if the file starts as one that people meet and Aries does not read. */
+/* For a file that is no container. Fails, naming its format, if it is one that people meet and Aries does not read. */
 bool identify_refuse_foreign(byte_source *source, isa_error *error);
 
 /* Fails if a disc image is shorter than its own descriptors say. */

@@ -64,6 +64,18 @@ static byte_source *open_entry(disc_volume *volume, const volume_entry *entry, i
     return (byte_source *)source;
 }
 
+/*
+ * Dots and slashes that the volume would tidy away could not be found again, and would not count towards the depth.
+ * libudfread prints the name of a damaged file as it is, so it is never asked for one with a control character.
+ */
+static bool is_plain_name(const char *name)
+{
+    for (const unsigned char *at = (const unsigned char *)name; *at; at++)
+        if (*at < ' ' || *at == 0x7f || *at == '/' || *at == '\\' || (*at == 0xc2 && at[1] < 0xa0))
+            return false;
+    return name[strspn(name, ".")] != '\0';
+}
+
 /* Closes the folder. One that holds itself meets the limit on depth. */
 static bool add_folder(disc_volume *volume, UDFDIR *folder, const char *prefix, isa_error *error)
 {
@@ -71,8 +83,7 @@ static bool add_folder(disc_volume *volume, UDFDIR *folder, const char *prefix, 
         return isa_fail(error, "corrupt: the UDF image's folder /%s cannot be read", prefix);
     bool ok = true;
     for (struct udfread_dirent item; ok && udfread_readdir(folder, &item);) {
-        /* What the volume would tidy away could not be found again, and would not count towards the depth. */
-        bool is_name = item.d_name[strspn(item.d_name, ".")] && !strpbrk(item.d_name, "/\\");
+        bool is_name = is_plain_name(item.d_name);
         bool is_folder = item.d_type == UDF_DT_DIR;
         char path[2 * VOLUME_PATH_BYTES];
         snprintf(path, sizeof path, "%s%s%s", prefix, item.d_name, is_folder ? "/" : "");

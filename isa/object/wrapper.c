@@ -26,7 +26,8 @@ image_wrapper image_wrapper_of(const uint8_t *bytes, size_t size)
 {
     if (starts_with(bytes, size, signed_magic) && (size == strlen(signed_magic) || !bytes[strlen(signed_magic)]))
         return IMAGE_NUON_RUN;
-    return starts_with(bytes, size, rom_magic) ? IMAGE_NUON_CD : IMAGE_UNWRAPPED;
+    bool is_cut_short = size >= strlen("NUON") && size < strlen(rom_magic) && memcmp(bytes, rom_magic, size) == 0;
+    return is_cut_short || starts_with(bytes, size, rom_magic) ? IMAGE_NUON_CD : IMAGE_UNWRAPPED;
 }
 
 static bool narrow(image_reader *reader, const char *what, uint32_t offset, uint64_t size)

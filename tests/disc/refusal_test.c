@@ -28,7 +28,7 @@ static void make_files(void)
 START_TEST(file_that_is_cut_short_is_truncated_loose_or_in_an_archive)
 {
     cli_file file = cli_read(files[_i]);
-    size_t least = file.size > 40000 ? 40000 : 24; /* an image is known by descriptors at 32 KB */
+    size_t least = 5;
     size_t most = file.size - (strstr(files[_i], "udf") ? 200 * DISC_SECTOR_BYTES : 8); /* past what is unused */
     for (size_t step = 0; step <= 40; step++) {
         aries_error error;
@@ -82,6 +82,15 @@ START_TEST(source_in_an_archive_is_not_assembled)
     cli_write_text("main.s", " halt\n");
     TOOL("zip", "-q", "source.zip", "main.s");
     assert_refused("source.zip/main.s", "only when it is a loose file");
+}
+
+START_TEST(oversized_source_is_refused_by_the_limit)
+{
+    static uint8_t text[(32 << 20) + 1];
+    memset(text, '\n', sizeof text);
+    aries_error error;
+    ck_assert_ptr_null(aries_program_parse("x", text, sizeof text, &error));
+    ck_assert_ptr_nonnull(strstr(error.message, "32 MB"));
 }
 
 START_TEST(program_with_the_wrong_checksum_is_corrupt)
@@ -154,5 +163,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, nesting_has_a_limit);
     tcase_add_test(tests, count_of_files_and_unpacked_size_have_limits);
     tcase_add_test(tests, link_out_of_a_folder_is_not_its_program);
+    tcase_add_test(tests, oversized_source_is_refused_by_the_limit);
     return suite;
 }
