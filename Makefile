@@ -11,7 +11,7 @@
 BUILD ?= build
 CFLAGS ?= -O2 -g
 
-LIBRARY_MODULES = libelf libpng jansson libxxhash libzstd libarchive libudfread
+LIBRARY_MODULES = libelf libpng jansson libxxhash libzstd libarchive libudfread zlib
 APP_MODULES = $(LIBRARY_MODULES) sdl2 libedit
 TEST_MODULES = $(APP_MODULES) check
 
