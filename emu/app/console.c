@@ -26,6 +26,8 @@ void console_open(run_console *console, FILE *guest_output)
         .guest_output = guest_output,
         .can_show_progress = isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0),
         .shares_screen = leads_to_standard_error(guest_output),
+        .filters = {[ARIES_GUEST_OUTPUT].is_on = isatty(fileno(guest_output)),
+                    [ARIES_GUEST_ERROR].is_on = isatty(STDERR_FILENO)},
     };
 }
 
@@ -44,6 +46,38 @@ void console_start_line(run_console *console)
     console->is_mid_line = false;
 }
 
+static bool goes_on_with(const char *held, char byte)
+{
+    return held[0] == '\r' ? byte == '\n' : (held[0] & 0xc0) == 0xc0 && (byte & 0xc0) == 0x80;
+}
+
+static void put_filtered(console_filter *filter, char byte, FILE *file)
+{
+    char *held = filter->held;
+    if (!goes_on_with(held, byte) || strlen(held) == sizeof filter->held - 1) {
+        message_put_escaped(held, file);
+        memset(held, 0, sizeof filter->held);
+    }
+    held[strlen(held)] = byte;
+    if (byte == '\n' || byte == '\t' || message_printable_length(held))
+        fputs(held, file);
+    else if (byte == '\r' || byte & 0x80)
+        return;
+    else
+        fprintf(file, "\\x%02x", byte);
+    memset(held, 0, sizeof filter->held);
+}
+
+/* Files and pipes get the guest's bytes as they are. */
+static bool put_text(console_filter *filter, const char *bytes, size_t size, FILE *file)
+{
+    if (!filter->is_on)
+        return fwrite(bytes, 1, size, file) == size && fflush(file) == 0;
+    for (size_t i = 0; i < size; i++)
+        put_filtered(filter, bytes[i], file);
+    return fflush(file) == 0;
+}
+
 void console_write(void *context, aries_stream stream, const char *bytes, size_t size)
 {
     run_console *console = context;
@@ -59,8 +93,8 @@ void console_write(void *context, aries_stream stream, const char *bytes, size_t
         console->is_mid_line = bytes[size - 1] != '\n';
     }
     if (stream == ARIES_GUEST_ERROR)
-        fwrite(bytes, 1, size, stderr);
-    else if (fwrite(bytes, 1, size, console->guest_output) != size || fflush(console->guest_output) != 0)
+        put_text(&console->filters[stream], bytes, size, stderr);
+    else if (!put_text(&console->filters[stream], bytes, size, console->guest_output))
         console->write_error = errno;
 }
 

@@ -6,12 +6,19 @@
 
 #include <stdio.h>
 
+/* What keeps a guest from sending commands to a terminal. */
+typedef struct {
+    bool is_on;
+    char held[sizeof "\xf4\x8f\xbf\xbf"]; /* a character that is not yet whole, or a CR that an LF may follow */
+} console_filter;
+
 typedef struct {
     FILE *guest_output;
     int write_error; /* the errno of a failed write of the guest's output, or 0 */
     bool can_show_progress, shows_progress;
     bool shares_screen; /* the guest's output and standard error end up in the same place */
     bool is_mid_line;   /* the guest has left a line unfinished there */
+    console_filter filters[ARIES_GUEST_ERROR + 1];
 } run_console;
 
 void console_open(run_console *console, FILE *guest_output);

@@ -48,12 +48,18 @@ void message_put_lines(const char *text)
     put_escaped(text, "\n", stderr);
 }
 
+static char latest[MESSAGE_BYTES];
+
+const char *message_latest(void)
+{
+    return latest;
+}
+
 __attribute__((format(printf, 1, 0))) static void print_line(const char *format, va_list arguments)
 {
-    char text[MESSAGE_BYTES];
-    vsnprintf(text, sizeof text, format, arguments);
+    vsnprintf(latest, sizeof latest, format, arguments);
     fputs("aries: ", stderr);
-    put_escaped(text, "\n\t", stderr);
+    put_escaped(latest, "\n\t", stderr);
     fputc('\n', stderr);
 }
 

@@ -18,6 +18,9 @@ __attribute__((format(printf, 1, 2))) void message_note(const char *format, ...)
 /* Likewise, and returns false. */
 __attribute__((format(printf, 1, 2))) bool message_fail(const char *format, ...);
 
+/* What the last of those said, for a window to show as well. */
+const char *message_latest(void);
+
 /* The length of the printable UTF-8 character that the text starts with, or 0. */
 size_t message_printable_length(const char *characters);
 
