@@ -1,5 +1,6 @@
 # make         builds build/aries, build/libaries.a, and build/calibrate.cof for owners of a player
 # make run     runs the built-in program; ARGS='...' passes a program and options
+# make libretro  builds build/aries_libretro.so, the core for RetroArch, which needs no SDL
 # make test    runs every test; `make build/tests/DIR/NAME_test` builds one, to be run from this folder
 # make bench   runs every benchmark; ARGS='...' is passed to each
 # make sprite-figures  measures the sprite renderers, into build/sprite-figures.json
@@ -12,7 +13,8 @@ BUILD ?= build
 CFLAGS ?= -O2 -g
 
 LIBRARY_MODULES = libelf libpng jansson libxxhash libzstd libarchive libudfread zlib
-APP_MODULES = $(LIBRARY_MODULES) sdl2 libedit
+CORE_MODULES = $(LIBRARY_MODULES) samplerate
+APP_MODULES = $(CORE_MODULES) sdl2 SDL2_gfx libedit
 TEST_MODULES = $(APP_MODULES) check
 
 # The fast engine's code generator: x86, which encodes with Zydis, or none.
@@ -39,7 +41,10 @@ FIRMWARE = $(patsubst firmware/%/main.s,$(BUILD)/firmware/%.o,$(wildcard firmwar
 LIBRARY = $(ISA) $(FIRMWARE) $(call objects,dma/*.c video/*.c emu/*.c emu/chip/*.c emu/mpe/*.c emu/host/*.c emu/state/*.c) \
           $(call objects,emu/disc/*.c emu/fast/*.c emu/fast/$(GENERATOR)/*.c)
 MAIN = $(BUILD)/emu/app/main.o
-APP = $(filter-out $(MAIN),$(call objects,emu/app/*.c emu/app/*/*.c emu/tools/*.c))
+RESAMPLER = $(BUILD)/emu/app/resampler.o
+LIBRETRO = $(call objects,emu/app/libretro/*.c)
+CORE = $(BUILD)/aries_libretro.so
+APP = $(filter-out $(MAIN) $(LIBRETRO),$(call objects,emu/app/*.c emu/app/*/*.c emu/tools/*.c))
 SUPPORT = $(filter-out %_test.o,$(call objects,tests/support/*.c tests/fast/*.c tests/sprite/*.c tests/tools/*.c tests/disc/*.c))
 TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/*_test.c))
 BENCHES = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*_bench.c))
@@ -47,7 +52,8 @@ FIGURES = $(BUILD)/tests/bench/sprite_figures
 C_FILES = $(wildcard $(foreach top,isa dma video emu firmware tests,$(top)/*.[ch] $(top)/*/*.[ch] $(top)/*/*/*.[ch]))
 TIDY = $(addprefix tidy/,$(filter-out $(if $($(GENERATOR)_HEADERS),,emu/fast/x86/%),$(filter %.c,$(C_FILES))))
 
-.PHONY: all run test bench sprite-figures lint format check-format clean packages test-packages lint-packages $(TIDY)
+.PHONY: all run libretro test bench sprite-figures lint format check-format clean $(TIDY)
+.PHONY: library-packages packages libretro-packages test-packages lint-packages
 .DELETE_ON_ERROR:
 .SUFFIXES:
 
@@ -61,9 +67,13 @@ clean:
 
 # Packages. One set waits for the other, since two package managers cannot run at once.
 
-packages:
-	@sh .ci/install-packages '$(firstword $(CC))' pkg-config $(APP_MODULES:%=%.pc) $($(GENERATOR)_HEADERS)
-test-packages: packages
+library-packages:
+	@sh .ci/install-packages '$(firstword $(CC))' pkg-config $(CORE_MODULES:%=%.pc) $($(GENERATOR)_HEADERS)
+packages: library-packages
+	@sh .ci/install-packages $(APP_MODULES:%=%.pc)
+libretro-packages: library-packages $(if $(filter-out libretro,$(MAKECMDGOALS)),packages)
+	@sh .ci/install-packages libretro-common/libretro.h
+test-packages: packages libretro-packages
 	@sh .ci/install-packages check.pc zip genisoimage parallel
 lint-packages: test-packages
 	@sh .ci/install-packages clang-format clang-tidy
@@ -80,12 +90,24 @@ $(BUILD)/%.a:
 	@rm -f $@
 	$(call SHOW,archive) $(AR) qcs $@ $^
 
-$(BUILD)/%.o: %.c | packages
+$(BUILD)/%.o: %.c | library-packages
 	@mkdir -p $(@D)
 	$(COMPILE)
 
+$(LIBRARY) $(BUILD)/firmware/embed.o: private MODULES = $(LIBRARY_MODULES)
+$(MAIN) $(filter-out $(RESAMPLER),$(APP)): | packages
+
 # Scan-out is written for the vectoriser, which -O2 alone holds back.
 $(BUILD)/video/%.o: private DEFINES = -ftree-vectorize
+
+# The libretro core
+
+libretro: $(CORE)
+
+$(CORE) $(LIBRETRO) $(RESAMPLER): private MODULES = $(CORE_MODULES)
+$(LIBRETRO): | libretro-packages
+$(CORE): $(LIBRETRO) $(RESAMPLER) $(BUILD)/libaries.a
+	$(LINK) -shared -Wl,--exclude-libs,ALL
 
 # Firmware: our assembler turns firmware/NAME/main.s into the C array firmware_NAME.
 
@@ -102,16 +124,17 @@ $(FIRMWARE): %.o: %.c
 $(BUILD)/calibrate.cof: $(BUILD)/aries
 	$(call SHOW,assemble) $(BUILD)/aries as firmware/calibrate/main.s -o $@
 
-# Tests. ARIES_COMMAND is the program that was built beside them.
+# Tests. ARIES_COMMAND and ARIES_CORE are the program and the core that were built beside them.
 
 $(BUILD)/tests/% tidy/%: private MODULES = $(TEST_MODULES)
-$(BUILD)/tests/% tidy/%: private DEFINES = -DARIES_COMMAND='"$(BUILD)/aries"'
+$(BUILD)/tests/% tidy/%: private DEFINES = -DARIES_COMMAND='"$(BUILD)/aries"' -DARIES_CORE='"$(CORE)"'
 $(SUPPORT) $(TESTS:=.o): | test-packages
 
 $(TESTS): %: %.o $(BUILD)/libsupport.a $(BUILD)/libapp.a $(BUILD)/libaries.a
 	$(LINK)
 
 $(filter $(BUILD)/tests/app/%,$(TESTS)): | $(BUILD)/aries
+$(BUILD)/tests/app/libretro_test: | $(CORE)
 
 test: $(TESTS) $(BUILD)/aries
 	@sh tests/run $(TESTS)
@@ -144,4 +167,4 @@ $(TIDY): tidy/%: | lint-packages
 	@echo clang-tidy $*
 	@clang-tidy --quiet $* -- $(SOURCE_FLAGS) $(TIDY_FLAGS)
 
--include $(patsubst %.o,%.d,$(LIBRARY) $(MAIN) $(APP) $(SUPPORT) $(TESTS:=.o) $(BENCHES:=.o) $(FIGURES).o $(BUILD)/firmware/embed.o)
+-include $(patsubst %.o,%.d,$(LIBRARY) $(MAIN) $(APP) $(LIBRETRO) $(SUPPORT) $(TESTS:=.o) $(BENCHES:=.o) $(FIGURES).o $(BUILD)/firmware/embed.o)

@@ -11,10 +11,9 @@
 #include <string.h>
 #include <strings.h>
 
-static const struct {
-    const char *name;
-    aries_button button;
-} buttons[] = {
+#define UNPLUG "unplug"
+
+const pad_button pad_buttons[PAD_BUTTON_COUNT] = {
     {"up", ARIES_BUTTON_UP},         {"down", ARIES_BUTTON_DOWN},
     {"left", ARIES_BUTTON_LEFT},     {"right", ARIES_BUTTON_RIGHT},
     {"a", ARIES_BUTTON_A},           {"b", ARIES_BUTTON_B},
@@ -23,8 +22,6 @@ static const struct {
     {"c-up", ARIES_BUTTON_C_UP},     {"c-down", ARIES_BUTTON_C_DOWN},
     {"c-left", ARIES_BUTTON_C_LEFT}, {"c-right", ARIES_BUTTON_C_RIGHT},
 };
-
-enum { BUTTON_COUNT = sizeof buttons / sizeof buttons[0] };
 
 typedef enum { SETTING_PAD, SETTING_X, SETTING_Y, SETTING_COUNT } setting_index;
 
@@ -40,6 +37,7 @@ static const struct {
 /* What the words after a line's frame have said so far. */
 typedef struct {
     unsigned buttons;
+    bool unplugs;
     bool is_given[SETTING_COUNT];
     int values[SETTING_COUNT];
 } line_words;
@@ -77,9 +75,13 @@ static bool parse_setting(script_parser *parser, const char *word, int index, li
 
 static bool parse_word(script_parser *parser, const char *word, line_words *words)
 {
-    for (int i = 0; i < BUTTON_COUNT; i++) {
-        if (strcasecmp(word, buttons[i].name) == 0) {
-            words->buttons |= (unsigned)buttons[i].button;
+    if (strcasecmp(word, UNPLUG) == 0) {
+        words->unplugs = true;
+        return true;
+    }
+    for (int i = 0; i < PAD_BUTTON_COUNT; i++) {
+        if (strcasecmp(word, pad_buttons[i].name) == 0) {
+            words->buttons |= (unsigned)pad_buttons[i].button;
             return true;
         }
     }
@@ -89,15 +91,16 @@ static bool parse_word(script_parser *parser, const char *word, line_words *word
 
     nearest_name nearest = {.word = word};
     char known[128] = "";
-    for (int i = 0; i < BUTTON_COUNT; i++) {
-        nearest_name_offer(&nearest, buttons[i].name);
-        snprintf(known + strlen(known), sizeof known - strlen(known), "%s ", buttons[i].name);
+    for (int i = 0; i < PAD_BUTTON_COUNT; i++) {
+        nearest_name_offer(&nearest, pad_buttons[i].name);
+        snprintf(known + strlen(known), sizeof known - strlen(known), "%s ", pad_buttons[i].name);
     }
     for (int i = 0; i < SETTING_COUNT; i++)
         nearest_name_offer(&nearest, settings[i].prefix);
+    nearest_name_offer(&nearest, UNPLUG);
     return text_lines_fail(&parser->place,
-                           "unknown word " TEXT_WORD
-                           "; did you mean '%s'? A line may have %spad=N x=N y=N, with spaces between",
+                           "unknown word " TEXT_WORD "; did you mean '%s'? A line may have %spad=N x=N y=N " UNPLUG
+                           ", with spaces between",
                            word, nearest.name, known);
 }
 
@@ -158,7 +161,9 @@ static bool parse_line(void *context, char *text)
     while ((word = strtok_r(NULL, TEXT_SPACES, &rest)))
         if (!parse_word(parser, word, &words))
             return false;
-    pad_state state = {words.buttons, (int8_t)words.values[SETTING_X], (int8_t)words.values[SETTING_Y]};
+    pad_state state = {words.buttons, (int8_t)words.values[SETTING_X], (int8_t)words.values[SETTING_Y], words.unplugs};
+    if (state.is_unplugged && (state.buttons || state.x || state.y))
+        return text_lines_fail(&parser->place, "an unplugged pad has no buttons or stick; give those on another line");
     return add_event(parser, (input_event){frame, parser->place.line, words.values[SETTING_PAD], state});
 }
 
@@ -183,20 +188,33 @@ bool input_script_parse(const char *name, const uint8_t *bytes, size_t size, inp
     return parsed;
 }
 
-void input_script_print(const input_script *script, uint64_t frames, FILE *file)
+bool input_script_copy(const input_script *script, input_script *copy)
 {
-    fprintf(file, "# To replay all of it, run with --frames %" PRIu64 ".\n", frames);
+    input_script made = {0};
+    for (size_t i = 0; i < script->count; i++) {
+        if (!input_script_add(&made, script->events[i])) {
+            input_script_free(&made);
+            return false;
+        }
+    }
+    input_script_free(copy);
+    *copy = made;
+    return true;
+}
+
+void input_script_print(const input_script *script, FILE *file)
+{
     for (size_t i = 0; i < script->count; i++) {
         const input_event *event = &script->events[i];
         const int values[SETTING_COUNT] = {event->pad, event->state.x, event->state.y};
         fprintf(file, "%" PRIu64, event->frame);
-        for (int button = 0; button < BUTTON_COUNT; button++)
-            if (event->state.buttons & (unsigned)buttons[button].button)
-                fprintf(file, " %s", buttons[button].name);
+        for (int button = 0; button < PAD_BUTTON_COUNT; button++)
+            if (event->state.buttons & (unsigned)pad_buttons[button].button)
+                fprintf(file, " %s", pad_buttons[button].name);
         for (int setting = 0; setting < SETTING_COUNT; setting++)
             if (values[setting] != settings[setting].otherwise)
                 fprintf(file, " %s%d", settings[setting].prefix, values[setting]);
-        fputc('\n', file);
+        fputs(event->state.is_unplugged ? " " UNPLUG "\n" : "\n", file);
     }
 }
 

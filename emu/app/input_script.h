@@ -9,7 +9,17 @@
 typedef struct {
     unsigned buttons; /* aries_button */
     int8_t x, y;
+    bool is_unplugged;
 } pad_state;
+
+typedef struct {
+    const char *name;
+    aries_button button;
+} pad_button;
+
+enum { PAD_BUTTON_COUNT = 14 };
+
+extern const pad_button pad_buttons[PAD_BUTTON_COUNT];
 
 typedef struct {
     uint64_t frame;
@@ -30,8 +40,10 @@ bool input_script_parse(const char *name, const uint8_t *bytes, size_t size, inp
 /* False if there is no memory. */
 bool input_script_add(input_script *script, input_event event);
 
-/* `frames` is the length of the run that it is a record of. */
-void input_script_print(const input_script *script, uint64_t frames, FILE *file);
+/* Leaves `copy` alone if there is no memory. */
+bool input_script_copy(const input_script *script, input_script *copy);
+
+void input_script_print(const input_script *script, FILE *file);
 
 void input_script_free(input_script *script);
 

@@ -1,33 +1,60 @@
 /* aries run: runs a program, in a window if it can, and ends with the table. */
 #include "emu/app/session.h"
 #include "emu/app/table.h"
-#include "emu/app/window.h"
+#include "emu/app/window/controls_file.h"
+#include "emu/app/window/window.h"
 
 enum { EXIT_STATUS_MASK = 0xff };
 
 static const command_option options[] = {
     {"timing-range", 0, NULL, "also run at both ends of the timing, for error bars"},
+    {"full-screen", 0, NULL, "start with the window filling the screen"},
+    {"controls", 0, "FILE", "keys and buttons, as 'aries controls' prints them"},
     {0},
 };
 
 static void print_notes(void)
 {
-    puts("PROGRAM is a COFF or ELF file, assembly source, or " SESSION_DEFAULT_PROGRAM " (the default).\n"
-         "Standard output is the guest's; the closing table goes to standard error.\n");
-    window_print_keys();
+    puts("PROGRAM is COFF, ELF, assembly source, a disc's image or folder, or a ZIP.\n"
+         "The default is " SESSION_DEFAULT_PROGRAM ". Drop a file on the window to run that instead.\n"
+         "Standard output is the guest's; the closing table goes to standard error.\n\n"
+         "Keys in the window ('aries controls --help' says how to change them):");
+    control_map controls;
+    controls_file_read(NULL, &controls);
+    controls_help help = controls_describe_keys(&controls);
+    for (int row = 0; row < CONTROLS_HELP_ROWS; row++)
+        printf("  %s\n", help.rows[row]);
 }
 
-static void run_to_stop(const command_line *line, program_runner *runner)
+static bool play(const command_line *line, program_runner *runner, host_screen *screen)
 {
+    control_map controls;
+    if (!controls_file_read(command_value(line, "controls"), &controls))
+        return false;
+    /* These runs are to be a function of their options. */
+    if (!runner->flash && !command_has(line, "record") && !command_has(line, "input") && !runner->ends)
+        runner->flash = flash_file_open_players(runner->machine);
+    if (command_has(line, "full-screen"))
+        screen_set_full(screen, true);
+    window_run(runner, screen, &controls);
+    return true;
+}
+
+/* False if it could not start. */
+static bool run_to_stop(const command_line *line, program_runner *runner)
+{
+    bool has_started = true;
     if (!command_has(line, "headless")) {
         host_screen screen;
-        if (screen_open(&screen, aries_get_picture(runner->machine)))
-            window_run(runner, &screen);
+        if (screen_open(&screen))
+            has_started = play(line, runner, &screen);
         else
             message_note("running without a window: %s. Ctrl-C stops.", SDL_GetError());
         screen_close(&screen);
     }
-    runner_run_headless(runner);
+    if (has_started)
+        runner_run_headless(runner);
+    return has_started;
 }
 
 static int guest_status(const program_runner *runner)
@@ -42,8 +69,7 @@ static int run(const command_line *line)
 {
     program_runner runner;
     int status = STATUS_BAD_INPUT;
-    if (session_open(line, &(session_plan){0}, &runner)) {
-        run_to_stop(line, &runner);
+    if (session_open(line, &(session_plan){0}, &runner) && run_to_stop(line, &runner)) {
         console_start_line(&runner.console);
         table_print(&runner, stderr);
         status = session_close(line, &runner, guest_status(&runner));

@@ -9,6 +9,8 @@
 #include <signal.h>
 #include <stdlib.h>
 
+enum { FLASH_EVERY_FRAMES = 30 };
+
 static const double PROGRESS_AFTER_SECONDS = 1.0;
 static const double PROGRESS_EVERY_SECONDS = 0.2;
 
@@ -31,6 +33,9 @@ void runner_catch_signals(void)
     sigemptyset(&action.sa_mask);
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
+    struct sigaction hang_up;
+    if (sigaction(SIGHUP, NULL, &hang_up) == 0 && hang_up.sa_handler != SIG_IGN) /* as under nohup */
+        sigaction(SIGHUP, &action, NULL);
 }
 
 bool runner_take_interrupt(void)
@@ -41,15 +46,64 @@ bool runner_take_interrupt(void)
     return true;
 }
 
-bool runner_restore(program_runner *runner, const uint8_t *bytes, size_t size, aries_error *error)
+static void hear(void *context, const int16_t *samples, size_t frames, uint32_t rate)
 {
-    if (!aries_load_state(runner->machine, bytes, size, error))
-        return false;
-    runner->next_event = 0;
-    runner->scripted_pad = (pad_state){0};
+    program_runner *runner = context;
+    size_t repeated = (size_t)fmin((double)frames, round(fmax(runner->repeated_seconds, 0) * rate));
+    runner->repeated_seconds -= (double)repeated / rate;
+    wav_file_add(&runner->wav, samples + repeated * SOUND_CHANNELS, frames - repeated, rate);
+    if (runner->listen)
+        runner->listen(runner->listener, samples, frames, rate);
+}
+
+void runner_listen(program_runner *runner)
+{
+    aries_set_listener(runner->machine, hear, runner);
+}
+
+static void go_on_from_here(program_runner *runner)
+{
+    pad_feed_rewind(&runner->pads);
     runner->stop = RUN_GOING;
     runner->whole_frame_cycles = aries_get_report(runner->machine)->cycles;
+}
+
+bool runner_restore(program_runner *runner, const uint8_t *bytes, size_t size, aries_error *error)
+{
+    uint64_t from = aries_get_report(runner->machine)->cycles;
+    if (!aries_load_state(runner->machine, bytes, size, error))
+        return false;
+    go_on_from_here(runner);
+    if (from > runner->furthest_cycle)
+        runner->furthest_cycle = from;
+    runner->repeated_seconds = ((double)runner->furthest_cycle - (double)runner->whole_frame_cycles) / ARIES_BUS_HZ;
     return true;
+}
+
+static void copy_program(program_runner *to, const program_runner *from)
+{
+    to->name = from->name;
+    to->own_name = from->own_name;
+    to->program = from->program;
+    to->setup = from->setup;
+    to->machine = from->machine;
+}
+
+void runner_swap_program(program_runner *runner, program_runner *other)
+{
+    program_runner old = *runner;
+    copy_program(runner, other);
+    copy_program(other, &old);
+    runner_listen(runner);
+}
+
+void runner_note_jump(program_runner *runner, uint64_t from_cycle)
+{
+    go_on_from_here(runner);
+    runner->filmed_frames = aries_get_report(runner->machine)->frames;
+    runner->jumped_cycles += (double)runner->whole_frame_cycles - (double)from_cycle;
+    runner->repeated_seconds = 0;
+    flash_file_carry(runner->flash, runner->machine);
 }
 
 static bool has_reached_limit(program_runner *runner)
@@ -66,38 +120,9 @@ bool runner_is_going(program_runner *runner)
 {
     if (runner->stop != RUN_GOING || has_reached_limit(runner))
         return false;
-    if (was_signalled || runner->console.write_error || runner->film.has_failed)
+    if (was_signalled || runner->console.write_error || runner->film.has_failed || wav_file_has_failed(&runner->wav))
         runner->stop = RUN_QUIT;
     return runner->stop == RUN_GOING;
-}
-
-/* Pad 1 is set in every frame, and is recorded only when it changes. */
-static void set_pad(program_runner *runner, uint64_t frame, int pad, pad_state state)
-{
-    aries_set_pad(runner->machine, pad, state.buttons, state.x, state.y);
-    if (!runner->is_recording || frame < runner->filmed_frames)
-        return;
-    pad_state *last = &runner->recorded_pad;
-    if (pad == 1 && state.buttons == last->buttons && state.x == last->x && state.y == last->y)
-        return;
-    *last = pad == 1 ? state : *last;
-    if (!input_script_add(&runner->recording, (input_event){frame, 0, pad, state}))
-        runner->stop = RUN_QUIT;
-}
-
-static void set_pads(program_runner *runner, pad_state player)
-{
-    const input_script *script = &runner->script;
-    uint64_t frame = aries_get_report(runner->machine)->frames;
-    while (runner->next_event < script->count && script->events[runner->next_event].frame <= frame) {
-        const input_event *event = &script->events[runner->next_event++];
-        if (event->pad == 1)
-            runner->scripted_pad = event->state;
-        else
-            set_pad(runner, frame, event->pad, event->state);
-    }
-    pad_state stick = player.x || player.y ? player : runner->scripted_pad;
-    set_pad(runner, frame, 1, (pad_state){runner->scripted_pad.buttons | player.buttons, stick.x, stick.y});
 }
 
 static void end_frame(program_runner *runner)
@@ -107,12 +132,15 @@ static void end_frame(program_runner *runner)
     if (report->frames > runner->filmed_frames) {
         runner->filmed_frames = report->frames;
         film_add_frame(&runner->film, runner->machine);
+        if (report->frames % FLASH_EVERY_FRAMES == 0)
+            flash_file_keep(runner->flash, runner->machine);
     }
 }
 
-static void run_own_frame(program_runner *runner, pad_state player)
+static void run_own_frame(program_runner *runner, pad_players players)
 {
-    set_pads(runner, player);
+    if (!pad_feed_set(&runner->pads, &runner->script, players, runner->machine))
+        runner->stop = RUN_QUIT;
     bool pauses = runner->pause_cycle && runner->pause_cycle < runner->cycle_limit;
     switch (aries_run_frame(runner->machine, pauses ? runner->pause_cycle : runner->cycle_limit)) {
     case ARIES_STOP_FRAME: end_frame(runner); break;
@@ -124,29 +152,40 @@ static void run_own_frame(program_runner *runner, pad_state player)
 }
 
 /* Returns false if no end was still going. */
-static bool run_frame_of_ends(program_runner *runner, pad_state player)
+static bool run_frame_of_ends(program_runner *runner, pad_players players)
 {
     bool has_run = false;
     for (program_runner *end = runner->ends; end && end < runner->ends + TIMING_ENDS; end++) {
         if (end->stop == RUN_GOING && !has_reached_limit(end)) {
-            run_own_frame(end, player);
+            run_own_frame(end, players);
             has_run = true;
         }
     }
     return has_run;
 }
 
-void runner_run_frame(program_runner *runner, pad_state player)
+static void run_frame(program_runner *runner, pad_players players)
 {
-    run_own_frame(runner, player);
-    run_frame_of_ends(runner, player);
+    run_own_frame(runner, players);
+    run_frame_of_ends(runner, players);
     if (runner->watch)
         runner->watch(runner->watcher);
 }
 
+void runner_run_frame(program_runner *runner, pad_state player)
+{
+    run_frame(runner, (pad_players){&player, 1});
+}
+
+void runner_play_frame(program_runner *runner, const pad_state players[ARIES_PADS])
+{
+    run_frame(runner, (pad_players){players, ARIES_PADS});
+}
+
 double runner_guest_seconds(const program_runner *runner)
 {
-    return ((double)aries_get_report(runner->machine)->cycles - (double)runner->first_cycle) / ARIES_BUS_HZ;
+    double cycles = (double)aries_get_report(runner->machine)->cycles;
+    return (cycles - (double)runner->first_cycle - runner->jumped_cycles) / ARIES_BUS_HZ;
 }
 
 double runner_speed(const program_runner *runner)
@@ -176,7 +215,7 @@ static void finish_ends(program_runner *runner)
 {
     bool is_going = runner->stop != RUN_QUIT;
     while (is_going && !was_signalled) {
-        is_going = run_frame_of_ends(runner, (pad_state){0});
+        is_going = run_frame_of_ends(runner, (pad_players){&(pad_state){0}, 1});
         if (is_going)
             console_show_progress(&runner->console, "waiting for an end of the timing range, Ctrl-C stops");
     }
@@ -212,6 +251,9 @@ void runner_free(program_runner *runner)
     if (runner->program)
         aries_program_free(runner->program);
     input_script_free(&runner->script);
-    input_script_free(&runner->recording);
+    input_script_free(&runner->pads.recording);
+    wav_file_free(&runner->wav);
+    free(runner->flash);
+    free(runner->own_name);
     output_stream_abandon(&runner->film.stream);
 }

@@ -4,8 +4,10 @@
 
 #include "emu/app/console.h"
 #include "emu/app/film.h"
-#include "emu/app/input_script.h"
+#include "emu/app/flash_file.h"
 #include "emu/app/machine_setup.h"
+#include "emu/app/pad_feed.h"
+#include "emu/app/wav_file.h"
 
 typedef enum { RUN_GOING, RUN_HALT, RUN_EXIT, RUN_FRAMES, RUN_CYCLES, RUN_FAULT, RUN_QUIT } run_stop;
 
@@ -14,6 +16,7 @@ extern const char *const runner_stop_names[];
 
 typedef struct program_runner {
     const char *name; /* of the program, for display */
+    char *own_name;   /* the same, if the runner has to free it */
     aries_program *program;
     machine_setup setup;
     aries_machine *machine;
@@ -27,17 +30,20 @@ typedef struct program_runner {
     void *watcher;
 
     input_script script;
-    size_t next_event;
-    pad_state scripted_pad; /* what the script last said of pad 1 */
+    pad_feed pads;
+    flash_file *flash; /* or NULL */
 
-    bool is_recording;
-    input_script recording;
-    pad_state recorded_pad;
     run_film film;
     uint64_t filmed_frames; /* the debugger may run a frame more than once */
+    wav_file wav;
+    uint64_t furthest_cycle; /* that the debugger has gone back from */
+    double repeated_seconds; /* of sound still to come, which the file has had */
+    aries_listener *listen;  /* gets the sound too, or NULL */
+    void *listener;
 
     run_stop stop;
     uint64_t whole_frame_cycles; /* bus cycles up to the end of the last whole frame */
+    double jumped_cycles;        /* how far runner_note_jump has moved the guest's clock, in all */
     double host_seconds;         /* how long the run took, less its pauses; kept by whoever drives it */
 
     /* By timing_end, or NULL. They keep step with this runner, and borrow its program and its script. */
@@ -45,20 +51,32 @@ typedef struct program_runner {
     char *scratch_root; /* an end's copy of the root, or NULL */
 } program_runner;
 
-/* From now on, SIGINT and SIGTERM stop a run at the end of its frame. */
+/* From now on, SIGINT, SIGTERM and SIGHUP stop a run at the end of its frame. */
 void runner_catch_signals(void);
 
 /* Whether SIGINT has come since the last call. For the debugger, which goes on afterwards. */
 bool runner_take_interrupt(void);
 
-/* Puts the machine in a saved state, and the input script at that frame. */
+/* Has the machine's sound go to `wav` and `listen`. */
+void runner_listen(program_runner *runner);
+
+/* Goes to another moment of this run. What is run again is not filmed or recorded again. */
 bool runner_restore(program_runner *runner, const uint8_t *bytes, size_t size, aries_error *error);
+
+/* Exchanges two runners' programs and machines. */
+void runner_swap_program(program_runner *runner, program_runner *other);
+
+/* After the machine has been reset, loaded or replaced at `from_cycle`. The film, the sound and the flash go on. */
+void runner_note_jump(program_runner *runner, uint64_t from_cycle);
 
 /* Looks for a reason to stop, and records it. */
 bool runner_is_going(program_runner *runner);
 
 /* Runs to the end of the frame. `player` adds to what the script says of pad 1. */
 void runner_run_frame(program_runner *runner, pad_state player);
+
+/* The same, with a player for every pad. */
+void runner_play_frame(program_runner *runner, const pad_state players[ARIES_PADS]);
 
 /* Runs to the stop as fast as it can, showing progress, and takes the ends to theirs. */
 void runner_run_headless(program_runner *runner);

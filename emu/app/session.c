@@ -6,6 +6,7 @@
 #include "emu/app/timing_range.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -27,8 +28,10 @@ const command_option session_options[] = {
     {"save-state", 0, "FILE", "save the state at the stop"},
     {"report", 0, "FILE", "write the counters and hashes at the stop, as JSON"},
     {"screenshot", 0, "FILE", "write the display at the stop, as a PNG"},
+    {"wav", 0, "FILE", "write the sound, as 16-bit stereo"},
     {"dump-frames", 0, "DIR", "write every frame there, as NNNNNN.png"},
     {"y4m", 0, "FILE", "write every frame as a video stream, for ffmpeg"},
+    {"flash", 0, "FILE", "keep the settings and game saves there"},
     {"root", 0, "DIR", "the disc's NUON folder (default: the program's)"},
     {"writable", 0, NULL, "let the guest write files there"},
     {0},
@@ -39,8 +42,13 @@ static bool write_recording(const program_runner *runner, const char *path)
     output_stream output;
     if (!output_stream_open(&output, path))
         return false;
-    input_script_print(&runner->recording, aries_get_report(runner->machine)->frames - runner->first_frame,
-                       output.file);
+    const aries_report *report = aries_get_report(runner->machine);
+    bool is_mid_frame = report->cycles != runner->whole_frame_cycles;
+    bool goes_by_cycles = is_mid_frame && (runner->stop == RUN_CYCLES || runner->stop == RUN_QUIT);
+    fprintf(output.file, "# To replay all of it, run with --%s %" PRIu64 "%s\n", goes_by_cycles ? "cycles" : "frames",
+            goes_by_cycles ? report->cycles - runner->first_cycle : report->frames - runner->first_frame + is_mid_frame,
+            runner->first_cycle ? " from the same saved state" : "");
+    input_script_print(&runner->pads.recording, output.file);
     return output_stream_close(&output);
 }
 
@@ -54,16 +62,15 @@ static const struct {
     {"record", false, write_recording},
     {"save-state", true, session_save_state},
     {"y4m", true, NULL},
+    {"wav", true, NULL},
+    {"flash", true, NULL},
 };
 
 static const struct {
     const char *option, *noun;
 } inputs[] = {
-    {"input", "input script"},
-    {"timing", "timing file"},
-    {"load-state", "saved state"},
-    {"script", "debugger's script"},
-    {"suppress", "file of suppressions"},
+    {"input", "input script"},        {"timing", "timing file"},       {"load-state", "saved state"},
+    {"controls", "file of controls"}, {"script", "debugger's script"}, {"suppress", "file of suppressions"},
 };
 
 enum { OUTPUT_COUNT = sizeof outputs / sizeof outputs[0], INPUT_COUNT = sizeof inputs / sizeof inputs[0] };
@@ -88,6 +95,8 @@ static bool check_usage(const command_line *line, const char *program)
             return message_fail("the %s and the %s cannot both come from standard input", reader, inputs[i].noun);
         reader = inputs[i].noun;
     }
+    if (is_standard_input(command_value(line, "flash")))
+        return message_fail("--flash needs a file, which it reads and writes");
     if (command_has(line, "load-state") && command_has(line, "timing-range"))
         return message_fail("--timing-range cannot start from a saved state, which has its own timing");
     return true;
@@ -214,9 +223,29 @@ static bool resume(const command_line *line, program_runner *runner)
            message_fail("%s: it was saved with another --%s, and brings its own", input_file_name(path), conflict);
 }
 
+/* A recording has to find the same flash when it is replayed. */
+static bool open_flash(const command_line *line, const session_plan *plan, program_runner *runner)
+{
+    const char *path = command_value(line, "flash");
+    if (!path)
+        return true;
+    runner->flash = flash_file_open(path, runner->machine);
+    if (runner->flash)
+        runner->flash->is_read_only = plan->is_second || command_has(line, "record");
+    return runner->flash != NULL;
+}
+
 static uint64_t limit_after(uint64_t start, uint64_t count)
 {
     return count < ARIES_NO_LIMIT - start ? start + count : ARIES_NO_LIMIT;
+}
+
+static bool open_streams(const command_line *line, program_runner *runner)
+{
+    if (command_has(line, "wav"))
+        runner_listen(runner);
+    return film_open(&runner->film, command_value(line, "dump-frames"), command_value(line, "y4m")) &&
+           wav_file_open(&runner->wav, command_value(line, "wav"));
 }
 
 bool session_open(const command_line *line, const session_plan *plan, program_runner *runner)
@@ -238,15 +267,14 @@ bool session_open(const command_line *line, const session_plan *plan, program_ru
         return message_fail("--from-frame has to be less than --frames, which is where the run stops");
     runner->setup.root = command_value(line, "root");
     if (!check_outputs(line, plan, runner) || !read_script(line, &runner->script) ||
-        !load_machine(program, plan, runner) || !resume(line, runner))
+        !load_machine(program, plan, runner) || !resume(line, runner) || !open_flash(line, plan, runner))
         return false;
     runner->frame_limit = limit_after(runner->first_frame, frames);
     runner->cycle_limit = limit_after(runner->first_cycle, cycles);
-    runner->is_recording = command_has(line, "record");
+    runner->pads.is_recording = command_has(line, "record");
     runner_catch_signals(); /* from here on there may be temporary files to remove */
     return plan->is_second ||
-           (film_open(&runner->film, command_value(line, "dump-frames"), command_value(line, "y4m")) &&
-            (!command_has(line, "timing-range") || timing_range_start(runner)));
+           (open_streams(line, runner) && (!command_has(line, "timing-range") || timing_range_start(runner)));
 }
 
 bool session_skip_ahead(const command_line *line, program_runner *runner)
@@ -277,6 +305,10 @@ int session_close(const command_line *line, program_runner *runner, int status)
         status = STATUS_BAD_INPUT;
     }
     if (!film_close(&runner->film))
+        status = STATUS_BAD_INPUT;
+    if (!wav_file_close(&runner->wav))
+        status = STATUS_BAD_INPUT;
+    if (!flash_file_finish(runner->flash, runner->machine))
         status = STATUS_BAD_INPUT;
     for (int i = 0; i < OUTPUT_COUNT; i++) {
         const char *path = command_value(line, outputs[i].option);

@@ -21,7 +21,11 @@ static bool start_end(const program_runner *runner, timing_end end, program_runn
     }
     other->machine = machine_setup_create(&other->setup, end);
     aries_error error;
-    return other->machine && (aries_load(other->machine, runner->program, &error) || message_fail("%s", error.message));
+    size_t flash_size = 0;
+    const uint8_t *flash = aries_get_flash(runner->machine, &flash_size);
+    return other->machine && ((aries_load(other->machine, runner->program, &error) &&
+                               (!runner->flash || aries_set_flash(other->machine, flash, flash_size, &error))) ||
+                              message_fail("%s", error.message));
 }
 
 bool timing_range_start(program_runner *runner)

@@ -22,6 +22,7 @@ static void assert_event(const input_event *event, uint64_t frame, int pad, pad_
     ck_assert_uint_eq(event->state.buttons, state.buttons);
     ck_assert_int_eq(event->state.x, state.x);
     ck_assert_int_eq(event->state.y, state.y);
+    ck_assert_int_eq(event->state.is_unplugged, state.is_unplugged);
 }
 
 static const char example[] = "120 start\n125   # all released\n300 left a x=-90 y=7\n300 pad=2 b\n";
@@ -31,7 +32,7 @@ static void assert_is_example(input_script script)
     ck_assert_uint_eq(script.count, 4);
     assert_event(&script.events[0], 120, 1, (pad_state){.buttons = ARIES_BUTTON_START});
     assert_event(&script.events[1], 125, 1, (pad_state){0});
-    assert_event(&script.events[2], 300, 1, (pad_state){ARIES_BUTTON_LEFT | ARIES_BUTTON_A, -90, 7});
+    assert_event(&script.events[2], 300, 1, (pad_state){ARIES_BUTTON_LEFT | ARIES_BUTTON_A, -90, 7, false});
     assert_event(&script.events[3], 300, 2, (pad_state){.buttons = ARIES_BUTTON_B});
     input_script_free(&script);
 }
@@ -95,6 +96,15 @@ START_TEST(pads_may_be_written_one_after_the_other)
 }
 END_TEST
 
+START_TEST(a_pad_may_be_unplugged)
+{
+    input_script script = parse(BYTES("10 UNPLUG\n20 unplug pad = 3\n"));
+    assert_event(&script.events[0], 10, 1, (pad_state){.is_unplugged = true});
+    assert_event(&script.events[1], 20, 3, (pad_state){.is_unplugged = true});
+    input_script_free(&script);
+}
+END_TEST
+
 START_TEST(a_script_may_be_empty)
 {
     ck_assert_uint_eq(parse(BYTES("")).count, 0);
@@ -111,7 +121,9 @@ static const struct {
     {BYTES("-5 a\n"), "play:1: '-5' is not a frame number"},
     {BYTES("1,200 a\n"), "play:1: '1,200' is not a frame number"},
     {BYTES("99999999999999999999 a\n"), "play:1: '99999999999999999999' is not a frame number"},
-    {BYTES("1 a\r\n\r\n3 jump\r\n"), "play:3: unknown word 'jump'; a line may have up down"},
+    {BYTES("1 a\r\n\r\n3 strat\r\n"), "play:3: unknown word 'strat'; did you mean 'start'? A line may have up down"},
+    {BYTES("1 unplg\n"), "play:1: unknown word 'unplg'; did you mean 'unplug'?"},
+    {BYTES("1 unplug a\n"), "play:1: an unplugged pad has no buttons"},
     {BYTES("1 a\r\r3 a,b"), "play:3: unknown word 'a,b'"},
     {BYTES("1 x=128\n"), "play:1: 'x=128': x= takes a whole number from -128 to 127"},
     {BYTES("1 y=-129\n"), "play:1: 'y=-129': y= takes"},
@@ -142,6 +154,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, utf16_is_read_in_either_order_with_or_without_a_mark, 0, 4);
     tcase_add_loop_test(tests, each_button_has_its_bit_in_the_bios, 0, COUNT(buttons));
     tcase_add_test(tests, pads_may_be_written_one_after_the_other);
+    tcase_add_test(tests, a_pad_may_be_unplugged);
     tcase_add_test(tests, a_script_may_be_empty);
     tcase_add_loop_test(tests, an_error_names_file_line_and_cause, 0, COUNT(mistakes));
     return suite;

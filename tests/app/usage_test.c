@@ -1,6 +1,6 @@
 /* The command line itself: help, options, numbers, and the refusal of bad usage and bad programs. */
 #include "emu/aries.h"
-#include "tests/support/cli.h"
+#include "tests/app/playing.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -32,6 +32,7 @@ static const struct {
 
 START_TEST(help_and_version_go_to_standard_output)
 {
+    playing_set_environment();
     cli_result result = cli_finish(cli_start((cli_streams){0}, questions[_i].words));
     ASSERT_MENTIONS(result.out, questions[_i].answer);
     ck_assert_str_eq(result.err.text, "");
@@ -66,6 +67,10 @@ static const struct {
     {{"run", "--input", "missing.input"}, "missing.input: No such file"},
     {{"run", "--input", "cases"}, "cases: Is a directory"},
     {{"run", "--root", "missing"}, "missing"},
+    {{"run", "--flash", "-"}, "--flash needs a file"},
+    {{"run", CRC, "--wav", CRC}, "would overwrite the program"},
+    {{"run", "--wav", "one", "--record", "one"}, "need a file each"},
+    {{"controls", "missing.ini"}, "missing.ini: No such file"},
     {{"info"}, "info needs FILE"},
     {{"info", "missing.cof"}, "missing.cof: No such file"},
 };

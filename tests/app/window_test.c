@@ -1,28 +1,41 @@
-/* The window, on SDL's dummy display, with key events queued before it starts. */
-#include "emu/app/keyboard.h"
-#include "emu/app/window.h"
-#include "tests/support/cli.h"
+/* The window, on SDL's dummy display. Keys and virtual controllers are worked between its frames. */
+#include "emu/app/session.h"
+#include "emu/app/window/controls_file.h"
+#include "emu/app/window/overlay.h"
+#include "emu/app/window/window.h"
+#include "tests/app/playing.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include <inttypes.h>
+#include <sys/stat.h>
+
+enum { MOST_FRAMES = 60, CONTROLLERS = 3 };
 
 static program_runner runner;
 static host_screen screen;
+static control_map controls;
+static SDL_Joystick *controllers[CONTROLLERS];
 
-static void load(program_runner *target)
+/* Called with 0 before the first frame, and then after each with how many the window has run. */
+typedef void test_player(int turn);
+
+static test_player *player;
+static int turns;
+
+static void set_controls(const char *text)
 {
     aries_error error;
-    *target = (program_runner){.name = "orbit", .frame_limit = ARIES_NO_LIMIT, .cycle_limit = ARIES_NO_LIMIT};
-    target->program = aries_program_open("builtin:orbit", &error);
-    target->machine = aries_create();
-    ck_assert(target->program && target->machine && aries_load(target->machine, target->program, &error));
+    ck_assert(controls_file_parse("controls", (const uint8_t *)text, strlen(text), &controls, &error));
 }
 
 static void open_window(void)
 {
-    setenv("SDL_VIDEODRIVER", "dummy", 1);
-    load(&runner);
-    ck_assert_msg(screen_open(&screen, aries_get_picture(runner.machine)), "%s", SDL_GetError());
+    playing_set_environment();
+    playing_write_pad_watcher("pads.s");
+    ck_assert_ptr_nonnull(freopen("messages", "w", stderr));
+    SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1");
+    SDL_SetHint(SDL_HINT_GAMECONTROLLER_IGNORE_DEVICES_EXCEPT, "0x0000/0x0000"); /* the host's own */
+    ck_assert_msg(screen_open(&screen), "%s", SDL_GetError());
+    set_controls("");
 }
 
 static void close_window(void)
@@ -31,88 +44,310 @@ static void close_window(void)
     runner_free(&runner);
 }
 
+static cli_file messages(void)
+{
+    fflush(stderr);
+    return cli_read("messages");
+}
+
+static void take_turn(void *watcher)
+{
+    (void)watcher;
+    ck_assert_int_lt(turns, MOST_FRAMES);
+    player(turns++);
+}
+
+/* `option` may be NULL. */
+static void play(const char *program, const char *option, const char *value, test_player *new_player)
+{
+    command_setting setting = {&(command_option){.name = option}, value};
+    command_line line = {1, option != NULL, &program, &setting};
+    ck_assert_msg(session_open(&line, &(session_plan){0}, &runner), "%s", messages().text);
+    runner.watch = take_turn;
+    player = new_player;
+    turns = 0;
+    take_turn(NULL);
+    window_run(&runner, &screen, &controls);
+    ck_assert_int_eq(session_close(&line, &runner, 0), 0);
+}
+
+static void set_key(SDL_Scancode key, SDL_EventType type)
+{
+    ck_assert_int_eq(SDL_PushEvent(&(SDL_Event){.key = {.type = type, .keysym.scancode = key}}), 1);
+}
+
 static void tap(SDL_Scancode key)
 {
-    ck_assert_int_eq(SDL_PushEvent(&(SDL_Event){.key = {.type = SDL_KEYDOWN, .keysym.scancode = key}}), 1);
-    ck_assert_int_eq(SDL_PushEvent(&(SDL_Event){.key = {.type = SDL_KEYUP, .keysym.scancode = key}}), 1);
+    set_key(key, SDL_KEYDOWN);
+    set_key(key, SDL_KEYUP);
 }
 
-static void assert_same_as_script(const char *text)
+static void drop(const char *path)
 {
-    program_runner scripted;
-    aries_error error;
-    load(&scripted);
-    ck_assert(input_script_parse("script", (const uint8_t *)text, strlen(text), &scripted.script, &error));
-    scripted.frame_limit = runner.frame_limit;
-    runner_run_headless(&scripted);
-    ck_assert_uint_eq(aries_state_hash(runner.machine), aries_state_hash(scripted.machine));
-    runner_free(&scripted);
+    ck_assert_int_eq(SDL_PushEvent(&(SDL_Event){.drop = {.type = SDL_DROPFILE, .file = SDL_strdup(path)}}), 1);
 }
 
-START_TEST(a_tap_between_frames_reaches_the_guest)
+static void plug_in(int number)
 {
-    runner.frame_limit = KEYBOARD_TAP_FRAMES + 1;
-    tap(SDL_SCANCODE_LEFT);
-    tap(SDL_SCANCODE_W);
-    window_run(&runner, &screen);
-    assert_same_as_script("0 left y=127\n3\n");
+    int index = SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_GAMECONTROLLER, SDL_CONTROLLER_AXIS_MAX,
+                                          SDL_CONTROLLER_BUTTON_MAX, 0);
+    controllers[number] = SDL_JoystickOpen(index);
+    ck_assert_msg(controllers[number], "%s", SDL_GetError());
+    SDL_JoystickSetVirtualAxis(controllers[number], SDL_CONTROLLER_AXIS_TRIGGERLEFT, INT16_MIN);
+    SDL_JoystickSetVirtualAxis(controllers[number], SDL_CONTROLLER_AXIS_TRIGGERRIGHT, INT16_MIN);
+}
+
+static void pull_out(int number)
+{
+    for (int index = 0; index < SDL_NumJoysticks(); index++)
+        if (SDL_JoystickGetDeviceInstanceID(index) == SDL_JoystickInstanceID(controllers[number]))
+            ck_assert_int_eq(SDL_JoystickDetachVirtual(index), 0);
+}
+
+static uint64_t frames(void)
+{
+    return aries_get_report(runner.machine)->frames;
+}
+
+static uint32_t guest_register(int index)
+{
+    return aries_get_report(runner.machine)->cores[3].r[index];
+}
+
+static void assert_register(int index, uint32_t mask, uint32_t value)
+{
+    ck_assert_uint_eq(guest_register(index) & mask, value);
+}
+
+/* The recording is `lines`, and replays headless to the state that the window ended in. */
+static void assert_recorded(const char *lines)
+{
+    const char *count = guest_text("%" PRIu64, frames());
+    ck_assert_str_eq(cli_read("made.input").text,
+                     guest_text("# To replay all of it, run with --frames %s\n%s", count, lines));
+    const json_t *report = ARIES_REPORT(NULL, "pads.s", "--input", "made.input", "--frames", count);
+    ck_assert_str_eq(cli_string(report, "state_hash"), guest_text("%016" PRIx64, aries_state_hash(runner.machine)));
+}
+
+static void tap_and_hold(int turn)
+{
+    switch (turn) {
+    case 0: tap(SDL_SCANCODE_LEFT), set_key(SDL_SCANCODE_A, SDL_KEYDOWN); break;
+    case 4: set_key(SDL_SCANCODE_W, SDL_KEYDOWN); break;
+    case 5: set_key(SDL_SCANCODE_D, SDL_KEYDOWN); break;
+    case 6: tap(SDL_SCANCODE_ESCAPE); break;
+    default: break;
+    }
+}
+
+START_TEST(a_tap_lasts_three_frames_and_opposite_keys_centre_the_stick)
+{
+    play("pads.s", "record", "made.input", tap_and_hold);
+    assert_recorded("0 left x=-127\n3 x=-127\n4 x=-127 y=127\n5 y=127\n");
 }
 END_TEST
+
+static void step_twice(int turn)
+{
+    static const SDL_Scancode keys[] = {SDL_SCANCODE_P, SDL_SCANCODE_X, SDL_SCANCODE_N, SDL_SCANCODE_N,
+                                        SDL_SCANCODE_ESCAPE};
+    for (int i = 0; turn == 0 && i < COUNT(keys); i++)
+        tap(keys[i]);
+}
 
 START_TEST(while_paused_a_tap_lasts_one_step)
 {
-    runner.frame_limit = 2;
-    tap(SDL_SCANCODE_P);
-    tap(SDL_SCANCODE_X);
-    tap(SDL_SCANCODE_N);
-    tap(SDL_SCANCODE_N);
-    window_run(&runner, &screen);
-    ck_assert_str_eq(SDL_GetWindowTitle(screen.window), "orbit - paused at frame 2 - Aries");
-    assert_same_as_script("0 a\n1\n");
+    play("pads.s", "record", "made.input", step_twice);
+    ck_assert_str_eq(SDL_GetWindowTitle(screen.window), "pads.s - paused at frame 2 - Aries");
+    assert_recorded("0 a\n1\n");
 }
 END_TEST
 
-START_TEST(escape_and_closing_quit)
+static void press_second_players_key(int turn)
 {
-    if (_i == 0)
-        tap(SDL_SCANCODE_ESCAPE);
-    else
+    if (turn == 0)
+        tap(SDL_SCANCODE_T);
+    if (turn == 4)
         SDL_PushEvent(&(SDL_Event){.type = SDL_QUIT});
-    runner.frame_limit = 1;
-    window_run(&runner, &screen);
-    ck_assert_int_eq(runner.stop, RUN_QUIT);
+}
+
+START_TEST(keys_can_be_a_second_pad)
+{
+    set_controls("[keyboard 2]\nstart = T");
+    play("pads.s", "record", "made.input", press_second_players_key);
+    assert_recorded("0 start pad=2\n3 pad=2\n");
 }
 END_TEST
+
+static void come_and_go(int turn)
+{
+    switch (turn) {
+    case 1: plug_in(0), plug_in(1); break;
+    case 2: SDL_JoystickSetVirtualButton(controllers[1], SDL_CONTROLLER_BUTTON_A, 1), tap(SDL_SCANCODE_Z); break;
+    case 3: SDL_JoystickSetVirtualButton(controllers[0], SDL_CONTROLLER_BUTTON_START, 1); break;
+    case 6: assert_register(19, UINT32_MAX, (uint32_t)ARIES_BUTTON_A << 16), pull_out(1); break;
+    case 9: assert_register(18, WATCHER_PLUGGED_IN, 0), assert_register(19, UINT32_MAX, 0), plug_in(2); break;
+    case 10: pull_out(0); break;
+    case 12: assert_register(18, WATCHER_PLUGGED_IN, WATCHER_PLUGGED_IN), tap(SDL_SCANCODE_ESCAPE); break;
+    default: break;
+    }
+}
+
+START_TEST(controllers_come_and_go_and_keep_their_pads)
+{
+    play("pads.s", "record", "made.input", come_and_go);
+    assert_recorded("1 pad=2\n2 b\n2 a pad=2\n3 b start\n5 start\n6 pad=2 unplug\n9 pad=2\n10\n");
+    ASSERT_MENTIONS(messages(), "pad 2's controller was unplugged");
+}
+END_TEST
+
+static void move_sticks(int turn)
+{
+    static const int16_t places[][2] = {
+        {0, 0}, {INT16_MIN, INT16_MIN}, {INT16_MAX, INT16_MAX}, {2000, -2000}, {18022, 0}};
+    if (turn == 1)
+        plug_in(0);
+    if (turn >= 2 && turn < 2 + COUNT(places)) {
+        SDL_JoystickSetVirtualAxis(controllers[0], SDL_CONTROLLER_AXIS_LEFTX, places[turn - 2][0]);
+        SDL_JoystickSetVirtualAxis(controllers[0], SDL_CONTROLLER_AXIS_LEFTY, places[turn - 2][1]);
+    }
+    if (turn == 7) {
+        SDL_JoystickSetVirtualAxis(controllers[0], SDL_CONTROLLER_AXIS_RIGHTY, INT16_MIN);
+        SDL_JoystickSetVirtualAxis(controllers[0], SDL_CONTROLLER_AXIS_TRIGGERLEFT, INT16_MAX);
+    }
+    if (turn == 8)
+        tap(SDL_SCANCODE_ESCAPE);
+}
+
+START_TEST(a_stick_keeps_its_sign_at_the_extremes_and_rests_in_its_dead_zone)
+{
+    play("pads.s", "record", "made.input", move_sticks);
+    assert_recorded("3 x=-127 y=127\n4 x=127 y=-127\n5\n6 x=64\n7 l c-up x=64\n");
+}
+END_TEST
+
+static void try_again(int turn)
+{
+    switch (turn) {
+    case 0: tap(SDL_SCANCODE_F7), tap(SDL_SCANCODE_Q); break;
+    case 4: tap(SDL_SCANCODE_F9); break;
+    case 5: plug_in(0), plug_in(1), tap(SDL_SCANCODE_X); break;
+    case 7: tap(SDL_SCANCODE_F5); break;
+    case 9: tap(SDL_SCANCODE_Z), pull_out(1); break;
+    case 13: tap(SDL_SCANCODE_F7), drop("builtin:orbit"); break;
+    case 15: tap(SDL_SCANCODE_ESCAPE); break;
+    default: break;
+    }
+}
+
+START_TEST(reset_and_a_loaded_state_take_the_recording_back_with_them)
+{
+    play("pads.s", "record", "made.input", try_again);
+    ASSERT_MENTIONS(messages(), "only a state that this run has saved");
+    ASSERT_MENTIONS(messages(), "another program cannot be opened");
+    ck_assert_uint_eq(frames(), 5);
+    assert_recorded("1 a\n1 pad=2\n3\n3 pad=2 unplug\n3 pad=3 unplug\n3 pad=4 unplug\n3 pad=5 unplug\n3 pad=6 unplug\n"
+                    "3 pad=7 unplug\n3 pad=8 unplug\n");
+}
+END_TEST
+
+static uint64_t saved_hash;
+
+static void save_and_load(int turn)
+{
+    if (turn == 2)
+        saved_hash = aries_state_hash(runner.machine), tap(SDL_SCANCODE_F5), tap(SDL_SCANCODE_X);
+    if (turn == 5)
+        tap(SDL_SCANCODE_F7), tap(SDL_SCANCODE_ESCAPE);
+}
+
+START_TEST(the_state_keys_use_a_file_that_the_command_line_can_load)
+{
+    play("./pads.s", NULL, NULL, save_and_load);
+    ck_assert_uint_eq(aries_state_hash(runner.machine), saved_hash);
+    const json_t *report = ARIES_REPORT(NULL, "pads.s", "--load-state", "pads.s.state", "--frames", "0");
+    ck_assert_str_eq(cli_string(report, "state_hash"), guest_text("%016" PRIx64, saved_hash));
+    ck_assert_double_eq_tol(runner_guest_seconds(&runner), 5 / 59.94, 0.001);
+}
+END_TEST
+
+static void reset_load_and_drop(int turn)
+{
+    switch (turn) {
+    case 1: tap(SDL_SCANCODE_F5), tap(SDL_SCANCODE_F9); break;
+    case 2: assert_register(12, UINT32_MAX, 2), tap(SDL_SCANCODE_F7); break;
+    case 3: assert_register(12, UINT32_MAX, 1), drop("saver.s"); break;
+    case 4: assert_register(12, UINT32_MAX, 3), tap(SDL_SCANCODE_ESCAPE); break;
+    default: break;
+    }
+}
+
+START_TEST(game_saves_outlast_a_reset_an_older_state_and_a_new_program)
+{
+    playing_write_saver("saver.s", 10000);
+    play("saver.s", "flash", "flash", reset_load_and_drop);
+    ck_assert_int_eq(turns, 5);
+}
+END_TEST
+
+static void drop_two(int turn)
+{
+    if (turn == 1)
+        drop("messages");
+    if (turn == 2) {
+        ck_assert_uint_eq(frames(), 2);
+        drop("disc/files.cof");
+    }
+}
+
+START_TEST(a_dropped_program_runs_fresh_in_its_folder_and_a_bad_one_changes_nothing)
+{
+    ck_assert_int_eq(mkdir("disc", S_IRWXU), 0);
+    cli_copy("cases/bios/files.cof", "disc/files.cof");
+    cli_write_text("disc/inside.txt", "on disc\n");
+    cli_result fresh;
+    const json_t *report = ARIES_REPORT(&fresh, "disc/files.cof");
+    ASSERT_MENTIONS(fresh.out, "on disc");
+    ck_assert_ptr_nonnull(freopen("output", "w", stdout));
+    play("pads.s", NULL, NULL, drop_two);
+    ASSERT_MENTIONS(messages(), "aries: messages");
+    ck_assert_str_eq(cli_read("output").text, fresh.out.text);
+    ck_assert_str_eq(cli_string(report, "state_hash"), guest_text("%016" PRIx64, aries_state_hash(runner.machine)));
+}
+END_TEST
+
+static void take_two_screenshots(int turn)
+{
+    if (turn == 0)
+        tap(SDL_SCANCODE_F12), tap(SDL_SCANCODE_F12), tap(SDL_SCANCODE_ESCAPE);
+}
 
 START_TEST(the_screenshot_key_never_overwrites)
 {
-    ck_assert_ptr_nonnull(freopen("messages", "w", stderr));
     cli_write_text("aries-0001.png", "mine");
-    tap(SDL_SCANCODE_F12);
-    tap(SDL_SCANCODE_F12);
-    tap(SDL_SCANCODE_ESCAPE);
-    window_run(&runner, &screen);
-    fflush(stderr);
-    ck_assert_str_eq(cli_read("messages").text, "aries: saved aries-0002.png\naries: saved aries-0003.png\n");
+    play("pads.s", NULL, NULL, take_two_screenshots);
+    ck_assert_int_eq(runner.stop, RUN_QUIT);
+    ck_assert_str_eq(messages().text, "aries: saved aries-0002.png\naries: saved aries-0003.png\n");
     ck_assert_str_eq(cli_read("aries-0001.png").text, "mine");
     cli_read_picture("aries-0002.png");
     cli_read_picture("aries-0003.png");
 }
 END_TEST
 
-START_TEST(a_held_key_stays_down_and_opposite_keys_centre_the_stick)
+static void escape_three_times(int turn)
 {
-    keyboard_state keyboard = {0};
-    keyboard_press(&keyboard, SDL_SCANCODE_RETURN, 1);
-    keyboard_press(&keyboard, SDL_SCANCODE_A, 1);
-    for (int frame = 0; frame < 5; frame++) {
-        pad_state pad = keyboard_take_frame(&keyboard);
-        ck_assert(pad.buttons == ARIES_BUTTON_START && pad.x == -INT8_MAX);
+    if (turn == 0) {
+        tap(SDL_SCANCODE_F11), tap(SDL_SCANCODE_F1), tap(SDL_SCANCODE_F2);
+    } else {
+        ck_assert_int_eq(screen_is_full(&screen), turn < 3);
+        tap(SDL_SCANCODE_ESCAPE);
     }
-    keyboard_release(&keyboard, SDL_SCANCODE_RETURN);
-    keyboard_press(&keyboard, SDL_SCANCODE_D, 1);
-    pad_state pad = keyboard_take_frame(&keyboard);
-    ck_assert(pad.buttons == 0 && pad.x == 0);
+}
+
+START_TEST(escape_leaves_the_help_then_the_full_screen_then_the_run)
+{
+    play("pads.s", NULL, NULL, escape_three_times);
+    ck_assert_uint_eq(frames(), 3);
 }
 END_TEST
 
@@ -132,29 +367,74 @@ START_TEST(the_picture_is_4_by_3_between_bars)
 }
 END_TEST
 
-START_TEST(the_command_gives_the_same_result_in_a_window)
+START_TEST(the_meters_give_each_cores_share_of_working_cycles)
+{
+    window_overlay overlay = {.counted = {.cycles = 1000, .flips = 5, .cores[1] = {.cycles = 1000, .working = 900}}};
+    aries_report report = {.cycles = 1000 + ARIES_BUS_HZ, .flips = 35, .mhz = 54};
+    report.cores[1] = (aries_core_report){.cycles = 1000 + ARIES_BUS_HZ / 2, .working = 900 + ARIES_BUS_HZ / 4};
+    report.cores[2] = (aries_core_report){.cycles = 2 * ARIES_BUS_HZ, .working = ARIES_BUS_HZ}; /* at 108 MHz */
+    overlay_measure(&overlay, &report);
+    ck_assert(overlay.loads[0] == 0 && overlay.loads[1] == 0.25 && overlay.loads[2] == 0.5);
+    ck_assert_double_eq(overlay.flips_a_second, 30);
+}
+END_TEST
+
+static const char *const audio_drivers[] = {"dummy", "no-such-driver"};
+
+START_TEST(the_command_gives_the_same_result_in_a_window_with_or_without_sound)
 {
     const json_t *headless = ARIES_REPORT(NULL, "--frames", "2");
-    setenv("SDL_VIDEODRIVER", "dummy", 1);
+    playing_set_environment();
+    setenv("SDL_AUDIODRIVER", audio_drivers[_i], 1);
     cli_result result = ARIES("run", "--frames", "2", "--report", "-");
-    ck_assert(!cli_mentions(result.err, "without a window"));
+    ck_assert(result.status == 0 && !cli_mentions(result.err, "without a window"));
+    ck_assert_int_eq(cli_mentions(result.err, "without sound"), _i);
     ck_assert_str_eq(cli_string(cli_parse_json(result.out), "state_hash"), cli_string(headless, "state_hash"));
+}
+END_TEST
+
+START_TEST(the_audio_device_gets_the_guests_tone)
+{
+    playing_set_environment();
+    playing_write_tone("tone.s", "play 8,300");
+    setenv("SDL_AUDIODRIVER", "disk", 1);
+    setenv("SDL_DISKAUDIOFILE", "device.raw", 1);
+    ck_assert_int_eq(ARIES("run", "tone.s").status, 0);
+    cli_file heard = cli_read("device.raw");
+    const int16_t *samples = (const void *)heard.text;
+    int periods = 0; /* of 48 frames, as 1 kHz has at the device's rate */
+    for (size_t i = 2, last = 0; i < heard.size / 2; i += 2) {
+        if (samples[i - 2] < TONE_LEVEL / 2 && samples[i] >= TONE_LEVEL / 2) {
+            periods += i - last == 2 * 48;
+            last = i;
+        }
+    }
+    ck_assert_int_gt(periods, 50);
 }
 END_TEST
 
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("window");
-    TCase *keys = cli_case(suite, "keys");
-    tcase_add_checked_fixture(keys, open_window, close_window);
-    tcase_add_test(keys, a_tap_between_frames_reaches_the_guest);
-    tcase_add_test(keys, while_paused_a_tap_lasts_one_step);
-    tcase_add_loop_test(keys, escape_and_closing_quit, 0, 2);
-    tcase_add_test(keys, the_screenshot_key_never_overwrites);
+    TCase *playing = cli_case(suite, "playing");
+    tcase_add_checked_fixture(playing, open_window, close_window);
+    tcase_add_test(playing, a_tap_lasts_three_frames_and_opposite_keys_centre_the_stick);
+    tcase_add_test(playing, while_paused_a_tap_lasts_one_step);
+    tcase_add_test(playing, keys_can_be_a_second_pad);
+    tcase_add_test(playing, controllers_come_and_go_and_keep_their_pads);
+    tcase_add_test(playing, a_stick_keeps_its_sign_at_the_extremes_and_rests_in_its_dead_zone);
+    tcase_add_test(playing, reset_and_a_loaded_state_take_the_recording_back_with_them);
+    tcase_add_test(playing, the_state_keys_use_a_file_that_the_command_line_can_load);
+    tcase_add_test(playing, game_saves_outlast_a_reset_an_older_state_and_a_new_program);
+    tcase_add_test(playing, a_dropped_program_runs_fresh_in_its_folder_and_a_bad_one_changes_nothing);
+    tcase_add_test(playing, the_screenshot_key_never_overwrites);
+    tcase_add_test(playing, escape_leaves_the_help_then_the_full_screen_then_the_run);
 
     TCase *parts = cli_case(suite, "parts");
-    tcase_add_test(parts, a_held_key_stays_down_and_opposite_keys_centre_the_stick);
     tcase_add_loop_test(parts, the_picture_is_4_by_3_between_bars, 0, COUNT(windows));
-    tcase_add_test(parts, the_command_gives_the_same_result_in_a_window);
+    tcase_add_test(parts, the_meters_give_each_cores_share_of_working_cycles);
+    tcase_add_loop_test(parts, the_command_gives_the_same_result_in_a_window_with_or_without_sound, 0,
+                        COUNT(audio_drivers));
+    tcase_add_test(parts, the_audio_device_gets_the_guests_tone);
     return suite;
 }

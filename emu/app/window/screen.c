@@ -1,5 +1,5 @@
 /* The NUON's pixels are not square: 720 of them span a 4:3 television. */
-#include "emu/app/screen.h"
+#include "emu/app/window/screen.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -24,7 +24,6 @@ static bool start_video(void)
 #endif
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
-    SDL_SetHint(SDL_HINT_RENDER_SCALE_QUALITY, "linear");
     if (SDL_Init(SDL_INIT_VIDEO) != 0)
         return false;
     const char *driver = SDL_GetCurrentVideoDriver();
@@ -35,7 +34,7 @@ static bool start_video(void)
     return true;
 }
 
-bool screen_open(host_screen *screen, const aries_picture *picture)
+bool screen_open(host_screen *screen)
 {
     *screen = (host_screen){0};
     if (!start_video())
@@ -48,11 +47,7 @@ bool screen_open(host_screen *screen, const aries_picture *picture)
     SDL_SetWindowMinimumSize(screen->window, ASPECT_WIDTH * LEAST_SCALE, ASPECT_HEIGHT * LEAST_SCALE);
     SDL_StopTextInput(); /* an input method would swallow the pad's letters */
     screen->renderer = SDL_CreateRenderer(screen->window, -1, 0);
-    if (!screen->renderer)
-        return false;
-    screen->texture = SDL_CreateTexture(screen->renderer, SDL_PIXELFORMAT_RGB24, SDL_TEXTUREACCESS_STREAMING,
-                                        picture->width, picture->height);
-    return screen->texture != NULL;
+    return screen->renderer != NULL;
 }
 
 void screen_close(host_screen *screen)
@@ -73,8 +68,33 @@ SDL_Rect screen_fit(int width, int height)
     return (SDL_Rect){(width - fitted_width) / 2, (height - fitted_height) / 2, fitted_width, fitted_height};
 }
 
-void screen_show(host_screen *screen, const aries_picture *picture)
+bool screen_is_full(const host_screen *screen)
 {
+    return SDL_GetWindowFlags(screen->window) & SDL_WINDOW_FULLSCREEN;
+}
+
+void screen_set_full(host_screen *screen, bool is_full)
+{
+    SDL_SetWindowFullscreen(screen->window, is_full ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
+    SDL_ShowCursor(screen_is_full(screen) ? SDL_DISABLE : SDL_ENABLE);
+}
+
+/* The guest, or a saved state, may change between NTSC and PAL. */
+static void fit_texture(host_screen *screen, const aries_picture *picture)
+{
+    if (screen->texture && screen->texture_height == picture->height)
+        return;
+    if (screen->texture)
+        SDL_DestroyTexture(screen->texture);
+    screen->texture = SDL_CreateTexture(screen->renderer, SDL_PIXELFORMAT_RGB24, SDL_TEXTUREACCESS_STREAMING,
+                                        picture->width, picture->height);
+    screen->texture_height = picture->height;
+    SDL_SetTextureScaleMode(screen->texture, SDL_ScaleModeLinear);
+}
+
+SDL_Rect screen_draw(host_screen *screen, const aries_picture *picture)
+{
+    fit_texture(screen, picture);
     int width = 0;
     int height = 0;
     SDL_GetRendererOutputSize(screen->renderer, &width, &height);
@@ -83,5 +103,5 @@ void screen_show(host_screen *screen, const aries_picture *picture)
     SDL_SetRenderDrawColor(screen->renderer, 0, 0, 0, SDL_ALPHA_OPAQUE);
     SDL_RenderClear(screen->renderer);
     SDL_RenderCopy(screen->renderer, screen->texture, NULL, &place);
-    SDL_RenderPresent(screen->renderer);
+    return place;
 }
