@@ -19,7 +19,7 @@ START_TEST(by_default_every_control_has_a_key_and_the_pad_is_on_the_controller)
 {
     control_map map = parse("");
     for (int use = CONTROL_FIRST_BUTTON; use < CONTROL_COUNT; use++) {
-        control_binding binding = {use, 0};
+        control_binding binding = {(uint8_t)use, 0};
         ck_assert_str_ne(controls_sources_of(&map, DEVICE_KEYBOARD, binding).text, "none");
         if (use < CONTROL_FIRST_ACTION)
             ck_assert_str_ne(controls_sources_of(&map, DEVICE_CONTROLLER, binding).text, "none");
