@@ -46,15 +46,15 @@ SPARE_CODE_RAM  = CODE_RAM + $1f00
         linear  clear_dabreak,LONGS | DIRECT,addrof(dabreak),0
 
 deep_batch:
-        linear  `a,BATCH | 128 * LONGS | DIRECT,SDRAM,0
-        linear  `b,BATCH | 128 * LONGS | DIRECT,SDRAM,0
-        linear  `c,BATCH | 128 * LONGS | DIRECT,SDRAM,0
-        linear  `d,BATCH | 128 * LONGS | DIRECT,SDRAM,0
-        linear  `e,BATCH | 128 * LONGS | DIRECT,SDRAM,0
-        linear  `f,BATCH | 128 * LONGS | DIRECT,SDRAM,0
-        linear  `g,BATCH | 128 * LONGS | DIRECT,SDRAM,0
-        linear  `h,BATCH | 128 * LONGS | DIRECT,SDRAM,0
-        linear  `i,128 * LONGS | DIRECT,SDRAM,0
+        linear  `a,BATCH | MOST_LONGS * LONGS | DIRECT,SDRAM,0
+        linear  `b,BATCH | MOST_LONGS * LONGS | DIRECT,SDRAM,0
+        linear  `c,BATCH | MOST_LONGS * LONGS | DIRECT,SDRAM,0
+        linear  `d,BATCH | MOST_LONGS * LONGS | DIRECT,SDRAM,0
+        linear  `e,BATCH | MOST_LONGS * LONGS | DIRECT,SDRAM,0
+        linear  `f,BATCH | MOST_LONGS * LONGS | DIRECT,SDRAM,0
+        linear  `g,BATCH | MOST_LONGS * LONGS | DIRECT,SDRAM,0
+        linear  `h,BATCH | MOST_LONGS * LONGS | DIRECT,SDRAM,0
+        linear  `i,MOST_LONGS * LONGS | DIRECT,SDRAM,0
 
         pixels  plain_chain,BITMAP | DIRECT | CHAIN,4 << 16,ONE,0
         .dc.s   STRIP,STRIP,STRIP,STRIP,LAST_STRIP
@@ -79,7 +79,7 @@ X_FIELD         = 8                     ; in a pixel command
         linear  read_more_rom,2 * LONGS | READ,BOOT_ROM,buffer
 
 ; These leave SDRAM alone, so that no row's cost blurs them. The lengths of four fillers are set as needed.
-        linear  fill_helper,255 * LONGS | TO_HELPER,HELPER_RAM,0
+        linear  fill_helper,MOST_LONGS * LONGS | TO_HELPER,HELPER_RAM,0
 marked_batch:                           ; dabreak is 2 from just after its start
         linear  `lead,BATCH | FIRST_FILLER * LONGS | TO_HELPER,HELPER_RAM,0
         linear  `mark,BATCH | LONGS | DIRECT,addrof(dabreak),2

@@ -1,6 +1,6 @@
 ; MPE 1's two jobs, which the probe starts.
 
-CROWD_COMMANDS  = 24
+CROWD_COMMANDS  = 48
 
 ; Tells the probe at once that it is running.
 helper_answer:
@@ -14,7 +14,7 @@ helper_answer:
 helper_crowd:
         ld_s    mdmactl,r4
         nop
-        mv_s    #128 * LONGS | DIRECT,r0
+        mv_s    #MOST_LONGS * LONGS | DIRECT,r0
         mv_s    #SDRAM,r1
         mv_s    #0,r2
         st_v    v0,DATA_RAM

@@ -18,6 +18,7 @@ HEIGHT          = 240
 
 ; DMA flags, and bits of mdmactl and odmactl
 LONGS           = 1 << 16
+MOST_LONGS      = 64                    ; in one linear command, lest video and audio starve
 READ            = 1 << 13
 PIXELS          = 3 << 14
 DIRECT          = 1 << 27
@@ -69,11 +70,19 @@ label:  .dc.s   UNKNOWN
         await_bits eq,register,mask
 .mend
 
+; An instruction miss can repeat an access that sends or takes a packet, so in cached code each starts a line.
+.macro clear_of_misses
+.if runs_cached
+        .align  32,nop
+.endif
+.mend
+
 ; The rest clobber v2 (r8 to r11).
 .macro io_write register,value
         st_s    #RETRY | IO,commctl
         mv_s    #1 << 31 | register,r8
         mv_s    #value,r9
+        clear_of_misses
         st_v    v2,commxmit
         await_clear commctl,SENDING
 .mend
@@ -90,11 +99,13 @@ label:  .dc.s   UNKNOWN
 .macro ask device,register
         st_s    #RETRY | device,commctl
         mv_s    #register,r8
+        clear_of_misses
         st_v    v2,commxmit
 .mend
 
 .macro take_answer result
         await_set commctl,RECEIVED
+        clear_of_misses
         ld_v    commrecv,v2
         nop
         copy    r9,result

@@ -39,6 +39,7 @@ SERVICE_ORDER   = 6                     ; the BIOS service is called 2 to this p
 .mend
 
         .linkbase SYSTEM_RAM
+runs_cached     = 1
         .cache
         .segment text
         .start start
@@ -175,6 +176,7 @@ stack_top:
 
 ; These three are stored here in system RAM, and assembled for where they run.
 
+runs_cached     = 0
         .nocache
         .overlay probe
         .origin CODE_RAM

@@ -1,7 +1,7 @@
 ; The experiments on what takes a bus unasked: refresh and video fetch.
 
 REFRESH_ORDER   = 8                     ; 2 to this power refreshes are timed
-FLOOD_COMMANDS  = 1024
+FLOOD_COMMANDS  = 3072
 REFRESH_SLACK   = 3                     ; periods for which a busy bus puts refreshes off
 OTHER_REFRESHES = 24
 MOST_SAMPLES    = 60000                 ; after which an experiment gives up
@@ -47,7 +47,7 @@ count_refresh:
         ld_s    main_done,r3
         ld_s    refresh_period,r4
         add     r3,r2
-        add     #255,r2
+        add     #MOST_LONGS,r2
         mv_s    #FLOOD_COMMANDS,r3
         mul     r3,r2,>>#0,r2
         nop

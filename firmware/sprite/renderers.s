@@ -74,6 +74,11 @@ render_bilinear_translucent:
 render_box:
         jmp     fill_bounds,nop
 
+; Each is fetched as RENDERER_BYTES, so this keeps the last from taking in memory that is not the library's.
+        .overlay spr_end
+        .origin RENDERER
+        .ds.b   RENDERER_BYTES
+
 ; For each kind: its renderer and style; then the same where no tint is over 1.
 KIND_BYTES      = 16
 OVER            = 1 << STYLE_OVER

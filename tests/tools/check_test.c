@@ -1,0 +1,197 @@
+/* aries check: each kind of finding has a program that is assembled twice, guilty and innocent. */
+#include "emu/tools/findings.h"
+#include "tests/support/cli.h"
+
+#include <stdio.h>
+
+/* Programs for a bare MPE 0 keep their data above its cache. */
+static const char prelude[] = "READ = 1 << 13\n REMOTE = 1 << 28\n LONGS = 1 << 16\n"
+                              "SDRAM = $40100000\n SYSTEM_RAM = $80100000\n MPE_1 = 1 << 23\n"
+                              ".macro await control\n"
+                              "`poll: ld_s control,r11\n nop\n ftst #$1f,r11\n bra ne,`poll,nop\n"
+                              ".mend\n"
+                              ".macro run_dma command\n st_s #command,mdmacptr\n nop\n await mdmactl\n .mend\n"
+                              ".macro innocently_await control\n .if !GUILTY\n await control\n .endif\n .mend\n"
+                              ".macro innocently_pause\n .if !GUILTY\n nop\n .endif\n .mend\n"
+                              ".macro stop\n nop\n halt\n nop\n nop\n .mend\n"
+                              ".nowarnings\n"
+                              ".segment variables\n .origin $20101000\n"
+                              "buffer: .ds.s 128\n"
+                              "fill: .dc.s 64 * LONGS | READ,SDRAM,buffer,0\n"
+                              "drain: .dc.s 64 * LONGS,SDRAM,buffer,0\n"
+                              "command:\n";
+
+static const struct {
+    finding_kind kind;
+    const char *command, *code; /* the finding is at `culprit` */
+    const char *mention;
+} hazards[] = {
+    {FINDING_DIRTY_READ, "LONGS | READ,SYSTEM_RAM + !GUILTY * 4,buffer",
+     "mv_s #SYSTEM_RAM,r0\n other: st_s r0,(r0)\n nop\n culprit: st_s #command,odmacptr\n nop\n await odmactl",
+     "stored by MPE 0 at $20300006 (other)"},
+    {FINDING_STALE_READ, "LONGS,SYSTEM_RAM + !GUILTY * 4,fill",
+     "mv_s #SYSTEM_RAM,r0\n ld_s (r0),r1\n nop\n other: st_s #command,odmacptr\n nop\n await odmactl\n"
+     "culprit: ld_s (r0),r1",
+     "(other)"},
+    {FINDING_BUFFER_IN_FLIGHT, "0",
+     "other: st_s #fill,mdmacptr\n nop\n innocently_await mdmactl\n mv_s #buffer + 252,r0\n culprit: ld_s (r0),r1",
+     "memory $201010fc (buffer+$fc)"},
+    {FINDING_BUFFER_IN_FLIGHT, "0",
+     "other: st_s #drain,mdmacptr\n mv_s #buffer + 252,r0\n culprit:\n .if GUILTY\n st_s r0,(r0)\n .else\n"
+     "ld_s (r0),r1\n .endif",
+     "(other)"},
+    {FINDING_COMMAND_IN_FLIGHT, "0",
+     "mv_s #fill + 4,r0\n mv_s #SDRAM + 4,r1\n other: st_s #fill,mdmacptr\n innocently_await mdmactl\n"
+     "culprit: st_s r1,(r0)",
+     "(fill+$4)"},
+    {FINDING_EARLY_READ, "0", "mv_s #buffer,r0\n other: ld_s (r0),r1\n innocently_pause\n culprit: add r1,r2", ": r1"},
+    {FINDING_EARLY_READ, "0",
+     "bra culprit\n nop\n .if GUILTY\n other: mul r2,r3,>>#0,r3\n .else\n nop\n .endif\n nop\n culprit: add r3,r4",
+     "made by MPE 0 at $20300004 (other)"},
+    {FINDING_WRITE_CONFLICT, "0", "mv_s #buffer,r0\n other: ld_s (r0),r1\n innocently_pause\n culprit: copy r2,r1",
+     ": r1"},
+    {FINDING_WRITE_CONFLICT, "0", "other: mul r2,r3,>>#0,r3\n innocently_pause\n culprit: addm r4,r5,r6", "MUL's port"},
+    {FINDING_POINTER_PENDING, "0",
+     "mv_s #fill,r0\n other: st_s r0,mdmacptr\n innocently_await mdmactl\n culprit: st_s r0,mdmacptr", "(other)"},
+    {FINDING_LONG_TRANSFER, "(64 + GUILTY) * LONGS | READ,SDRAM,buffer", "culprit: run_dma command", "65 longs"},
+    {FINDING_UNINITIALISED, "0",
+     "mv_s #$20101800,r0\n .if !GUILTY\n st_s r0,(r0)\n .endif\n culprit: ld_s (r0),r1", "memory $20101800"},
+    {FINDING_UNINITIALISED, "4 * LONGS,SDRAM,buffer + GUILTY * $800", "culprit: run_dma command", "memory $20101800"},
+    {FINDING_E1, "0", "mv_s #SYSTEM_RAM,r0\n other: ld_s (r0),r1\n innocently_pause\n culprit: ld_s rc0,r2", "(other)"},
+    {FINDING_E2, "0",
+     "mv_s #SYSTEM_RAM,r0\n other: st_s #fill,mdmacptr\n nop\n innocently_await mdmactl\n culprit: ld_s (r0),r1",
+     "(other)"},
+    {FINDING_E3, "0",
+     "mv_s #$20301000,r0\n jmp culprit,nop\n .if GUILTY\n .segment cached\n .origin $80010000\n .cache\n .endif\n"
+     "culprit: st_s r0,(r0)",
+     "memory $20301000"},
+    {FINDING_E4, "0",
+     "mv_s #fill,r0\n jmp cached,nop\n .segment cached\n .origin $80010000\n .cache\n"
+     "cached: .while count < 4 + GUILTY * 10\n nop\n count = count + 1\n .end\n culprit: st_s r0,mdmacptr",
+     ""},
+    {FINDING_E6, "LONGS | READ | REMOTE,SYSTEM_RAM,$20100000 + MPE_1\n .align.v\n"
+                 "own: .dc.s 64 * LONGS | READ,SYSTEM_RAM,$20100100,0\n"
+                 "aim: .dc.s 3 * LONGS,$20100010 + MPE_1,own,0\n"
+                 "go: .dc.s LONGS | REMOTE | 1 << 27,addrof(odmacptr) + MPE_1,$20100010",
+     "run_dma aim\n run_dma go\n .if !GUILTY\n mv_s #200,r0\n pause: sub #1,r0\n bra ne,pause,nop\n .endif\n"
+     "culprit: st_s #command,odmacptr",
+     "in use by"},
+    {FINDING_E7, "LONGS,$20480000 - !GUILTY * $380000 + 3 * MPE_1,buffer", "culprit: run_dma command", ""},
+};
+
+static cli_result check_hazard(int index, bool is_guilty)
+{
+    FILE *file = fopen("hazard.s", "w");
+    ck_assert_ptr_nonnull(file);
+    fprintf(file, "GUILTY = %d\n count = 0\n%s .dc.s %s\n .segment instruction_ram\n start: %s\n stop\n .start start\n",
+            is_guilty, prelude, hazards[index].command, hazards[index].code);
+    fclose(file);
+    return ARIES("check", "--bare", "--mpe", "0", "hazard.s", "--cycles", "5000");
+}
+
+START_TEST(a_guilty_program_gets_its_finding_alone)
+{
+    cli_result run = check_hazard(_i, true);
+    const char *name = finding_wordings[hazards[_i].kind].name;
+    ck_assert_msg(run.status == 1 && strncmp(run.out.text, name, strlen(name)) == 0, "no %s: %s%s", name, run.out.text,
+                  run.err.text);
+    ASSERT_MENTIONS(run.out, "(culprit)\n    { ");
+    ASSERT_MENTIONS(run.out, hazards[_i].mention);
+    ASSERT_MENTIONS(run.out, "hazard.s: 1 finding,");
+}
+END_TEST
+
+START_TEST(its_innocent_twin_gets_none)
+{
+    cli_result run = check_hazard(_i, false);
+    ck_assert_msg(run.status == 0, "%s%s", run.out.text, run.err.text);
+    ASSERT_MENTIONS(run.out, "0 findings, up to frame 0; stop: halt");
+}
+END_TEST
+
+START_TEST(every_kind_has_such_a_pair)
+{
+    uint32_t kinds = 0;
+    for (int i = 0; i < COUNT(hazards); i++)
+        kinds |= 1U << hazards[i].kind;
+    ck_assert_uint_eq(kinds, (1U << FINDING_KINDS) - 1);
+}
+END_TEST
+
+START_TEST(a_hit_is_a_finding_only_if_misses_are_assumed)
+{
+    cli_write_text("hit.s", "mv_s #$80100000,r0\n ld_s (r0),r1\n nop\n ld_s (r0),r1\n ld_s rc0,r2\n nop\n halt\n nop\n nop");
+    ck_assert_int_eq(ARIES("check", "--bare", "hit.s").status, 0);
+    cli_result run = ARIES("check", "--bare", "hit.s", "--assume-misses");
+    ck_assert_int_eq(run.status, 1);
+    ASSERT_MENTIONS(run.out, "E1: ");
+}
+END_TEST
+
+START_TEST(a_finding_appears_once_with_its_count)
+{
+    cli_write_text("often.s", "st_s #1234,rc0\n mv_s #$20100800,r0\n"
+                              "again: { ld_s (r0),r1\n dec rc0 }\n bra c0ne,again,nop\n halt\n nop\n nop");
+    cli_result run = ARIES("check", "--bare", "often.s");
+    ASSERT_MENTIONS(run.out, "1,234 times");
+    ASSERT_MENTIONS(run.out, "often.s: 1 finding,");
+}
+END_TEST
+
+START_TEST(the_stale_case_names_its_word_and_both_parties)
+{
+    cli_result run = ARIES("check", "cases/bios/stale.cof");
+    ck_assert_int_eq(run.status, 1);
+    ASSERT_MENTIONS(run.out, "dirty-read: ");
+    ASSERT_MENTIONS(run.out, "shared_word)");
+    ASSERT_MENTIONS(run.out, "in _DMALinear, called from _run+");
+    ASSERT_MENTIONS(run.out, "stored by MPE 3");
+    ASSERT_MENTIONS(run.err, "before 00001111\nafter 00002222\n");
+}
+END_TEST
+
+static const struct {
+    const char *text;
+    bool covers;
+} suppressions[] = {
+    {"dirty-read", true},
+    {"# why\r\n\r\nDirty-Read: shared_word # again\r\n", true},
+    {"* _DMA*", true},
+    {"dirty-read run", true},
+    {"dirty-read other_word", false},
+    {"stale-read shared_word", false},
+    {"", false},
+};
+
+START_TEST(a_suppression_goes_by_kind_and_by_code_or_data)
+{
+    cli_write_text("known", suppressions[_i].text);
+    cli_result run = ARIES("check", "cases/bios/stale.cof", "--suppress", "known");
+    ck_assert_int_eq(run.status, !suppressions[_i].covers);
+    ASSERT_MENTIONS(run.out, suppressions[_i].covers ? "0 findings, and 1 suppressed" : "1 finding, up");
+}
+END_TEST
+
+START_TEST(a_bad_suppression_is_refused_by_its_line)
+{
+    cli_write_text("known", "E1\ndirty-raed x\n");
+    cli_result run = ARIES("check", "cases/bios/stale.cof", "--suppress", "known");
+    ck_assert_int_eq(run.status, 2);
+    ASSERT_MENTIONS(run.err, "known:2: unknown kind of finding 'dirty-raed'; did you mean 'dirty-read'?");
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    Suite *suite = suite_create("check");
+    TCase *tests = cli_case(suite, "check");
+    tcase_add_loop_test(tests, a_guilty_program_gets_its_finding_alone, 0, COUNT(hazards));
+    tcase_add_loop_test(tests, its_innocent_twin_gets_none, 0, COUNT(hazards));
+    tcase_add_test(tests, every_kind_has_such_a_pair);
+    tcase_add_test(tests, a_hit_is_a_finding_only_if_misses_are_assumed);
+    tcase_add_test(tests, a_finding_appears_once_with_its_count);
+    tcase_add_test(tests, the_stale_case_names_its_word_and_both_parties);
+    tcase_add_loop_test(tests, a_suppression_goes_by_kind_and_by_code_or_data, 0, COUNT(suppressions));
+    tcase_add_test(tests, a_bad_suppression_is_refused_by_its_line);
+    return suite;
+}
