@@ -74,6 +74,8 @@ static int check(const command_line *line)
         ((checker = checker_start(runner.machine)) || message_fail("out of memory"))) {
         checker->assumes_misses = command_has(line, "assume-misses");
         runner_run_headless(&runner);
+        for (unsigned mpe = 0; runner.stop == RUN_EXIT && mpe < ARIES_CORES; mpe++)
+            checker_report_values_left(checker, mpe);
         console_start_line(&runner.console);
         status = session_close(line, &runner, print_findings(&runner, checker, &suppressions));
     }

@@ -18,16 +18,16 @@ void checker_note_written(run_checker *checker, uint32_t address, uint32_t size)
 }
 
 /* Structures have gaps, so only a read that finds nothing at all counts. */
-static void check_initialised(run_checker *checker, flow_party party, uint32_t address, uint32_t size)
+static bool is_unwritten(const run_checker *checker, uint32_t address, uint32_t size)
 {
     unsigned mpe = memory_owner_index(address);
     uint32_t at = dma_system_address(0, address) - MPE_DTRAM;
     if (mpe >= ARIES_CORES || at >= checker_chip(checker)->cores[mpe].ram_bytes || !size)
-        return;
+        return false;
     for (uint32_t index = at / 4; index < CODE_LOCAL_LONGS && 4 * index < at + size; index++)
         if (checker->cores[mpe].is_written[index])
-            return;
-    findings_add(&checker->findings, FINDING_UNINITIALISED, party, NULL, address);
+            return false;
+    return true;
 }
 
 static void check_instruction_ram(run_checker *checker, flow_party party, uint32_t address)
@@ -56,7 +56,8 @@ static void check_against_transfer(run_checker *checker, unsigned mpe, const wat
     findings_add(&checker->findings, kind, checker_party(checker, mpe), &transfer->party, address);
 }
 
-static void watch_local_access(run_checker *checker, const observed_cycle *cycle, bool is_store)
+/* Returns whether it is a load that finds nothing written. */
+static bool watch_local_access(run_checker *checker, const observed_cycle *cycle, bool is_store)
 {
     unsigned mpe = cycle->core->index;
     uint32_t address = dma_system_address(mpe, cycle->address);
@@ -68,9 +69,7 @@ static void watch_local_access(run_checker *checker, const observed_cycle *cycle
         check_instruction_ram(checker, checker_party(checker, mpe), address);
     else if (is_store)
         checker_note_written(checker, address, cycle->size);
-    else if (cycle->address - MPE_DTRAM < MPE_MOST_RAM &&
-             !checker->cores[mpe].is_written[(cycle->address - MPE_DTRAM) / 4])
-        check_initialised(checker, checker_party(checker, mpe), address, cycle->size);
+    return !is_store && is_unwritten(checker, address, cycle->size);
 }
 
 static void check_other_bus_use(run_checker *checker, const watched_transfer *transfer, uint32_t address)
@@ -127,6 +126,7 @@ static void on_cycle(void *context, const observed_cycle *cycle)
     bool has_run = cycle->stall == PIPELINE_NO_STALL;
     if (has_run && !memory_is_local(cycle->pc))
         checker_watch_cached_code(checker, cycle);
+    bool loads_unset = false;
     if (has_run && cycle->size) {
         bool is_store = !(cycle->packet->ports_late & PORT_MEM);
         if (is_store && (cycle->address == CONTROL_MDMACPTR || cycle->address == CONTROL_ODMACPTR))
@@ -134,8 +134,11 @@ static void on_cycle(void *context, const observed_cycle *cycle)
         else if (!memory_is_local(cycle->address))
             checker_watch_cached_access(checker, cycle, is_store);
         else if (!memory_is_register(cycle->address))
-            watch_local_access(checker, cycle, is_store);
+            loads_unset = watch_local_access(checker, cycle, is_store);
     }
+    const isa_set *unset = &checker->cores[mpe].unset.held;
+    if (loads_unset || (has_run && (unset->registers || unset->flags)))
+        checker_follow_values(checker, cycle, loads_unset);
     flow_end_cycle(flow, cycle);
 }
 
@@ -149,10 +152,10 @@ static void on_transfer_done(void *context, dma_bus bus, unsigned mpe, unsigned 
         return;
     check_other_bus_use(checker, &done, done.source.start);
     check_other_bus_use(checker, &done, done.target.start);
-    if (dma_is_mpe_space(done.source.start))
-        check_initialised(checker, done.party, done.source.start, done.source.size);
-    else
+    if (!dma_is_mpe_space(done.source.start))
         checker_look_for_dirty(checker, done.party, done.source, ARIES_CORES);
+    else if (is_unwritten(checker, done.source.start, done.source.size))
+        findings_add(&checker->findings, FINDING_UNINITIALISED, done.party, NULL, done.source.start);
     if (dma_is_mpe_space(done.target.start))
         checker_note_written(checker, done.target.start, done.target.size);
     else

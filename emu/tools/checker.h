@@ -6,6 +6,18 @@
 
 enum { CHECKER_WRITES_KEPT = 1024 };
 
+/* What a load got from local RAM that nothing had written, or whatever has been worked out from that. */
+typedef struct {
+    flow_party loader;
+    uint32_t address; /* in the system */
+    bool is_masked;
+} unset_value;
+
+typedef struct {
+    isa_set held;
+    unset_value in_register[ISA_REGISTER_COUNT], in_flags;
+} unset_values;
+
 typedef struct {
     /* The pipeline */
     const code_site *last; /* the packet that ran in the cycle before, stalls apart; or NULL */
@@ -19,6 +31,8 @@ typedef struct {
     uint32_t lines[CODE_LOCAL_LONGS / 4];         /* the address of the line that starts at each vector */
     const code_site *missed_store;
     uint32_t missed_at, missed_size;
+
+    unset_values unset;
 } checked_core;
 
 typedef struct {
@@ -39,6 +53,9 @@ typedef struct {
 run_checker *checker_start(aries_machine *machine);
 void checker_free(run_checker *checker);
 
+/* For a core that has come to its end: what its registers still have of unwritten RAM is taken for its result. */
+void checker_report_values_left(run_checker *checker, unsigned mpe);
+
 /* For this module's own files. */
 
 static inline flow_party checker_party(const run_checker *checker, unsigned mpe)
@@ -51,6 +68,10 @@ static inline aries_chip *checker_chip(const run_checker *checker)
     return &checker->tracker.map.machine->chip;
 }
 
+/* Returns what the instruction's result depends on. */
+isa_set checker_effects(const isa_instruction *instruction, isa_set *writes);
+
+void checker_follow_values(run_checker *checker, const observed_cycle *cycle, bool loads_unset);
 void checker_watch_pipeline(run_checker *checker, const observed_cycle *cycle);
 void checker_note_written(run_checker *checker, uint32_t address, uint32_t size);
 void checker_note_external_write(run_checker *checker, flow_party party, memory_range range);

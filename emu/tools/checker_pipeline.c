@@ -21,6 +21,20 @@ static void add_set(isa_set *sum, isa_set part)
     sum->flags |= part.flags;
 }
 
+/* A register less itself is the usual way to write 0. */
+isa_set checker_effects(const isa_instruction *instruction, isa_set *writes)
+{
+    isa_set reads;
+    isa_instruction_effects(instruction, &reads, writes);
+    isa_operation operation = instruction->operation;
+    bool cancels =
+        operation == ISA_OP_SUB || operation == ISA_OP_SUB_SV || operation == ISA_OP_SUBM || operation == ISA_OP_EOR;
+    if (cancels && instruction->a.kind == ISA_REGISTER && instruction->b.kind == ISA_REGISTER &&
+        instruction->a.reg == instruction->b.reg && instruction->shift.kind == ISA_ABSENT)
+        reads.registers = 0;
+    return reads;
+}
+
 /* A load of a register by its address reads in its second cycle, and so is never early. */
 static packet_effects effects_of(const isa_packet *packet)
 {
@@ -28,11 +42,10 @@ static packet_effects effects_of(const isa_packet *packet)
     for (size_t unit = 0; unit < ISA_UNIT_COUNT; unit++) {
         const isa_instruction *instruction = &packet->unit[unit];
         isa_operation operation = instruction->operation;
-        isa_set reads;
-        isa_set writes;
         if (operation == ISA_OP_NONE)
             continue;
-        isa_instruction_effects(instruction, &reads, &writes);
+        isa_set writes;
+        isa_set reads = checker_effects(instruction, &writes);
         bool is_load =
             (operation >= ISA_OP_LD_B && operation <= ISA_OP_LD_PZ) || (unit == ISA_MEM && operation >= ISA_OP_POP);
         bool is_late = is_load || (operation >= ISA_OP_MUL && operation <= ISA_OP_DOTP);

@@ -18,7 +18,8 @@ const finding_wording finding_wordings[FINDING_KINDS] = {
                                  "started by"},
     [FINDING_LONG_TRANSFER] = {"long-transfer", "a linear transfer of over 64 longs keeps video and audio off the bus",
                                ""},
-    [FINDING_UNINITIALISED] = {"uninitialised", "local RAM was read before anything had been written there", ""},
+    [FINDING_UNINITIALISED] = {"uninitialised", "local RAM was read before anything had been written there",
+                               "the value used by"},
     [FINDING_E1] = {"E1", "a local access straight after a load that misses the cache can freeze the MPE",
                     "the load by"},
     [FINDING_E2] = {"E2", "a load that misses the cache during Main Bus DMA can get wrong data", "started by"},
@@ -40,7 +41,8 @@ bool findings_open(finding_list *list, run_tracker *tracker)
 finding *findings_add(finding_list *list, finding_kind kind, flow_party party, const flow_party *other,
                       uint32_t address)
 {
-    const code_site *other_site = !other || kind == FINDING_E3 || kind == FINDING_E6 ? NULL : other->site;
+    bool goes_by_pair = other && kind != FINDING_E3 && kind != FINDING_E6 && kind != FINDING_UNINITIALISED;
+    const code_site *other_site = goes_by_pair ? other->site : NULL;
     finding *found = records_find_or_add(&list->all, &(finding_key){party, other_site, kind});
     if (found->count++)
         return NULL;

@@ -14,6 +14,7 @@ typedef struct {
     uint64_t cycles;
     uint64_t stalled; /* by DMA, the caches or the BIOS */
     uint64_t waiting;
+    uint64_t in_loops; /* the working cycles that loops have taken as their own */
 } flow_time;
 
 typedef enum {

@@ -14,11 +14,15 @@ static void count_length(profiled_loop *loop, uint64_t cycles)
     loop->lengths[at].turns++;
 }
 
-static void count_turn(const open_loop *open, flow_time turn)
+/* Returns the time of the turn that has just ended. */
+static flow_time count_turn(const open_loop *open, core_flow *flow)
 {
+    flow_time turn = flow_time_since(flow->now, open->turn_began);
+    uint64_t own = turn.cycles - dma_earlier(turn.cycles, turn.waiting + turn.in_loops);
     flow_time_add(&open->loop->total, turn);
-    if (open->outer)
-        open->outer->inner += turn.cycles - turn.waiting;
+    open->loop->own += own;
+    flow->now.in_loops += own;
+    return turn;
 }
 
 static void count_whole_turn(profiled_loop *loop, flow_time turn)
@@ -39,14 +43,13 @@ static open_loop *innermost(loop_stack *stack, const core_flow *flow)
     return top && top->frame_depth == flow->depth ? top : NULL;
 }
 
-static void leave(loop_stack *stack, const core_flow *flow)
+static void leave(loop_stack *stack, core_flow *flow)
 {
     const open_loop *top = &stack->open[--stack->count];
-    top->loop->last_leave = flow_time_since(flow->now, top->turn_began);
-    count_turn(top, top->loop->last_leave);
+    top->loop->last_leave = count_turn(top, flow);
 }
 
-static void leave_those_without(loop_stack *stack, const core_flow *flow, uint32_t pc)
+static void leave_those_without(loop_stack *stack, core_flow *flow, uint32_t pc)
 {
     for (const open_loop *top; (top = innermost(stack, flow)) && pc - top->loop->head->key.pc > top->loop->span;)
         leave(stack, flow);
@@ -54,11 +57,8 @@ static void leave_those_without(loop_stack *stack, const core_flow *flow, uint32
 
 static void enter(loop_stack *stack, const core_flow *flow, profiled_loop *loop, flow_time began)
 {
-    const open_loop *outer = stack->count ? &stack->open[stack->count - 1] : NULL;
-    for (size_t depth = flow->depth; outer && depth > outer->frame_depth; depth--)
-        outer = flow->frames[depth - 1].kind == FRAME_INTERRUPT ? NULL : outer;
     if (stack->count < LOOPS_MOST_OPEN)
-        stack->open[stack->count++] = (open_loop){loop, outer ? outer->loop : NULL, flow->depth, began};
+        stack->open[stack->count++] = (open_loop){loop, flow->depth, began};
 }
 
 /* A jump from further on than any before shows that the turn which seemed to have left was still going. */
@@ -79,23 +79,22 @@ void loops_jump_back(loop_stack *stack, core_flow *flow, loop_head *head, const 
     enter(stack, flow, loop, head->began);
 }
 
-void loops_arrive(loop_stack *stack, const core_flow *flow, loop_head *head)
+void loops_arrive(loop_stack *stack, core_flow *flow, loop_head *head)
 {
-    head->began = flow->now;
     leave_those_without(stack, flow, flow->site->key.pc);
+    head->began = flow->now;
     if (!head->loop)
         return;
     open_loop *top = innermost(stack, flow);
     if (top && top->loop == head->loop) {
-        count_turn(top, flow_time_since(flow->now, top->turn_began));
-        count_whole_turn(top->loop, flow_time_since(flow->now, top->turn_began));
-        top->turn_began = flow->now;
+        count_whole_turn(top->loop, count_turn(top, flow));
+        head->began = top->turn_began = flow->now;
     } else {
         enter(stack, flow, head->loop, flow->now);
     }
 }
 
-void loops_leave_frame(loop_stack *stack, const core_flow *flow)
+void loops_leave_frame(loop_stack *stack, core_flow *flow)
 {
     while (innermost(stack, flow))
         leave(stack, flow);

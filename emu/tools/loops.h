@@ -17,7 +17,7 @@ typedef struct {
     uint64_t turns, whole_turns;
     flow_time total;      /* of all its turns, with the loops and calls inside them */
     flow_time last_leave; /* the part of that which its last turn took, if that left the loop */
-    uint64_t inner;       /* the working cycles of the loops inside it */
+    uint64_t own;         /* its working cycles, less those of the loops inside it */
     uint64_t whole_cycles, least, most;
     uint64_t least_unstalled, most_unstalled;
     size_t length_count;
@@ -32,7 +32,7 @@ typedef struct {
 } loop_head;
 
 typedef struct {
-    profiled_loop *loop, *outer; /* the second may be NULL */
+    profiled_loop *loop;
     size_t frame_depth;
     flow_time turn_began;
 } open_loop;
@@ -46,30 +46,31 @@ typedef struct {
 void loops_jump_back(loop_stack *stack, core_flow *flow, loop_head *head, const flow_jump *jump);
 
 /* For each packet as it reaches the execute stage. */
-void loops_arrive(loop_stack *stack, const core_flow *flow, loop_head *head);
+void loops_arrive(loop_stack *stack, core_flow *flow, loop_head *head);
 
 /* Ends the loops of the frame on top. */
-void loops_leave_frame(loop_stack *stack, const core_flow *flow);
+void loops_leave_frame(loop_stack *stack, core_flow *flow);
 
 static inline uint64_t loops_working(const profiled_loop *loop)
 {
     return loop->total.cycles - dma_earlier(loop->total.waiting, loop->total.cycles);
 }
 
-/* Without the loops inside it. */
 static inline uint64_t loops_own(const profiled_loop *loop)
 {
-    return loops_working(loop) - dma_earlier(loop->inner, loops_working(loop));
+    return loop->own;
 }
 
 static inline flow_time flow_time_since(flow_time now, flow_time then)
 {
-    return (flow_time){now.cycles - then.cycles, now.stalled - then.stalled, now.waiting - then.waiting};
+    return (flow_time){now.cycles - then.cycles, now.stalled - then.stalled, now.waiting - then.waiting,
+                       now.in_loops - then.in_loops};
 }
 
 static inline void flow_time_add(flow_time *sum, flow_time part)
 {
-    *sum = (flow_time){sum->cycles + part.cycles, sum->stalled + part.stalled, sum->waiting + part.waiting};
+    *sum = (flow_time){sum->cycles + part.cycles, sum->stalled + part.stalled, sum->waiting + part.waiting,
+                       sum->in_loops + part.in_loops};
 }
 
 #endif

@@ -142,6 +142,8 @@ run_profile *profile_start(aries_machine *machine)
         return NULL;
     profile->first_cycle = chip_cycle(&machine->chip);
     profile->first_frame = machine->chip.frames;
+    for (unsigned mpe = 0; mpe < ARIES_CORES; mpe++)
+        waits_open(&profile->cores[mpe].waits, machine);
     profile->flow_listener = (flow_listener){profile, on_entered, on_leaving, on_jumped_back};
     profile->tracker.observer =
         (chip_observer){.context = profile, .cycle = on_cycle, .bus = on_bus, .transfer_done = on_transfer_done};

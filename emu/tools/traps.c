@@ -89,7 +89,17 @@ static void blame_dma(debug_trap *trap, const char *verb, dma_bus bus, flow_part
                  flow_party_name(party).text);
 }
 
-/* A write by DMA is caught in the cycle that changes the memory. A cache's own transfers only repeat a store. */
+/* As _DCacheSync does: the BIOS sends out part of the RAM that holds the data cache. */
+static bool writes_line_back(const trap_set *traps, const watched_transfer *transfer)
+{
+    const mpe_core *core = memory_owner(&machine_of(traps)->chip, transfer->source.start);
+    if (!core || !core->tag_bytes || !transfer->party.site->place.is_bios)
+        return false;
+    const mpe_cache *cache = &core->caches[DMA_DCACHE];
+    return dma_system_address(0, transfer->source.start) - MPE_DTRAM < cache->ways * (cache->way_mask + 1);
+}
+
+/* A write by DMA is caught in the cycle that changes the memory. Writing a cache's line back only repeats a store. */
 static void on_bus(void *context, const observed_bus *step)
 {
     trap_set *traps = context;
@@ -101,7 +111,8 @@ static void on_bus(void *context, const observed_bus *step)
         if (!(trap->kind & TRAP_WRITE) || memcmp(trap->memory, memory_of(traps, trap), trap->size) == 0)
             continue;
         memcpy(trap->memory, memory_of(traps, trap), trap->size);
-        if (traps->is_armed && !step->is_for_cache && spring(traps, trap, step->master))
+        bool repeats_store = step->is_for_cache || (queue->count && writes_line_back(traps, queue->all));
+        if (traps->is_armed && !repeats_store && spring(traps, trap, step->master))
             blame_dma(trap, "written", bus, queue->count ? queue->all[0].party : (flow_party){0});
     }
 }

@@ -33,6 +33,22 @@ static size_t slot_of(uint32_t address)
     return address / 4 % WAITS_REMEMBERED;
 }
 
+static void remember(wait_watch *watch, uint32_t address, wait_cause cause)
+{
+    watch->remembered[slot_of(address)].address = address;
+    watch->remembered[slot_of(address)].cause = cause;
+}
+
+void waits_open(wait_watch *watch, const aries_machine *machine)
+{
+    const image_symbol *fields = image_symbol_named(&machine->firmware, "field_count");
+    const image_symbol *ticks = image_symbol_named(&machine->firmware, "tick_count");
+    if (fields && ticks) {
+        remember(watch, fields->value, WAIT_VIDEO);
+        remember(watch, ticks->value, WAIT_TIMER);
+    }
+}
+
 static wait_level *level_of(wait_watch *watch)
 {
     return &watch->levels[dma_earlier(watch->interrupt_depth, POLLING_LEVELS - 1)];
@@ -112,8 +128,7 @@ void waits_leave_interrupt(wait_watch *watch, const aries_machine *machine, unsi
         uint32_t address = level->polled.addresses[i];
         if (memory_is_register(address) || level->values[i] == word_at(machine, mpe, address))
             continue;
-        watch->remembered[slot_of(address)].address = address;
-        watch->remembered[slot_of(address)].cause = cause_of_interrupts(level->interrupts);
+        remember(watch, address, cause_of_interrupts(level->interrupts));
         explain(watch, cause_of_interrupts(level->interrupts));
     }
 }

@@ -36,6 +36,9 @@ typedef struct {
     } remembered[WAITS_REMEMBERED];
 } wait_watch;
 
+/* `watch` is all zeros. The BIOS's counters are known from the start, as a short profile may never see them change. */
+void waits_open(wait_watch *watch, const aries_machine *machine);
+
 /* For a load, by its aligned address. */
 void waits_note_load(wait_watch *watch, uint32_t address);
 

@@ -54,8 +54,21 @@ static const struct {
     {FINDING_POINTER_PENDING, "0",
      "mv_s #fill,r0\n other: st_s r0,mdmacptr\n innocently_await mdmactl\n culprit: st_s r0,mdmacptr", "(other)"},
     {FINDING_LONG_TRANSFER, "(64 + GUILTY) * LONGS | READ,SDRAM,buffer", "culprit: run_dma command", "65 longs"},
+    {FINDING_UNINITIALISED, "0", "mv_s #$20101800,r0\n .if !GUILTY\n st_s r0,(r0)\n .endif\n culprit: ld_s (r0),r1",
+     "memory $20101800"},
     {FINDING_UNINITIALISED, "0",
-     "mv_s #$20101800,r0\n .if !GUILTY\n st_s r0,(r0)\n .endif\n culprit: ld_s (r0),r1", "memory $20101800"},
+     "mv_s #$20101800,r0\n culprit: ld_v (r0),v1\n nop\n add r5,r1\n cmp #0,r1\n .if GUILTY\n other: bra eq,on,nop\n"
+     ".endif\n on: sub_sv v0,v0\n sub_sv v1,v1\n cmp #0,r0",
+     "(other)"},
+    {FINDING_UNINITIALISED, "0",
+     "mv_s #$20101800,r0\n culprit: ld_s (r0),r1\n nop\n .if !GUILTY\n and #$ffffff,r1\n .endif\n add #1,r1\n"
+     "other: st_s r1,(r0)\n sub r1,r1",
+     "(other)"},
+    {FINDING_UNINITIALISED, "0",
+     "mv_s #$20101800,r0\n culprit: ld_s (r0),r1\n nop\n mv_s #GUILTY,r2\n add #on,r1\n cmp #0,r2\n other: jmp "
+     "ne,(r1),nop\n"
+     "on: sub r1,r1",
+     "(other)"},
     {FINDING_UNINITIALISED, "4 * LONGS,SDRAM,buffer + GUILTY * $800", "culprit: run_dma command", "memory $20101800"},
     {FINDING_E1, "0", "mv_s #SYSTEM_RAM,r0\n other: ld_s (r0),r1\n innocently_pause\n culprit: ld_s rc0,r2", "(other)"},
     {FINDING_E2, "0",
@@ -69,10 +82,11 @@ static const struct {
      "mv_s #fill,r0\n jmp cached,nop\n .segment cached\n .origin $80010000\n .cache\n"
      "cached: .while count < 4 + GUILTY * 10\n nop\n count = count + 1\n .end\n culprit: st_s r0,mdmacptr",
      ""},
-    {FINDING_E6, "LONGS | READ | REMOTE,SYSTEM_RAM,$20100000 + MPE_1\n .align.v\n"
-                 "own: .dc.s 64 * LONGS | READ,SYSTEM_RAM,$20100100,0\n"
-                 "aim: .dc.s 3 * LONGS,$20100010 + MPE_1,own,0\n"
-                 "go: .dc.s LONGS | REMOTE | 1 << 27,addrof(odmacptr) + MPE_1,$20100010",
+    {FINDING_E6,
+     "LONGS | READ | REMOTE,SYSTEM_RAM,$20100000 + MPE_1\n .align.v\n"
+     "own: .dc.s 64 * LONGS | READ,SYSTEM_RAM,$20100100,0\n"
+     "aim: .dc.s 3 * LONGS,$20100010 + MPE_1,own,0\n"
+     "go: .dc.s LONGS | REMOTE | 1 << 27,addrof(odmacptr) + MPE_1,$20100010",
      "run_dma aim\n run_dma go\n .if !GUILTY\n mv_s #200,r0\n pause: sub #1,r0\n bra ne,pause,nop\n .endif\n"
      "culprit: st_s #command,odmacptr",
      "in use by"},
@@ -120,7 +134,8 @@ END_TEST
 
 START_TEST(a_hit_is_a_finding_only_if_misses_are_assumed)
 {
-    cli_write_text("hit.s", "mv_s #$80100000,r0\n ld_s (r0),r1\n nop\n ld_s (r0),r1\n ld_s rc0,r2\n nop\n halt\n nop\n nop");
+    cli_write_text("hit.s",
+                   "mv_s #$80100000,r0\n ld_s (r0),r1\n nop\n ld_s (r0),r1\n ld_s rc0,r2\n nop\n halt\n nop\n nop");
     ck_assert_int_eq(ARIES("check", "--bare", "hit.s").status, 0);
     cli_result run = ARIES("check", "--bare", "hit.s", "--assume-misses");
     ck_assert_int_eq(run.status, 1);
@@ -130,8 +145,9 @@ END_TEST
 
 START_TEST(a_finding_appears_once_with_its_count)
 {
-    cli_write_text("often.s", "st_s #1234,rc0\n mv_s #$20100800,r0\n"
-                              "again: { ld_s (r0),r1\n dec rc0 }\n bra c0ne,again,nop\n halt\n nop\n nop");
+    cli_write_text("often.s",
+                   "st_s #1234,rc0\n mv_s #$20100800,r0\n"
+                   "again: { ld_s (r0),r1\n dec rc0 }\n nop\n st_s r1,rx\n bra c0ne,again,nop\n halt\n nop\n nop");
     cli_result run = ARIES("check", "--bare", "often.s");
     ASSERT_MENTIONS(run.out, "1,234 times");
     ASSERT_MENTIONS(run.out, "often.s: 1 finding,");

@@ -38,9 +38,9 @@ count   = r19
         jsr     routine,nop
 .mend
 
+        .linkbase $80010000
         .cache
         .text
-        .origin $80010000
         .start  start
         .include "../../firmware/sprite/sprite.s"
 
@@ -51,7 +51,7 @@ start:  fill    (SIZE / 8) << 16 | PIXELS,#IMAGE,0,0,SIZE,SIZE,KEY
 make:   call    _sprite_create,#IMAGE,#(SIZE / 8) << 16 | PIXELS,#SIZE,#SIZE,#0
         copy    r0,handle
         call    _sprite_set_style,handle,#SPRITE_KEYED,#KEY,#0,#0
-        mul     #7,count,>>#-16,r20
+        asl     #19,count,r20
         call    _sprite_add,handle,#0,#0,#0,#0
         mv_s    #ONE,r5
         call    _sprite_modify,handle,r20,#12 * ONE,#0,#ONE

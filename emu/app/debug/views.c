@@ -65,13 +65,18 @@ void view_pixels(debugger *session)
     }
 }
 
+static void print_address(debugger *session, uint32_t address, code_place place)
+{
+    fprintf(session->out, "$%08x", address);
+    if (place.section)
+        fprintf(session->out, " <%s>", code_place_name(place, address).text);
+}
+
 static void print_packet(debugger *session, uint32_t pc, const isa_packet *packet, code_place place)
 {
     char text[ISA_MAX_PACKET_TEXT];
     code_map_print(debugger_map(session), place, packet, pc, text);
-    fprintf(session->out, "$%08x", pc);
-    if (place.section)
-        fprintf(session->out, " <%s>", code_place_name(place, pc).text);
+    print_address(session, pc, place);
     fprintf(session->out, ":  %s\n", text);
 }
 
@@ -120,9 +125,11 @@ void view_cache(debugger *session)
             uint32_t tag = bytes_long(cache->tags + cache_tag_offset(core, cache, at));
             uint32_t line = tag & ~cache->line_mask;
             valid += tag & TAG_VALID;
-            if (which == DMA_DCACHE && tag & TAG_VALID && tag & TAG_DIRTY)
-                fprintf(session->out, "dirty: $%08x <%s>\n", line,
-                        code_place_name(code_map_place(debugger_map(session), session->mpe, line), line).text);
+            if (which != DMA_DCACHE || ~tag & (TAG_VALID | TAG_DIRTY))
+                continue;
+            fputs("dirty: ", session->out);
+            print_address(session, line, code_map_place(debugger_map(session), session->mpe, line));
+            fputc('\n', session->out);
         }
         fprintf(session->out, "%s cache: %u x %u KB, in lines of %u bytes; %u valid; last hit in way %u; %s\n",
                 which == DMA_ICACHE ? "Instruction" : "Data", cache->ways, (cache->way_mask + 1) / 1024,
@@ -172,9 +179,8 @@ void view_cores(debugger *session)
 static void print_trap(debugger *session, const debug_trap *trap)
 {
     static const char *const titles[] = {"Breakpoint", "Watchpoint", "Read watchpoint", "Access watchpoint"};
-    bool is_named = trap->place.section;
-    fprintf(session->out, "%s %u at $%08x%s%s%s", titles[trap->kind], trap->number, trap->place.address,
-            is_named ? " <" : "", is_named ? code_place_name(trap->place, 0).text : "", is_named ? ">" : "");
+    fprintf(session->out, "%s %u at ", titles[trap->kind], trap->number);
+    print_address(session, trap->place.address, trap->place);
 }
 
 void view_traps(debugger *session)
@@ -202,8 +208,9 @@ void view_stack(debugger *session)
     for (size_t depth = flow->depth; depth > 0; depth--) {
         const flow_frame *frame = &flow->frames[depth - 1];
         site = site ? site : frame->entry;
-        fprintf(session->out, "#%-2zu $%08x <%s> in %s%s\n", flow->depth - depth, site->key.pc,
-                code_site_name(site).text, code_site_name(frame->entry).text,
+        fprintf(session->out, "#%-2zu ", flow->depth - depth);
+        print_address(session, site->key.pc, site->place);
+        fprintf(session->out, " in %s%s\n", code_site_name(frame->entry).text,
                 frame->kind == FRAME_INTERRUPT ? ", an interrupt's handler" : "");
         site = frame->kind == FRAME_INTERRUPT ? frame->way_in.last : frame->way_in.from;
     }
@@ -214,8 +221,7 @@ static void print_hit(debugger *session, const debug_trap *trap)
     uint8_t bytes[4];
     session->mpe = trap->hit_by;
     print_trap(session, trap);
-    if (trap->kind != TRAP_BREAK)
-        fprintf(session->out, ": %s", trap->account.message);
+    fprintf(session->out, ": %s", trap->kind == TRAP_BREAK ? "reached" : trap->account.message);
     int viewer = memory_is_local(trap->place.address) ? trap->mpe : (int)trap->hit_by;
     if (trap->kind != TRAP_BREAK && trap->size == 4 && !session->runner.machine->chip.cores[viewer].missed.count &&
         aries_peek(session->runner.machine, viewer, trap->place.address, bytes, sizeof bytes))

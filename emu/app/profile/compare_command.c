@@ -213,9 +213,7 @@ static int judge(const command_line *line, run_comparison *comparison)
     program_runner *before = &comparison->runners[BEFORE];
     program_runner *after = &comparison->runners[AFTER];
     comparison_run(comparison);
-    json_t *verdict = NULL;
-    if (profile_finish(comparison->profiles[BEFORE]) && profile_finish(comparison->profiles[AFTER]))
-        verdict = verdict_json(line, comparison);
+    json_t *verdict = comparison->lacked_memory ? NULL : verdict_json(line, comparison);
     if (!verdict) {
         message_note("the comparison could not be finished");
         return STATUS_BAD_INPUT;

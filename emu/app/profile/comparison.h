@@ -10,7 +10,8 @@ enum { BEFORE, AFTER, SIDES };
 
 typedef struct {
     program_runner runners[SIDES];
-    run_profile *profiles[SIDES]; /* or NULL */
+    run_profile *profiles[SIDES]; /* or NULL; the run finishes them */
+    bool has_counted[SIDES], lacked_memory;
     uint64_t working[SIDES][ARIES_CORES], frames[SIDES];
     uint64_t pictures, differing;
     aries_error first_difference;

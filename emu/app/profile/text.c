@@ -28,6 +28,9 @@ profile_sentence profile_verdict(const profiled_core *core)
     profile_sentence verdict;
     if (!profile_cycles(&core->counts))
         snprintf(verdict.text, sizeof verdict.text, "idle: it never ran.");
+    else if (core->verdict == VERDICT_IDLE && by[VERDICT_IDLE] > busy && longest_wait(core) == WAIT_NOTHING)
+        snprintf(verdict.text, sizeof verdict.text,
+                 "idle: busy for %.1f%% of the time, and otherwise mostly in an empty loop.", 100 * core->busy);
     else if (core->verdict == VERDICT_IDLE)
         snprintf(verdict.text, sizeof verdict.text, "idle: busy for %.1f%% of the time, and otherwise mostly %s%s.",
                  100 * core->busy, by[VERDICT_IDLE] > busy ? "waiting for " : "halted",
@@ -183,6 +186,8 @@ void profile_print_text(const profile_results *results, FILE *file)
         if (!profile_cycles(&profile->cores[mpe].counts))
             continue;
         print_totals(&profile->cores[mpe], mpe, file);
+        if (!profile_working(&profile->cores[mpe].counts) && profile->cores[mpe].waits.cycles[WAIT_NOTHING])
+            continue;
         print_functions(results, mpe, file);
         print_loops(results, mpe, file);
         if (by_stalls)

@@ -1,0 +1,76 @@
+/* What profiling costs beside the stepper, and whether its memory grows with the run. Fails if a target is missed. */
+#include <fcntl.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { RUNS = 3 };
+
+static const double MOST_TIME_RATIO = 2;
+static const double MOST_MEMORY_RATIO = 1.1;
+
+typedef struct {
+    double seconds, megabytes; /* of the processor's time, and at the peak */
+} process_cost;
+
+#define COST_OF(...) cost_of((const char *const[]){ARIES_COMMAND, __VA_ARGS__, NULL})
+
+static process_cost cost_of(const char *const *words)
+{
+    pid_t child = fork();
+    if (child == 0) {
+        int nowhere = open("/dev/null", O_WRONLY);
+        if (nowhere >= 0 && dup2(nowhere, STDOUT_FILENO) >= 0 && dup2(nowhere, STDERR_FILENO) >= 0)
+            execv(words[0], (char *const *)words);
+        _exit(EXIT_FAILURE);
+    }
+    struct rusage usage;
+    int status = 0;
+    if (child < 0 || wait4(child, &status, 0, &usage) != child || status != 0) {
+        fprintf(stderr, "aries %s %s failed\n", words[1], words[2]);
+        exit(EXIT_FAILURE);
+    }
+    return (process_cost){(double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+                              (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6,
+                          (double)usage.ru_maxrss / 1024};
+}
+
+static bool compare_times(const char *program)
+{
+    double stepper = 0;
+    double profiler = 0;
+    for (int run = 0; run < RUNS; run++) {
+        double stepped = COST_OF("run", program, "--headless", "--engine", "step", "--frames", "10").seconds;
+        double profiled = COST_OF("profile", program, "--frames", "10").seconds;
+        stepper = !run || stepped < stepper ? stepped : stepper;
+        profiler = !run || profiled < profiler ? profiled : profiler;
+    }
+    printf("%-36s %7.2f %8.2f %6.2f\n", program, stepper, profiler, profiler / stepper);
+    fflush(stdout);
+    return profiler <= MOST_TIME_RATIO * stepper;
+}
+
+static double megabytes_for(const char *frames)
+{
+    return COST_OF("profile", "builtin:orbit", "--frames", frames, "--trace", "/dev/null").megabytes;
+}
+
+int main(void)
+{
+    static const char *const programs[] = {"builtin:orbit", "tests/bench/workloads/compiled.s",
+                                           "tests/bench/workloads/overlays.s", "tests/bench/workloads/idle.s"};
+    bool meets = true;
+    printf("%-36s %7s %8s %6s\n", "Seconds for 10 frames", "stepper", "profiler", "ratio");
+    for (size_t i = 0; i < sizeof programs / sizeof *programs; i++)
+        meets &= compare_times(programs[i]);
+    double shorter = megabytes_for("15");
+    double longer = megabytes_for("90");
+    printf("Peak memory with a trace: %.1f MB for 15 frames, and %.1f MB for 90\n", shorter, longer);
+    meets &= longer <= MOST_MEMORY_RATIO * shorter;
+    printf("The targets, of %g times the stepper's time and level memory, are %s.\n\n", MOST_TIME_RATIO,
+           meets ? "met" : "MISSED");
+    return meets ? EXIT_SUCCESS : EXIT_FAILURE;
+}
