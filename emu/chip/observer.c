@@ -3,62 +3,11 @@
 
 #include "emu/chip/scheduler.h"
 #include "emu/chip/wiring.h"
-#include "emu/mpe/evaluate.h"
 
-static void find_access(const mpe_core *core, observed_cycle *cycle)
+isa_access observer_find_access(const mpe_core *core, const stored_packet *packet)
 {
-    const isa_instruction *instruction = &cycle->packet->decoded.unit[ISA_MEM];
-    isa_access access = isa_find_access(mpe_reading(core), instruction, instruction->operation);
-    cycle->address = access.address & -access.size;
-    cycle->size = access.written;
-}
-
-static void step_core(aries_chip *chip, mpe_stepper *stepper, mpe_core *core, const chip_observer *observer)
-{
-    /* The packet must outlast the step, in which the store could otherwise fill. */
-    if (stepper->store.count + 2 >= PACKET_STORE_SIZE) {
-        pipeline_detach(stepper, chip);
-        pipeline_attach(stepper, chip);
-    }
-    bool holds_packet = core->execute.kind == STAGE_PACKET;
-    observed_cycle cycle = {
-        .core = core,
-        .packet = holds_packet ? stepper->cores[core->index].execute : NULL,
-        .pc = core->execute.pc,
-        .is_in_slot = core->delay_slots,
-        .starts = !holds_packet && core->execute.kind == STAGE_AFTER_JUMP && core->delay_slots == 2 &&
-                  core->execute.pc == core->pcfetch && core->route.pc == core->pcfetch,
-    };
-    if (holds_packet && cycle.packet->parts & PART_ACCESS && observer->wants_addresses[core->index])
-        find_access(core, &cycle);
-    bool was_cancelled = core->execute.kind == STAGE_AFTER_INTERRUPT;
-    cycle.stall = pipeline_step(chip, stepper, core);
-    if (core->delay_slots == 2) {
-        cycle.is_interrupted = core->execute.kind == STAGE_AFTER_INTERRUPT && !was_cancelled;
-        cycle.jumps = cycle.stall == PIPELINE_NO_STALL && !cycle.is_interrupted && core->last_jump == cycle.pc &&
-                      cycle.packet->parts & PART_ECU;
-    }
-    observer->cycle(observer->context, &cycle);
-}
-
-static void run_cores(aries_chip *chip, mpe_stepper *stepper, const chip_observer *observer)
-{
-    mpe_core *running[ARIES_CORES];
-    size_t count = 0;
-    for (mpe_core *core = chip->cores; core < chip->cores + ARIES_CORES; core++)
-        if (mpe_is_running(core))
-            running[count++] = core;
-    if (!count)
-        chip->now = chip->horizon;
-    while (chip->now < chip->horizon) {
-        for (size_t i = 0; i < count; i++)
-            step_core(chip, stepper, running[i], observer);
-        chip->now++;
-        for (size_t i = 0; chip->model == ARIES_CHIP_3 && i < count; i++)
-            if (mpe_is_running(running[i]) && running[i]->mpectl & MPECTL_DOUBLE_SPEED)
-                step_core(chip, stepper, running[i], observer);
-        chip->now++;
-    }
+    const isa_instruction *instruction = &packet->decoded.unit[ISA_MEM];
+    return isa_find_access(mpe_reading(core), instruction, instruction->operation);
 }
 
 static void tell_of_bus(const chip_observer *observer, observed_bus step)
@@ -125,7 +74,7 @@ void observer_run(aries_chip *chip, mpe_stepper *stepper, uint64_t limit, const 
             return;
         } else {
             chip->horizon = dma_earlier(next, limit) * TICKS_A_CYCLE;
-            run_cores(chip, stepper, observer);
+            observer->run_cores(chip, stepper, observer);
         }
     }
 }

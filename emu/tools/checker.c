@@ -59,7 +59,7 @@ static void check_against_transfer(run_checker *checker, unsigned mpe, const wat
 /* Returns whether it is a load that finds nothing written. */
 static bool watch_local_access(run_checker *checker, const observed_cycle *cycle, bool is_store)
 {
-    unsigned mpe = cycle->core->index;
+    unsigned mpe = cycle->mpe;
     uint32_t address = dma_system_address(mpe, cycle->address);
     for (const tracked_core *core = checker->tracker.cores; core < checker->tracker.cores + ARIES_CORES; core++)
         for (const transfer_queue *queue = core->queues; queue <= core->queues + DMA_OTHER; queue++)
@@ -119,7 +119,7 @@ static void watch_command_pointer(run_checker *checker, unsigned mpe, dma_bus bu
 static void on_cycle(void *context, const observed_cycle *cycle)
 {
     run_checker *checker = context;
-    unsigned mpe = cycle->core->index;
+    unsigned mpe = cycle->mpe;
     core_flow *flow = &checker->tracker.cores[mpe].flow;
     flow_begin_cycle(flow, cycle);
     checker_watch_pipeline(checker, cycle);
@@ -141,6 +141,8 @@ static void on_cycle(void *context, const observed_cycle *cycle)
         checker_follow_values(checker, cycle, loads_unset);
     flow_end_cycle(flow, cycle);
 }
+
+OBSERVER_RUN_CORES(run_cores, on_cycle)
 
 static void on_transfer_done(void *context, dma_bus bus, unsigned mpe, unsigned requester)
 {
@@ -201,8 +203,8 @@ run_checker *checker_start(aries_machine *machine)
     if (!checker)
         return NULL;
     checker->tracker.observer = (chip_observer){.context = checker,
-                                                .wants_addresses = {true, true, true, true},
-                                                .cycle = on_cycle,
+                                                .addresses = ADDRESSES_ALWAYS,
+                                                .run_cores = run_cores,
                                                 .transfer_done = on_transfer_done,
                                                 .host_wrote = on_host_wrote};
     note_what_is_loaded(checker, machine);

@@ -108,7 +108,7 @@ void checker_watch_cached_access(run_checker *checker, const observed_cycle *cyc
 /* Code that has been written is read by the instruction cache, which neither DMA nor the data cache tells. */
 void checker_watch_cached_code(run_checker *checker, const observed_cycle *cycle)
 {
-    unsigned mpe = cycle->core->index;
+    unsigned mpe = cycle->mpe;
     uint32_t length = cycle->packet->decoded.length;
     if (differs_from_memory(checker, (const uint8_t *)cycle->packet->bits, cycle->pc, length)) {
         flow_party writer = last_writer(checker, cycle->pc, length);

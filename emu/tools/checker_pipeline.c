@@ -75,7 +75,7 @@ static void report_register(run_checker *checker, unsigned mpe, finding_kind kin
 
 static void check_results(run_checker *checker, const observed_cycle *cycle, code_site *site)
 {
-    unsigned mpe = cycle->core->index;
+    unsigned mpe = cycle->mpe;
     const checked_core *core = &checker->cores[mpe];
     if (!site->note) { /* a packet's own conflicts are the same every time, so only those with none are marked */
         uint64_t twice = effects_of(&site->packet).written_twice;
@@ -121,7 +121,7 @@ static bool could_miss_fetch(const observed_cycle *cycle)
 
 static void check_cache_faults(run_checker *checker, const observed_cycle *cycle)
 {
-    unsigned mpe = cycle->core->index;
+    unsigned mpe = cycle->mpe;
     checked_core *core = &checker->cores[mpe];
     bool is_load = cycle->packet->ports_late & PORT_MEM;
     bool is_local = memory_is_local(cycle->address);
@@ -153,7 +153,7 @@ static void note_miss(run_checker *checker, const observed_cycle *cycle)
 
 void checker_watch_pipeline(run_checker *checker, const observed_cycle *cycle)
 {
-    unsigned mpe = cycle->core->index;
+    unsigned mpe = cycle->mpe;
     checked_core *core = &checker->cores[mpe];
     if (cycle->stall != PIPELINE_NO_STALL) {
         if (cycle->core->held_until == DMA_NEVER) {

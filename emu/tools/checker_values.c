@@ -62,7 +62,7 @@ static const unset_value *used_by_access(const unset_values *values, const isa_i
 
 void checker_follow_values(run_checker *checker, const observed_cycle *cycle, bool loads_unset)
 {
-    unsigned mpe = cycle->core->index;
+    unsigned mpe = cycle->mpe;
     unset_values *values = &checker->cores[mpe].unset;
     const isa_packet *packet = &checker->tracker.cores[mpe].flow.site->packet;
     flow_party party = checker_party(checker, mpe);

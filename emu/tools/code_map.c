@@ -158,8 +158,9 @@ code_place code_map_place(code_map *map, unsigned mpe, uint32_t address)
     return find_place(map, mpe, address, false);
 }
 
-static code_site *find_site(code_map *map, site_key key, const stored_packet *packet)
+static code_site *find_site(code_map *map, unsigned mpe, uint32_t pc, const stored_packet *packet)
 {
+    site_key key = {mpe, pc, origin_for(map, mpe, pc & ~3U), 0};
     key.digest = key.origin || !packet ? 0 : (uint32_t)XXH3_64bits(packet->bits, sizeof packet->bits);
     if (map->sites.count >= MOST_SITES && !records_find(&map->sites, &key))
         key.origin = key.digest = 0;
@@ -176,16 +177,20 @@ static code_site *find_site(code_map *map, site_key key, const stored_packet *pa
 
 code_site *code_map_site(code_map *map, unsigned mpe, uint32_t pc, const stored_packet *packet)
 {
-    if (map->generation != map->machine->stepper.store.generation) {
-        map->generation = map->machine->stepper.store.generation;
-        memset(map->cache, 0, sizeof map->cache);
+    static const uint32_t no_origin = 0;
+    const uint32_t *slot = origin_slot(map, memory_is_local(pc) ? dma_system_address(mpe, pc) : pc);
+    slot = slot ? slot : &no_origin;
+    code_site **cached = &map->cache[mpe][(pc / 2 ^ *slot / 64) % CODE_CACHE_SIZE];
+    if (packet && code_site_is_still(*cached, pc, packet))
+        return *cached;
+    code_site *site = find_site(map, mpe, pc, packet);
+    if (packet) {
+        memcpy(site->bits, packet->bits, sizeof site->bits);
+        site->origin_slot = slot;
+        site->origin_entry = *slot;
+        *cached = site;
     }
-    uint32_t in_iram = pc - MPE_IRAM;
-    uint32_t origin = in_iram < MPE_MOST_RAM ? map->local.longs[mpe][1][in_iram / 4] : origin_for(map, mpe, pc & ~3U);
-    cached_site *cached = &map->cache[mpe][(pc / 2 ^ origin / 64) % CODE_CACHE_SIZE];
-    if (cached->pc != pc || cached->origin != origin || cached->packet != packet || !cached->site)
-        *cached = (cached_site){pc, origin, packet, find_site(map, (site_key){mpe, pc, origin, 0}, packet)};
-    return cached->site;
+    return site;
 }
 
 static bool is_short_for(const char *name, const char *whole)

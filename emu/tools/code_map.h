@@ -24,15 +24,20 @@ typedef struct {
     uint32_t digest; /* of its bytes, where the origin is unknown */
 } site_key;
 
-/* One packet on one core. */
-typedef struct {
+/* One packet on one core. What is needed in every cycle comes first. */
+typedef struct code_site {
     site_key key;
+    uint64_t bits[2]; /* as it was last seen; likewise the next */
+    uint32_t origin_entry;
+    uint32_t loop_bytes;         /* how far the loop that it heads reaches, if a tool has found one; or 0 */
+    const uint32_t *origin_slot; /* which had that entry */
+    struct code_site *next[2];   /* what last ran after it, in line and after a jump; or NULL */
+    uint64_t frame;              /* the serial number of the call in which it last ran */
+    void *note;                  /* the tool's own */
     code_place place;
     const void *body; /* the same for all of one section, or of the BIOS; NULL if unknown */
     bool is_known;
     isa_packet packet; /* of length 0 if the core never got one there */
-    uint64_t frame;    /* the serial number of the call in which it last ran */
-    void *note;        /* the tool's own */
 } code_site;
 
 /* For each long of each core's data and instruction RAM, the address that it came from, or 0. */
@@ -41,19 +46,12 @@ typedef struct {
 } local_origins;
 
 typedef struct {
-    uint32_t pc, origin;
-    const stored_packet *packet;
-    code_site *site;
-} cached_site;
-
-typedef struct {
     aries_machine *machine;
     label_index labels[2]; /* the program's and the BIOS's */
     record_set sites;
     local_origins local;
     uint32_t *external; /* likewise for SDRAM and system RAM, where 0 means the address itself */
-    uint64_t generation;
-    cached_site cache[ARIES_CORES][CODE_CACHE_SIZE];
+    code_site *cache[ARIES_CORES][CODE_CACHE_SIZE];
 } code_map;
 
 typedef struct {
@@ -68,6 +66,13 @@ void code_map_note_copy(code_map *map, uint32_t to, uint32_t from, uint32_t size
 
 /* `packet` may be NULL. */
 code_site *code_map_site(code_map *map, unsigned mpe, uint32_t pc, const stored_packet *packet);
+
+/* Whether a site of the same core, or NULL, is what code_map_site would give. */
+static inline bool code_site_is_still(const code_site *site, uint32_t pc, const stored_packet *packet)
+{
+    return site && site->key.pc == pc && site->bits[0] == packet->bits[0] && site->bits[1] == packet->bits[1] &&
+           *site->origin_slot == site->origin_entry;
+}
 
 /* The place of what `mpe` now has at an address, code or data. */
 code_place code_map_place(code_map *map, unsigned mpe, uint32_t address);

@@ -27,6 +27,7 @@ static void leave(core_flow *flow)
     if (flow_top(flow)->kind == FRAME_INTERRUPT)
         flow->now = flow_top(flow)->began;
     flow->depth--;
+    flow->serial = flow->depth ? flow_top(flow)->serial : 0;
 }
 
 static void leave_to(core_flow *flow, size_t depth)
@@ -45,7 +46,7 @@ static void enter(core_flow *flow, flow_frame frame, code_site *entry)
 {
     leave_to(flow, FLOW_MOST_FRAMES - 1);
     frame.entry = entry;
-    frame.serial = ++flow->serials;
+    flow->serial = frame.serial = ++flow->serials;
     frame.began_tick = flow->map->machine->chip.now;
     flow->frames[flow->depth++] = frame;
     if (flow->listener)
@@ -101,7 +102,7 @@ static void land(core_flow *flow, code_site *target)
         enter_by_jump(flow, FRAME_CALLED, &jump, target);
         return;
     }
-    bool stays = target->frame == flow_top(flow)->serial && jump.operation != ISA_OP_RTS;
+    bool stays = target->frame == flow->serial && jump.operation != ISA_OP_RTS;
     if (!stays && returns(flow, target))
         return;
     if (jump.operation == ISA_OP_RTS && flow->depth == 1) {
@@ -114,7 +115,15 @@ static void land(core_flow *flow, code_site *target)
     }
 }
 
-static void arrive(core_flow *flow, code_site *site, bool is_in_slot)
+code_site *flow_find_next(core_flow *flow, bool lands, uint32_t pc, const stored_packet *packet)
+{
+    code_site *site = code_map_site(flow->map, flow->mpe, pc, packet);
+    if (flow->site)
+        flow->site->next[lands] = site;
+    return site;
+}
+
+void flow_arrive(core_flow *flow, code_site *site, bool is_in_slot)
 {
     if (!flow->site)
         enter(flow, flow->awaited, site);
@@ -126,16 +135,17 @@ static void arrive(core_flow *flow, code_site *site, bool is_in_slot)
     flow->is_held = true;
 }
 
-bool flow_begin_cycle(core_flow *flow, const observed_cycle *cycle)
+void flow_restart(core_flow *flow)
 {
-    if (cycle->starts && flow->depth) {
-        flow_leave_all(flow);
-        await_frame(flow, FRAME_ROOT);
-    }
-    if (!cycle->packet || flow->is_held)
-        return false;
-    arrive(flow, code_map_site(flow->map, flow->mpe, cycle->pc, cycle->packet), cycle->is_in_slot);
-    return true;
+    flow_leave_all(flow);
+    await_frame(flow, FRAME_ROOT);
+}
+
+void flow_take_interrupt(core_flow *flow)
+{
+    if (flow->jump.operation == ISA_OP_RTI)
+        leave_interrupt(flow);
+    await_frame(flow, flow->depth ? FRAME_INTERRUPT : FRAME_ROOT);
 }
 
 bool flow_look_ahead(core_flow *flow)
@@ -145,6 +155,7 @@ bool flow_look_ahead(core_flow *flow)
     if (core->execute.kind != STAGE_PACKET || !mpe_is_running(core))
         return false;
     return flow_begin_cycle(flow, &(observed_cycle){.packet = machine->stepper.cores[flow->mpe].execute,
+                                                    .mpe = flow->mpe,
                                                     .pc = core->execute.pc,
                                                     .is_in_slot = core->delay_slots});
 }
@@ -153,28 +164,7 @@ void flow_settle(core_flow *flow)
 {
     uint32_t pc = flow->map->machine->chip.cores[flow->mpe].execute.pc;
     if (!flow->site)
-        arrive(flow, code_map_site(flow->map, flow->mpe, pc, NULL), false);
-}
-
-void flow_end_cycle(core_flow *flow, const observed_cycle *cycle)
-{
-    const mpe_core *core = cycle->core;
-    flow->now.cycles++;
-    flow->now.waiting += core->polling.waiting - flow->waiting_seen;
-    flow->waiting_seen = core->polling.waiting;
-    if (cycle->stall == PIPELINE_NO_STALL) {
-        flow->is_held = false;
-        flow->site->frame = flow_top(flow)->serial;
-    } else if (cycle->stall != ARIES_STALL_BRANCH && cycle->stall != ARIES_STALL_INTERRUPT) {
-        flow->now.stalled++;
-    }
-    if (cycle->jumps) {
-        flow->jump = (flow_jump){flow->site->packet.unit[ISA_ECU].operation, flow->site, NULL, core->r[ISA_RZ]};
-    } else if (cycle->is_interrupted && flow->site) {
-        if (flow->jump.operation == ISA_OP_RTI)
-            leave_interrupt(flow);
-        await_frame(flow, flow->depth ? FRAME_INTERRUPT : FRAME_ROOT);
-    }
+        flow_arrive(flow, code_map_site(flow->map, flow->mpe, pc, NULL), false);
 }
 
 flow_party flow_party_of(const core_flow *flow)

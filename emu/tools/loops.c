@@ -1,6 +1,6 @@
 #include "emu/tools/loops.h"
 
-static void count_length(profiled_loop *loop, uint64_t cycles)
+EVERY_CYCLE void count_length(profiled_loop *loop, uint64_t cycles)
 {
     size_t at = 0;
     while (at < loop->length_count && loop->lengths[at].cycles < cycles)
@@ -15,7 +15,7 @@ static void count_length(profiled_loop *loop, uint64_t cycles)
 }
 
 /* Returns the time of the turn that has just ended. */
-static flow_time count_turn(const open_loop *open, core_flow *flow)
+EVERY_CYCLE flow_time count_turn(const open_loop *open, core_flow *flow)
 {
     flow_time turn = flow_time_since(flow->now, open->turn_began);
     uint64_t own = turn.cycles - dma_earlier(turn.cycles, turn.waiting + turn.in_loops);
@@ -25,11 +25,15 @@ static flow_time count_turn(const open_loop *open, core_flow *flow)
     return turn;
 }
 
-static void count_whole_turn(profiled_loop *loop, flow_time turn)
+EVERY_CYCLE void count_whole_turn(profiled_loop *loop, flow_time turn)
 {
     uint64_t unstalled = turn.cycles - turn.stalled;
     bool is_first = !loop->whole_turns++;
     loop->whole_cycles += turn.cycles;
+    if (!turn.stalled && turn.cycles == loop->lengths[0].cycles && turn.cycles == loop->least) {
+        loop->lengths[0].turns++; /* the usual case, which sets no record */
+        return;
+    }
     loop->least = is_first || turn.cycles < loop->least ? turn.cycles : loop->least;
     loop->most = turn.cycles > loop->most ? turn.cycles : loop->most;
     loop->least_unstalled = is_first || unstalled < loop->least_unstalled ? unstalled : loop->least_unstalled;
@@ -51,7 +55,7 @@ static void leave(loop_stack *stack, core_flow *flow)
 
 static void leave_those_without(loop_stack *stack, core_flow *flow, uint32_t pc)
 {
-    for (const open_loop *top; (top = innermost(stack, flow)) && pc - top->loop->head->key.pc > top->loop->span;)
+    for (const open_loop *top; (top = innermost(stack, flow)) && !loops_hold(top->loop, pc);)
         leave(stack, flow);
 }
 
@@ -65,27 +69,29 @@ static void enter(loop_stack *stack, const core_flow *flow, profiled_loop *loop,
 void loops_jump_back(loop_stack *stack, core_flow *flow, loop_head *head, const flow_jump *jump)
 {
     profiled_loop *loop = head->loop;
-    uint32_t span = jump->last->key.pc - loop->head->key.pc;
-    bool is_new = !loop->span && !loop->whole_turns;
-    if (span <= loop->span && !is_new)
+    uint32_t bytes = jump->last->key.pc - loop->head->key.pc + 1;
+    if (bytes <= loop->head->loop_bytes)
         return;
-    loop->span = span;
+    loop->head->loop_bytes = bytes;
     leave_those_without(stack, flow, loop->head->key.pc);
     const open_loop *top = innermost(stack, flow);
-    if (loop->head->frame != flow_top(flow)->serial || (top && top->loop == loop))
+    if (loop->head->frame != flow->serial || (top && top->loop == loop))
         return;
     loop->total = flow_time_since(loop->total, loop->last_leave);
     loop->last_leave = (flow_time){0};
     enter(stack, flow, loop, head->began);
 }
 
-void loops_arrive(loop_stack *stack, core_flow *flow, loop_head *head)
+void loops_pass_boundary(loop_stack *stack, core_flow *flow, loop_head *head)
 {
-    leave_those_without(stack, flow, flow->site->key.pc);
+    open_loop *top = innermost(stack, flow);
+    if (top && top->loop != head->loop) {
+        leave_those_without(stack, flow, flow->site->key.pc);
+        top = innermost(stack, flow);
+    }
     head->began = flow->now;
     if (!head->loop)
         return;
-    open_loop *top = innermost(stack, flow);
     if (top && top->loop == head->loop) {
         count_whole_turn(top->loop, count_turn(top, flow));
         head->began = top->turn_began = flow->now;

@@ -12,8 +12,7 @@ typedef struct {
 
 /* A whole turn runs from the head back to the head. Interrupts are no part of any turn. */
 typedef struct {
-    const code_site *head;
-    uint32_t span; /* bytes from the head to the furthest packet that has led back to it */
+    code_site *head; /* whose `loop_bytes` reach into the furthest packet that has led back to it */
     uint64_t turns, whole_turns;
     flow_time total;      /* of all its turns, with the loops and calls inside them */
     flow_time last_leave; /* the part of that which its last turn took, if that left the loop */
@@ -45,8 +44,33 @@ typedef struct {
 /* The core has jumped back to `loop`'s head, which has yet to be told to loops_arrive. */
 void loops_jump_back(loop_stack *stack, core_flow *flow, loop_head *head, const flow_jump *jump);
 
+static inline bool loops_hold(const profiled_loop *loop, uint32_t pc)
+{
+    return pc - loop->head->key.pc < loop->head->loop_bytes;
+}
+
+/* The core is at a loop's head, or outside the loop that it was in. */
+void loops_pass_boundary(loop_stack *stack, core_flow *flow, loop_head *head);
+
+/* The cycles go apart, since one wide load of what has just been stored in a narrow one would hold up the host. */
+EVERY_CYCLE void loops_note_time(loop_head *head, const core_flow *flow)
+{
+    head->began.cycles = *(const volatile uint64_t *)&flow->now.cycles;
+    head->began.stalled = flow->now.stalled;
+    head->began.waiting = flow->now.waiting;
+    head->began.in_loops = flow->now.in_loops;
+}
+
 /* For each packet as it reaches the execute stage. */
-void loops_arrive(loop_stack *stack, core_flow *flow, loop_head *head);
+EVERY_CYCLE void loops_arrive(loop_stack *stack, core_flow *flow, loop_head *head)
+{
+    const open_loop *top = stack->open + stack->count;
+    if (RARELY(head->loop ||
+               (stack->count && top[-1].frame_depth == flow->depth && !loops_hold(top[-1].loop, flow->site->key.pc))))
+        loops_pass_boundary(stack, flow, head);
+    else
+        loops_note_time(head, flow);
+}
 
 /* Ends the loops of the frame on top. */
 void loops_leave_frame(loop_stack *stack, core_flow *flow);

@@ -33,7 +33,12 @@ static void on_entered(void *context, core_flow *flow)
 {
     run_profile *profile = context;
     flow_frame *frame = flow_top(flow);
-    profiled_function *function = frame->note = function_of(profile, frame);
+    profiled_packet *entry = packet_at(profile, frame->entry);
+    if (frame->kind != FRAME_ROOT && !entry->entered)
+        entry->entered = function_of(profile, frame);
+    profiled_function *function = frame->note =
+        frame->kind == FRAME_ROOT ? function_of(profile, frame) : entry->entered;
+    profile->cores[flow->mpe].function = NULL;
     function->calls++;
     function->active++;
 }
@@ -45,16 +50,18 @@ static void on_leaving(void *context, core_flow *flow)
     const flow_frame *frame = flow_top(flow);
     profiled_function *function = frame->note;
     flow_time spent = flow_time_since(flow->now, frame->began);
+    core->function = NULL;
     loops_leave_frame(&core->loops, flow);
     if (!--function->active)
         flow_time_add(&function->total, spent);
     if (frame->kind == FRAME_INTERRUPT) {
         waits_leave_interrupt(&core->waits, profile->tracker.map.machine, flow->mpe);
     } else if (frame->kind != FRAME_ROOT && flow->depth > 1) {
-        call_arc *arc =
-            records_find_or_add(&profile->arcs, &(call_arc){frame->way_in.from, frame[-1].note, function, 0, 0});
-        arc->calls++;
-        arc->cycles += spent.cycles;
+        profiled_packet *call = packet_at(profile, frame->way_in.from);
+        if (!call->arc || call->arc->caller != frame[-1].note || call->arc->callee != function)
+            call->arc = records_find_or_add(&profile->arcs, &(call_arc){call->site, frame[-1].note, function, 0, 0});
+        call->arc->calls++;
+        call->arc->cycles += spent.cycles;
     }
     if (profile->listener.call_ended)
         profile->listener.call_ended(profile->listener.context, function, frame->began_tick);
@@ -73,53 +80,67 @@ void profile_take_packet(run_profile *profile, core_flow *flow)
 {
     profiled_core *core = &profile->cores[flow->mpe];
     profiled_packet *packet = packet_at(profile, flow->site);
-    profiled_function *function = flow_top(flow)->note;
-    if (!packet->recent || packet->recent->function != function)
-        packet->recent = records_find_or_add(&profile->costs, &(packet_cost){.site = flow->site, .function = function});
-    if (!core->cost) {
+    core->function = flow_top(flow)->note;
+    if (packet->function != core->function)
+        packet->recent =
+            records_find_or_add(&profile->costs, &(packet_cost){.site = flow->site, .function = core->function});
+    packet->function = core->function;
+    if (core->counting == &core->owed) {
         profile_add_counts(&packet->recent->counts, &core->owed);
         core->owed = (cycle_counts){0};
     }
-    core->cost = packet->recent;
+    core->counting = &packet->recent->counts;
     loops_arrive(&core->loops, flow, &packet->head);
 }
 
-static void watch_waits(run_profile *profile, profiled_core *core, const core_flow *flow, const observed_cycle *cycle)
+/* Nearly always the packet has last run in this same function. */
+EVERY_CYCLE void take_packet(run_profile *profile, profiled_core *core, core_flow *flow)
+{
+    profiled_packet *packet = flow->site->note;
+    if (RARELY(!packet || !core->function || packet->function != core->function)) {
+        profile_take_packet(profile, flow);
+        return;
+    }
+    core->counting = &packet->recent->counts;
+    loops_arrive(&core->loops, flow, &packet->head);
+}
+
+EVERY_CYCLE void watch_waits(profiled_core *core, const core_flow *flow, const observed_cycle *cycle)
 {
     const mpe_core *mpe = cycle->core;
     if (cycle->size && cycle->stall == PIPELINE_NO_STALL && cycle->packet->ports_late & PORT_MEM)
         waits_note_load(&core->waits, cycle->address);
-    bool ends_turn = cycle->is_in_slot && mpe->jump_kind == POLLING_BACKWARD && !mpe->delay_slots;
-    uint64_t waited = mpe->polling.waiting - flow->waiting_seen;
-    if (ends_turn || waited)
+    if (cycle->is_in_slot && !mpe->delay_slots && mpe->jump_kind == POLLING_BACKWARD) {
+        uint64_t waited = mpe->polling.waiting - flow->waiting_seen;
         waits_end_turn(&core->waits, waited);
-    (core->cost ? &core->cost->counts : &core->owed)->waiting += waited;
-    /* Addresses cost time to work out, and matter only in a turn that may yet prove to be a wait. */
-    profile->tracker.observer.wants_addresses[flow->mpe] = !mpe->recent.effects.work;
+        core->counting->waiting += waited;
+    }
 }
 
-static void on_cycle(void *context, const observed_cycle *cycle)
+EVERY_CYCLE void on_cycle(void *context, const observed_cycle *cycle)
 {
     run_profile *profile = context;
-    unsigned mpe = cycle->core->index;
+    unsigned mpe = cycle->mpe;
     core_flow *flow = &profile->tracker.cores[mpe].flow;
     profiled_core *core = &profile->cores[mpe];
     bool is_new = flow_begin_cycle(flow, cycle);
     if (is_new)
-        profile_take_packet(profile, flow);
+        take_packet(profile, core, flow);
     else if (!flow->site)
-        core->cost = NULL;
-    (core->cost ? &core->cost->counts : &core->owed)->by_cause[cycle->stall]++;
-    watch_waits(profile, core, flow, cycle);
-    if (tracker_may_have_new(&profile->tracker, cycle))
+        core->counting = &core->owed;
+    core->counting->by_cause[cycle->stall]++;
+    watch_waits(core, flow, cycle);
+    if (RARELY(tracker_may_have_new(&profile->tracker, cycle)))
         tracker_take_new(&profile->tracker, mpe);
-    if (profile->listener.cycle)
-        profile->listener.cycle(profile->listener.context, flow, cycle, is_new);
-    bool had_site = flow->site;
+    if (RARELY(profile->listener.cycle))
+        profile->listener.cycle(profile->listener.context, flow, cycle->stall, is_new);
+    bool is_interrupted = cycle->is_interrupted && flow->site;
     flow_end_cycle(flow, cycle);
-    if (had_site && !flow->site && flow->awaited.kind == FRAME_INTERRUPT)
+    if (RARELY(is_interrupted && flow->awaited.kind == FRAME_INTERRUPT))
         waits_enter_interrupt(&core->waits, profile->tracker.map.machine, mpe);
 }
+
+OBSERVER_RUN_CORES(run_cores, on_cycle)
 
 static void on_bus(void *context, const observed_bus *step)
 {
@@ -142,11 +163,16 @@ run_profile *profile_start(aries_machine *machine)
         return NULL;
     profile->first_cycle = chip_cycle(&machine->chip);
     profile->first_frame = machine->chip.frames;
-    for (unsigned mpe = 0; mpe < ARIES_CORES; mpe++)
+    for (unsigned mpe = 0; mpe < ARIES_CORES; mpe++) {
+        profile->cores[mpe].counting = &profile->cores[mpe].owed;
         waits_open(&profile->cores[mpe].waits, machine);
+    }
     profile->flow_listener = (flow_listener){profile, on_entered, on_leaving, on_jumped_back};
-    profile->tracker.observer =
-        (chip_observer){.context = profile, .cycle = on_cycle, .bus = on_bus, .transfer_done = on_transfer_done};
+    profile->tracker.observer = (chip_observer){.context = profile,
+                                                .addresses = ADDRESSES_IN_POLLING,
+                                                .run_cores = run_cores,
+                                                .bus = on_bus,
+                                                .transfer_done = on_transfer_done};
     if (records_open(&profile->functions, compare_functions, sizeof(function_key), sizeof(profiled_function)) &&
         records_open(&profile->costs, compare_two_pointers, offsetof(packet_cost, counts), sizeof(packet_cost)) &&
         records_open(&profile->arcs, compare_three_pointers, offsetof(call_arc, calls), sizeof(call_arc)) &&

@@ -42,16 +42,20 @@ typedef struct {
 /* A code_site's note. */
 typedef struct {
     code_site *site;
+    profiled_function *function; /* in which it last ran, with its cost there */
     packet_cost *recent;
     loop_head head;
-    cycle_counts counts; /* by profile_finish */
+    profiled_function *entered; /* by a call or jump to it, or NULL */
+    call_arc *arc;              /* of its last call, or NULL */
+    cycle_counts counts;        /* by profile_finish */
 } profiled_packet;
 
 typedef enum { VERDICT_IDLE, VERDICT_COMPUTE, VERDICT_DMA, VERDICT_CACHE, VERDICTS } core_verdict;
 
 typedef struct {
-    packet_cost *cost; /* of the packet in the execute stage */
-    cycle_counts owed; /* to the first packet after a start or an interrupt */
+    profiled_function *function; /* on top; NULL from a change of frame until its first packet */
+    cycle_counts *counting;      /* those of the packet in the execute stage, or else the next */
+    cycle_counts owed;           /* to the first packet after a start or an interrupt */
     loop_stack loops;
     wait_watch waits;
 
@@ -67,7 +71,7 @@ typedef struct {
 /* For what is written out as the run goes. Any function may be NULL. */
 typedef struct {
     void *context;
-    void (*cycle)(void *context, const core_flow *flow, const observed_cycle *cycle, bool is_new);
+    void (*cycle)(void *context, const core_flow *flow, aries_stall stall, bool is_new);
     void (*call_ended)(void *context, const profiled_function *function, uint64_t began_tick);
     void (*bus)(void *context, const observed_bus *step);
 } profile_listener;

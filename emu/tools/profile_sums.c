@@ -134,7 +134,7 @@ bool profile_finish(run_profile *profile)
         profiled_core *core = &profile->cores[mpe];
         if (!flow->site && (flow->depth || profile_cycles(&core->owed))) {
             flow_settle(flow);
-            core->cost = NULL;
+            core->counting = &core->owed;
             profile_take_packet(profile, flow);
         }
         flow_leave_all(flow);

@@ -22,8 +22,8 @@ void tracker_close(run_tracker *tracker);
 /* Whether the packet that has just run may have started a transfer. */
 static inline bool tracker_may_have_new(const run_tracker *tracker, const observed_cycle *cycle)
 {
-    return !tracker->map.machine->chip.horizon && cycle->stall == PIPELINE_NO_STALL &&
-           cycle->packet->parts & PART_ACCESS;
+    return cycle->packet && cycle->packet->parts & PART_ACCESS && cycle->stall == PIPELINE_NO_STALL &&
+           !tracker->map.machine->chip.horizon;
 }
 
 /* For a tool with no use for the new transfers themselves. */

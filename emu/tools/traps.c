@@ -70,7 +70,7 @@ static void reach_packet(trap_set *traps, const core_flow *flow)
 static void on_cycle(void *context, const observed_cycle *cycle)
 {
     trap_set *traps = context;
-    unsigned mpe = cycle->core->index;
+    unsigned mpe = cycle->mpe;
     core_flow *flow = &traps->tracker.cores[mpe].flow;
     flow_begin_cycle(flow, cycle);
     if (cycle->size && cycle->stall == PIPELINE_NO_STALL)
@@ -82,6 +82,8 @@ static void on_cycle(void *context, const observed_cycle *cycle)
     if (flow_look_ahead(flow))
         reach_packet(traps, flow);
 }
+
+OBSERVER_RUN_CORES(run_cores, on_cycle)
 
 static void blame_dma(debug_trap *trap, const char *verb, dma_bus bus, flow_party party)
 {
@@ -137,7 +139,7 @@ static void on_host_wrote(void *context, unsigned mpe, uint32_t address, uint32_
 bool traps_open(trap_set *traps, aries_machine *machine)
 {
     traps->tracker.observer = (chip_observer){.context = traps,
-                                              .cycle = on_cycle,
+                                              .run_cores = run_cores,
                                               .bus = on_bus,
                                               .transfer_done = on_transfer_done,
                                               .host_wrote = on_host_wrote};
@@ -171,6 +173,5 @@ void traps_prepare(trap_set *traps)
         if (trap->kind != TRAP_BREAK)
             memcpy(trap->memory, memory_of(traps, trap), trap->size);
     }
-    for (unsigned mpe = 0; mpe < ARIES_CORES; mpe++)
-        traps->tracker.observer.wants_addresses[mpe] = watches;
+    traps->tracker.observer.addresses = watches ? ADDRESSES_ALWAYS : ADDRESSES_NEVER;
 }

@@ -91,8 +91,9 @@ void waits_end_turn(wait_watch *watch, uint64_t cycles)
 {
     wait_level *level = level_of(watch);
     const polled_words *turn = &level->this_turn;
-    bool is_same = turn->count == level->polled.count &&
-                   memcmp(turn->addresses, level->polled.addresses, turn->count * sizeof *turn->addresses) == 0;
+    bool is_same = turn->count == level->polled.count;
+    for (size_t i = 0; is_same && i < turn->count; i++)
+        is_same = turn->addresses[i] == level->polled.addresses[i];
     if (cycles && !is_same) {
         waits_settle(watch);
         level->polled = *turn;

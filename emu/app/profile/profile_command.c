@@ -40,9 +40,9 @@ static void print_notes(void)
          "ADDR is a number or a symbol.");
 }
 
-static void on_cycle(void *context, const core_flow *flow, const observed_cycle *cycle, bool is_new)
+static void on_cycle(void *context, const core_flow *flow, aries_stall stall, bool is_new)
 {
-    timeline_watch(&((profile_run *)context)->timeline, flow, cycle, is_new);
+    timeline_watch(&((profile_run *)context)->timeline, flow, stall, is_new);
 }
 
 static void on_call_ended(void *context, const profiled_function *function, uint64_t began_tick)

@@ -16,13 +16,13 @@ static void end_take(loop_timeline *timeline)
 }
 
 /* A take ends when it has its turns, or when the core leaves the loop: for its caller, or for code above the head. */
-void timeline_watch(loop_timeline *timeline, const core_flow *flow, const observed_cycle *cycle, bool is_new)
+void timeline_watch(loop_timeline *timeline, const core_flow *flow, aries_stall stall, bool is_new)
 {
     timeline_take *take = &timeline->taking;
     const code_site *site = flow->site;
     if (timeline->best.turns == TIMELINE_TURNS || (take->head && take->head->key.mpe != flow->mpe))
         return;
-    uint64_t frame = flow->depth ? flow->frames[flow->depth - 1].serial : 0;
+    uint64_t frame = flow->serial;
     if (take->head && (!site || take->count == TIMELINE_MOST_ROWS || frame < take->frame ||
                        (frame == take->frame && site->key.pc < take->head->key.pc)))
         end_take(timeline);
@@ -36,11 +36,8 @@ void timeline_watch(loop_timeline *timeline, const core_flow *flow, const observ
     const aries_chip *chip = &flow->map->machine->chip;
     bool starts_turn = is_new && site == take->head;
     take->turns += starts_turn && take->count;
-    take->rows[take->count++] =
-        (timeline_row){site,
-                       cycle->stall,
-                       starts_turn,
-                       {(uint8_t)chip->main.mdmactl[flow->mpe], (uint8_t)chip->other.odmactl[flow->mpe]}};
+    take->rows[take->count++] = (timeline_row){
+        site, stall, starts_turn, {(uint8_t)chip->main.mdmactl[flow->mpe], (uint8_t)chip->other.odmactl[flow->mpe]}};
     if (take->turns == TIMELINE_TURNS)
         end_take(timeline);
 }

@@ -28,7 +28,7 @@ typedef struct {
 } loop_timeline;
 
 /* As a profile_listener's `cycle`. */
-void timeline_watch(loop_timeline *timeline, const core_flow *flow, const observed_cycle *cycle, bool is_new);
+void timeline_watch(loop_timeline *timeline, const core_flow *flow, aries_stall stall, bool is_new);
 
 /* False if no core came to the place. */
 bool timeline_print(const loop_timeline *timeline, code_map *map, FILE *file);
