@@ -10,17 +10,22 @@ static void end_take(loop_timeline *timeline)
     timeline_take *take = &timeline->taking;
     while (take->turns && !take->rows[--take->count].starts_turn)
         continue;
-    if (!timeline->best.head || take->turns > timeline->best.turns)
+    const timeline_take *best = &timeline->best;
+    if (!best->head || take->turns > best->turns || (take->turns == best->turns && take->cold < best->cold))
         timeline->best = *take;
     take->head = NULL;
 }
 
-/* A take ends when it has its turns, or when the core leaves the loop: for its caller, or for code above the head. */
+/*
+ * A take ends when it has its turns, or when the core leaves the loop: for its caller, or for code above the head. The
+ * first turns of cached code are mostly misses, so it goes on taking until it has some without any.
+ */
 void timeline_watch(loop_timeline *timeline, const core_flow *flow, aries_stall stall, bool is_new)
 {
     timeline_take *take = &timeline->taking;
     const code_site *site = flow->site;
-    if (timeline->best.turns == TIMELINE_TURNS || (take->head && take->head->key.mpe != flow->mpe))
+    if ((timeline->best.turns == TIMELINE_TURNS && !timeline->best.cold) ||
+        (take->head && take->head->key.mpe != flow->mpe))
         return;
     uint64_t frame = flow->serial;
     if (take->head && (!site || take->count == TIMELINE_MOST_ROWS || frame < take->frame ||
@@ -31,11 +36,12 @@ void timeline_watch(loop_timeline *timeline, const core_flow *flow, aries_stall 
     if (!take->head) {
         take->head = site;
         take->frame = frame;
-        take->count = take->turns = 0;
+        take->count = take->turns = take->cold = 0;
     }
     const aries_chip *chip = &flow->map->machine->chip;
     bool starts_turn = is_new && site == take->head;
     take->turns += starts_turn && take->count;
+    take->cold += stall == ARIES_STALL_ICACHE;
     take->rows[take->count++] = (timeline_row){
         site, stall, starts_turn, {(uint8_t)chip->main.mdmactl[flow->mpe], (uint8_t)chip->other.odmactl[flow->mpe]}};
     if (take->turns == TIMELINE_TURNS)

@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     const code_site *head;
     size_t count, turns; /* whole ones */
+    size_t cold;         /* cycles lost to the instruction cache */
     uint64_t frame;      /* the call that it is in */
     timeline_row rows[TIMELINE_MOST_ROWS];
 } timeline_take;
