@@ -70,8 +70,12 @@ static int check(const command_line *line)
     run_checker *checker = NULL;
     int status = STATUS_BAD_INPUT;
     if (session_open(line, &(session_plan){.prints = true, .usual_frames = USUAL_FRAMES}, &runner) &&
-        suppressions_read(command_value(line, "suppress"), &suppressions) && session_skip_ahead(line, &runner) &&
-        ((checker = checker_start(runner.machine)) || message_fail("out of memory"))) {
+        suppressions_read(command_value(line, "suppress"), &suppressions) && session_skip_ahead(line, &runner)) {
+        checker = checker_start(runner.machine);
+        if (!checker)
+            message_note("out of memory");
+    }
+    if (checker) {
         checker->assumes_misses = command_has(line, "assume-misses");
         runner_run_headless(&runner);
         for (unsigned mpe = 0; runner.stop == RUN_EXIT && mpe < ARIES_CORES; mpe++)

@@ -34,8 +34,7 @@ typedef enum {
     MULTIPLY,
     DIVIDE,
     OPERATORS
-}
-operator;
+} binary_operator;
 
 /* Longer spellings come before their beginnings. */
 static const struct {
@@ -65,12 +64,11 @@ static bool is_hex(const char *digits)
 /* A $ starts a hex number, or else a register as in GDB. Without one a symbol comes before a register. */
 static bool parse_word(parser *in, code_place *value)
 {
-    char word[IMAGE_LONGEST_NAME + 1];
+    char word[IMAGE_LONGEST_NAME + 1] = "";
     size_t length = 0;
     while (length < IMAGE_LONGEST_NAME &&
            (isalnum((unsigned char)*in->text) || (*in->text && strchr("_.%$", *in->text))))
         word[length++] = *in->text++;
-    word[length] = '\0';
     *value = (code_place){0};
     if (!length)
         return machine_fail(in->error, "a value is missing%s%.20s", *in->text ? " at " : "", in->text);
@@ -117,7 +115,7 @@ static bool parse_unary(parser *in, code_place *value)
 }
 
 /* Comparisons and division are signed. */
-static uint32_t apply(operator which, uint32_t left, uint32_t right)
+static uint32_t apply(binary_operator which, uint32_t left, uint32_t right)
 {
     switch (which) {
     case OR: return left || right;
@@ -146,7 +144,7 @@ static bool parse_binary(parser *in, int precedence, code_place *value)
         return false;
     for (;;) {
         peek(in);
-        operator which = 0;
+        binary_operator which = 0;
         while (which < OPERATORS &&
                strncmp(in->text, operators[which].spelling, strlen(operators[which].spelling)) != 0)
             which++;

@@ -1,9 +1,12 @@
 /*
  * Runs the manual's transcripts. A line that starts "$ aries" is a command, which has to succeed, and each line under
- * it has to be in what that prints, in order. A line of "..." stands for what is left out.
+ * it has to be in what that prints, in order. "..." stands for lines, or the rest of one, that are left out. Addresses
+ * may differ, and counts by under a tenth, so that a small change to the BIOS does not outdate a page.
  */
 #include "tests/support/cli.h"
 
+#include <ctype.h>
+#include <math.h>
 #include <unistd.h>
 
 enum { MOST_WORDS = 16 };
@@ -22,6 +25,45 @@ static cli_result run_command(char *line)
     return cli_finish(cli_start((cli_streams){0}, words));
 }
 
+static double take_count(const char **text)
+{
+    double count = 0;
+    for (; isdigit((unsigned char)**text) || (**text == ',' && isdigit((unsigned char)(*text)[1])); ++*text)
+        count = **text == ',' ? count : 10 * count + (**text - '0');
+    if (**text == '.' && isdigit((unsigned char)(*text)[1]))
+        *text += 2;
+    return count;
+}
+
+static bool is_alike(const char *shown, const char *printed)
+{
+    for (;;) {
+        shown += strspn(shown, " ");
+        printed += strspn(printed, " ");
+        if (!*shown || strcmp(shown, "...") == 0)
+            return *shown || *printed == '\n';
+        if (isdigit((unsigned char)*shown) && isdigit((unsigned char)*printed)) {
+            double count = take_count(&shown);
+            if (fabs(take_count(&printed) - count) >= fmax(count / 10, 1))
+                return false;
+        } else if (*shown++ != *printed++) {
+            return false;
+        } else if (shown[-1] == '$') {
+            shown += strspn(shown, "0123456789abcdef");
+            printed += strspn(printed, "0123456789abcdef");
+        }
+    }
+}
+
+/* Returns what follows the first such line, or NULL. */
+static const char *after_line(const char *printed, const char *shown)
+{
+    for (const char *end; (end = strchr(printed, '\n')); printed = end + 1)
+        if (is_alike(shown, printed))
+            return end + 1;
+    return NULL;
+}
+
 START_TEST(the_commands_print_what_the_page_shows)
 {
     ck_assert_int_eq(symlink(cli_in_project("docs"), "docs"), 0);
@@ -38,8 +80,8 @@ START_TEST(the_commands_print_what_the_page_shows)
         } else if (strcmp(line, "```") == 0) {
             unread = NULL;
         } else if (unread && strcmp(line, "...") != 0) {
-            ck_assert_msg(strstr(unread, line), "'%s' is not in: %.3000s", line, unread);
-            unread = strstr(unread, line) + strlen(line);
+            ck_assert_msg(after_line(unread, line), "'%s' is not in: %.3000s", line, unread);
+            unread = after_line(unread, line);
         }
     }
     ck_assert_int_eq(commands, pages[_i].commands);
