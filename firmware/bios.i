@@ -97,6 +97,7 @@ _MediaShutdownMPE = BIOS_TABLE + 8 * 116
 _StartImageValid = BIOS_TABLE + 8 * 118
 _SetStartImage = BIOS_TABLE + 8 * 119
 _GetStartImage = BIOS_TABLE + 8 * 120
+_FindName = BIOS_TABLE + 8 * 121
 _DeviceDetect = BIOS_TABLE + 8 * 122
 _MPERunThread = BIOS_TABLE + 8 * 123
 _BiosIRMask = BIOS_TABLE + 8 * 124

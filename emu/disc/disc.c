@@ -221,6 +221,28 @@ int disc_find(const nuon_disc *disc, const char *path, const volume_entry **file
     return follow(last_volume(disc), &rest) ? ENOTDIR : ENOENT;
 }
 
+/* An archive need not list its folders, so each is known by what is in it. */
+void disc_name_in_folder(const nuon_disc *disc, const char *path, uint32_t index, char name[VOLUME_PATH_BYTES])
+{
+    const disc_volume *volume = last_volume(disc);
+    char prefix[2 * VOLUME_PATH_BYTES];
+    size_t skipped = (size_t)snprintf(prefix, sizeof prefix, "%s%s%s", disc->folder, path, *path ? "/" : "");
+    name[0] = '\0';
+    for (const volume_entry *entry = volume_first_under(volume, prefix);
+         entry && entry < volume->entries + volume->count && volume_compare(entry->path, prefix, skipped) == 0;
+         entry++) {
+        const char *rest = entry->path + skipped;
+        size_t length = strcspn(rest, "/");
+        length += rest[length] == '/';
+        if (length == 0 || (rest[length - 1] == '/' && volume_compare(rest, name, length) == 0))
+            continue;
+        snprintf(name, VOLUME_PATH_BYTES, "%.*s", (int)length, rest);
+        if (index-- == 0)
+            return;
+    }
+    name[0] = '\0';
+}
+
 static byte_source *source_for(nuon_disc *disc, const volume_entry *file, isa_error *error)
 {
     kept_file *slot = disc->kept;

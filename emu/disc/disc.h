@@ -37,6 +37,9 @@ const char *disc_host_folder(const nuon_disc *disc);
 /* These take a path under the NUON folder that has no `.` or `..`. The first returns 0 or an errno value. */
 int disc_find(const nuon_disc *disc, const char *path, const volume_entry **file); /* NULL for a folder */
 
+/* Name number `index` in a folder, with a slash if it is a folder's. Past the last it is empty. */
+void disc_name_in_folder(const nuon_disc *disc, const char *path, uint32_t index, char name[VOLUME_PATH_BYTES]);
+
 /* Each returns a size in bytes, or -1 with the error set. */
 int64_t disc_size(nuon_disc *disc, const volume_entry *file, isa_error *error);
 int64_t disc_read(nuon_disc *disc, const volume_entry *file, uint64_t offset, void *bytes, size_t size,

@@ -165,7 +165,7 @@ static const bios_entry entries[OBSERVE_BIOS_ENTRIES] = {
     [118] = {.name = "_StartImageValid", .service = not_on_this_player},
     [119] = {.name = "_SetStartImage", .service = not_on_this_player},
     [120] = {.name = "_GetStartImage", .service = not_on_this_player},
-    [121] = {.name = "_FindName"},
+    [121] = {.name = "_FindName", .file = file_service_find_name},
     [122] = {.name = "_DeviceDetect", .service = pads_detect},
     [123] = {.name = "_MPERunThread"},
     [124] = {.name = "_BiosIRMask", .service = nothing_to_report},

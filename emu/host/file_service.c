@@ -5,6 +5,7 @@
  */
 #include "emu/host/file_service.h"
 
+#include "emu/host/file_listing.h"
 #include "emu/program.h"
 #include "isa/bytes.h"
 
@@ -290,6 +291,28 @@ uint32_t file_service_unlink(bios_call *call, bios_files *files, file_host *host
 {
     (void)files;
     return finish(call, call->arg[1], unlink_file(call, host));
+}
+
+static int64_t find_name(bios_call *call, const file_host *host)
+{
+    char folder[FILE_PATH_BYTES];
+    char name[VOLUME_PATH_BYTES];
+    int error = load_path(call, call->arg[0], folder);
+    if (error == 0)
+        error = (int32_t)call->arg[1] < 0 ? -EINVAL : file_listing_name(host, folder, call->arg[1], name);
+    if (error != 0)
+        return error;
+    int32_t size = (int32_t)strlen(name) + 1;
+    if (size > (int32_t)call->arg[3])
+        return size;
+    return call_write(call, call->arg[2], name, (uint32_t)size) ? 0 : -EFAULT;
+}
+
+/* int _FindName(const char *folder, int index, char *name, int size, int *errnum). Above 0, the size that it needs. */
+uint32_t file_service_find_name(bios_call *call, bios_files *files, file_host *host)
+{
+    (void)files;
+    return finish(call, call->arg[4], find_name(call, host));
 }
 
 /* Calls that take a descriptor */

@@ -38,5 +38,6 @@ uint32_t file_service_isatty(bios_call *call, bios_files *files, file_host *host
 uint32_t file_service_lseek(bios_call *call, bios_files *files, file_host *host);
 uint32_t file_service_link(bios_call *call, bios_files *files, file_host *host);
 uint32_t file_service_unlink(bios_call *call, bios_files *files, file_host *host);
+uint32_t file_service_find_name(bios_call *call, bios_files *files, file_host *host);
 
 #endif

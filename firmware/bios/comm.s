@@ -26,6 +26,7 @@
 	st_s r3,(to)
 .mend
 
+	.align 32		; so that no instruction miss falls just after the store to commxmit, and repeats it
 ; r0: the target. r1: the packet. Clobbers r0 to r6.
 comm_send:
 {	copy r1,r2

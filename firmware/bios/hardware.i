@@ -60,6 +60,7 @@ DMA_DIRECT = 1 << 27
 DMA_REMOTE = 1 << 28
 DMA_ONE_LONG = 1 << 16
 
+COMM_RETRY_BIT = 13
 COMM_FAILED_BIT = 14
 COMM_SENDING_BIT = 15
 COMM_RECEIVED_BIT = 31
@@ -84,7 +85,8 @@ COMM_INTERRUPTED_FAILURE_BIT = 5
 .mend
 
 ; Sends v0 to the id in r4 with the info in r5, for as long as it takes, and leaves the port as it found it.
-; `masks` keeps out the handlers that may send too. Clobbers r6 to r9.
+; `masks` keeps out the handlers that may send too. The port repeats a refused packet until an interrupt is due; the
+; packet is then withdrawn, since the target may be waiting for that handler. Clobbers r4 and r6 to r11.
 .macro send_packet masks
 	wait_for_clear commctl,COMM_SENDING_BIT,1,r6
 	ld_s commctl,r8
@@ -95,14 +97,32 @@ COMM_INTERRUPTED_FAILURE_BIT = 5
 	bits #7,>>#0,r4
 	mask_interrupts masks,r7
 `offer:	st_s #masks,intctl
-	st_s r5,comminfo
+{	st_s r5,comminfo
+	bset #COMM_RETRY_BIT,r4
+}
 	st_s r4,commctl
 	st_v v0,commxmit
+	mv_s #1,r11
+	ld_s inten2sel,r6
+	ld_s inten1,r10
+	neg r6
+	or r11,>>r6,r10
 `sending:
+	ld_s intsrc,r11
+	ld_s commctl,r6
+	ftst r10,r11
+{	bra ne,`withdraw,nop
+	btst #COMM_SENDING_BIT,r6
+}
+	bra ne,`sending,nop
+`withdraw:
+	bclr #COMM_RETRY_BIT,r4
+	st_s r4,commctl
+`ending:
 	ld_s commctl,r6
 	nop
 	btst #COMM_SENDING_BIT,r6
-{	bra ne,`sending,nop
+{	bra ne,`ending,nop
 	btst #COMM_FAILED_BIT,r6
 }
 {	bra ne,`offer,nop

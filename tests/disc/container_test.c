@@ -151,6 +151,25 @@ START_TEST(state_with_an_open_file_resumes_from_each_form)
     ck_assert_str_eq(rest.out.text, "the disc\n");
 }
 
+START_TEST(names_are_the_same_in_a_folder_and_in_its_containers)
+{
+    cli_write_text(
+        "list.s",
+        "_BiosExit = $800000f0\n_FindName = $800003c8\nkprintf = $80000488\n.text\n.origin $80010000\n.cache\n"
+        "next: mv_s #folder,r0\n copy r12,r1\n mv_s #name,r2\n mv_s #64,r3\n"
+        "mv_s #0,r4\n jsr _FindName,nop\n sub #16,r31\n mv_s #name,r0\n st_s r0,(r31)\n"
+        "jsr kprintf,nop\n add #1,r12\n cmp #6,r12\n bra ne,next,nop\n"
+        "mv_s #0,r0\n jsr _BiosExit,nop\n.align.s\nname: .ds.b 64\nfolder: .ascii \".\"\n.dc.b 0\n");
+    ck_assert_int_eq(ARIES("as", "list.s", "-o", "list.cof").status, 0);
+    containers_sign("list.cof", "disc/NUON/nuon.run");
+    cli_write_text("disc/NUON/Data/Level_2.txt", "");
+    cli_write_text("disc/NUON/data.txt", "");
+    TOOL("zip", "-qrD", "no-folders.zip", "disc");
+    const char *const paths[] = {"disc", "no-folders.zip", bridge_image()};
+    for (int i = 0; i < COUNT(paths); i++)
+        ck_assert_str_eq(RUN(paths[i]).out.text, "data.txtData/nuon.run");
+}
+
 START_TEST(info_and_dis_go_through_nested_containers)
 {
     TOOL("zip", "-q", "game.zip", bridge_image());
@@ -318,6 +337,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, program_reads_its_data_from_each_form_and_from_a_zip_of_it, 0, COUNT(forms));
     tcase_add_loop_test(tests, info_says_what_it_found, 0, COUNT(forms));
     tcase_add_loop_test(tests, state_with_an_open_file_resumes_from_each_form, 0, COUNT(forms));
+    tcase_add_test(tests, names_are_the_same_in_a_folder_and_in_its_containers);
     tcase_add_test(tests, info_and_dis_go_through_nested_containers);
     tcase_add_test(tests, several_programs_are_listed_as_paths_that_choose_them);
     tcase_add_test(tests, long_list_of_programs_says_how_many_more);

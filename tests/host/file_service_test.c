@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { OPEN = 51, CLOSE, READ, WRITE, IOCTL, FSTAT, STAT, ISATTY, LSEEK, LINK, LSTAT, UNLINK };
+enum { OPEN = 51, CLOSE, READ, WRITE, IOCTL, FSTAT, STAT, ISATTY, LSEEK, LINK, LSTAT, UNLINK, FIND_NAME = 121 };
 
 /* As the SDK's C library has them. */
 enum { RDONLY = 0, WRONLY = 1, RDWR = 2, APPEND = 8, CREAT = 0x200, TRUNC = 0x400, EXCL = 0x800 };
@@ -78,6 +78,28 @@ START_TEST(every_spelling_of_a_path_leads_to_the_file)
     }
     script_run();
     ck_assert_str_eq(script_peek_string(buffer), "0123456789");
+}
+
+START_TEST(names_are_found_in_order_without_those_that_lead_outside)
+{
+    static const char *const names[] = {"alias/", "b.txt", "C.txt", "Data/", ""};
+    cli_write_text("root/C.txt", "");
+    cli_write_text("root/b.txt", "");
+    ck_assert(symlink("Data", "root/alias") == 0 && symlink("../outside.txt", "root/away") == 0);
+    set_root(false);
+    uint32_t found[COUNT(names)];
+    for (uint32_t i = 0; i < COUNT(names); i++) {
+        found[i] = script_string("unwritten");
+        EXPECT(0, FIND_NAME, script_string("/udf/NUON"), i, found[i], 8);
+    }
+    EXPECT(sizeof "Level.txt", FIND_NAME, script_string("DATA/"), 0, buffer, sizeof "Level.txt" - 1);
+    SCRIPT_EXPECT_LONG(buffer, 0);
+    EXPECT_ERROR(NOT_A_FOLDER, FIND_NAME, level(), 0, buffer, STAT_BYTES);
+    EXPECT_ERROR(NO_ENTRY, FIND_NAME, script_string(".."), 0, buffer, STAT_BYTES);
+    EXPECT_ERROR(INVALID, FIND_NAME, script_string("."), UINT32_MAX, buffer, STAT_BYTES);
+    script_run();
+    for (int i = 0; i < COUNT(names); i++)
+        ck_assert_str_eq(script_peek_string(found[i]), names[i]);
 }
 
 START_TEST(exact_letter_case_wins_and_then_ascii_order)
@@ -369,6 +391,7 @@ Suite *test_suite(void)
     TCase *tests = cli_case(suite, "calls");
     tcase_add_checked_fixture(tests, setup, script_teardown);
     tcase_add_test(tests, every_spelling_of_a_path_leads_to_the_file);
+    tcase_add_test(tests, names_are_found_in_order_without_those_that_lead_outside);
     tcase_add_test(tests, exact_letter_case_wins_and_then_ascii_order);
     tcase_add_test(tests, nothing_outside_the_root_is_reached);
     tcase_add_test(tests, without_a_root_there_are_no_files);

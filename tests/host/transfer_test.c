@@ -108,6 +108,20 @@ START_TEST(send_waits_for_a_full_receiver)
     ck_assert_uint_eq(r[12], 0x12);
 }
 
+/* The receiver makes room only once the sender's handler has taken both of its packets. */
+START_TEST(refused_send_lets_interrupts_in_and_is_delivered_once)
+{
+    const uint32_t *r =
+        caller_run("start_helper 1\n call2 _CommSend,1,first\n call2 _CommSend,1,second\n"
+                   "call1 _MPEWait,1\n keep r12",
+                   ".align.s\nfirst: .dc.s 1,0,0,0\n second: .dc.s 2,0,0,0\n"
+                   "helper\n st_s #$2003,commctl\n spin 1000\n st_v v0,commxmit\n spin 10\n"
+                   "st_v v0,commxmit\nsending: ld_s commctl,r0\n nop\n btst #15,r0\n bra ne,sending,nop\n"
+                   "ld_v commrecv,v1\n nop\n spin 500\n ld_v commrecv,v0\n nop\n spin 500\n"
+                   "ld_s commctl,r1\n add r4,>>#-4,r0\n lsr #31,r1\n add r1,>>#-8,r0\n halt");
+    ck_assert_uint_eq(r[12], 0x012);
+}
+
 /* One on each bus. */
 static const char *const memories[] = {"SDRAM", "RAM"};
 
@@ -243,6 +257,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, send_recv_reads_a_device_register);
     tcase_add_test(tests, comm_handler_takes_its_own_packets_until_it_is_removed);
     tcase_add_test(tests, send_waits_for_a_full_receiver);
+    tcase_add_test(tests, refused_send_lets_interrupts_in_and_is_delivered_once);
 
     tests = caller_case(suite, "dma");
     tcase_add_loop_test(tests, linear_dma_has_ended_when_the_call_returns, 0, COUNT(memories));
