@@ -67,6 +67,26 @@ START_TEST(the_pad_starts_a_game_turns_the_probe_and_burns_its_fuel)
 }
 END_TEST
 
+static void add_loudness(void *context, const int16_t *samples, size_t frames, uint32_t rate)
+{
+    (void)rate;
+    for (size_t i = 0; i < 2 * frames; i++)
+        *(uint64_t *)context += (uint64_t)abs(samples[i]);
+}
+
+START_TEST(the_engine_is_heard_while_it_burns)
+{
+    uint64_t loudness = 0;
+    hold(ARIES_BUTTON_START, 8);
+    hold(0, 40);
+    aries_set_listener(machine, add_loudness, &loudness);
+    hold(0, 8);
+    uint64_t coasting = loudness;
+    hold(ARIES_BUTTON_A, 8);
+    ck_assert_uint_gt(loudness - coasting, 2 * coasting + 1000000);
+}
+END_TEST
+
 START_TEST(the_default_program_shows_a_sun_under_its_title_and_score)
 {
     cli_result result;
@@ -109,6 +129,7 @@ Suite *test_suite(void)
     tcase_add_checked_fixture(game, start_game, end_game);
     tcase_add_test(game, left_alone_it_plays_itself_at_30_pictures_a_second);
     tcase_add_test(game, the_pad_starts_a_game_turns_the_probe_and_burns_its_fuel);
+    tcase_add_test(game, the_engine_is_heard_while_it_burns);
     TCase *command = cli_case(suite, "command");
     tcase_add_test(command, the_default_program_shows_a_sun_under_its_title_and_score);
     tcase_add_test(command, smileys_prints_how_many_keyed_sprites_fit);
