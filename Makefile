@@ -14,7 +14,7 @@ CFLAGS ?= -O2 -g
 
 LIBRARY_MODULES = libelf libpng jansson libxxhash libzstd libarchive libudfread zlib
 CORE_MODULES = $(LIBRARY_MODULES) samplerate
-APP_MODULES = $(CORE_MODULES) sdl2 SDL2_gfx libedit
+APP_MODULES = $(CORE_MODULES) sdl2 SDL2_gfx libedit libutf8proc
 TEST_MODULES = $(APP_MODULES) check
 
 # The fast engine's code generator: x86, which encodes with Zydis, or none.

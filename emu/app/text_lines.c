@@ -58,6 +58,14 @@ bool text_lines_read(const char *path, text_place *place, text_line_parser *pars
     return parsed || message_fail("%s", error.message);
 }
 
+char *text_lines_trim(char *text, const char *padding)
+{
+    text += strspn(text, padding);
+    for (size_t length = strlen(text); length > 0 && strchr(padding, text[length - 1]); length--)
+        text[length - 1] = '\0';
+    return text;
+}
+
 char *text_lines_without_comment(char *text)
 {
     text[strcspn(text, "#")] = '\0';

@@ -22,6 +22,9 @@ bool text_lines_parse(text_place *place, const uint8_t *bytes, size_t size, text
 /* The same for a file that the command line names. It sets up `place`, and prints a failure. */
 bool text_lines_read(const char *path, text_place *place, text_line_parser *parse, void *context);
 
+/* Cuts those characters off the end of the text, and returns where the rest starts after any more of them. */
+char *text_lines_trim(char *text, const char *padding);
+
 /* Cuts the text at a #, and returns it. */
 char *text_lines_without_comment(char *text);
 

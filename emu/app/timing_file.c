@@ -47,10 +47,7 @@ static void cut_comment(char *text)
 
 static char *trim(char *text)
 {
-    text += strspn(text, SEPARATORS);
-    for (size_t length = strlen(text); length > 0 && strchr(SEPARATORS, text[length - 1]); length--)
-        text[length - 1] = '\0';
-    return text;
+    return text_lines_trim(text, SEPARATORS);
 }
 
 static bool refuse_name(const timing_parser *parser, const char *name)

@@ -86,6 +86,17 @@ START_TEST(paths_count_from_the_suite_and_goldens_are_found_in_any_case)
 }
 END_TEST
 
+START_TEST(an_accent_may_be_coded_in_either_way)
+{
+    static const char *const spellings[] = {"caf\xc3\xa9.s", "cafe\xcc\x81.s"};
+    char text[64];
+    write_ramp(spellings[_i], "");
+    snprintf(text, sizeof text, "[a]\nprogram = %s\nexit_code = 0\n", spellings[!_i]);
+    cli_write_text("suite.ini", text);
+    run_suite_for(STATUS_OK);
+}
+END_TEST
+
 static const struct {
     const char *text, *message;
 } mistakes[] = {
@@ -124,6 +135,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, spelling_does_not_change_a_suite, 0, COUNT(spellings));
     tcase_add_loop_test(tests, nor_does_utf_16, 0, 4);
     tcase_add_test(tests, a_long_line_is_read_to_its_end);
+    tcase_add_loop_test(tests, an_accent_may_be_coded_in_either_way, 0, 2);
     tcase_add_test(tests, paths_count_from_the_suite_and_goldens_are_found_in_any_case);
     tcase_add_loop_test(tests, a_mistake_is_named_with_its_line, 0, COUNT(mistakes));
     return suite;

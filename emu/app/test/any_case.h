@@ -2,7 +2,10 @@
 #ifndef EMU_APP_TEST_ANY_CASE_H
 #define EMU_APP_TEST_ANY_CASE_H
 
-/* If there is no such file, but just one whose path differs from it only in case, changes `path` to that. */
-void any_case_find(char *path);
+#include <limits.h>
+
+/* If there is no such file, but just one whose path differs only in case or in how accents are coded, changes `path`.
+ */
+void any_case_find(char path[PATH_MAX]);
 
 #endif

@@ -79,10 +79,7 @@ bool case_has_word(const json_t *test_case, const char *key, const char *word)
 
 static char *trim(char *text)
 {
-    text += strspn(text, TEXT_SPACES);
-    for (size_t length = strlen(text); length && strchr(TEXT_SPACES, text[length - 1]); length--)
-        text[length - 1] = '\0';
-    return text;
+    return text_lines_trim(text, TEXT_SPACES);
 }
 
 static char *in_lower_case(char *text)

@@ -53,10 +53,7 @@ typedef struct {
 
 static char *trim(char *text)
 {
-    text += strspn(text, PADDING);
-    for (size_t length = strlen(text); length > 0 && strchr(PADDING, text[length - 1]); length--)
-        text[length - 1] = '\0';
-    return text;
+    return text_lines_trim(text, PADDING);
 }
 
 /* Skips what joins two words. A sign at the start or the end is part of a name. */
