@@ -150,6 +150,25 @@ bench: $(BENCHES) $(BUILD)/aries
 sprite-figures: $(FIGURES)
 	@$(FIGURES) $(BUILD)/sprite-figures.json
 
+# Coverage. It counts only the suites that hold these parts to known values, and so no random programs or fuzzing.
+
+COVERED = isa dma video emu/chip+emu/mpe
+COVERING = $(filter $(foreach part,isa dma video chip mpe timing host,$(BUILD)/tests/$(part)/%),$(TESTS)) \
+           $(foreach name,assembler conformance info,$(BUILD)/tests/app/$(name)_test)
+
+.PHONY: coverage covered-tests
+coverage: | test-packages
+	@sh .ci/install-packages gcovr
+	@$(MAKE) --no-print-directory covered-tests BUILD=$(BUILD)/coverage LDFLAGS=--coverage COVERAGE_FLAGS='--coverage -Og'
+	@sh .ci/coverage $(BUILD)/coverage 90 $(COVERED)
+
+$(foreach part,$(subst +, ,$(COVERED)),$(BUILD)/$(part)/%.o): private override CFLAGS += $(COVERAGE_FLAGS)
+
+# Building runs the assembler, which is not to be counted.
+covered-tests: $(COVERING)
+	@find $(BUILD) -name '*.gcda' -delete
+	@sh tests/run $(COVERING)
+
 # Lint. `make tidy/FILE.c` checks one file.
 
 # The analyser's usual budget for each function makes the whole take four times as long.
