@@ -1,11 +1,13 @@
-# make         builds build/aries, build/libaries.a, and build/calibrate.cof for owners of a player
+# make         builds build/aries, the libraries and man page in build/public, and build/calibrate.cof
 # make run     runs the built-in program; ARGS='...' passes a program and options
 # make libretro  builds build/aries_libretro.so, the core for RetroArch, which needs no SDL
 # make test    runs every test; `make build/tests/DIR/NAME_test` builds one, to be run from this folder
 # make bench   runs every benchmark; ARGS='...' is passed to each
 # make sprite-figures  measures the sprite renderers, into build/sprite-figures.json
+# make coverage  prints how many lines of the chip, isa/, dma/ and video/ the tests reach
 # make lint    checks the format and runs clang-tidy
 # make format  rewrites the C files in the project's format
+# make install, uninstall, dist, deb  see docs/install.md
 #
 # Each installs the packages that it lacks. Give another CFLAGS its own BUILD folder.
 
@@ -25,6 +27,7 @@ x86_LIBRARIES = -lZydis
 # Only recipes expand these, so pkg-config is asked after the packages are there.
 MODULES = $(APP_MODULES)
 MODULE_FLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(MODULES)))
+LIBRARIES = $(strip $(shell pkg-config --libs $(MODULES)) $($(GENERATOR)_LIBRARIES) -lm)
 SOURCE_FLAGS = -std=c17 -D_DEFAULT_SOURCE -Wall -Wextra -Wconversion -I. $(MODULE_FLAGS) $(DEFINES) $(CPPFLAGS)
 
 # The same objects make the program and the shared libraries. Hidden symbols keep that from slowing the program.
@@ -33,7 +36,7 @@ CODE_FLAGS = -fPIC -fvisibility=hidden
 # A line for each step; V=1 shows the whole command.
 SHOW = $(if $(V),,@$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,echo '$(1) $@' &&))
 COMPILE = $(call SHOW,compile) $(CC) $(SOURCE_FLAGS) $(CODE_FLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
-LINK = $(call SHOW,link) $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(shell pkg-config --libs $(MODULES)) $($(GENERATOR)_LIBRARIES) -lm
+LINK = $(call SHOW,link) $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(wildcard $(1)))
 ISA = $(call objects,isa/*.c isa/*/*.c)
@@ -124,6 +127,8 @@ $(FIRMWARE): %.o: %.c
 $(BUILD)/calibrate.cof: $(BUILD)/aries
 	$(call SHOW,assemble) $(BUILD)/aries as firmware/calibrate/main.s -o $@
 
+include .packaging/rules.mk
+
 # Tests. ARIES_COMMAND and ARIES_CORE are the program and the core that were built beside them.
 
 $(BUILD)/tests/% tidy/%: private MODULES = $(TEST_MODULES)
@@ -135,6 +140,9 @@ $(TESTS): %: %.o $(BUILD)/libsupport.a $(BUILD)/libapp.a $(BUILD)/libaries.a
 
 $(filter $(BUILD)/tests/app/%,$(TESTS)): | $(BUILD)/aries
 $(BUILD)/tests/app/libretro_test: | $(CORE)
+$(BUILD)/tests/packaging/install_test: | all
+$(BUILD)/tests/packaging/install_test.o tidy/tests/packaging/install_test.c: private DEFINES += \
+    -DARIES_BUILD='"$(BUILD)"' -DARIES_CC='"$(CC) $(CFLAGS) $(LDFLAGS)"'
 
 test: $(TESTS) $(BUILD)/aries
 	@sh tests/run $(TESTS)

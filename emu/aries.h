@@ -13,6 +13,15 @@
 
 #define ARIES_VERSION "0.1.0"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The library is built with every other symbol hidden. */
+#ifdef __GNUC__
+#pragma GCC visibility push(default)
+#endif
+
 enum {
     ARIES_CORES = 4,
     ARIES_PADS = 8,
@@ -264,5 +273,13 @@ bool aries_save_state(const aries_machine *machine, uint8_t **bytes, size_t *siz
 
 /* After aries_load of the same program. The state brings its own chip and timing. A refusal changes nothing. */
 bool aries_load_state(aries_machine *machine, const uint8_t *bytes, size_t size, aries_error *error);
+
+#ifdef __GNUC__
+#pragma GCC visibility pop
+#endif
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

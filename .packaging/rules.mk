@@ -1,0 +1,60 @@
+# The Makefile's rules for what is handed to users. docs/install.md describes them.
+
+PREFIX ?= /usr/local
+BINDIR ?= $(PREFIX)/bin
+LIBDIR ?= $(PREFIX)/lib
+INCLUDEDIR ?= $(PREFIX)/include
+DATADIR ?= $(PREFIX)/share
+LDCONFIG ?= ldconfig
+OBJCOPY ?= objcopy
+
+VERSION := $(shell sed -n 's/^.define ARIES_VERSION "\(.*\)"$$/\1/p' emu/aries.h)
+# The number is not the version's: it would change only if a release broke programs that were linked with an older one.
+SONAME = libaries.so.0
+
+PUBLIC = $(BUILD)/public
+# The core needs a header that few systems have, so it is installed only once it has been asked for.
+INSTALLED_CORE = $(if $(filter libretro deb,$(MAKECMDGOALS))$(wildcard $(CORE)),$(CORE))
+
+.PHONY: install uninstall dist deb deb-packages
+
+all: $(PUBLIC)/$(SONAME) $(PUBLIC)/libaries.a $(PUBLIC)/aries.1 $(INSTALLED_CORE)
+
+$(PUBLIC)/$(SONAME) install deb: private MODULES = $(LIBRARY_MODULES)
+$(PUBLIC)/$(SONAME): $(LIBRARY) | .packaging/exports.map
+	@mkdir -p $(@D)
+	$(LINK) -shared -Wl,-soname,$(SONAME) -Wl,--version-script,.packaging/exports.map
+
+# As one object, the archive can keep its internal names from clashing with a user's.
+$(PUBLIC)/libaries.a: $(PUBLIC)/aries.o
+$(PUBLIC)/aries.o: $(LIBRARY)
+	@mkdir -p $(@D)
+	$(call SHOW,link) $(CC) -r -nostdlib -o $@ $^ && $(OBJCOPY) --localize-hidden --wildcard -G 'aries_*' $@
+
+$(PUBLIC)/aries.1: $(BUILD)/aries .packaging/aries.1.in .packaging/man-page.awk
+	@mkdir -p $(@D)
+	$(call SHOW,write) awk -v aries=$(BUILD)/aries -f .packaging/man-page.awk .packaging/aries.1.in >$@
+
+install uninstall dist deb: export VERSION := $(VERSION)
+install uninstall dist deb: export BUILD := $(BUILD)
+install uninstall: export DESTDIR := $(DESTDIR)
+install uninstall: export BINDIR := $(BINDIR)
+install uninstall: export LIBDIR := $(LIBDIR)
+install uninstall: export INCLUDEDIR := $(INCLUDEDIR)
+install uninstall: export DATADIR := $(DATADIR)
+install uninstall: export LDCONFIG := $(LDCONFIG)
+
+install: all
+	@SONAME=$(SONAME) LIBRARIES='$(LIBRARIES)' sh .packaging/install install
+
+uninstall:
+	@SONAME=$(SONAME) sh .packaging/install uninstall
+
+dist:
+	@sh .packaging/dist
+
+deb-packages: packages libretro-packages
+	@sh .ci/install-packages dpkg-shlibdeps
+
+deb: all | deb-packages
+	@SONAME=$(SONAME) LIBRARIES='$(LIBRARIES)' sh .packaging/deb
