@@ -228,7 +228,23 @@ bool code_map_symbol(const code_map *map, const char *name, code_place *place)
         if (strcmp(observe_bios_name(entry), name) == 0 || is_short_for(name, observe_bios_name(entry)))
             return true;
     }
+    const program_image *program = map->labels[PROGRAM].image;
+    for (const image_section *section = program->sections; section < program->sections + program->section_count;
+         section++) {
+        *place = (code_place){.section = section, .address = section->run_address};
+        if (strcmp(section->name, name) == 0)
+            return true;
+    }
     return false;
+}
+
+code_place code_place_moved(code_map *map, code_place place, uint32_t address)
+{
+    if (!place.section || address - place.section->run_address >= place.section->size)
+        return (code_place){.address = address};
+    label_index *labels = &map->labels[place.is_bios ? BIOS : PROGRAM];
+    labels->section = (size_t)(place.section - labels->image->sections);
+    return (code_place){place.section, labels_before(labels, address), address, place.is_bios};
 }
 
 bool code_site_is_at(const code_site *site, code_place place)

@@ -77,8 +77,14 @@ static inline bool code_site_is_still(const code_site *site, uint32_t pc, const 
 /* The place of what `mpe` now has at an address, code or data. */
 code_place code_map_place(code_map *map, unsigned mpe, uint32_t address);
 
-/* Finds a label or an equate. C's underscore, and a module's name, may be left out. An equate has no section. */
+/*
+ * Finds a label, an equate or a section. C's underscore, and a module's name, may be left out. An equate has no
+ * section.
+ */
 bool code_map_symbol(const code_map *map, const char *name, code_place *place);
+
+/* Another address, as it was assembled. It keeps the place's section if it is in that. */
+code_place code_place_moved(code_map *map, code_place place, uint32_t address);
 
 /* Such as "draw", "draw+$1c", "text+$1c", or the address itself, in printable ASCII. */
 code_name code_place_name(code_place place, uint32_t address);

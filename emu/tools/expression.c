@@ -13,6 +13,7 @@ typedef struct {
     const char *text;
     aries_error *error;
     unsigned depth;
+    bool is_trial; /* in which values are no cause for an error */
 } parser;
 
 typedef enum {
@@ -33,6 +34,7 @@ typedef enum {
     SUBTRACT,
     MULTIPLY,
     DIVIDE,
+    REMAINDER,
     OPERATORS
 } binary_operator;
 
@@ -41,10 +43,11 @@ static const struct {
     const char *spelling;
     int precedence;
 } operators[OPERATORS] = {
-    [OR] = {"||", 1},       [AND] = {"&&", 2},     [EQUAL] = {"==", 6},    [UNEQUAL] = {"!=", 6}, [LEFT] = {"<<", 8},
-    [RIGHT] = {">>", 8},    [AT_MOST] = {"<=", 7}, [AT_LEAST] = {">=", 7}, [LESS] = {"<", 7},     [MORE] = {">", 7},
-    [BIT_OR] = {"|", 3},    [BIT_XOR] = {"^", 4},  [BIT_AND] = {"&", 5},   [ADD] = {"+", 9},      [SUBTRACT] = {"-", 9},
-    [MULTIPLY] = {"*", 10}, [DIVIDE] = {"/", 10},
+    [OR] = {"||", 1},     [AND] = {"&&", 2},       [EQUAL] = {"==", 6},   [UNEQUAL] = {"!=", 6},
+    [LEFT] = {"<<", 8},   [RIGHT] = {">>", 8},     [AT_MOST] = {"<=", 7}, [AT_LEAST] = {">=", 7},
+    [LESS] = {"<", 7},    [MORE] = {">", 7},       [BIT_OR] = {"|", 3},   [BIT_XOR] = {"^", 4},
+    [BIT_AND] = {"&", 5}, [ADD] = {"+", 9},        [SUBTRACT] = {"-", 9}, [MULTIPLY] = {"*", 10},
+    [DIVIDE] = {"/", 10}, [REMAINDER] = {"%", 10},
 };
 
 static bool parse_binary(parser *in, int precedence, code_place *value);
@@ -61,13 +64,19 @@ static bool is_hex(const char *digits)
     return *digits && strlen(digits) <= 8 && !digits[strspn(digits, "0123456789abcdefABCDEF")];
 }
 
+/* A % is between a module and its label, or else an operator. */
+static bool is_in_word(const char *at)
+{
+    return isalnum((unsigned char)*at) || (*at && strchr("_.$", *at)) ||
+           (*at == '%' && (isalpha((unsigned char)at[1]) || at[1] == '_'));
+}
+
 /* A $ starts a hex number, or else a register as in GDB. Without one a symbol comes before a register. */
 static bool parse_word(parser *in, code_place *value)
 {
     char word[IMAGE_LONGEST_NAME + 1] = "";
     size_t length = 0;
-    while (length < IMAGE_LONGEST_NAME &&
-           (isalnum((unsigned char)*in->text) || (*in->text && strchr("_.%$", *in->text))))
+    while (length < IMAGE_LONGEST_NAME && is_in_word(in->text))
         word[length++] = *in->text++;
     *value = (code_place){0};
     if (!length)
@@ -102,7 +111,7 @@ static bool parse_unary(parser *in, code_place *value)
     uint8_t bytes[4] = {0};
     if (sign == '(' && peek(in) != ')')
         return machine_fail(in->error, "a ')' is missing");
-    if (sign == '*' && !aries_peek(in->map->machine, (int)in->mpe, operand, bytes, sizeof bytes))
+    if (sign == '*' && !aries_peek(in->map->machine, (int)in->mpe, operand, bytes, sizeof bytes) && !in->is_trial)
         return machine_fail(in->error, "MPE %u has no memory at $%08x", in->mpe, operand);
     if (sign == '(')
         in->text++;
@@ -134,6 +143,7 @@ static uint32_t apply(binary_operator which, uint32_t left, uint32_t right)
     case ADD: return left + right;
     case SUBTRACT: return left - right;
     case MULTIPLY: return left * right;
+    case REMAINDER: return right ? (uint32_t)((int64_t)(int32_t)left % (int32_t)right) : 0;
     default: return right ? (uint32_t)((int64_t)(int32_t)left / (int32_t)right) : 0;
     }
 }
@@ -154,15 +164,17 @@ static bool parse_binary(parser *in, int precedence, code_place *value)
         code_place right = {0};
         if (!parse_binary(in, operators[which].precedence + 1, &right))
             return false;
-        if (which == DIVIDE && !right.address)
+        if (which >= DIVIDE && !right.address && !in->is_trial)
             return machine_fail(in->error, "division by zero");
-        *value = (code_place){.address = apply(which, value->address, right.address)};
+        bool is_offset = (which == ADD || which == SUBTRACT) && !right.section;
+        *value = code_place_moved(in->map, is_offset ? *value : (code_place){0},
+                                  apply(which, value->address, right.address));
     }
 }
 
 bool expression_evaluate(code_map *map, unsigned mpe, const char **text, code_place *value, aries_error *error)
 {
-    parser in = {map, mpe, *text, error, 0};
+    parser in = {.map = map, .mpe = mpe, .text = *text, .error = error};
     bool is_valid = parse_binary(&in, 1, value);
     *text = in.text;
     return is_valid;
@@ -175,4 +187,11 @@ bool expression_value(code_map *map, unsigned mpe, const char *text, uint32_t *v
         return false;
     *value = place.address;
     return !*text || machine_fail(error, "'%.40s' is left over", text);
+}
+
+bool expression_check(code_map *map, unsigned mpe, const char *text, aries_error *error)
+{
+    parser in = {.map = map, .mpe = mpe, .text = text, .error = error, .is_trial = true};
+    code_place place = {0};
+    return parse_binary(&in, 1, &place) && (!*in.text || machine_fail(error, "'%.40s' is left over", in.text));
 }

@@ -10,4 +10,7 @@ bool expression_evaluate(code_map *map, unsigned mpe, const char **text, code_pl
 /* The same for all of the text. */
 bool expression_value(code_map *map, unsigned mpe, const char *text, uint32_t *value, aries_error *error);
 
+/* Whether it is well formed, and its names are known. What it points to need not be there yet. */
+bool expression_check(code_map *map, unsigned mpe, const char *text, aries_error *error);
+
 #endif

@@ -29,6 +29,21 @@ static profiled_function *function_of(run_profile *profile, const flow_frame *fr
     return function;
 }
 
+static inline size_t level_of(const profiled_core *core)
+{
+    return dma_earlier(core->waits.interrupt_depth, POLLING_LEVELS - 1);
+}
+
+static inline uint64_t working_time(flow_time time)
+{
+    return time.cycles - time.waiting;
+}
+
+static void end_visit(profiled_core *core, const core_flow *flow)
+{
+    visits_end(&core->visits[level_of(core)], working_time(flow->now), &core->counting->waiting);
+}
+
 static void on_entered(void *context, core_flow *flow)
 {
     run_profile *profile = context;
@@ -38,7 +53,12 @@ static void on_entered(void *context, core_flow *flow)
         entry->entered = function_of(profile, frame);
     profiled_function *function = frame->note =
         frame->kind == FRAME_ROOT ? function_of(profile, frame) : entry->entered;
-    profile->cores[flow->mpe].function = NULL;
+    profiled_core *core = &profile->cores[flow->mpe];
+    core->function = NULL;
+    if (core->counting == &core->owed)
+        core->visits[level_of(core)] = (visit_log){.began = working_time(frame->began)};
+    else
+        end_visit(core, flow);
     function->calls++;
     function->active++;
 }
@@ -56,7 +76,9 @@ static void on_leaving(void *context, core_flow *flow)
         flow_time_add(&function->total, spent);
     if (frame->kind == FRAME_INTERRUPT) {
         waits_leave_interrupt(&core->waits, profile->tracker.map.machine, flow->mpe);
+        core->counting = core->interrupted[level_of(core)];
     } else if (frame->kind != FRAME_ROOT && flow->depth > 1) {
+        end_visit(core, flow);
         profiled_packet *call = packet_at(profile, frame->way_in.from);
         if (!call->arc || call->arc->caller != frame[-1].note || call->arc->callee != function)
             call->arc = records_find_or_add(&profile->arcs, &(call_arc){call->site, frame[-1].note, function, 0, 0});
@@ -115,7 +137,8 @@ EVERY_CYCLE void watch_waits(profiled_core *core, const core_flow *flow, const o
         ((!mpe->delay_slots && mpe->jump_kind == POLLING_BACKWARD) || mpe->polling.waiting != flow->waiting_seen)) {
         uint64_t waited = mpe->polling.waiting - flow->waiting_seen;
         waits_end_turn(&core->waits, waited);
-        core->counting->waiting += waited;
+        if (waited)
+            core->counting->waiting += visits_share(&core->visits[level_of(core)], working_time(flow->now) + 1, waited);
     }
 }
 
@@ -138,8 +161,10 @@ EVERY_CYCLE void on_cycle(void *context, const observed_cycle *cycle)
         profile->listener.cycle(profile->listener.context, flow, cycle->stall, is_new);
     bool is_interrupted = cycle->is_interrupted && flow->site;
     flow_end_cycle(flow, cycle);
-    if (RARELY(is_interrupted && flow->awaited.kind == FRAME_INTERRUPT))
+    if (RARELY(is_interrupted && flow->awaited.kind == FRAME_INTERRUPT)) {
+        core->interrupted[level_of(core)] = core->counting;
         waits_enter_interrupt(&core->waits, profile->tracker.map.machine, mpe);
+    }
 }
 
 OBSERVER_RUN_CORES(run_cores, on_cycle)

@@ -3,12 +3,13 @@
 #define EMU_TOOLS_PROFILE_H
 
 #include "emu/tools/loops.h"
+#include "emu/tools/visits.h"
 #include "emu/tools/waits.h"
 
 /* Cycles by aries_stall, and then those in which the packet ran. */
 typedef struct {
     uint64_t by_cause[ARIES_STALL_CAUSES + 1];
-    uint64_t waiting; /* in the polling loops that end here; part of cycles that may be charged elsewhere */
+    uint64_t waiting; /* right only when summed over a function, since it is charged a turn at a time */
 } cycle_counts;
 
 typedef struct {
@@ -58,13 +59,14 @@ typedef struct {
     cycle_counts owed;           /* to the first packet after a start or an interrupt */
     loop_stack loops;
     wait_watch waits;
+    visit_log visits[POLLING_LEVELS];          /* the program's, and each handler's */
+    cycle_counts *interrupted[POLLING_LEVELS]; /* `counting`, when each of those was last interrupted */
 
     /* By profile_finish. */
     cycle_counts counts;
     uint64_t units[ISA_UNIT_COUNT];
-    uint64_t
-        bound_by[VERDICTS]; /* its cycles, shared out; the idle ones are those spent waiting for anything but DMA */
-    double busy;            /* the others, as a share of the time */
+    uint64_t bound_by[VERDICTS]; /* its cycles, shared out; the idle ones waited for anything but DMA */
+    double waiting, busy;        /* those and the others, as shares of the time */
     core_verdict verdict;
 } profiled_core;
 

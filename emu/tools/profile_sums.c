@@ -63,6 +63,7 @@ static void judge(profiled_core *core, uint64_t cycles_of_time)
     bound_by[VERDICT_DMA] = by_cause[ARIES_STALL_DMA] + core->waits.cycles[WAIT_DMA];
     bound_by[VERDICT_IDLE] = core->counts.waiting - core->waits.cycles[WAIT_DMA];
     core->busy = cycles_of_time ? (double)(working + core->waits.cycles[WAIT_DMA]) / (double)cycles_of_time : 0;
+    core->waiting = cycles_of_time ? (double)bound_by[VERDICT_IDLE] / (double)cycles_of_time : 0;
     core->verdict = VERDICT_COMPUTE;
     for (core_verdict verdict = VERDICT_DMA; verdict < VERDICTS; verdict++)
         core->verdict = bound_by[verdict] > bound_by[core->verdict] ? verdict : core->verdict;

@@ -18,10 +18,16 @@ static void ask_to_stop(trap_set *traps)
 static bool spring(trap_set *traps, debug_trap *trap, unsigned mpe)
 {
     uint32_t holds = true;
-    aries_error error;
-    if (trap->is_hit ||
-        (*trap->condition && expression_value(&traps->tracker.map, mpe, trap->condition, &holds, &error) && !holds))
+    if (trap->is_hit || trap->is_disabled)
         return false;
+    trap->complaint.message[0] = '\0';
+    if (*trap->condition && expression_value(&traps->tracker.map, mpe, trap->condition, &holds, &trap->complaint) &&
+        !holds)
+        return false;
+    if (trap->hits_to_ignore && !traps->is_replaying) {
+        trap->hits_to_ignore--;
+        return false;
+    }
     trap->is_hit = true;
     trap->hit_by = mpe;
     trap->account.message[0] = '\0';

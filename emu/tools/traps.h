@@ -11,7 +11,8 @@ typedef enum { TRAP_BREAK = 0, TRAP_WRITE = 1, TRAP_READ = 2, TRAP_ACCESS = TRAP
 typedef struct {
     unsigned number;
     trap_kind kind;
-    bool is_temporary;
+    bool is_temporary, is_disabled;
+    uint32_t hits_to_ignore;
     int mpe;                /* that a breakpoint is for, or TRAP_ANY_MPE; whose address a watchpoint's is */
     code_place place;       /* of a breakpoint */
     uint32_t address, size; /* of a watchpoint, as a system address */
@@ -21,11 +22,13 @@ typedef struct {
     bool is_hit;
     unsigned hit_by; /* an MPE */
     aries_error account;
+    aries_error complaint; /* about the condition, or empty */
 } debug_trap;
 
 typedef struct {
     run_tracker tracker;
     bool is_armed;
+    bool is_replaying; /* to go back, which ignores no hits */
     size_t count;
     unsigned last_number;
     debug_trap all[TRAPS_MOST];

@@ -76,6 +76,25 @@ START_TEST(only_a_slower_after_fails_it)
 }
 END_TEST
 
+/* The first keeps its code, and the second only its turn among those that are left. */
+START_TEST(loops_without_labels_are_paired_though_they_move)
+{
+#define LOOP(turns, body, head) "st_s #" #turns ",rc0\n" body "\n dec rc0\n bra c0ne,start + " #head ",nop\n"
+    cli_write_text("before.s", "start:\n" LOOP(5, "add #1,r1", 4) LOOP(7, "add #1,r2", 16) "halt\n nop\n nop");
+    cli_write_text("after.s", "start: nop\n" LOOP(6, "add #1,r3", 6) LOOP(4, "add #1,r1", 18) "halt\n nop\n nop");
+    cli_result run = ARIES("compare", "--bare", "before.s", "after.s", "--json", "-");
+    json_t *loops = json_object_get(profiled_json(run), "loops");
+    static const int turns[][2] = {{5, 4}, {7, 6}};
+    ck_assert_uint_eq(json_array_size(loops), 2);
+    for (size_t i = 0; i < 2; i++) {
+        json_t *pair = json_object_get(json_array_get(loops, i), "turns");
+        ck_assert_int_eq(cli_integer(pair, "before"), turns[i][0]);
+        ck_assert_int_eq(cli_integer(pair, "after"), turns[i][1]);
+    }
+    ASSERT_MENTIONS(run.err, ", was start+$4\n");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("compare");
@@ -84,5 +103,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, one_pixel_of_one_picture_fails_it);
     tcase_add_loop_test(tests, a_faster_program_lines_up_and_is_charged_for_the_same_pictures, 0, 2);
     tcase_add_loop_test(tests, only_a_slower_after_fails_it, 0, 3);
+    tcase_add_test(tests, loops_without_labels_are_paired_though_they_move);
     return suite;
 }

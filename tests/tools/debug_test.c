@@ -44,6 +44,17 @@ static const struct {
     {"set *kept = 2 + 3 * 4\n p *kept", "= 14 ="},
     {"break turn\n c\n info pipeline", "route    $20300004 <call>:  jsr keep,nop"},
     {"disassemble keep", "rts nop"},
+    {"brea keep\n disable\n cont", "The run is over: halt."},
+    {"break keep\n disable 1\n enable 1\n c", ": reached"},
+    {"break keep\n ignore 1 4\n c\n p r0", "= 5 ="},
+    {"break keep\n ignore 1 4\n c\n rc\n p r0", "= 4 ="},
+    {"break keep\n condition 1 r0 % 9 == 0\n c\n c\n p r0", "= 18 ="},
+    {"break keep if 0\n condition 1\n c\n p r0", "= 1 ="},
+    {"break keep if *r0\n c", "its condition cannot be worked out: MPE 0 has no memory at $00000001"},
+    {"until send\n info breakpoints\n p r0", "No breakpoints or watchpoints.\n$00000014"},
+    {"break keep\n until send\n delete 1\n c", "The run is over: halt."},
+    {"break turn + 2\n info breakpoints", "<call>"},
+    {"step\n rc", "The history starts here."},
 };
 
 START_TEST(a_script_gets_its_answer)
@@ -62,6 +73,13 @@ static const struct {
     {"print 1 / 0", "division by zero"},
     {"watch $10", "has no RAM at $00000010"},
     {"step 2 weeks", "packets, cycles or frames"},
+    {"break keep + 1", "which is odd"},
+    {"break 4", "no packet can be at $00000004, which is not in RAM"},
+    {"break keep if *r0 == nowhere", "'nowhere' is no number"},
+    {"con", "'con' could be 'condition' or 'continue'"},
+    {"ignore 3 1", "there is no breakpoint or watchpoint 3"},
+    {"x/-1w kept", "a format is"},
+    {"step -1", "-1 is not from 1"},
     {"mpe 4", "4 is not from 0 to 3"},
 };
 

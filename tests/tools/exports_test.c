@@ -14,9 +14,9 @@ static const char source[] = "start: st_s #5,rc0\n"
                              ".segment local_ram\n command: .dc.s 64 << 16,$40000000,command,0\n";
 
 /* No assembler writes such a symbol, so it is patched into the file. */
-static json_t *export_as(const char *option)
+static void write_hostile_program(const char *text)
 {
-    cli_write_text("program.s", source);
+    cli_write_text("program.s", text);
     ck_assert_int_eq(ARIES("as", "program.s", "--origin", "$20300000", "-o", "plain.elf").status, 0);
     cli_file program = cli_read("plain.elf");
     _Static_assert(sizeof PLAIN_NAME == sizeof HOSTILE_NAME, "one takes the other's place");
@@ -24,6 +24,11 @@ static json_t *export_as(const char *option)
         if (memcmp(program.text + at, PLAIN_NAME, sizeof PLAIN_NAME) == 0)
             memcpy(program.text + at, HOSTILE_NAME, sizeof HOSTILE_NAME);
     cli_write(FILE_NAME, program.text, program.size);
+}
+
+static json_t *export_as(const char *option)
+{
+    write_hostile_program(source);
     cli_result run = ARIES("profile", "--bare", FILE_NAME, option, "export", "--json", "-");
     ck_assert(!cli_mentions(run.err, "\033") && !cli_mentions(run.err, "\nb&"));
     return profiled_json(run);
@@ -101,6 +106,27 @@ START_TEST(the_page_stands_alone_and_names_stay_text)
 }
 END_TEST
 
+/* The name is a label's and a section's, and is in a loop, a finding, a stop and a fault. */
+START_TEST(no_control_character_of_a_name_reaches_the_terminal)
+{
+    write_hostile_program(".nowarnings\n .segment " PLAIN_NAME
+                          "\n .origin $20300000\n start: st_s #3,rc0\n jsr " PLAIN_NAME ",nop\n" PLAIN_NAME
+                          ": mul r0,r1,>>#0,r1\n { dec rc0\n add r1,r2 }\n bra c0ne," PLAIN_NAME ",nop\n"
+                          "mv_s #$20700000,r0\n ld_s (r0),r1\n nop\n nop\n nop\n nop");
+    cli_write_text("commands", "step 3\n bt\n disas\n info pipeline\n break\n c\n info b\n delete\n c\n x/4i start");
+    static const char *const commands[][3] = {{"profile", "--timeline", "start+8"},
+                                              {"check", "--frames", "1"},
+                                              {"debug", "--script", "commands"},
+                                              {"compare", FILE_NAME, "--headless"}};
+    cli_result run = ARIES(commands[_i][0], "--bare", FILE_NAME, commands[_i][1], commands[_i][2]);
+    ASSERT_MENTIONS(run.err, "[1]z");
+    static const char *const banned[] = {"\033", "\xff", "&\n"};
+    for (int i = 0; i < COUNT(banned); i++)
+        ck_assert_msg(!cli_mentions(run.out, banned[i]) && !cli_mentions(run.err, banned[i]), "%s%s", run.out.text,
+                      run.err.text);
+}
+END_TEST
+
 START_TEST(a_trace_that_fills_the_disk_leaves_no_file)
 {
     cli_result run = cli_finish(cli_start((cli_streams){.most_file_bytes = 20000},
@@ -119,6 +145,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, callgrind_has_the_lines_of_a_source);
     tcase_add_test(tests, the_trace_has_a_track_for_each_core_and_bus);
     tcase_add_test(tests, the_page_stands_alone_and_names_stay_text);
+    tcase_add_loop_test(tests, no_control_character_of_a_name_reaches_the_terminal, 0, 4);
     tcase_add_test(tests, a_trace_that_fills_the_disk_leaves_no_file);
     return suite;
 }

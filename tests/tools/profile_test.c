@@ -73,6 +73,7 @@ START_TEST(the_parts_add_up_to_the_report)
         json_t *core = cli_core(report, mpe);
         json_t *summary = summary_of(report, mpe);
         ck_assert_int_eq(profiled_sum(report, "functions", mpe, "self"), cli_integer(core, "cycles"));
+        ck_assert_int_eq(profiled_sum(report, "functions", mpe, "working"), cli_integer(core, "working"));
         ck_assert_int_eq(profiled_sum(report, "packets", mpe, "cycles"), cli_integer(core, "cycles"));
         ck_assert_int_eq(profiled_sum(report, "packets", mpe, "runs"), cli_integer(core, "packets"));
         ck_assert_int_le(profiled_sum(report, "loops", mpe, "own_working"), cli_integer(core, "working"));
@@ -93,7 +94,7 @@ START_TEST(no_tool_changes_the_run)
     const char *const *words = runs[_i];
     json_t *alone = ARIES_REPORT(NULL, words[0], words[1], words[2], words[3], words[4]);
     json_object_del(alone, "host");
-    cli_write_text("commands", "awatch $20100ff0 if 0\n break 4\n continue\n");
+    cli_write_text("commands", "awatch $20100ff0 if 0\n break $807ffffe\n continue\n");
     static const char *const tools[][3] = {{"profile", "--trace", "/dev/null"},
                                            {"check", "--assume-misses", "--headless"},
                                            {"debug", "--script", "commands"}};
@@ -212,6 +213,35 @@ START_TEST(waiting_has_its_cause_and_the_core_its_verdict)
 }
 END_TEST
 
+START_TEST(what_a_polling_loop_calls_is_waiting_too)
+{
+    json_t *report = profile_with_bios("jsr ask,nop\n cmp #0,r0\n bra eq,start,nop\n"
+                                       "ask: ld_s rz,r9\n jsr look,nop\n jmp (r9),nop\n"
+                                       "look: ld_s commctl,r0\n nop\n lsr #31,r0\n rts nop",
+                                       "1");
+    static const char *const names[] = {"start", "ask", "look"};
+    for (int i = 0; i < COUNT(names); i++) {
+        json_t *function = profiled_entry(report, "functions", 3, names[i]);
+        ck_assert_int_gt(cli_integer(function, "self"), 200000);
+        ck_assert_int_lt(cli_integer(function, "working"), 1000);
+    }
+}
+END_TEST
+
+START_TEST(a_place_that_the_profile_names_can_be_given_to_the_timeline)
+{
+    cli_write_text("program.s",
+                   ".segment one\n .origin $20300000\n st_s #9,rc0\n dec rc0\n bra c0ne,$20300004,nop" HALT);
+    json_t *loop = json_array_get(json_object_get(PROFILE("--bare", "program.s"), "loops"), 0);
+    cli_result run = ARIES("profile", "--bare", "program.s", "--timeline", cli_string(loop, "place"));
+    ASSERT_MENTIONS(run.out, "+$4\nturn cycle");
+    ASSERT_MENTIONS(run.out, "4 cycles a turn.");
+    run = ARIES("profile", "--bare", "program.s", "--timeline", "two+4");
+    ck_assert_int_eq(run.status, 2);
+    ASSERT_MENTIONS(run.err, "--timeline: 'two' is no");
+}
+END_TEST
+
 START_TEST(a_range_of_frames_has_only_its_own_cycles)
 {
     json_t *report = PROFILE("cases/bios/bars.cof", "--from-frame", "2", "--frames", "3");
@@ -248,6 +278,8 @@ Suite *test_suite(void)
     tcase_add_test(tests, overlays_at_one_address_stay_apart);
     tcase_add_test(tests, copied_code_keeps_its_symbols);
     tcase_add_loop_test(tests, waiting_has_its_cause_and_the_core_its_verdict, 0, COUNT(habits));
+    tcase_add_test(tests, what_a_polling_loop_calls_is_waiting_too);
+    tcase_add_test(tests, a_place_that_the_profile_names_can_be_given_to_the_timeline);
     tcase_add_test(tests, a_range_of_frames_has_only_its_own_cycles);
     tcase_add_test(tests, the_timeline_shows_units_stalls_dma_and_the_bound);
     return suite;

@@ -1,10 +1,10 @@
 #include "emu/app/debug/commands.h"
 
+#include "emu/app/debug/trap_commands.h"
 #include "emu/app/debug/views.h"
 #include "emu/app/nearest_name.h"
 #include "emu/app/session.h"
 #include "emu/app/text_lines.h"
-#include "emu/chip/memory_map.h"
 #include "emu/tools/expression.h"
 #include "emu/tools/picture.h"
 
@@ -12,132 +12,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
-enum { MOST_SHOWN = 4096, PACKETS_SHOWN = 10, MOST_PIXELS_EACH_WAY = 2048 };
-
-#define FAIL(...) machine_fail(&session->error, __VA_ARGS__)
-
-/* `variant` tells apart the commands that share a function. */
-typedef bool command_action(debugger *session, const char *rest, int variant);
-
-static const char *skip_spaces(const char *text)
-{
-    return text + strspn(text, TEXT_SPACES);
-}
-
-/* Moves past the word if the text starts with it, in the singular or the plural. */
-static bool take_word(const char **rest, const char *word)
-{
-    if (strncasecmp(*rest, word, strlen(word)) != 0)
-        return false;
-    const char *end = *rest + strlen(word);
-    end += tolower((unsigned char)*end) == 's';
-    if (isalnum((unsigned char)*end) || *end == '_')
-        return false;
-    *rest = skip_spaces(end);
-    return true;
-}
-
-static bool take_place(debugger *session, const char **rest, code_place *place)
-{
-    return expression_evaluate(debugger_map(session), session->mpe, rest, place, &session->error);
-}
-
-static bool take_number(debugger *session, const char **rest, uint32_t least, uint32_t most, uint32_t *value)
-{
-    code_place place = {0};
-    if (!take_place(session, rest, &place))
-        return false;
-    *value = place.address;
-    return (*value >= least && *value <= most) || FAIL("%d is not from %u to %u", (int32_t)*value, least, most);
-}
-
-static bool take_path(debugger *session, const char **rest, char path[PATH_MAX])
-{
-    bool is_quoted = **rest == '"';
-    size_t length = strcspn(*rest + is_quoted, is_quoted ? "\"" : TEXT_SPACES);
-    if (!length || length >= PATH_MAX)
-        return FAIL("a file's name is %s", length ? "too long" : "missing");
-    snprintf(path, PATH_MAX, "%.*s", (int)length, *rest + is_quoted);
-    *rest += is_quoted + length;
-    *rest = skip_spaces(*rest + (is_quoted && **rest));
-    return true;
-}
-
-static bool is_end(debugger *session, const char *rest)
-{
-    return !*rest || FAIL("'%.40s' is left over", rest);
-}
-
-/* Traps */
-
-static bool aim_watchpoint(debugger *session, const char **rest, debug_trap *trap)
-{
-    uint32_t address = trap->place.address;
-    trap->size = 4;
-    if (**rest == ',' || isdigit((unsigned char)**rest) || **rest == '$') {
-        *rest += **rest == ',';
-        if (!take_number(session, rest, 1, TRAP_MOST_BYTES, &trap->size))
-            return false;
-    }
-    aries_chip *chip = &session->runner.machine->chip;
-    trap->mpe = (int)session->mpe;
-    trap->address = memory_is_local(address) ? dma_system_address(session->mpe, address) : address;
-    return memory_local_ram(debugger_core(session), address, trap->size) ||
-           memory_external(chip, address, trap->size) || FAIL("MPE %u has no RAM at $%08x", session->mpe, address);
-}
-
-static bool set_trap(debugger *session, const char *rest, int variant)
-{
-    debug_trap wanted = {
-        .kind = variant < 0 ? TRAP_BREAK : (trap_kind)variant, .is_temporary = variant < 0, .mpe = TRAP_ANY_MPE};
-    uint32_t number = 0;
-    rest = *rest || wanted.kind != TRAP_BREAK ? rest + (*rest == '*') : "$pc";
-    if (!take_place(session, &rest, &wanted.place) ||
-        (wanted.kind != TRAP_BREAK && !aim_watchpoint(session, &rest, &wanted)))
-        return false;
-    if (wanted.kind == TRAP_BREAK && (take_word(&rest, "mpe") || take_word(&rest, "thread"))) {
-        if (!take_number(session, &rest, 0, ARIES_CORES - 1, &number))
-            return false;
-        wanted.mpe = (int)number;
-    }
-    if (take_word(&rest, "if")) {
-        if (snprintf(wanted.condition, sizeof wanted.condition, "%s", rest) >= (int)sizeof wanted.condition)
-            return FAIL("a condition has at most %d characters", TRAP_CONDITION_BYTES - 1);
-        /* What it points to may not be there yet, so only a condition without that can be tried now. */
-        if (!strchr(rest, '*') &&
-            !expression_value(debugger_map(session), session->mpe, rest, &number, &session->error))
-            return false;
-    } else if (!is_end(session, rest)) {
-        return false;
-    }
-    debug_trap *trap = traps_add(&session->traps, wanted.kind);
-    if (!trap)
-        return FAIL("there can be only %d breakpoints and watchpoints", TRAPS_MOST);
-    wanted.number = trap->number;
-    *trap = wanted;
-    fprintf(session->out, "%s %u at $%08x\n", trap->kind == TRAP_BREAK ? "Breakpoint" : "Watchpoint", trap->number,
-            trap->place.address);
-    return true;
-}
-
-static bool delete_traps(debugger *session, const char *rest, int variant)
-{
-    (void)variant;
-    trap_set *traps = &session->traps;
-    if (!*rest)
-        traps->count = 0;
-    for (uint32_t number = 0; *rest;) {
-        if (!take_number(session, &rest, 1, UINT32_MAX, &number))
-            return false;
-        debug_trap *trap = traps->all;
-        while (trap < traps->all + traps->count && trap->number != number)
-            trap++;
-        if (trap == traps->all + traps->count)
-            return FAIL("there is no breakpoint or watchpoint %u", number);
-        traps_remove(traps, trap);
-    }
-    return true;
-}
+enum { MOST_SHOWN = 4096, PACKETS_SHOWN = 10, MOST_PIXELS_EACH_WAY = 2048, COMMAND_NAME_BYTES = 32 };
 
 /* Moving */
 
@@ -146,7 +21,7 @@ enum { MOVE_STEP, MOVE_NEXT, MOVE_FINISH, MOVE_CONTINUE, MOVE_BACK, MOVE_CONTINU
 static bool take_step(debugger *session, const char *rest, step_unit *unit, uint32_t *count)
 {
     static const char *const units[] = {[UNIT_PACKETS] = "packet", [UNIT_CYCLES] = "cycle", [UNIT_FRAMES] = "frame"};
-    if (*rest && !isalpha((unsigned char)*rest) && !take_number(session, &rest, 1, UINT32_MAX, count))
+    if (*rest && !isalpha((unsigned char)*rest) && !take_number(session, &rest, 1, INT32_MAX, count))
         return false;
     for (step_unit each = 0; each < UNIT_TRAPS; each++)
         *unit = take_word(&rest, units[each]) ? each : *unit;
@@ -159,11 +34,13 @@ static bool move(debugger *session, const char *rest, int variant)
     step_unit unit = variant == MOVE_CONTINUE || variant == MOVE_CONTINUE_BACK ? UNIT_TRAPS : UNIT_PACKETS;
     uint32_t count = 1;
     size_t depth = session->traps.tracker.cores[session->mpe].flow.depth;
-    if (!(takes_count ? take_step(session, rest, &unit, &count) : is_end(session, rest)))
+    if (!(takes_count ? take_step(session, rest, &unit, &count) : take_end(session, rest)))
         return false;
     if (variant >= MOVE_BACK) {
         if (!debugger_go_back(session, unit, count))
             return false;
+        if (debugger_cycle(session) == session->moments[0]->cycle)
+            fputs("The history starts here.\n", session->out);
     } else if (session->runner.stop == RUN_GOING) {
         if (unit == UNIT_PACKETS && !mpe_is_running(debugger_core(session)))
             return FAIL("MPE %u is halted; choose another with 'mpe', or step by cycles", session->mpe);
@@ -180,15 +57,39 @@ static bool move(debugger *session, const char *rest, int variant)
     return true;
 }
 
+static bool run_until(debugger *session, const char *rest, int variant)
+{
+    (void)variant;
+    trap_set *traps = &session->traps;
+    if (!*rest)
+        return FAIL("until needs an address");
+    if (!trap_commands_set(session, rest, TRAP_BREAK_ONCE))
+        return false;
+    size_t number = traps->last_number;
+    bool moved = move(session, "", MOVE_CONTINUE);
+    if (traps->count && traps->all[traps->count - 1].number == number)
+        traps_remove(traps, &traps->all[traps->count - 1]);
+    return moved;
+}
+
 /* Looking */
 
 static const struct {
     const char *name;
     void (*show)(debugger *session);
 } views[] = {
-    {"registers", view_registers}, {"vectors", view_vectors},   {"pixels", view_pixels}, {"pipeline", view_pipeline},
-    {"cache", view_cache},         {"dma", view_dma},           {"cores", view_cores},   {"threads", view_cores},
-    {"breakpoints", view_traps},   {"watchpoints", view_traps}, {"stack", view_stack},
+    {"registers", view_registers},
+    {"all-registers", view_registers},
+    {"vectors", view_vectors},
+    {"pixels", view_pixels},
+    {"pipeline", view_pipeline},
+    {"cache", view_cache},
+    {"dma", view_dma},
+    {"cores", view_cores},
+    {"threads", view_cores},
+    {"breakpoints", view_traps},
+    {"watchpoints", view_traps},
+    {"stack", view_stack},
 };
 
 static bool show_info(debugger *session, const char *rest, int variant)
@@ -207,7 +108,7 @@ static bool choose_core(debugger *session, const char *rest, int variant)
 {
     (void)variant;
     uint32_t mpe = session->mpe;
-    if (*rest && !(take_number(session, &rest, 0, ARIES_CORES - 1, &mpe) && is_end(session, rest)))
+    if (*rest && !(take_number(session, &rest, 0, ARIES_CORES - 1, &mpe) && take_end(session, rest)))
         return false;
     session->mpe = mpe;
     view_cores(session);
@@ -232,10 +133,12 @@ static bool examine(debugger *session, const char *rest, int is_code)
     uint32_t size = 4;
     bool in_decimal = false;
     if (*rest == '/') {
-        char *letter = NULL;
-        unsigned long given = strtoul(rest + 1, &letter, 10);
-        count = given ? (uint32_t)dma_earlier(given, MOST_SHOWN) : 1;
-        for (rest = letter; *rest && !strchr(TEXT_SPACES, *rest); rest++) {
+        size_t digits = strspn(++rest, "0123456789");
+        unsigned long given = digits ? strtoul(rest, NULL, 10) : 1;
+        if (!given || given > MOST_SHOWN)
+            return FAIL("a count is from 1 to %d", MOST_SHOWN);
+        count = (uint32_t)given;
+        for (rest += digits; *rest && !strchr(TEXT_SPACES, *rest); rest++) {
             if (!strchr("bhwxdi", *rest))
                 return FAIL("a format is a count, then b, h or w, and x, d or i");
             size = *rest == 'b' ? 1 : *rest == 'h' ? 2 : size;
@@ -267,7 +170,7 @@ static bool set(debugger *session, const char *rest, int variant)
         return false;
     if (*rest++ == '*') {
         uint8_t bytes[4] = {(uint8_t)(value >> 24), (uint8_t)(value >> 16), (uint8_t)(value >> 8), (uint8_t)value};
-        if (!take_number(session, &rest, 0, UINT32_MAX, &address) || (rest != equals && !is_end(session, rest)))
+        if (!take_number(session, &rest, 0, UINT32_MAX, &address) || (rest != equals && !take_end(session, rest)))
             return false;
         if (!aries_poke(machine, (int)session->mpe, address, bytes, sizeof bytes))
             return FAIL("MPE %u has no RAM at $%08x", session->mpe, address);
@@ -296,8 +199,8 @@ static bool take_buffer(debugger *session, const char *rest, still_picture *raw)
                          &numbers[i]))
             return false;
     }
-    return is_end(session, rest) && picture_read(session->runner.machine, (int)session->mpe, numbers[0],
-                                                 (int)numbers[1], (int)numbers[2], numbers[3], raw, &session->error);
+    return take_end(session, rest) && picture_read(session->runner.machine, (int)session->mpe, numbers[0],
+                                                   (int)numbers[1], (int)numbers[2], numbers[3], raw, &session->error);
 }
 
 static bool dump(debugger *session, const char *rest, int variant)
@@ -328,7 +231,7 @@ static bool save(debugger *session, const char *rest, int variant)
 {
     (void)variant;
     char path[PATH_MAX];
-    return take_path(session, &rest, path) && is_end(session, rest) && session_save_state(&session->runner, path);
+    return take_path(session, &rest, path) && take_end(session, rest) && session_save_state(&session->runner, path);
 }
 
 static bool help_or_quit(debugger *session, const char *rest, int quits)
@@ -346,16 +249,23 @@ static const struct {
     int variant;
     const char *usage, *help;
 } commands[] = {
-    {"break b", set_trap, TRAP_BREAK, "break ADDR [mpe N] [if EXPR]", "stop before that packet, on any core or on one"},
-    {"tbreak", set_trap, -1, "tbreak ...", "the same, once"},
-    {"watch", set_trap, TRAP_WRITE, "watch ADDR [BYTES] [if EXPR]", "stop when a core, DMA or the BIOS writes there"},
-    {"rwatch", set_trap, TRAP_READ, "rwatch ..., awatch ...", "the same for reads, or for both"},
-    {"awatch", set_trap, TRAP_ACCESS, NULL, NULL},
-    {"delete d", delete_traps, 0, "delete [NUMBER...]", "remove those, or all"},
+    {"break b", trap_commands_set, TRAP_BREAK, "break ADDR [mpe N] [if EXPR]",
+     "stop before that packet, on any core or on one"},
+    {"tbreak", trap_commands_set, TRAP_BREAK_ONCE, "tbreak ...", "the same, once"},
+    {"watch", trap_commands_set, TRAP_WRITE, "watch ADDR [BYTES] [if EXPR]",
+     "stop when a core, DMA or the BIOS writes there"},
+    {"rwatch", trap_commands_set, TRAP_READ, "rwatch ..., awatch ...", "the same for reads, or for both"},
+    {"awatch", trap_commands_set, TRAP_ACCESS, NULL, NULL},
+    {"delete d", trap_commands_change, TRAPS_DELETE, "delete [NUMBER...]", "remove those, or all"},
+    {"disable", trap_commands_change, TRAPS_DISABLE, "disable ..., enable ...", "turn them off, or on again"},
+    {"enable", trap_commands_change, TRAPS_ENABLE, NULL, NULL},
+    {"condition", trap_commands_condition, 0, "condition NUMBER [EXPR]", "change or remove its condition"},
+    {"ignore", trap_commands_ignore, 0, "ignore NUMBER COUNT", "pass over its next hits"},
     {"continue c run r", move, MOVE_CONTINUE, "continue", "run to the next stop; Ctrl-C breaks in"},
     {"step s stepi si", move, MOVE_STEP, "step [N] [packets|cycles|frames]", "go on by so much"},
     {"next n nexti ni", move, MOVE_NEXT, "next [N]", "go on by packets, over calls and interrupts"},
     {"finish fin", move, MOVE_FINISH, "finish", "run until this function returns"},
+    {"until u advance", run_until, 0, "until ADDR", "run until a core comes to that packet"},
     {"reverse-step rs reverse-stepi rsi back", move, MOVE_BACK, "reverse-step [N] [packets|...]", "go back by so much"},
     {"reverse-continue rc", move, MOVE_CONTINUE_BACK, "reverse-continue",
      "go back to the last breakpoint or watchpoint"},
@@ -382,6 +292,34 @@ void commands_print_help(FILE *out)
             fprintf(out, "  %-35s %s\n", commands[i].usage, commands[i].help);
 }
 
+/* By a whole name, or else by the start of only one command's. COMMAND_COUNT, with the error, if there is none. */
+static size_t find_command(debugger *session, const char *word)
+{
+    char first_names[COMMAND_COUNT][COMMAND_NAME_BYTES];
+    nearest_name nearest = {.word = word};
+    size_t length = strlen(word);
+    size_t begun[2] = {0};
+    size_t begun_count = 0;
+    for (size_t i = 0; i < COMMAND_COUNT; i++) {
+        const char *names = commands[i].names;
+        snprintf(first_names[i], COMMAND_NAME_BYTES, "%.*s", (int)strcspn(names, " "), names);
+        for (const char *name = names; *name; name = skip_spaces(name + strcspn(name, " ")))
+            if (strcspn(name, " ") == length && strncasecmp(name, word, length) == 0)
+                return i;
+        if (length && begun_count < 2 && strncasecmp(first_names[i], word, length) == 0)
+            begun[begun_count++] = i;
+        if (commands[i].act)
+            nearest_name_offer(&nearest, first_names[i]);
+    }
+    if (begun_count == 1)
+        return begun[0];
+    if (begun_count)
+        FAIL("'%s' could be '%s' or '%s'", word, first_names[begun[0]], first_names[begun[1]]);
+    else
+        FAIL("unknown command '%s'; did you mean '%s'? 'help' lists them", word, nearest.name);
+    return COMMAND_COUNT;
+}
+
 bool commands_run(debugger *session, const char *line, bool *may_repeat)
 {
     char text[TRAP_CONDITION_BYTES + PATH_MAX];
@@ -394,21 +332,12 @@ bool commands_run(debugger *session, const char *line, bool *may_repeat)
     if (!length || *line == '#')
         return true;
     snprintf(text, sizeof text, "%.*s", (int)length, line);
-    char word[32];
+    char word[COMMAND_NAME_BYTES];
     length = strcspn(text, TEXT_SPACES "/");
     snprintf(word, sizeof word, "%.*s", (int)length, text);
-    char nearest_names[COMMAND_COUNT][sizeof word];
-    nearest_name nearest = {.word = word};
-    for (size_t i = 0; i < COMMAND_COUNT; i++) {
-        for (const char *name = commands[i].names; *name; name = skip_spaces(name + strcspn(name, " "))) {
-            if (strcspn(name, " ") != length || strncasecmp(name, word, length) != 0)
-                continue;
-            *may_repeat = commands[i].act == move;
-            return commands[i].act(session, skip_spaces(text + length), commands[i].variant);
-        }
-        snprintf(nearest_names[i], sizeof word, "%.*s", (int)strcspn(commands[i].names, " "), commands[i].names);
-        if (commands[i].act)
-            nearest_name_offer(&nearest, nearest_names[i]);
-    }
-    return FAIL("unknown command '%s'; did you mean '%s'? 'help' lists them", word, nearest.name);
+    size_t index = find_command(session, word);
+    if (index == COMMAND_COUNT)
+        return false;
+    *may_repeat = commands[index].act == move;
+    return commands[index].act(session, skip_spaces(text + length), commands[index].variant);
 }

@@ -130,6 +130,7 @@ static void aim_at_packet(debugger *session, uint64_t count, size_t most_depth)
 
 void debugger_go_on(debugger *session, step_unit unit, uint64_t count, size_t most_depth)
 {
+    session->traps.is_replaying = false;
     aim_at_packet(session, unit == UNIT_PACKETS ? count : 0, most_depth);
     run(session, unit == UNIT_CYCLES ? debugger_cycle(session) + count : ARIES_NO_LIMIT,
         unit == UNIT_FRAMES ? session->runner.machine->chip.frames + count : ARIES_NO_LIMIT, true);
@@ -172,6 +173,7 @@ bool debugger_go_back(debugger *session, step_unit unit, uint64_t count)
         return machine_fail(&session->error, "there is no going back with --writable, since files may have changed");
     if (!session->moment_count)
         return machine_fail(&session->error, "out of memory");
+    session->traps.is_replaying = true;
     if (unit == UNIT_PACKETS || unit == UNIT_TRAPS)
         return search_back(session, unit, count);
     uint64_t now = unit == UNIT_CYCLES ? debugger_cycle(session) : session->runner.machine->chip.frames;

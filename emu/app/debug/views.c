@@ -159,13 +159,16 @@ static void print_whereabouts(debugger *session, unsigned mpe)
     const mpe_core *core = &session->runner.machine->chip.cores[mpe];
     const core_flow *flow = &session->traps.tracker.cores[mpe].flow;
     fprintf(session->out, "MPE %u ", mpe);
-    if (!mpe_is_running(core))
+    if (!mpe_is_running(core)) {
         fprintf(session->out, "is halted at $%08x\n", core->execute.pc);
-    else if (flow->is_held)
+    } else if (flow->is_held) {
         print_packet(session, flow->site->key.pc, &flow->site->packet, flow->site->place);
-    else
-        fprintf(session->out, "is in a dead cycle, on its way to $%08x\n",
-                core->route.kind == STAGE_PACKET ? core->route.pc : core->pcfetch);
+    } else {
+        uint32_t next = core->route.kind == STAGE_PACKET ? core->route.pc : core->pcfetch;
+        fputs("is in a dead cycle, on its way to ", session->out);
+        print_address(session, next, code_map_place(debugger_map(session), mpe, next));
+        fputc('\n', session->out);
+    }
 }
 
 void view_cores(debugger *session)
@@ -195,6 +198,9 @@ void view_traps(debugger *session)
             fprintf(session->out, ", of MPE %d", trap->mpe);
         fputs(*trap->condition ? ", if " : "", session->out);
         message_put_escaped(trap->condition, session->out);
+        if (trap->hits_to_ignore)
+            fprintf(session->out, ", after %u more hits", trap->hits_to_ignore);
+        fputs(trap->is_disabled ? ", disabled" : "", session->out);
         fputc('\n', session->out);
     }
 }
@@ -226,6 +232,8 @@ static void print_hit(debugger *session, const debug_trap *trap)
     if (trap->kind != TRAP_BREAK && trap->size == 4 && !session->runner.machine->chip.cores[viewer].missed.count &&
         aries_peek(session->runner.machine, viewer, trap->place.address, bytes, sizeof bytes))
         fprintf(session->out, "; it is now $%08x", bytes_long(bytes));
+    fputs(*trap->complaint.message ? "; its condition cannot be worked out: " : "", session->out);
+    message_put_escaped(trap->complaint.message, session->out);
     fputc('\n', session->out);
 }
 
@@ -237,12 +245,14 @@ void view_stop(debugger *session)
     for (const debug_trap *trap = session->traps.all; trap < session->traps.all + session->traps.count; trap++)
         if (trap->is_hit)
             print_hit(session, trap);
-    if (runner->stop == RUN_FAULT)
-        fprintf(session->out, "%s\n", aries_fault_message(runner->machine));
-    else if (runner->stop == RUN_EXIT)
+    if (runner->stop == RUN_FAULT) {
+        message_put_escaped(aries_fault_message(runner->machine), session->out);
+        fputc('\n', session->out);
+    } else if (runner->stop == RUN_EXIT) {
         fprintf(session->out, "The program exited with code %d.\n", aries_exit_code(runner->machine));
-    else if (runner->stop != RUN_GOING)
+    } else if (runner->stop != RUN_GOING) {
         fprintf(session->out, "The run is over: %s.\n", runner_stop_names[runner->stop]);
+    }
     int64_t since = (int64_t)(debugger_cycle(session) - session->last_stop);
     int64_t own = (int64_t)(mpe_cycles(debugger_core(session)) - session->last_core_cycles[session->mpe]);
     fprintf(session->out, "Cycle %s, frame %" PRIu64 "; %+" PRId64 " cycles since the last stop",

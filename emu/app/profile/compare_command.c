@@ -1,6 +1,6 @@
 /* aries compare: same pictures, and fewer working cycles? The verdict is built as JSON, and printed from that. */
 #include "emu/app/number.h"
-#include "emu/app/profile/comparison.h"
+#include "emu/app/profile/loop_pairs.h"
 #include "emu/app/profile/outputs.h"
 #include "emu/app/report.h"
 #include "emu/app/session.h"
@@ -60,7 +60,8 @@ static json_t *end_json(const command_line *line, timing_end end)
     json_t *result = NULL;
     if (open_sides(line, &end, &comparison)) {
         comparison_run(&comparison);
-        result = json_pack("{s:o, s:b}", "working", working_json(&comparison), "identical", !comparison.differing);
+        result = json_pack("{s:o, s:b, s:o}", "working", working_json(&comparison), "identical", !comparison.differing,
+                           "pictures", report_count(comparison.pictures));
     }
     close_sides(&comparison);
     return result;
@@ -76,37 +77,22 @@ static json_int_t change_in(const json_t *object)
     return integer_at(object, "working", AFTER) - integer_at(object, "working", BEFORE);
 }
 
-static void add_to(json_t *object, const char *key, int side, uint64_t count)
-{
-    json_t *number = json_object_get(json_object_get(object, key), side_names[side]);
-    json_integer_set(number, json_integer_value(number) + (json_int_t)count);
-}
-
-/* Loops are paired by their names, since a change moves their addresses. */
+/* `place` is AFTER's name for it, if AFTER has it. */
 static json_t *loops_json(const run_comparison *comparison)
 {
-    json_t *by_name = json_object();
-    json_t *list = json_array();
-    for (int side = 0; side < SIDES; side++) {
-        const record_set *loops = &comparison->profiles[side]->loops;
-        for (size_t i = 0; i < loops->count; i++) {
-            const profiled_loop *loop = loops->all[i];
-            code_name name = code_site_name(loop->head);
-            char key[sizeof name.text + 16];
-            snprintf(key, sizeof key, "%u %s", loop->head->key.mpe, name.text);
-            if (!loop->whole_turns)
-                continue;
-            if (!json_object_get(by_name, key)) {
-                json_object_set_new(by_name, key,
-                                    json_pack("{s:i, s:s, s:o, s:o}", "mpe", (int)loop->head->key.mpe, "place",
-                                              name.text, "working", pair_json(0, 0), "turns", pair_json(0, 0)));
-                json_array_append(list, json_object_get(by_name, key));
-            }
-            add_to(json_object_get(by_name, key), "working", side, loops_own(loop));
-            add_to(json_object_get(by_name, key), "turns", side, loop->turns);
-        }
+    size_t count = 0;
+    loop_pair *pairs = loop_pairs_find(comparison->profiles, &count);
+    json_t *list = pairs ? json_array() : NULL;
+    for (const loop_pair *pair = pairs; pairs && pair < pairs + count; pair++) {
+        const paired_loop *before = &pair->sides[BEFORE];
+        const paired_loop *after = &pair->sides[AFTER];
+        const paired_loop *named = after->head ? after : before;
+        report_append(&list, json_pack("{s:i, s:s, s:s?, s:o, s:o}", "mpe", (int)named->head->key.mpe, "place",
+                                       named->name.text, "place_before", before->head ? before->name.text : NULL,
+                                       "working", pair_json(before->working, after->working), "turns",
+                                       pair_json(before->turns, after->turns)));
     }
-    json_decref(by_name);
+    free(pairs);
     return list;
 }
 
@@ -164,8 +150,11 @@ static void print_loops(const json_t *loops, FILE *file)
             fprintf(file, "\n%15s %15s %8s  Loops that changed most, without their inner loops\n", "before", "after",
                     "change");
         print_row(sorted[i], file);
-        fprintf(file, "MPE %d %s\n", (int)json_integer_value(json_object_get(sorted[i], "mpe")),
-                json_string_value(json_object_get(sorted[i], "place")));
+        const char *place = json_string_value(json_object_get(sorted[i], "place"));
+        const char *before = json_string_value(json_object_get(sorted[i], "place_before"));
+        bool has_moved = before && strcmp(before, place) != 0;
+        fprintf(file, "MPE %d %s%s%s\n", (int)json_integer_value(json_object_get(sorted[i], "mpe")), place,
+                has_moved ? ", was " : "", has_moved ? before : "");
     }
     free(sorted);
 }
@@ -181,6 +170,11 @@ static void print_conclusion(const json_t *verdict, const run_comparison *compar
                 number_grouped(comparison->frames[AFTER]).text);
     else
         fputs("\nNeither program showed a picture.\n", file);
+    for (timing_end end = 0; end < TIMING_ENDS && !comparison->differing; end++)
+        if (json_is_false(json_object_get(json_object_get(json_object_get(verdict, "range"), timing_end_names[end]),
+                                          "identical")))
+            fprintf(file, "At the %s end of the timing ranges they differ, so one program depends on timing.\n",
+                    timing_end_names[end]);
     if (change_in(verdict) > 0)
         fputs("AFTER is slower.\n", file);
     else if (change_in(verdict) == 0)
@@ -201,8 +195,13 @@ static void print_verdict(const json_t *verdict, const run_comparison *compariso
     print_row(verdict, file);
     fputs("All\n", file);
     for (timing_end end = 0; end < TIMING_ENDS && json_object_size(json_object_get(verdict, "range")); end++) {
-        print_row(json_object_get(json_object_get(verdict, "range"), timing_end_names[end]), file);
-        fprintf(file, "All, at the %s end of the timing ranges\n", timing_end_names[end]);
+        const json_t *at_end = json_object_get(json_object_get(verdict, "range"), timing_end_names[end]);
+        uint64_t pictures = (uint64_t)json_integer_value(json_object_get(at_end, "pictures"));
+        print_row(at_end, file);
+        fprintf(file, "All, at the %s end of the timing ranges", timing_end_names[end]);
+        if (pictures != comparison->pictures)
+            fprintf(file, ", for %s %s", number_grouped(pictures).text, pictures == 1 ? "picture" : "pictures");
+        fputc('\n', file);
     }
     print_loops(json_object_get(verdict, "loops"), file);
     print_conclusion(verdict, comparison, file);

@@ -123,10 +123,10 @@ static void print_frames(const profile_results *results, FILE *file)
     const int floor = CHART + 10;
     if (series->count < 2)
         return;
-    fprintf(file,
-            "<h2>Time per frame</h2>\n<p>Each core's working time, as a share of the frame that is its budget.</p>\n"
-            "<svg viewBox=\"0 0 %d %d\" role=\"img\">\n",
-            LEFT + WIDTH, floor + AXIS);
+    fputs("<h2>Time per frame</h2>\n<p>Each core's working time, as a share of the frame that is its budget:", file);
+    for (int mpe = 0; mpe < ARIES_CORES; mpe++)
+        fprintf(file, "%s <b style=\"color:%s\">MPE %d</b>", mpe ? "," : "", core_colours[mpe], mpe);
+    fprintf(file, ".</p>\n<svg viewBox=\"0 0 %d %d\" role=\"img\">\n", LEFT + WIDTH, floor + AXIS);
     for (int quarter = 0; quarter <= 4; quarter++) {
         int y = floor - quarter * CHART / 4;
         fprintf(file,

@@ -1,10 +1,10 @@
 /* aries profile: runs a program under the profiler, and writes what was asked for. */
-#include "emu/app/number.h"
 #include "emu/app/profile/outputs.h"
 #include "emu/app/profile/timeline.h"
 #include "emu/app/profile/trace.h"
 #include "emu/app/report.h"
 #include "emu/app/session.h"
+#include "emu/tools/expression.h"
 
 #include <stdlib.h>
 
@@ -37,7 +37,7 @@ typedef struct {
 static void print_notes(void)
 {
     puts("Without --frames or --cycles it profiles 120 frames. The guest's output goes to standard error.\n"
-         "ADDR is a number or a symbol.");
+         "ADDR is a number, or a place as the profile names it, such as draw or draw+$1c.");
 }
 
 static void on_cycle(void *context, const core_flow *flow, aries_stall stall, bool is_new)
@@ -70,14 +70,12 @@ static void take_samples(void *context)
     run->frames_seen = report->frames;
 }
 
-static bool find_loop(const char *text, const run_profile *profile, code_place *place)
+static bool find_loop(const char *text, run_profile *profile, code_place *place)
 {
-    uint64_t address = 0;
-    if (!number_parse(text, UINT32_MAX, &address))
-        return code_map_symbol(&profile->tracker.map, text, place) ||
-               message_fail("--timeline: '%s' is neither an address nor a symbol of the program", text);
-    *place = (code_place){.address = (uint32_t)address};
-    return true;
+    aries_error error;
+    if (!expression_evaluate(&profile->tracker.map, 0, &text, place, &error))
+        return message_fail("--timeline: %s", error.message);
+    return !*text || message_fail("--timeline: '%.40s' is left over", text);
 }
 
 static bool start(const command_line *line, profile_run *run)

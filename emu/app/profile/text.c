@@ -8,6 +8,8 @@
 
 enum { LENGTHS_SHOWN = 3, LEAST_SHARE_SHOWN = 2000 };
 
+static const double FULLY_BUSY = 0.95;
+
 const char *const profile_unit_names[ISA_UNIT_COUNT] = {"mem", "alu", "mul", "rcu", "ecu"};
 
 static const char *const awaited[WAIT_CAUSES] = {"DMA", "the Comm Bus", "video", "another core", "a timer", "nothing"};
@@ -25,23 +27,23 @@ profile_sentence profile_verdict(const profiled_core *core)
     static const char *const limits[VERDICTS] = {"", "compute", "DMA", "the caches"};
     const uint64_t *by = core->bound_by;
     uint64_t busy = by[VERDICT_COMPUTE] + by[VERDICT_DMA] + by[VERDICT_CACHE];
+    char otherwise[32] = "halted";
+    if (core->waiting > 1 - core->busy - core->waiting && longest_wait(core) == WAIT_NOTHING)
+        snprintf(otherwise, sizeof otherwise, "in an empty loop");
+    else if (core->waiting > 1 - core->busy - core->waiting)
+        snprintf(otherwise, sizeof otherwise, "waiting for %s", awaited[longest_wait(core)]);
     profile_sentence verdict;
     if (!profile_cycles(&core->counts))
         snprintf(verdict.text, sizeof verdict.text, "idle: it never ran.");
-    else if (core->verdict == VERDICT_IDLE && by[VERDICT_IDLE] > busy && longest_wait(core) == WAIT_NOTHING)
-        snprintf(verdict.text, sizeof verdict.text,
-                 "idle: busy for %.1f%% of the time, and otherwise mostly in an empty loop.", 100 * core->busy);
     else if (core->verdict == VERDICT_IDLE)
-        snprintf(verdict.text, sizeof verdict.text, "idle: busy for %.1f%% of the time, and otherwise mostly %s%s.",
-                 100 * core->busy, by[VERDICT_IDLE] > busy ? "waiting for " : "halted",
-                 by[VERDICT_IDLE] > busy ? awaited[longest_wait(core)] : "");
+        snprintf(verdict.text, sizeof verdict.text, "idle: busy for %.1f%% of the time, and otherwise mostly %s.",
+                 100 * core->busy, otherwise);
     else
-        snprintf(
-            verdict.text, sizeof verdict.text,
-            "bound by %s: busy for %.0f%% of the time, of which %.0f%% computing, %.0f%% held up by DMA and %.0f%% "
-            "by the caches.",
-            limits[core->verdict], 100 * core->busy, profile_percent(by[VERDICT_COMPUTE], busy),
-            profile_percent(by[VERDICT_DMA], busy), profile_percent(by[VERDICT_CACHE], busy));
+        snprintf(verdict.text, sizeof verdict.text,
+                 "bound by %s: busy for %.0f%% of the time (%.0f%% computing, %.0f%% DMA, %.0f%% caches)%s%s.",
+                 limits[core->verdict], 100 * core->busy, profile_percent(by[VERDICT_COMPUTE], busy),
+                 profile_percent(by[VERDICT_DMA], busy), profile_percent(by[VERDICT_CACHE], busy),
+                 core->busy < FULLY_BUSY ? ", and otherwise mostly " : "", core->busy < FULLY_BUSY ? otherwise : "");
     return verdict;
 }
 
@@ -186,7 +188,8 @@ void profile_print_text(const profile_results *results, FILE *file)
         if (!profile_cycles(&profile->cores[mpe].counts))
             continue;
         print_totals(&profile->cores[mpe], mpe, file);
-        if (!profile_working(&profile->cores[mpe].counts) && profile->cores[mpe].waits.cycles[WAIT_NOTHING])
+        if (profile_working(&profile->cores[mpe].counts) <
+            profile->cores[mpe].waits.cycles[WAIT_NOTHING] / LEAST_SHARE_SHOWN)
             continue;
         print_functions(results, mpe, file);
         print_loops(results, mpe, file);
