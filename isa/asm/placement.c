@@ -8,6 +8,7 @@
 #include "isa/names.h"
 
 #include <string.h>
+#include <xxhash.h>
 
 enum { SEGMENT_ALIGNMENT = 16, SDRAM_BASE = 0x40000000 };
 
@@ -154,13 +155,17 @@ static void place_segment(assembler *as, asm_segment *segment, placer *state)
         note_memory_used(state, segment);
 }
 
+static void add_number(placer *state, uint32_t number)
+{
+    state->checksum = XXH3_64bits_withSeed(&number, sizeof number, state->checksum);
+}
+
 static void add_to_checksum(placer *state, const asm_segment *segment)
 {
-    const uint64_t fnv_prime = 0x100000001b3;
-    state->checksum = (state->checksum ^ segment->load_address) * fnv_prime;
-    state->checksum = (state->checksum ^ segment->size) * fnv_prime;
+    add_number(state, segment->load_address);
+    add_number(state, segment->size);
     for (size_t i = 0; i < segment->item_count; i++)
-        state->checksum = (state->checksum ^ segment->items[i].address) * fnv_prime;
+        add_number(state, segment->items[i].address);
 }
 
 /* Code in a text segment that is padded for the cache is meant for external memory. */

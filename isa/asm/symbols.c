@@ -8,16 +8,13 @@
 #include "isa/names.h"
 
 #include <string.h>
+#include <xxhash.h>
 
 enum { FIRST_BUCKET_COUNT = 64 };
 
 static asm_symbol **bucket_of(const assembler *as, const char *name, size_t length, uint32_t scope)
 {
-    const uint64_t fnv_prime = 0x100000001b3;
-    uint64_t hash = (0xcbf29ce484222325 ^ scope) * fnv_prime;
-    for (size_t i = 0; i < length; i++)
-        hash = (hash ^ (unsigned char)name[i]) * fnv_prime;
-    return &as->buckets[(hash ^ hash >> 32) & (as->bucket_count - 1)];
+    return &as->buckets[XXH3_64bits_withSeed(name, length, scope) & (as->bucket_count - 1)];
 }
 
 static void link_into_bucket(assembler *as, asm_symbol *symbol)
