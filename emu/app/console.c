@@ -2,6 +2,7 @@
 #include "emu/app/console.h"
 
 #include "emu/app/message.h"
+#include "isa/text.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -59,7 +60,7 @@ static void put_filtered(console_filter *filter, char byte, FILE *file)
         memset(held, 0, sizeof filter->held);
     }
     held[strlen(held)] = byte;
-    if (byte == '\n' || byte == '\t' || message_printable_length(held))
+    if (byte == '\n' || byte == '\t' || isa_printable_length(held))
         fputs(held, file);
     else if (byte == '\r' || byte & 0x80)
         return;

@@ -1,11 +1,11 @@
 #include "emu/app/markup.h"
 
-#include "emu/app/message.h"
+#include "isa/text.h"
 
 void markup_put_text(const char *text, FILE *file)
 {
     while (*text) {
-        size_t length = *text == '\n' ? 1 : message_printable_length(text);
+        size_t length = *text == '\n' ? 1 : isa_printable_length(text);
         if (!length)
             fprintf(file, "\\x%02x", (unsigned char)*text);
         else if (*text == '<' || *text == '>' || *text == '&' || *text == '"' || *text == '\'')

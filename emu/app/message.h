@@ -21,9 +21,6 @@ __attribute__((format(printf, 1, 2))) bool message_fail(const char *format, ...)
 /* What the last of those said, for a window to show as well. */
 const char *message_latest(void);
 
-/* The length of the printable UTF-8 character that the text starts with, or 0. */
-size_t message_printable_length(const char *characters);
-
 /* Prints text that came from a file, with \xNN for control characters and for bytes that are not UTF-8. */
 void message_put_escaped(const char *text, FILE *stream);
 

@@ -1,5 +1,6 @@
 /* Errors and warnings: collected as they are found, then shown in source order, each with its line and a caret. */
 #include "isa/asm/state.h"
+#include "isa/text.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
@@ -127,24 +128,9 @@ const char *asm_line_of(asm_place place, size_t *length)
     return start;
 }
 
-/* Of the UTF-8 character that is safe to show at `text`, or 0. */
-static size_t character_length(const char *text)
-{
-    const unsigned char *bytes = (const unsigned char *)text;
-    if (bytes[0] < 0x80)
-        return bytes[0] >= ' ' && bytes[0] != 0x7f;
-    if (bytes[0] < 0xc2 || bytes[0] > 0xf4 || (bytes[0] == 0xc2 && bytes[1] < 0xa0))
-        return 0;
-    size_t length = bytes[0] >= 0xf0 ? 4 : bytes[0] >= 0xe0 ? 3 : 2;
-    for (size_t i = 1; i < length; i++)
-        if ((bytes[i] & 0xc0) != 0x80)
-            return 0;
-    return length;
-}
-
 static const char *after_character(const char *text)
 {
-    size_t length = character_length(text);
+    size_t length = isa_printable_length(text);
     return text + (length ? length : 1);
 }
 
@@ -167,8 +153,8 @@ static void write_excerpt(asm_place place, FILE *stream)
     for (; before > SHOWN_BEFORE_CARET; before--)
         at = after_character(at);
     for (int shown = 0; at < end && shown < SHOWN_IN_ALL; shown++, at = after_character(at)) {
-        if (character_length(at))
-            fwrite(at, 1, character_length(at), stream);
+        if (isa_printable_length(at))
+            fwrite(at, 1, isa_printable_length(at), stream);
         else
             fputc(*at == '\t' ? ' ' : '?', stream);
     }
