@@ -2,6 +2,8 @@
 #include "isa/bytes.h"
 #include "isa/table.h"
 
+#include <string.h>
+
 static bool field_holds(const isa_field *field, uint64_t bits, uint32_t value)
 {
     uint32_t read = 0;
@@ -79,8 +81,8 @@ size_t isa_encode(const isa_packet *packet, uint8_t bytes[ISA_MAX_PACKET_BYTES])
         size_t size = encode_slot(packet, packet->slots[i], i + 1 == packet->slot_count, encoded);
         if (size == 0 || length + size > ISA_MAX_PACKET_BYTES)
             return 0;
-        for (size_t j = 0; j < size; j++)
-            bytes[length++] = encoded[j];
+        memcpy(bytes + length, encoded, size);
+        length += size;
     }
     return length;
 }

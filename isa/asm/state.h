@@ -238,6 +238,8 @@ __attribute__((format(printf, 2, 3))) _Noreturn void asm_stop(assembler *as, con
 __attribute__((format(printf, 2, 3))) bool asm_fail_if_settled(assembler *as, const char *format, ...);
 __attribute__((format(printf, 2, 3))) void asm_warn(assembler *as, const char *format, ...);
 
+/* report.c */
+
 /* Writes out the diagnostics in the order of the source, and frees them. */
 void asm_report(assembler *as, isa_error *error);
 
@@ -269,10 +271,13 @@ void asm_define_label(assembler *as, asm_definition *label);
 void asm_parse_common(assembler *as, bool is_global);
 void asm_finish_segments(assembler *as);
 
-/* select.c and packet.c */
+/* mnemonics.c, select.c and packet.c */
 
 /* Returns NULL if there is none. */
 const asm_mnemonic *asm_find_mnemonic(assembler *as, asm_symbol *name);
+
+/* Rows of other mnemonics may lie between a mnemonic's first and its last. */
+bool asm_row_has_mnemonic(uint16_t row, const char *mnemonic);
 bool asm_select_form(assembler *as, asm_instruction *source, uint32_t address, isa_instruction *chosen);
 
 /* Whether an operand has to wait for layout. */
