@@ -16,7 +16,8 @@ static const command_option options[] = {
 static void print_notes(void)
 {
     puts("PROGRAM is COFF, ELF, assembly source, a disc's image or folder, or a ZIP.\n"
-         "The default is " SESSION_DEFAULT_PROGRAM ". Drop a file on the window to run that instead.\n"
+         "The default is " SESSION_DEFAULT_PROGRAM "; builtin:smileys and builtin:calibrate are there too.\n"
+         "Drop a file on the window to run that instead.\n"
          "Standard output is the guest's; the closing table goes to standard error.\n\n"
          "Keys in the window ('aries controls --help' says how to change them):");
     control_map controls;
