@@ -31,9 +31,11 @@ $(PUBLIC)/aries.o: $(LIBRARY)
 	@mkdir -p $(@D)
 	$(call SHOW,link) $(CC) -r -nostdlib -o $@ $^ && $(OBJCOPY) --localize-hidden --wildcard -G 'aries_*' $@
 
+# The help shows its user's keys, so it is given a folder with no settings in it.
 $(PUBLIC)/aries.1: $(BUILD)/aries .packaging/aries.1.in .packaging/man-page.awk
 	@mkdir -p $(@D)
-	$(call SHOW,write) awk -v aries=$(BUILD)/aries -f .packaging/man-page.awk .packaging/aries.1.in >$@
+	$(call SHOW,write) XDG_CONFIG_HOME='$(abspath $(@D))' \
+	    awk -v aries=$(BUILD)/aries -f .packaging/man-page.awk .packaging/aries.1.in >$@
 
 install uninstall dist deb: export VERSION := $(VERSION)
 install uninstall dist deb: export BUILD := $(BUILD)
