@@ -51,6 +51,10 @@ static const struct {
     /* Fractions and functions */
     {".dc.s fix(1.5,16), fix(-0.25,30), fix(sqrt(4),8), float(1.0)", "00018000 f0000000 00000200 3f800000"},
     {".dc.b ceil(2.1), abs(-3), pow(2,5), log2(64), integer(2.9)", "03 03 20 06 02"},
+    {".dc.b rottor(1)*10, rtorot(pi())*8, acos(-1)*10, atan2(1,1)*100, exp(2), log(100), tan(1)*10",
+     "3e 04 1f 4e 07 04 0f"},
+    {".nowarnings\n.dc.b dtor(180)*10, rtod(1), asin(1)*10", "1f 39 0f"},
+    {".dc.s addrof(r1), addrof(v1)\n.float -2", "20500310 20500340 c0000000"},
     /* Modules, and the part of C that headers use */
     {".module a\nx = 1\n.dc.b x\n.module b\nx = 2\n.dc.b x\n.module a\n.dc.b x", "01 02 01"},
     {"#define N 3\n#ifdef N\n.dc.b N\n#endif\nenum { A, B = 5,\nC };\n.dc.b A,C", "03 00 06"},
