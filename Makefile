@@ -5,7 +5,7 @@
 # make bench   runs every benchmark; ARGS='...' is passed to each
 # make sprite-figures  measures the sprite renderers, into build/sprite-figures.json
 # make coverage  prints how many lines of the chip, isa/, dma/ and video/ the tests reach
-# make lint    checks the format and runs clang-tidy
+# make lint    checks the format and which folder includes which, and runs clang-tidy
 # make format  rewrites the C files in the project's format
 # make install, uninstall, dist, deb  see docs/install.md
 #
@@ -55,7 +55,7 @@ FIGURES = $(BUILD)/tests/bench/sprite_figures
 C_FILES = $(wildcard $(foreach top,isa dma video emu firmware tests,$(top)/*.[ch] $(top)/*/*.[ch] $(top)/*/*/*.[ch]))
 TIDY = $(addprefix tidy/,$(filter-out $(if $($(GENERATOR)_HEADERS),,emu/fast/x86/%),$(filter %.c,$(C_FILES))))
 
-.PHONY: all run libretro test bench sprite-figures lint format check-format clean $(TIDY)
+.PHONY: all run libretro test bench sprite-figures lint format check-includes check-format clean $(TIDY)
 .PHONY: library-packages packages libretro-packages test-packages lint-packages
 .DELETE_ON_ERROR:
 .SUFFIXES:
@@ -182,7 +182,10 @@ covered-tests: $(COVERING)
 # The analyser's usual budget for each function makes the whole take four times as long.
 TIDY_FLAGS = -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=30000
 
-lint: check-format $(TIDY)
+lint: check-includes check-format $(TIDY)
+
+check-includes:
+	@sh .ci/check-includes $(C_FILES)
 
 check-format: | lint-packages
 	@clang-format --dry-run -Werror $(C_FILES)

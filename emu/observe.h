@@ -1,8 +1,17 @@
-/* Internals that the tools and the command line may look at. Not installed, and not kept compatible. */
+/*
+ * Internals that the tools and the command line may look at: they reach the rest of the emulator through this header
+ * and aries.h alone. Not installed, and not kept compatible.
+ */
 #ifndef EMU_OBSERVE_H
 #define EMU_OBSERVE_H
 
+#include "dma/bytes.h"
+#include "emu/chip/memory_map.h"
+#include "emu/disc/disc.h"
 #include "emu/machine.h"
+#include "emu/mpe/cache.h"
+#include "emu/mpe/control.h"
+#include "video/png.h"
 
 enum { OBSERVE_BIOS_TABLE = 0x80000000, OBSERVE_BIOS_ENTRY_BYTES = 8, OBSERVE_BIOS_ENTRIES = 151 };
 

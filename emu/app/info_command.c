@@ -2,7 +2,7 @@
 #include "emu/app/bios_usage.h"
 #include "emu/app/command.h"
 #include "emu/app/number.h"
-#include "emu/disc/disc.h"
+#include "emu/observe.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

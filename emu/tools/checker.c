@@ -1,8 +1,7 @@
 /* The checks of local RAM and of DMA. Pages are those of the Architecture manual. */
 #include "emu/tools/checker.h"
 
-#include "emu/chip/memory_map.h"
-#include "emu/mpe/control.h"
+#include "emu/observe.h"
 
 #include <stdio.h>
 #include <stdlib.h>

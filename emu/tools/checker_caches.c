@@ -1,6 +1,5 @@
 /* The checks of cache coherency. Each compares values, so that a copy which is merely the same is no finding. */
-#include "emu/chip/memory_map.h"
-#include "emu/mpe/cache.h"
+#include "emu/observe.h"
 #include "emu/tools/checker.h"
 
 void checker_note_external_write(run_checker *checker, flow_party party, memory_range range)

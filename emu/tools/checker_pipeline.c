@@ -1,6 +1,5 @@
 /* The checks of one packet against the one before: latencies, write ports, and the silicon's cache faults. */
-#include "emu/chip/memory_map.h"
-#include "emu/mpe/control.h"
+#include "emu/observe.h"
 #include "emu/tools/checker.h"
 #include "isa/names.h"
 #include "isa/table.h"

@@ -1,6 +1,6 @@
 #include "emu/tools/code_map.h"
 
-#include "emu/chip/memory_map.h"
+#include "emu/observe.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "emu/tools/expression.h"
 
-#include "dma/bytes.h"
+#include "emu/observe.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "emu/tools/findings.h"
 
-#include "emu/chip/memory_map.h"
+#include "emu/observe.h"
 
 const finding_wording finding_wordings[FINDING_KINDS] = {
     [FINDING_DIRTY_READ] = {"dirty-read", "memory was read while a newer value was still in a data cache", "stored by"},

@@ -1,7 +1,6 @@
 #include "emu/tools/picture.h"
 
 #include "emu/observe.h"
-#include "video/png.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,8 +1,7 @@
 /* Commands are read here a second time, without moving anything (Architecture manual, pp. 149-156). */
 #include "emu/tools/transfers.h"
 
-#include "dma/bytes.h"
-#include "emu/chip/memory_map.h"
+#include "emu/observe.h"
 
 #include <xxhash.h>
 

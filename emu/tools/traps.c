@@ -1,6 +1,6 @@
 #include "emu/tools/traps.h"
 
-#include "emu/chip/memory_map.h"
+#include "emu/observe.h"
 #include "emu/tools/expression.h"
 
 static aries_machine *machine_of(const trap_set *traps)

@@ -1,8 +1,6 @@
 #include "emu/tools/waits.h"
 
-#include "dma/bytes.h"
-#include "emu/chip/memory_map.h"
-#include "emu/mpe/control.h"
+#include "emu/observe.h"
 
 const char *const wait_cause_names[WAIT_CAUSES] = {"dma", "comm", "video", "core", "timer", "nothing"};
 

@@ -1,35 +1,16 @@
 /* `make install` and `make dist`, and what they hand over, used as docs/install.md says. */
 #include "emu/aries.h"
-#include "tests/support/cli.h"
-
-#include <stdlib.h>
-#include <sys/wait.h>
-#include <unistd.h>
+#include "tests/packaging/shell.h"
 
 /* Everything is built already, and the flags of the make that runs the tests are not meant for this one. */
 #define PRELUDE                                                                                                  \
-    "unset MAKEFLAGS MFLAGS MAKELEVEL; exec >out 2>err\n"                                                        \
+    "unset MAKEFLAGS MFLAGS MAKELEVEL\n"                                                                         \
     "aries_make() { make -s -C \"$PROJECT\" -o all BUILD='" ARIES_BUILD "' LDCONFIG=true \"$@\" >/dev/null; }\n" \
     "prefix=$PWD/prefix; export PKG_CONFIG_PATH=\"$prefix/lib/pkgconfig\"\n"
 #define INSTALL "aries_make install PREFIX=\"$prefix\"\n"
 #define EXAMPLE "\"$prefix/share/doc/aries/tests/example/renderer_test.c\""
 
-/* Runs a script that has to succeed, and returns what it printed. */
-#define SHELL(script) run_shell(PRELUDE script)
-
-static cli_file run_shell(const char *script)
-{
-    ck_assert_int_eq(setenv("PROJECT", cli_in_project(""), 1), 0);
-    pid_t child = fork();
-    if (child == 0) {
-        execlp("bash", "bash", "-e", "-o", "pipefail", "-c", script, (char *)NULL);
-        _exit(EXIT_FAILURE);
-    }
-    int status = 0;
-    ck_assert_int_eq(waitpid(child, &status, 0), child);
-    ck_assert_msg(status == 0, "the script failed: %.2000s", cli_read("err").text);
-    return cli_read("out");
-}
+#define SHELL(script) shell_run(PRELUDE script)
 
 START_TEST(the_program_runs_and_every_part_has_the_version)
 {

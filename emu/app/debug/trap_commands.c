@@ -1,6 +1,6 @@
 #include "emu/app/debug/trap_commands.h"
 
-#include "emu/chip/memory_map.h"
+#include "emu/observe.h"
 #include "emu/tools/expression.h"
 
 #include <ctype.h>

@@ -2,8 +2,7 @@
 
 #include "emu/app/number.h"
 #include "emu/app/report.h"
-#include "emu/chip/memory_map.h"
-#include "emu/mpe/cache.h"
+#include "emu/observe.h"
 #include "isa/names.h"
 
 #include <inttypes.h>
