@@ -1,13 +1,13 @@
 # Bash completion for aries. Commands, options and their choices are read from --help as they are needed.
 
-# Offers those of the words in $1 that start with the word being typed.
+# Offers what compgen makes of these arguments and the word being typed.
 _aries_offer() {
-    mapfile -t COMPREPLY < <(compgen -W "$1" -- "$word")
+    local found
+    found=$(compgen "$@" -- "$word") && mapfile -t -O "${#COMPREPLY[@]}" COMPREPLY <<<"$found"
 }
 
 _aries_offer_paths() {
-    compopt -o filenames 2>/dev/null
-    mapfile -t -O "${#COMPREPLY[@]}" COMPREPLY < <(compgen "$1" -- "$word")
+    _aries_offer "$1" && compopt -o filenames 2>/dev/null
 }
 
 # $1 is an option's line of the help. It lists choices like this: a (the default), b or c.
@@ -16,7 +16,7 @@ _aries_offer_value() {
     case $1 in
     *' FILE  '*) _aries_offer_paths -f ;;
     *' DIR  '*) _aries_offer_paths -d ;;
-    *) [[ ${1// (the default)/} =~ $choices ]] && choices=${BASH_REMATCH[0]/ or / } && _aries_offer "${choices//,/}" ;;
+    *) [[ ${1// (the default)/} =~ $choices ]] && _aries_offer -W "$(tr -d , <<<"${BASH_REMATCH[0]/ or / }")" ;;
     esac
 }
 
@@ -29,7 +29,7 @@ _aries() {
     done
     if [[ ! $command ]]; then
         [[ $word == -* ]] && commands='--help --version'
-        _aries_offer "$commands"
+        _aries_offer -W "$commands"
         return
     fi
 
@@ -42,14 +42,14 @@ _aries() {
     if [[ $option ]]; then
         _aries_offer_value "$option"
     elif [[ $word == -* ]]; then
-        _aries_offer "$(sed -n '/^Options:/,/^$/s/^ *\(-., \)\{0,1\}\(--[^ ]*\).*/\2/p' <<<"$help")"
+        _aries_offer -W "$(sed -n '/^Options:/,/^$/s/^ *\(-., \)\{0,1\}\(--[^ ]*\).*/\2/p' <<<"$help")"
     else
         local builtins
         builtins=$("$aries" run --help 2>/dev/null | grep -o 'builtin:[a-z][a-z]*' | sort -u)
         if [[ $previous == builtin ]]; then
-            _aries_offer "${builtins//builtin:/}"
+            _aries_offer -W "${builtins//builtin:/}"
         else
-            [[ $word && ${help%%$'\n'*} =~ PROGRAM|BEFORE|FILE$ ]] && _aries_offer "$builtins"
+            [[ $word && ${help%%$'\n'*} =~ PROGRAM|BEFORE|FILE$ ]] && _aries_offer -W "$builtins"
             _aries_offer_paths -f
         fi
     fi

@@ -55,9 +55,11 @@ END_TEST
 
 START_TEST(the_sprite_library_assembles_where_it_is_installed)
 {
-    cli_write_text("game.s", ".text\n.origin $80010000\n.include \"sprite.s\"\n.text\njsr _sprite_wait,nop\n");
-    cli_file out = SHELL(INSTALL "prefix/bin/aries as -I \"$(pkg-config --variable=spritedir aries)\" game.s -o game\n"
-                                 "prefix/bin/aries info game");
+    cli_write_text("game.s", ".include \"sprite.s\"\n.text\njsr _sprite_wait,nop\n");
+    cli_file out = SHELL(INSTALL "sprites=$(pkg-config --variable=spritedir aries)\n"
+                                 "prefix/bin/aries as -I \"$sprites\" --origin 0x80010000 game.s -o game.cof\n"
+                                 "prefix/bin/aries info game.cof");
+    ck_assert_str_eq(cli_read("err").text, "");
     ASSERT_MENTIONS(out, "_sprite_init");
 }
 END_TEST
