@@ -2,6 +2,7 @@
 #include "emu/app/output_file.h"
 
 #include "emu/app/message.h"
+#include "emu/observe.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -102,10 +103,50 @@ static bool refuse(const char *path, int cause)
     return message_fail("%s: cannot write: %s", strcmp(path, "-") == 0 ? "standard output" : path, strerror(cause));
 }
 
+typedef struct protected_file {
+    struct protected_file *next;
+    const char *noun;
+    char path[];
+} protected_file;
+
+/* Kept by name, since a file may be made anew during a run, and its old inode given to another. */
+static protected_file *protected_files;
+
+bool output_file_protect(const char *path, const char *noun)
+{
+    size_t size = strlen(path) + 1;
+    protected_file *file = malloc(sizeof *file + size);
+    if (!file)
+        return message_fail("out of memory");
+    *file = (protected_file){protected_files, noun};
+    memcpy(file->path, path, size);
+    protected_files = file;
+    return true;
+}
+
+bool output_file_protect_program(const aries_program *program)
+{
+    const program_image *image = observe_image(program);
+    bool is_protected = output_file_protect(program->name, "program");
+    for (size_t i = 0; is_protected && i < image->file_count; i++)
+        is_protected = output_file_protect(image->files[i], "program's source");
+    return is_protected;
+}
+
+static bool spares_inputs(const char *path)
+{
+    const char *noun = NULL;
+    for (const protected_file *file = access(path, F_OK) == 0 ? protected_files : NULL; file; file = file->next)
+        noun = output_file_replaces(path, file->path) ? file->noun : noun;
+    return !noun || message_fail("%s: the output would overwrite the %s", path, noun);
+}
+
 bool output_file_check(const char *path)
 {
     if (standard_stream(path))
         return true;
+    if (!spares_inputs(path))
+        return false;
     struct stat status;
     if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
         return refuse(path, EISDIR);
@@ -139,6 +180,8 @@ static int open_descriptor(output_stream *stream)
 bool output_stream_open(output_stream *stream, const char *path)
 {
     *stream = (output_stream){.path = path};
+    if (!standard_stream(path) && !spares_inputs(path))
+        return false;
     int descriptor = open_descriptor(stream);
     stream->file = descriptor < 0 ? NULL : fdopen(descriptor, "w");
     int cause = errno;
@@ -223,6 +266,21 @@ static bool is_same_place(const char *a, const char *b)
            strcmp(last_part(targets[0].text), last_part(targets[1].text)) == 0;
 }
 
+/* A path may go on into an archive or an image, which is then the file that holds it. */
+static bool find_holder(const char *path, struct stat *status)
+{
+    path_buffer holder;
+    if (!path_beside("", path, &holder))
+        return false;
+    while (stat(holder.text, status) != 0) {
+        char *slash = strrchr(holder.text, '/');
+        if (errno != ENOTDIR || !slash)
+            return false;
+        *slash = '\0';
+    }
+    return true;
+}
+
 bool output_file_replaces(const char *path, const char *other)
 {
     if (strcmp(path, "-") == 0 || is_special(path))
@@ -231,7 +289,7 @@ bool output_file_replaces(const char *path, const char *other)
         return is_open_as(path, STDIN_FILENO);
     struct stat first;
     struct stat second;
-    if (stat(path, &first) == 0 && stat(other, &second) == 0)
+    if (stat(path, &first) == 0 && find_holder(other, &second))
         return is_same_file(&first, &second);
     return is_same_place(path, other);
 }

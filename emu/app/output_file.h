@@ -2,9 +2,17 @@
 #ifndef EMU_APP_OUTPUT_FILE_H
 #define EMU_APP_OUTPUT_FILE_H
 
+#include "emu/aries.h"
+
 #include <limits.h>
 #include <stdbool.h>
 #include <stdio.h>
+
+/* From now on, an output that would replace this input is refused. `noun` says what it is, and has to last. */
+bool output_file_protect(const char *path, const char *noun);
+
+/* The same for a program's file, wherever that was found, and for its source with all that it includes. */
+bool output_file_protect_program(const aries_program *program);
 
 /* Whether output_file_write can be expected to work: for asking before long work. Changes nothing. */
 bool output_file_check(const char *path);

@@ -110,19 +110,27 @@ static const char *output_option(const session_plan *plan, int index)
     return plan->outputs ? plan->outputs[index - OUTPUT_COUNT] : NULL;
 }
 
+/* A saved state is left out, since a later one may take its place. */
+static bool protect_inputs(const command_line *line, const aries_program *program)
+{
+    for (int i = 0; i < line->operand_count; i++)
+        if (!output_file_protect(line->operands[i], "program"))
+            return false;
+    for (int i = 0; i < INPUT_COUNT; i++) {
+        const char *path = command_value(line, inputs[i].option);
+        if (path && strcmp(inputs[i].option, "load-state") != 0 && !output_file_protect(path, inputs[i].noun))
+            return false;
+    }
+    return output_file_protect_program(program);
+}
+
 static bool check_output(const command_line *line, const session_plan *plan, int index, const char *path)
 {
     const char *option = output_option(plan, index);
     bool is_standard = output_file_is_standard_output(path);
-    for (int i = 0; i < line->operand_count; i++)
-        if (output_file_replaces(path, line->operands[i]))
-            return message_fail("%s: --%s would overwrite the program", path, option);
-    for (int i = 0; i < INPUT_COUNT; i++) {
-        const char *input = command_value(line, inputs[i].option);
-        bool goes_on = strcmp(option, "save-state") == 0 && strcmp(inputs[i].option, "load-state") == 0;
-        if (input && !goes_on && output_file_replaces(path, input))
-            return message_fail("%s: --%s would overwrite the %s", path, option, inputs[i].noun);
-    }
+    const char *state = command_value(line, "load-state");
+    if (state && strcmp(option, "save-state") != 0 && output_file_replaces(path, state))
+        return message_fail("%s: --%s would overwrite the saved state", path, option);
     if (index < OUTPUT_COUNT && outputs[index].is_binary && is_standard && isatty(STDOUT_FILENO))
         return message_fail("--%s will not be written to a terminal; name a file", option);
     for (int i = 0; i < index; i++) {
@@ -163,12 +171,16 @@ static bool read_script(const command_line *line, input_script *script)
     return parsed || message_fail("%s", error.message);
 }
 
-static bool load_machine(const char *program, const session_plan *plan, program_runner *runner)
+static bool open_program(const command_line *line, const char *program, program_runner *runner)
 {
     aries_error error;
     runner->program = aries_program_open(program, &error);
-    if (!runner->program)
-        return message_fail("%s", error.message);
+    return runner->program ? protect_inputs(line, runner->program) : message_fail("%s", error.message);
+}
+
+static bool load_machine(const session_plan *plan, program_runner *runner)
+{
+    aries_error error;
     if (!runner->setup.root)
         runner->setup.root = aries_program_folder(runner->program);
     if (runner->setup.is_writable && !runner->setup.root)
@@ -266,8 +278,9 @@ bool session_open(const command_line *line, const session_plan *plan, program_ru
     if (skipped && skipped >= frames)
         return message_fail("--from-frame has to be less than --frames, which is where the run stops");
     runner->setup.root = command_value(line, "root");
-    if (!check_outputs(line, plan, runner) || !read_script(line, &runner->script) ||
-        !load_machine(program, plan, runner) || !resume(line, runner) || !open_flash(line, plan, runner))
+    if (!open_program(line, program, runner) || !check_outputs(line, plan, runner) ||
+        !read_script(line, &runner->script) || !load_machine(plan, runner) || !resume(line, runner) ||
+        !open_flash(line, plan, runner))
         return false;
     runner->frame_limit = limit_after(runner->first_frame, frames);
     runner->cycle_limit = limit_after(runner->first_cycle, cycles);

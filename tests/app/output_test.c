@@ -1,8 +1,9 @@
 /* Output files appear whole or not at all, and never at the cost of an input. */
 #include "emu/app/command.h"
-#include "tests/support/cli.h"
+#include "tests/disc/containers.h"
 
 #include <signal.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -47,6 +48,42 @@ START_TEST(a_bad_output_is_refused_before_the_run)
     ck_assert_int_eq(cli_count_files("."), files);
     ck_assert_uint_eq(cli_read("game.cof").size, cli_read(HELLO).size);
     ck_assert_str_eq(cli_read("play.input").text, "1 a\n");
+}
+END_TEST
+
+static const struct {
+    const char *input, *words[5];
+} hidden_inputs[] = {
+    {"a.zip", {"run", "a.zip/disc/game.cof", "--report", "a.zip"}},
+    {"a.zip", {"run", "./a.zip/DISC/", "--wav", "a.zip"}},
+    {"a.zip", {"profile", "a.zip/disc", "--html", "a.zip"}},
+    {"a.zip", {"test", "suite.ini", "--junit", "a.zip"}},
+    {"disc/game.cof", {"run", "disc", "--screenshot", "disc/game.cof"}},
+    {"disc/game.cof", {"compare", HELLO, "disc", "--y4m", "disc/game.cof"}},
+    {"disc/game.cof", {"test", "suite.ini", "--junit", "disc/game.cof"}},
+    {"disc/game.cof", {"debug", "disc", "--script", "script"}},
+    {"part.i", {"run", "main.s", "--bare", "--save-state", "part.i"}},
+    {"000001.png", {"run", "main.s", "--bare", "--input=000001.png", "--dump-frames=."}},
+};
+
+START_TEST(no_output_replaces_an_input_that_was_named_another_way)
+{
+    ck_assert_int_eq(mkdir("disc", S_IRWXU), 0);
+    cli_copy(HELLO, "disc/game.cof");
+    TOOL("zip", "-qr", "a.zip", "disc");
+    cli_write_text("suite.ini", "[zip]\nprogram = a.zip/disc\nframes = 1\n[folder]\nprogram = disc\nframes = 1\n");
+    cli_write_text("script", "save-state disc/game.cof\n");
+    cli_write_text("main.s", ".include \"part.i\"\n");
+    cli_write_text("part.i", "again: bra again,nop\n");
+    cli_write_text("000001.png", "1 a\n");
+    cli_file before = cli_read(hidden_inputs[_i].input);
+
+    const char *const *words = hidden_inputs[_i].words;
+    cli_result result = ARIES(words[0], "--headless", words[1], words[2], words[3], words[4]);
+    ASSERT_MENTIONS(result.err, "would overwrite");
+    ck_assert_int_ne(result.status, 0);
+    cli_file after = cli_read(hidden_inputs[_i].input);
+    ck_assert(after.size == before.size && memcmp(after.text, before.text, before.size) == 0);
 }
 END_TEST
 
@@ -191,6 +228,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("output");
     TCase *tests = cli_case(suite, "output");
     tcase_add_loop_test(tests, a_bad_output_is_refused_before_the_run, 0, COUNT(refusals));
+    tcase_add_loop_test(tests, no_output_replaces_an_input_that_was_named_another_way, 0, COUNT(hidden_inputs));
     tcase_add_test(tests, a_failed_write_leaves_the_old_file_and_no_litter);
     tcase_add_loop_test(tests, a_full_disk_leaves_the_old_state_or_golden, 0, COUNT(replacements));
     tcase_add_loop_test(tests, so_does_being_killed_in_the_middle_of_writing, 0, COUNT(replacements));

@@ -7,6 +7,7 @@
 #include <fnmatch.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static const command_option options[] = {
@@ -99,6 +100,18 @@ static bool write_results(const char *path, void (*print)(const char *, const js
     return output_stream_close(&output);
 }
 
+/* Only opening a folder tells which of its files is the program. */
+static bool protect_program_in(const char *path)
+{
+    struct stat status;
+    aries_error error;
+    bool is_folder = path && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    aries_program *program = is_folder ? aries_program_open(path, &error) : NULL;
+    bool is_protected = !program || output_file_protect_program(program);
+    aries_program_free(program);
+    return is_protected;
+}
+
 static bool check_junit(const char *path, const char *suite, const json_t *cases)
 {
     static const char *const inputs[] = {"program", "input", "state", "timing", "mask"};
@@ -108,6 +121,8 @@ static bool check_junit(const char *path, const char *suite, const json_t *cases
             if (input && output_file_replaces(path, input))
                 return message_fail("%s: --junit would overwrite a case's %s", path, inputs[key]);
         }
+        if (!protect_program_in(case_text(json_array_get(cases, i), "program")))
+            return false;
     }
     return output_file_replaces(path, suite) ? message_fail("%s: --junit would overwrite the suite", path)
                                              : output_file_check(path);

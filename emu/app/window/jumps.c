@@ -134,7 +134,7 @@ static bool load_other(program_runner *other, const char *path)
     other->setup.root = aries_program_folder(other->program);
     other->setup.is_writable = false;
     other->machine = machine_setup_create(&other->setup, TIMING_DEFAULT);
-    return other->machine != NULL;
+    return other->machine && output_file_protect_program(other->program);
 }
 
 void jumps_open_program(run_jumps *jumps, const char *path)
