@@ -112,6 +112,7 @@ pid_t cli_start(cli_streams streams, const char *const *words)
             setrlimit(RLIMIT_FSIZE, &(struct rlimit){streams.most_file_bytes, streams.most_file_bytes});
         if (redirect(STDIN_FILENO, streams.input ? streams.input : "/dev/null", O_RDONLY) &&
             redirect(STDOUT_FILENO, streams.output ? streams.output : OUT_FILE, O_WRONLY) &&
+            (!streams.output_descriptor || dup2(streams.output_descriptor, STDOUT_FILENO) >= 0) &&
             redirect(STDERR_FILENO, ERR_FILE, O_WRONLY))
             execv(program, (char *const *)arguments);
         _exit(CANNOT_START);

@@ -25,6 +25,7 @@ typedef struct {
 typedef struct {
     const char *input, *output;
     size_t most_file_bytes; /* stands in for a full disk; 0 means no limit */
+    int output_descriptor;  /* in place of `output`, unless it is 0 */
 } cli_streams;
 
 #define CLI_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
