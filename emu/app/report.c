@@ -161,8 +161,10 @@ json_t *report_json(const program_runner *runner)
 
 bool report_write(json_t *report, const char *path)
 {
+    if (!report)
+        return message_fail("%s: out of memory", path);
     output_stream output;
-    bool is_open = report ? output_stream_open(&output, path) : message_fail("%s: out of memory", path);
+    bool is_open = output_stream_open(&output, path);
     if (is_open) {
         json_dumpf(report, output.file, JSON_INDENT(2) | JSON_REAL_PRECISION(HOST_DIGITS));
         fputc('\n', output.file);

@@ -271,6 +271,25 @@ START_TEST(the_state_keys_use_a_file_that_the_command_line_can_load)
 }
 END_TEST
 
+static const char *const discs[][2] = {
+    {"Snake/NUON/nuon.run", "Snake.state"}, {"./Snake/", "Snake.state"}, {"nuon.run", "nuon.state"}};
+
+static void save_and_quit(int turn)
+{
+    if (turn == 0)
+        tap(SDL_SCANCODE_F5), tap(SDL_SCANCODE_ESCAPE);
+}
+
+START_TEST(a_discs_state_is_named_for_the_game)
+{
+    ck_assert(mkdir("Snake", S_IRWXU) == 0 && mkdir("Snake/NUON", S_IRWXU) == 0);
+    cli_copy("cases/bios/hello.cof", "Snake/NUON/nuon.run");
+    cli_copy("cases/bios/hello.cof", "nuon.run");
+    play(discs[_i][0], NULL, NULL, save_and_quit);
+    ck_assert_int_eq(access(discs[_i][1], F_OK), 0);
+}
+END_TEST
+
 static void reset_load_and_drop(int turn)
 {
     switch (turn) {
@@ -425,6 +444,7 @@ Suite *test_suite(void)
     tcase_add_test(playing, a_stick_keeps_its_sign_at_the_extremes_and_rests_in_its_dead_zone);
     tcase_add_test(playing, reset_and_a_loaded_state_take_the_recording_back_with_them);
     tcase_add_test(playing, the_state_keys_use_a_file_that_the_command_line_can_load);
+    tcase_add_loop_test(playing, a_discs_state_is_named_for_the_game, 0, COUNT(discs));
     tcase_add_test(playing, game_saves_outlast_a_reset_an_older_state_and_a_new_program);
     tcase_add_test(playing, a_dropped_program_runs_fresh_in_its_folder_and_a_bad_one_changes_nothing);
     tcase_add_test(playing, the_screenshot_key_never_overwrites);

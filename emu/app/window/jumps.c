@@ -8,6 +8,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #define BUILTIN_PREFIX "builtin:"
 
@@ -51,13 +52,24 @@ void jumps_close(run_jumps *jumps)
     forget(&jumps->saved);
 }
 
+/* Every disc has these, so they do not tell one game from another. */
+static bool is_common_part(const char *part)
+{
+    static const char *const names[] = {"", ".", "..", "nuon", "nuon.run", "nuon.cd"};
+    size_t length = strcspn(part, "/");
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        if (strlen(names[i]) == length && strncasecmp(part, names[i], length) == 0)
+            return true;
+    return false;
+}
+
 const char *jumps_short_name(const program_runner *runner)
 {
     const char *name = runner->name;
     for (const char *slash = strchr(name, '/'); slash; slash = strchr(slash + 1, '/'))
-        if (slash[1] && slash[1] != '/')
+        if (!is_common_part(slash + 1))
             name = slash + 1;
-    return name;
+    return is_common_part(name) ? "nuon" : name;
 }
 
 static path_buffer state_path(const program_runner *runner)

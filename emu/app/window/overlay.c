@@ -104,7 +104,7 @@ static void draw_keys(const window_overlay *overlay, SDL_Renderer *renderer, SDL
         columns = SDL_max(columns, (int)strlen(overlay->keys.rows[row]));
     SDL_Rect panel = panel_for(columns, CONTROLS_HELP_ROWS);
     panel.x = area.x + (area.w - panel.w) / 2;
-    panel.y = area.y + (area.h - panel.h) * 2 / 3;
+    panel.y = area.y + (area.h - panel.h) * 5 / 6; /* between the meters and a message */
     fill(renderer, panel, shade);
     for (int row = 0; row < CONTROLS_HELP_ROWS; row++)
         put_row(renderer, panel, row, overlay->keys.rows[row]);
