@@ -3,6 +3,7 @@
 # make libretro  builds build/aries_libretro.so, the core for RetroArch, which needs no SDL
 # make test    runs every test; `make build/tests/DIR/NAME_test` builds one, to be run from this folder
 # make bench   runs every benchmark; ARGS='...' is passed to each
+# make fuzz    runs every fuzz target for a minute; FUZZ_TARGETS='...' and FUZZ_SECONDS=N change that
 # make sprite-figures  measures the sprite renderers, into build/sprite-figures.json
 # make coverage  prints how many lines of the chip, isa/, dma/ and video/ the tests reach
 # make lint    checks the format and which folder includes which, and runs clang-tidy
@@ -135,7 +136,7 @@ $(BUILD)/tests/% tidy/%: private MODULES = $(TEST_MODULES)
 $(BUILD)/tests/% tidy/%: private DEFINES = -DARIES_COMMAND='"$(BUILD)/aries"' -DARIES_CORE='"$(CORE)"'
 $(SUPPORT) $(TESTS:=.o): | test-packages
 
-$(TESTS): %: %.o $(BUILD)/libsupport.a $(BUILD)/libapp.a $(BUILD)/libaries.a
+$(filter-out %/replay_test,$(TESTS)): %: %.o $(BUILD)/libsupport.a $(BUILD)/libapp.a $(BUILD)/libaries.a
 	$(LINK)
 
 $(filter $(BUILD)/tests/app/%,$(TESTS)): | $(BUILD)/aries
@@ -176,6 +177,8 @@ $(foreach part,$(subst +, ,$(COVERED)),$(BUILD)/$(part)/%.o): private override C
 covered-tests: $(COVERING)
 	@find $(BUILD) -name '*.gcda' -delete
 	@sh tests/run $(COVERING)
+
+include tests/fuzz/fuzz.mk
 
 # Lint. `make tidy/FILE.c` checks one file.
 

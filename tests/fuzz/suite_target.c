@@ -1,0 +1,44 @@
+/* Suites, whose first case is run for a moment; and the PNG files that are their goldens and masks. */
+#include "emu/app/test/suite.h"
+#include "emu/app/test/trial.h"
+#include "tests/fuzz/targets.h"
+
+enum { MOST_CYCLES = 2000, MOST_FRAMES = 2 };
+
+static bool try_picture(const uint8_t *bytes, size_t size)
+{
+    aries_error error;
+    picture_rule rule = {0};
+    if (!picture_decode(bytes, size, &rule.mask, &error))
+        return message_fail("%s", error.message);
+    ck_assert(!picture_compare(&rule.mask, &rule.mask, &rule, NULL).differs);
+    picture_free(&rule.mask);
+    return true;
+}
+
+/* In this process, where `aries test` would make another. */
+static void run_briefly(json_t *test_case)
+{
+    if (json_array_size(json_object_get(test_case, "frames")) > MOST_FRAMES)
+        return;
+    fuzz_write_text("game.s", "start: add #1,r0\nhalt\nnop\nnop\n");
+    fuzz_write_text("play.input", "1 start\n");
+    json_object_set_new(test_case, "cycles", json_integer(MOST_CYCLES));
+    trial_setting setting = {.line = &(command_line){0}, .golden_folder = "golden", .failure_folder = "failures"};
+    json_decref(trial_run(&setting, test_case));
+}
+
+bool fuzz_suite(const uint8_t *bytes, size_t size)
+{
+    if (size > 0 && bytes[0] == 0x89)
+        return try_picture(bytes, size);
+    fuzz_write("suite.ini", bytes, size);
+    test_suite_file suite = {0};
+    bool is_read = suite_read("suite.ini", &suite);
+    if (is_read)
+        FUZZ_COMMAND(test_command, "suite.ini", "--list");
+    if (is_read && json_array_size(suite.cases) > 0 && size % 4 == 0) /* running is slow */
+        run_briefly(json_array_get(suite.cases, 0));
+    suite_free(&suite);
+    return is_read;
+}
