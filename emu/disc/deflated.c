@@ -31,6 +31,7 @@ typedef struct {
     byte_source head;
     byte_source *whole;
     uint64_t start, blocks_a_mark, clock;
+    uint64_t unpacked, reached; /* bytes in all, and the most of the packed ones */
     cursor *cursors[CURSORS], *marks[MOST_MARKS];
     kept_block kept[KEPT_BLOCKS];
 } deflated_source;
@@ -84,6 +85,19 @@ static cursor **cursor_for(deflated_source *source, uint64_t block)
     return oldest;
 }
 
+static bool count_block(deflated_source *source, const cursor *place, isa_error *error)
+{
+    source->unpacked += BLOCK_BYTES;
+    if (place->input - source->start > source->reached)
+        source->reached = place->input - source->start;
+    uint64_t most = ((uint64_t)SOURCE_FREE_GIGABYTES << 30) + SOURCE_MOST_GROWTH * source->reached;
+    return !source->head.is_searched || source->unpacked <= most ||
+           isa_fail(error,
+                    "too far into a deflated file: the limit on what is unpacked to find a program is %d GB, and %d "
+                    "times its packed size; unpack the archive first",
+                    SOURCE_FREE_GIGABYTES, SOURCE_MOST_GROWTH);
+}
+
 static bool unpack_next(deflated_source *source, cursor *place, uint8_t *bytes, isa_error *error)
 {
     cursor **mark = &source->marks[place->block / source->blocks_a_mark];
@@ -117,7 +131,7 @@ static bool unpack(deflated_source *source, uint64_t block, uint8_t *bytes, isa_
         return isa_fail(error, "out of memory");
     (*slot)->used = ++source->clock;
     while ((*slot)->block <= block) {
-        if (!unpack_next(source, *slot, bytes, error)) {
+        if (!count_block(source, *slot, error) || !unpack_next(source, *slot, bytes, error)) {
             free_cursor(*slot);
             *slot = NULL;
             return false;
@@ -171,7 +185,7 @@ static void release_deflated(byte_source *head)
 byte_source *source_of_deflated(byte_source *whole, uint64_t offset, uint64_t size, isa_error *error)
 {
     deflated_source *source =
-        source_create(sizeof *source, (byte_source){size, read_deflated, release_deflated}, error);
+        source_create(sizeof *source, (byte_source){size, read_deflated, release_deflated, false}, error);
     if (!source)
         return NULL;
     uint64_t blocks_a_mark = size / BLOCK_BYTES / MOST_MARKS + 1;

@@ -91,6 +91,7 @@ static bool enter(nuon_disc *disc, const volume_entry *entry, byte_source *sourc
         isa_fail(error, "too large: the limit on a deflated archive in an archive is %d MB; unpack the outer one first",
                  DISC_MOST_INNER_ZIP_BYTES >> 20);
     } else {
+        source->is_searched = true;
         disc->volumes[disc->depth] = volume_of_source(source, kind, error);
         return disc->volumes[disc->depth++] != NULL;
     }
@@ -180,6 +181,12 @@ byte_source *disc_open_program(nuon_disc *disc, isa_error *error)
 bool disc_verify_program(nuon_disc *disc, isa_error *error)
 {
     return last_volume(disc)->kind != KIND_ZIP || volume_verify_in_zip(last_volume(disc), disc->program, error);
+}
+
+void disc_end_search(nuon_disc *disc)
+{
+    for (size_t i = 1; i < disc->depth; i++)
+        disc->volumes[i]->source->is_searched = false;
 }
 
 const char *disc_program_path(const nuon_disc *disc)

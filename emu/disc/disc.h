@@ -24,6 +24,9 @@ byte_source *disc_open_program(nuon_disc *disc, isa_error *error);
 /* Fails if an archive has a checksum for the program, and that is wrong. */
 bool disc_verify_program(nuon_disc *disc, isa_error *error);
 
+/* Once the program has been read: lets its files lie any distance into a deflated image. */
+void disc_end_search(nuon_disc *disc);
+
 /* Paths that go on through the containers: of the program, and of its NUON folder. */
 const char *disc_program_path(const nuon_disc *disc);
 const char *disc_files_path(const nuon_disc *disc);

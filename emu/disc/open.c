@@ -55,6 +55,7 @@ static aries_program *open_in_volume(const char *name, disc_volume *volume, cons
         disc_free(disc);
         return NULL;
     }
+    disc_end_search(disc);
     program->disc = disc;
     program->folder = disc_host_folder(disc) ? strdup(disc_host_folder(disc)) : NULL;
     return program;

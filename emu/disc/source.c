@@ -57,7 +57,8 @@ byte_source *source_of_file(int descriptor, isa_error *error)
     if (descriptor < 0 || fstat(descriptor, &status) != 0)
         isa_fail(error, "%s", strerror(errno));
     else
-        file = source_create(sizeof *file, (byte_source){(uint64_t)status.st_size, read_file, release_file}, error);
+        file =
+            source_create(sizeof *file, (byte_source){(uint64_t)status.st_size, read_file, release_file, false}, error);
     if (file)
         file->descriptor = descriptor;
     else if (descriptor >= 0)
@@ -79,7 +80,8 @@ static void release_memory(byte_source *source)
 
 byte_source *source_of_memory(uint8_t *bytes, size_t size, isa_error *error)
 {
-    memory_source *memory = source_create(sizeof *memory, (byte_source){size, read_memory, release_memory}, error);
+    memory_source *memory =
+        source_create(sizeof *memory, (byte_source){size, read_memory, release_memory, false}, error);
     if (memory)
         memory->bytes = bytes;
     else
@@ -97,7 +99,7 @@ byte_source *source_of_part(byte_source *whole, uint64_t offset, uint64_t size, 
 {
     if (!source_require(whole, "the file", offset, size, error))
         return NULL;
-    part_source *part = source_create(sizeof *part, (byte_source){size, read_part, NULL}, error);
+    part_source *part = source_create(sizeof *part, (byte_source){size, read_part, NULL, false}, error);
     if (part)
         *part = (part_source){part->head, whole, offset};
     return (byte_source *)part;

@@ -7,12 +7,19 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/*
+ * What a search may unpack of one deflated file: this, and so many times the packed bytes that it has reached. Real
+ * discs hardly shrink, whereas a small archive could hold a minute's worth of zeros.
+ */
+enum { SOURCE_FREE_GIGABYTES = 1, SOURCE_MOST_GROWTH = 4 };
+
 /* Each kind starts with this, and is one block from malloc. */
 typedef struct byte_source byte_source;
 struct byte_source {
     uint64_t size;
     bool (*read)(byte_source *source, uint64_t offset, uint8_t *bytes, size_t size, isa_error *error);
     void (*release)(byte_source *source); /* or NULL */
+    bool is_searched;                     /* for a program, so that unpacking it is limited */
 };
 
 /* Zeroed room for a kind of source, `bytes` long, that starts with `head`. */

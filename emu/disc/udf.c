@@ -1,4 +1,10 @@
-/* UDF images, through libudfread. A file's size is asked for only when it is opened, since it may lie anywhere. */
+/*
+ * UDF images, through libudfread. A file's size is asked for only when it is opened, since it may lie anywhere.
+ *
+ * The library follows an image's chains for as long as they go on, so each job has a limit on the sectors that it
+ * reads.
+ */
+#include "emu/disc/hush.h"
 #include "emu/disc/volume.h"
 
 #include <inttypes.h>
@@ -8,39 +14,67 @@
 #include <udfread/blockinput.h>
 #include <udfread/udfread.h>
 
-typedef struct {
-    udfread_block_input head;
+enum { MOST_SECTORS_TO_LIST = 1 << 16, MOST_SECTORS_TO_OPEN = 16 };
+
+typedef struct udf_reader {
+    udfread_block_input input;
+    udfread *library;
     byte_source *source;
-} udf_input;
+
+    /* Of the job in hand. */
+    uint64_t sectors, most_sectors;
+    isa_error cause; /* of a read that failed, or empty */
+} udf_reader;
 
 typedef struct {
     byte_source head;
+    udf_reader *reader;
     UDFFILE *file;
 } udf_source;
+
+static void start_job(udf_reader *reader, uint64_t most_sectors)
+{
+    reader->sectors = 0;
+    reader->most_sectors = most_sectors;
+    reader->cause.message[0] = '\0';
+    hush_begin();
+}
+
+/* The library gives no cause, so a read that failed is the better one. */
+static bool end_job(const udf_reader *reader, bool has_worked, isa_error *error)
+{
+    hush_end();
+    if (!has_worked && reader->cause.message[0])
+        *error = reader->cause;
+    return has_worked;
+}
 
 static int read_blocks(udfread_block_input *input, uint32_t first, void *bytes, uint32_t count, int flags)
 {
     (void)flags;
-    isa_error ignored;
-    return source_read(((udf_input *)input)->source, (uint64_t)first * UDF_BLOCK_SIZE, bytes,
-                       (size_t)count * UDF_BLOCK_SIZE, &ignored)
-               ? (int)count
-               : -1;
-}
-
-static int close_input(udfread_block_input *input)
-{
-    free(input);
-    return 0;
+    udf_reader *reader = (udf_reader *)input;
+    hush_end();
+    reader->sectors += count;
+    bool is_read = reader->sectors <= reader->most_sectors
+                       ? source_read(reader->source, (uint64_t)first * UDF_BLOCK_SIZE, bytes,
+                                     (size_t)count * UDF_BLOCK_SIZE, &reader->cause)
+                       : isa_fail(&reader->cause,
+                                  "corrupt: the limit on sectors that describe a UDF image is %d, and %d for a file",
+                                  MOST_SECTORS_TO_LIST, MOST_SECTORS_TO_OPEN);
+    hush_begin();
+    return is_read ? (int)count : -1;
 }
 
 static bool read_file(byte_source *source, uint64_t offset, uint8_t *bytes, size_t size, isa_error *error)
 {
+    udf_reader *reader = ((udf_source *)source)->reader;
     UDFFILE *file = ((udf_source *)source)->file;
+    start_job(reader, UINT64_MAX);
     bool is_there =
         udfread_file_tell(file) == (int64_t)offset || udfread_file_seek(file, (int64_t)offset, UDF_SEEK_SET) >= 0;
-    return (is_there && udfread_file_read(file, bytes, size) == (ssize_t)size) ||
-           isa_fail(error, "corrupt: the UDF image has no data for offset %" PRIu64 " of the file", offset);
+    bool is_read = (is_there && udfread_file_read(file, bytes, size) == (ssize_t)size) ||
+                   isa_fail(error, "corrupt: the UDF image has no data for offset %" PRIu64 " of the file", offset);
+    return end_job(reader, is_read, error);
 }
 
 static void release_file(byte_source *source)
@@ -50,30 +84,27 @@ static void release_file(byte_source *source)
 
 static byte_source *open_entry(disc_volume *volume, const volume_entry *entry, isa_error *error)
 {
-    UDFFILE *file = udfread_file_open(volume->udf, entry->path);
-    if (!file) {
-        isa_fail(error, "corrupt: the UDF image has no entry for the file");
-        return NULL;
+    udf_reader *reader = volume->udf;
+    start_job(reader, MOST_SECTORS_TO_OPEN);
+    UDFFILE *file = udfread_file_open(reader->library, entry->path);
+    bool is_open =
+        file ? !reader->cause.message[0] : isa_fail(error, "corrupt: the UDF image has no entry for the file");
+    udf_source *source = NULL;
+    if (end_job(reader, is_open, error)) {
+        byte_source head = {(uint64_t)udfread_file_size(file), read_file, release_file, false};
+        source = source_create(sizeof *source, head, error);
     }
-    byte_source head = {(uint64_t)udfread_file_size(file), read_file, release_file};
-    udf_source *source = source_create(sizeof *source, head, error);
     if (source)
-        source->file = file;
-    else
+        *source = (udf_source){source->head, reader, file};
+    else if (file)
         udfread_file_close(file);
     return (byte_source *)source;
 }
 
-/*
- * Dots and slashes that the volume would tidy away could not be found again, and would not count towards the depth.
- * libudfread prints the name of a damaged file as it is, so it is never asked for one with a control character.
- */
+/* Dots and slashes that the volume would tidy away could not be found again, and would not count towards the depth. */
 static bool is_plain_name(const char *name)
 {
-    for (const unsigned char *at = (const unsigned char *)name; *at; at++)
-        if (*at < ' ' || *at == 0x7f || *at == '/' || *at == '\\' || (*at == 0xc2 && at[1] < 0xa0))
-            return false;
-    return name[strspn(name, ".")] != '\0';
+    return !strpbrk(name, "/\\") && name[strspn(name, ".")] != '\0';
 }
 
 /* Closes the folder. One that holds itself meets the limit on depth. */
@@ -96,18 +127,23 @@ static bool add_folder(disc_volume *volume, UDFDIR *folder, const char *prefix, 
 
 bool volume_list_udf(disc_volume *volume, isa_error *error)
 {
-    udf_input *input = malloc(sizeof *input);
-    volume->udf = udfread_init();
+    udf_reader *reader = volume->udf = malloc(sizeof *reader);
     volume->open = open_entry;
-    if (!input || !volume->udf) {
-        free(input);
-        return isa_fail(error, "out of memory");
-    }
     /* Without a size, it does not look for a second anchor at the end, which in a ZIP archive is slow to reach. */
-    *input = (udf_input){{.close = close_input, .read = read_blocks}, volume->source};
-    if (udfread_open_input(volume->udf, &input->head) < 0) {
-        free(input);
-        return isa_fail(error, "corrupt: the UDF image's volume descriptors cannot be read");
-    }
-    return add_folder(volume, udfread_opendir(volume->udf, "/"), "", error);
+    if (reader)
+        *reader = (udf_reader){.input.read = read_blocks, .library = udfread_init(), .source = volume->source};
+    if (!reader || !reader->library)
+        return isa_fail(error, "out of memory");
+    start_job(reader, MOST_SECTORS_TO_LIST);
+    bool is_listed = udfread_open_input(reader->library, &reader->input) < 0
+                         ? isa_fail(error, "corrupt: the UDF image's volume descriptors cannot be read")
+                         : add_folder(volume, udfread_opendir(reader->library, "/"), "", error);
+    return end_job(reader, is_listed, error);
+}
+
+void volume_free_udf(udf_reader *udf)
+{
+    if (udf && udf->library)
+        udfread_close(udf->library);
+    free(udf);
 }

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <udfread/udfread.h>
 
 /* Archives made on Windows may have backslashes. */
 static const char separators[] = "/\\";
@@ -94,8 +93,7 @@ static void empty(disc_volume *volume)
 {
     while (volume->count > 0)
         free(volume->entries[--volume->count].path);
-    if (volume->udf)
-        udfread_close(volume->udf);
+    volume_free_udf(volume->udf);
     volume->udf = NULL;
     volume->seen = 0;
 }

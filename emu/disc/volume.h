@@ -17,9 +17,9 @@ typedef struct {
 typedef struct disc_volume disc_volume;
 struct disc_volume {
     file_kind kind;
-    byte_source *source; /* NULL for a folder */
-    char *folder;        /* of the host, without links; NULL unless it is one */
-    struct udfread *udf; /* NULL unless it is read as UDF */
+    byte_source *source;    /* NULL for a folder */
+    char *folder;           /* of the host, without links; NULL unless it is one */
+    struct udf_reader *udf; /* NULL unless it is read as UDF */
     byte_source *(*open)(disc_volume *volume, const volume_entry *entry, isa_error *error);
     volume_entry *entries; /* in order of their paths, without regard to case */
     size_t count, seen;    /* the second counts those that were left out too */
@@ -51,6 +51,9 @@ bool volume_add(disc_volume *volume, const char *path, bool is_folder, volume_en
 bool volume_list_archive(disc_volume *volume, isa_error *error);
 bool volume_list_udf(disc_volume *volume, isa_error *error);
 bool volume_list_folder(disc_volume *volume, isa_error *error);
+
+/* Takes NULL too. */
+void volume_free_udf(struct udf_reader *udf);
 
 /* Reads a file of a ZIP archive through, and fails unless it has the checksum that the archive gives. */
 bool volume_verify_in_zip(disc_volume *volume, const volume_entry *entry, isa_error *error);

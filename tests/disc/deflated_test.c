@@ -1,5 +1,6 @@
 /* Reading at any offset of a deflated file. Effort is counted in bytes taken from the archive. */
 #include "emu/disc/volume.h"
+#include "isa/object/deflate.h"
 #include "tests/disc/containers.h"
 
 #include <fcntl.h>
@@ -35,7 +36,8 @@ static void setup(void)
     TOOL("zip", "-q", "-1", "data.zip", "data");
     isa_error error;
     file = source_of_file(open("data.zip", O_RDONLY), &error);
-    byte_source *counter = source_create(sizeof *counter, (byte_source){file->size, read_counting, NULL}, &error);
+    byte_source *counter =
+        source_create(sizeof *counter, (byte_source){.size = file->size, .read = read_counting}, &error);
     volume = volume_of_source(counter, KIND_ZIP, &error);
     ck_assert_msg(volume && volume->entries[0].storage == STORED_DEFLATED, "%s", error.message);
     deflated = volume->open(volume, volume->entries, &error);
@@ -89,6 +91,38 @@ START_TEST(stream_that_is_shorter_than_its_size_fails_and_the_rest_stays_readabl
     assert_reads(SIZE - 100, 100);
 }
 
+/* A megabyte of zeros, deflated so that it can follow itself for ever. */
+static uint8_t zeros[2048];
+static size_t zeros_size;
+
+static bool read_zeros(byte_source *source, uint64_t offset, uint8_t *bytes, size_t size, isa_error *error)
+{
+    (void)source, (void)error;
+    for (size_t i = 0, at = offset % zeros_size; i < size; i++, at = at + 1 < zeros_size ? at + 1 : 0)
+        bytes[i] = zeros[at];
+    return true;
+}
+
+START_TEST(search_unpacks_only_so_many_zeros_and_a_guest_any_number)
+{
+    z_stream stream = {
+        .next_in = memset(original, 0, SIZE), .avail_in = 1 << 20, .next_out = zeros, .avail_out = sizeof zeros};
+    ck_assert_int_eq(deflateInit2(&stream, Z_BEST_COMPRESSION, Z_DEFLATED, DEFLATE_RAW, 9, Z_DEFAULT_STRATEGY), Z_OK);
+    ck_assert(deflate(&stream, Z_FULL_FLUSH) == Z_OK && stream.avail_out > 0);
+    zeros_size = stream.total_out;
+    deflateEnd(&stream);
+
+    isa_error error;
+    uint8_t byte = 1;
+    uint64_t far = ((uint64_t)SOURCE_FREE_GIGABYTES << 30) + (16 << 20);
+    byte_source *image = source_of_deflated(&(byte_source){.size = 1 << 30, .read = read_zeros}, 0, 2 * far, &error);
+    image->is_searched = true;
+    ck_assert(!source_read(image, far, &byte, 1, &error) && strstr(error.message, "is 1 GB"));
+    image->is_searched = false;
+    ck_assert(source_read(image, far, &byte, 1, &error) && byte == 0);
+    source_free(image);
+}
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("deflated");
@@ -97,5 +131,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, seek_gives_the_right_bytes_and_starts_from_the_nearest_mark);
     tcase_add_test(tests, small_reads_at_three_places_in_turn_unpack_each_byte_once);
     tcase_add_test(tests, stream_that_is_shorter_than_its_size_fails_and_the_rest_stays_readable);
+    tcase_add_test(tests, search_unpacks_only_so_many_zeros_and_a_guest_any_number);
     return suite;
 }

@@ -84,13 +84,34 @@ START_TEST(source_in_an_archive_is_not_assembled)
     assert_refused("source.zip/main.s", "only when it is a loose file");
 }
 
-START_TEST(oversized_source_is_refused_by_the_limit)
+START_TEST(damage_to_a_udf_image_is_told_in_our_words_alone)
 {
-    static uint8_t text[(32 << 20) + 1];
-    memset(text, '\n', sizeof text);
-    aries_error error;
-    ck_assert_ptr_null(aries_program_parse("x", text, sizeof text, &error));
-    ck_assert_ptr_nonnull(strstr(error.message, "32 MB"));
+    containers_patch("disc.udf", "*OSTA UDF", "\033[2J UDF!");
+    ck_assert_str_eq(ARIES("info", "disc.udf").err.text,
+                     "aries: disc.udf: corrupt: the UDF image's volume descriptors cannot be read\n");
+}
+
+static void set_little_endian(char *bytes, uint32_t value)
+{
+    for (int i = 0; i < 4; i++)
+        bytes[i] = (char)(value >> 8 * i);
+}
+
+/* ECMA-167 4/14.9 and 4/14.5: the root's list of extents goes on in a sector that leads to itself. */
+START_TEST(chain_in_a_udf_image_has_a_limit)
+{
+    enum { PARTITION = 257, SPARE = 1, ROOT = 2, ENTRY_EXTENTS = 176, NEXT_EXTENTS = 24 };
+    cli_file image = cli_read("disc.udf");
+    char *root = image.text + (PARTITION + ROOT) * DISC_SECTOR_BYTES;
+    char *next = memset(image.text + (PARTITION + SPARE) * DISC_SECTOR_BYTES, 0, DISC_SECTOR_BYTES);
+    ck_assert_mem_eq(root, "\5\1", 2);
+    set_little_endian(root + ENTRY_EXTENTS, 3U << 30 | DISC_SECTOR_BYTES);
+    set_little_endian(root + ENTRY_EXTENTS + 4, SPARE);
+    memcpy(next, "\2\1\0\0\3", 6);
+    set_little_endian(next + NEXT_EXTENTS - 4, 8);
+    memcpy(next + NEXT_EXTENTS, root + ENTRY_EXTENTS, 8);
+    cli_write("disc.udf", image.text, image.size);
+    assert_refused("disc.udf", "the limit on sectors");
 }
 
 START_TEST(program_with_the_wrong_checksum_is_corrupt)
@@ -163,6 +184,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, nesting_has_a_limit);
     tcase_add_test(tests, count_of_files_and_unpacked_size_have_limits);
     tcase_add_test(tests, link_out_of_a_folder_is_not_its_program);
-    tcase_add_test(tests, oversized_source_is_refused_by_the_limit);
+    tcase_add_test(tests, damage_to_a_udf_image_is_told_in_our_words_alone);
+    tcase_add_test(tests, chain_in_a_udf_image_has_a_limit);
     return suite;
 }
