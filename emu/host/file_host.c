@@ -50,6 +50,7 @@ bool file_host_set_root(file_host *host, const char *folder, bool writable, arie
     free(host->root);
     host->root = root;
     host->writable = root && writable;
+    host->written_bytes = host->created = 0;
     return true;
 }
 
@@ -61,7 +62,6 @@ void file_host_reset(file_host *host, nuon_disc *disc)
     if (host->recent)
         host->recent->has_told_of_damage = false;
     host->disc = disc;
-    host->written_bytes = host->created = 0;
 }
 
 void file_host_release(file_host *host)

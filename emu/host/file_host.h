@@ -11,7 +11,7 @@
 
 enum { FILE_SLOTS = 32, FILE_CLOSED = -1 };
 
-/* What a guest may do to a writable root, from one reset to the next. */
+/* What a guest may do to a writable root once it is set. A reset or a loaded state does not start these again. */
 enum { FILE_MOST_WRITTEN_BYTES = 1 << 30, FILE_MOST_CREATED = 4096 };
 
 /* An open file: one of the host's, or one in a container. */

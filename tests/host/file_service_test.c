@@ -365,6 +365,22 @@ START_TEST(writing_past_the_limit_is_refused_and_named)
     ck_assert_ptr_nonnull(strstr(script_output(ARIES_NOTICE), "write to files is 1 GB"));
 }
 
+START_TEST(limit_on_writing_outlasts_a_reset_and_a_loaded_state)
+{
+    set_root(true);
+    EXPECT(FIRST, OPEN, script_string("new"), WRONLY | CREAT, 0666);
+    EXPECT(2, WRITE, FIRST, buffer, 2);
+    script_run();
+    aries_machine *machine = script_machine();
+    aries_error error;
+    uint8_t *state = NULL;
+    size_t size = 0;
+    ck_assert(aries_save_state(machine, &state, &size, &error) && aries_load_state(machine, state, size, &error));
+    ck_assert(aries_load(machine, machine->program, &error));
+    ck_assert(machine->files.written_bytes == 2 && machine->files.created == 1);
+    free(state);
+}
+
 START_TEST(creating_files_past_the_limit_is_refused_and_named)
 {
     guest *maker = guest_on(
@@ -410,6 +426,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, descriptors_run_out_and_are_reused);
     tcase_add_test(tests, read_into_unmapped_memory_faults_the_guest);
     tcase_add_test(tests, writing_past_the_limit_is_refused_and_named);
+    tcase_add_test(tests, limit_on_writing_outlasts_a_reset_and_a_loaded_state);
     tcase_add_test(tests, creating_files_past_the_limit_is_refused_and_named);
     return suite;
 }
