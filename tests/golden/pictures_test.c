@@ -144,7 +144,7 @@ START_TEST(a_golden_that_is_no_picture_is_a_failure_until_updated)
 {
     make_goldens(RAMP_CASE "flips = 1\n", "");
     ck_assert_int_eq(truncate("golden/ramp-flip1.png", 50), 0);
-    ASSERT_MENTIONS(run_suite_for(STATUS_FAILED), "golden/ramp-flip1.png is not a PNG");
+    ASSERT_MENTIONS(run_suite_for(STATUS_BAD_INPUT), "golden/ramp-flip1.png is not a PNG");
     ASSERT_MENTIONS(ARIES("test", "suite.ini", "--update").out, "updated golden/ramp-flip1.png");
     run_suite_for(STATUS_OK);
 }

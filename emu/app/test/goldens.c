@@ -10,7 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MOST_QUOTED = 60 };
+enum { HASH_DIGITS = 16, MOST_QUOTED = 60 };
 
 static path_buffer path_in(const case_trial *trial, const char *folder, const char *moment, const char *ending)
 {
@@ -49,7 +49,7 @@ void goldens_finish(case_trial *trial, bool should_write)
             output_file_write(golden->path.text, golden->bytes, golden->size))
             json_array_append_new(json_object_get(trial->result, "updated"), trial_text(golden->path.text));
         else if (should_write)
-            trial_mark(trial_fail(trial, "%s was not updated", golden->path.text), MARK_UNWRITTEN);
+            trial_mark(trial_fail(trial, "%s was not updated", golden->path.text), MARK_BAD_FILE);
         free(golden->bytes);
         free(golden);
     }
@@ -67,15 +67,23 @@ static json_t *fail_for_want_of(case_trial *trial, const char *title, const path
                         : case_has_word(trial->test_case, "expect", "fail")
                             ? "is missing; --update makes none for a case that is expected to fail"
                             : "is missing; --update makes it";
-    return trial_mark(trial_fail(trial, "%s: the golden %s %s", title, path->text, cause), MARK_UNTRIED);
+    json_t *failure = trial_mark(trial_fail(trial, "%s: the golden %s %s", title, path->text, cause), MARK_UNTRIED);
+    return is_missing(path) ? failure : trial_mark(failure, MARK_BAD_FILE);
+}
+
+static json_t *fail_for_damage(case_trial *trial, const char *title, const char *file, const char *cause)
+{
+    return trial_mark(trial_mark(trial_fail(trial, "%s: %s is %s", title, file, cause), MARK_UNTRIED), MARK_BAD_FILE);
 }
 
 typedef void difference_teller(case_trial *trial, const char *title, const char *expected, const char *actual);
 
 static void fail_by_hash(case_trial *trial, const char *title, const char *expected, const char *actual)
 {
-    trial_fail(trial, "%s: its hash is %.16s, not %.*s", title, actual, (int)strspn(expected, "0123456789abcdef"),
-               expected);
+    if (strspn(expected, "0123456789abcdef") == HASH_DIGITS)
+        trial_fail(trial, "%s: its hash is %.16s, not %.16s", title, actual, expected);
+    else
+        fail_for_damage(trial, title, "its golden", "not a hash of 16 digits");
 }
 
 static void fail_at_first_difference(case_trial *trial, const char *title, const char *expected, const char *actual)
@@ -186,9 +194,8 @@ static json_t *check_png(case_trial *trial, const path_buffer *path, const char 
         return NULL;
     }
     if (!pictures[0].pixels)
-        return *text.message
-                   ? trial_mark(trial_fail(trial, "%s: %s is %s", title, path->text, text.message), MARK_UNTRIED)
-                   : fail_for_want_of(trial, title, path);
+        return *text.message ? fail_for_damage(trial, title, path->text, text.message)
+                             : fail_for_want_of(trial, title, path);
     picture_describe(difference, &pictures[0], &pictures[1], &text);
     return trial_fail(trial, "%s: %s", title, text.message);
 }

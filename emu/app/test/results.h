@@ -6,8 +6,9 @@
 
 #include <stdio.h>
 
-/* On a failure: a golden could not be written; the case is wrongly made, which no `expect = fail` excuses. */
-#define MARK_UNWRITTEN "unwritten"
+/* On a failure: a golden or mask cannot be read or written; the case is wrongly made, which `expect = fail` does not
+ * excuse. */
+#define MARK_BAD_FILE "bad file"
 #define MARK_UNTRIED "untried"
 
 typedef enum { OUTCOME_PASSED, OUTCOME_FAILED, OUTCOME_FAILED_AS_EXPECTED, OUTCOMES } case_outcome;

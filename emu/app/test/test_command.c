@@ -157,9 +157,10 @@ static int run_cases(const command_line *line, const test_suite_file *suite, siz
 
     bool written = !junit || write_results(junit, results_print_junit, line->operands[0], suite->cases);
     written &= !html || write_results(page.text, results_print_html, line->operands[0], suite->cases);
+    bool has_bad_file = !written;
     for (size_t i = 0; i < json_array_size(suite->cases); i++)
-        written &= !results_has_mark(json_array_get(suite->cases, i), MARK_UNWRITTEN);
-    return !written ? STATUS_BAD_INPUT : failed ? STATUS_FAILED : STATUS_OK;
+        has_bad_file |= results_has_mark(json_array_get(suite->cases, i), MARK_BAD_FILE);
+    return has_bad_file ? STATUS_BAD_INPUT : failed ? STATUS_FAILED : STATUS_OK;
 }
 
 static int test(const command_line *line)

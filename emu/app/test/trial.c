@@ -224,7 +224,9 @@ json_t *trial_run(const trial_setting *setting, const json_t *test_case)
     char *text = NULL;
     size_t size = 0;
     FILE *output = open_memstream(&text, &size);
-    if (trial_open_runner(&trial, &trial.runner) && read_mask(&trial) && output)
+    if (!read_mask(&trial))
+        trial_mark(trial_mark(trial_fail(&trial, "its mask cannot be read"), MARK_UNTRIED), MARK_BAD_FILE);
+    else if (trial_open_runner(&trial, &trial.runner) && output)
         goldens_finish(&trial, run_case(&trial, output, &text, &size));
     else
         trial_mark(trial_fail(&trial, "it could not be started"), MARK_UNTRIED);
