@@ -8,8 +8,6 @@
 #include <stdlib.h>
 #include <xxhash.h>
 
-enum { MOST_SOURCE_BYTES = 32 << 20 };
-
 static const char builtin_prefix[] = "builtin:";
 
 extern const uint8_t firmware_orbit[], firmware_smileys[], firmware_calibrate[];
@@ -43,9 +41,6 @@ static bool refuse_source(const char *messages, const isa_error *first, aries_er
 
 static bool assemble(aries_program *program, const uint8_t *bytes, size_t size, aries_error *error)
 {
-    if (size > MOST_SOURCE_BYTES)
-        return machine_fail(error, "%s: too large: the limit on source that is run as a program is %d MB",
-                            program->name, MOST_SOURCE_BYTES >> 20);
     size_t length = 0;
     FILE *messages = open_memstream(&program->warnings, &length);
     if (!messages)

@@ -114,7 +114,7 @@ static bool read_sources(const command_line *line, assembly *job)
     for (int i = 0; i < line->operand_count; i++) {
         uint8_t *bytes = NULL;
         asm_text *text = &job->texts[i];
-        if (!input_file_read(line->operands[i], &bytes, &text->size))
+        if (!input_file_read_up_to(line->operands[i], ASM_MAX_FILE_BYTES, &bytes, &text->size))
             return false;
         text->name = input_file_name(line->operands[i]);
         text->text = (const char *)bytes;

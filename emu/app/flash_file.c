@@ -45,7 +45,9 @@ static bool read_into(flash_file *flash, aries_machine *machine)
     const char *path = flash->path.text;
     uint8_t *bytes = NULL;
     size_t size = 0;
-    aries_error error = {"too large for an image of flash"};
+    aries_error error;
+    snprintf(error.message, sizeof error.message, "too large for an image of flash: the limit is %d KB",
+             ARIES_FLASH_BYTES >> 10);
     bool is_usable = is_missing(path);
     if (!is_usable && input_file_read(path, &bytes, &size)) {
         is_usable = size == 0 || (size <= ARIES_FLASH_BYTES && aries_set_flash(machine, bytes, size, &error));

@@ -16,12 +16,12 @@ const char *input_file_name(const char *path)
 }
 
 /* Returns 0 or an errno. */
-static int read_stream(FILE *stream, uint8_t **bytes, size_t *size)
+static int read_stream(FILE *stream, size_t most, uint8_t **bytes, size_t *size)
 {
     struct stat status;
-    if (fstat(fileno(stream), &status) == 0 && status.st_size >= INPUT_FILE_MOST_BYTES)
+    if (fstat(fileno(stream), &status) == 0 && S_ISREG(status.st_mode) && (size_t)status.st_size > most)
         return EFBIG;
-    for (size_t capacity = FIRST_CAPACITY; capacity <= INPUT_FILE_MOST_BYTES; capacity *= 2) {
+    for (size_t capacity = FIRST_CAPACITY; *size <= most; capacity = 2 * capacity < most ? 2 * capacity : most + 1) {
         uint8_t *grown = realloc(*bytes, capacity);
         if (!grown)
             return ENOMEM;
@@ -35,14 +35,14 @@ static int read_stream(FILE *stream, uint8_t **bytes, size_t *size)
     return EFBIG;
 }
 
-bool input_file_read(const char *path, uint8_t **bytes, size_t *size)
+bool input_file_read_up_to(const char *path, size_t most, uint8_t **bytes, size_t *size)
 {
     *bytes = NULL;
     *size = 0;
     FILE *stream = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
     if (!stream)
         return message_fail("%s: %s", path, strerror(errno));
-    int cause = read_stream(stream, bytes, size);
+    int cause = read_stream(stream, most, bytes, size);
     if (stream != stdin)
         fclose(stream);
     if (!cause)
@@ -51,6 +51,11 @@ bool input_file_read(const char *path, uint8_t **bytes, size_t *size)
     free(*bytes);
     *bytes = NULL;
     if (cause == EFBIG)
-        return message_fail("%s: too large: the limit is %d MB", input_file_name(path), INPUT_FILE_MOST_BYTES >> 20);
+        return message_fail("%s: too large: the limit is %zu MB", input_file_name(path), most >> 20);
     return message_fail("%s: %s", input_file_name(path), strerror(cause));
+}
+
+bool input_file_read(const char *path, uint8_t **bytes, size_t *size)
+{
+    return input_file_read_up_to(path, INPUT_FILE_MOST_BYTES, bytes, size);
 }

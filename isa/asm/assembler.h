@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-enum { ASM_LATEST_REVISION = 21 };
+enum { ASM_LATEST_REVISION = 21, ASM_MAX_FILE_BYTES = 32 << 20 };
 
 typedef struct {
     const char *name; /* for messages; included files are found beside it */

@@ -77,7 +77,7 @@ static asm_file *adopt_text(assembler *as, const char *name, const char *text, s
 asm_file *asm_add_file(assembler *as, const char *name, const char *text, size_t size)
 {
     if (size > ASM_MAX_FILE_BYTES)
-        asm_stop(as, "%s is larger than %d MB", name, ASM_MAX_FILE_BYTES >> 20);
+        asm_stop(as, "%s: too large: the limit on a source file is %d MB", name, ASM_MAX_FILE_BYTES >> 20);
     return adopt_text(as, name, asm_copy_text(as, text, size), size);
 }
 
@@ -182,7 +182,7 @@ static char *read_file(assembler *as, const char *path, size_t most, size_t *siz
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
         asm_stop(as, "cannot include %s: it is not a regular file", path);
     if ((uint64_t)status.st_size > most)
-        asm_stop(as, "cannot include %s: it is larger than %zu MB", path, most >> 20);
+        asm_stop(as, "cannot include %s: too large: the limit is %zu MB", path, most >> 20);
     char *bytes = asm_allocate(as, (size_t)status.st_size + 1);
     FILE *file = fopen(path, "rb");
     if (!file)

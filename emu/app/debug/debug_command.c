@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+enum { MOST_LINE_BYTES = 64 << 10 };
+
 static const command_option options[] = {
     {"script", 0, "FILE", "take the commands from there, and stop at an error"},
     {"from-frame", 0, "N", "run that many frames, at full speed, before the first command"},
@@ -46,15 +48,17 @@ static bool run_script_line(void *context, char *text)
 static bool run_pipe(debugger *session)
 {
     bool worked = true;
-    char *line = NULL;
-    size_t room = 0;
-    for (size_t number = 1; !session->has_quit && getline(&line, &room, stdin) >= 0; number++) {
+    char line[MOST_LINE_BYTES + sizeof "\n"];
+    for (size_t number = 1; !session->has_quit && fgets(line, sizeof line, stdin); number++) {
+        if (!strchr(line, '\n') && !feof(stdin))
+            return message_fail("standard input:%zu: %s", number,
+                                strlen(line) > MOST_LINE_BYTES ? "too long: the limit on a line is 64 KB"
+                                                               : "a zero byte: this is not text");
         bool may_repeat;
         line[strcspn(line, "\r\n")] = '\0';
         if (!run_line(session, line, &may_repeat))
             worked = *session->error.message && message_fail("standard input:%zu: %s", number, session->error.message);
     }
-    free(line);
     return worked;
 }
 
