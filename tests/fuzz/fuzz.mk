@@ -37,8 +37,12 @@ $(FUZZ_SUPPORT) $(BUILD)/tests/fuzz/fuzzer.o: | test-packages
 $(FUZZ_REPLAY): %: %.o $(FUZZ_SUPPORT) $(FUZZ_LIBRARIES)
 	$(LINK)
 
+# Calls that take a path, and that fence.c does not have because the product does not make them.
+FUZZ_UNFENCED = chdir|chown|creat|freopen|mkfifo|mkostemp|nftw|scandir|truncate|utimes|(open|mkdir|rename|unlink|link|fstat)at
+
 $(BUILD)/fuzzer: private LDFLAGS += -fsanitize=fuzzer
 $(BUILD)/fuzzer: $(BUILD)/tests/fuzz/fuzzer.o $(FUZZ_SUPPORT) $(FUZZ_LIBRARIES)
+	@! nm -u $(filter $(BUILD)/libfenced_%,$^) | grep -E ' U ($(FUZZ_UNFENCED))$$' || ! echo 'Add that to fence.c.' >&2
 	$(LINK)
 
 -include $(FUZZ_SUPPORT:.o=.d) $(BUILD)/tests/fuzz/fuzzer.d
