@@ -5,7 +5,8 @@
 
 /* ESC, and CSI as UTF-8. */
 #define ODD "\033\302\233"
-#define PROGRAM "odd" ODD ".elf"
+#define PROGRAM "odd\033\302\233.elf"
+#define OTHER "other\033\302\233.elf"
 
 enum { MOST_WORDS = 8 };
 
@@ -20,9 +21,9 @@ static void make_files(void)
     cli_write_text("source.s", source);
     ck_assert_int_eq(ARIES("as", "source.s", "-o", PROGRAM).status, 0);
     containers_patch(PROGRAM, "QQQ", ODD);
-    cli_copy(PROGRAM, "other" ODD ".elf");
+    cli_copy(PROGRAM, OTHER);
     TOOL("zip", "-q", "one.zip", PROGRAM);
-    TOOL("zip", "-q", "two.zip", PROGRAM, "other" ODD ".elf");
+    TOOL("zip", "-q", "two.zip", PROGRAM, OTHER);
     cli_write_text("commands", "break $20300008\ncontinue\nbt\ndisas\ninfo breakpoints\ninfo cores\ninfo pipeline\n"
                                "print pc\ndelete\ncontinue\n");
     cli_write_text("suite.ini", "[a" ODD "]\nprogram = " PROGRAM "\nbare = yes\nmax_cycles = 1\n");

@@ -28,7 +28,7 @@ static const struct {
     {{RUN, "--input", "file"}, "256 MB", "120 sta", "file:1:", "file", ""},
     {{RUN, "--timing", "file"}, "256 MB", "dma_request =", "file:1:", "file", ""},
     {{"check", "--bare", "halt.s", "--suppress", "file"}, "256 MB", "dirty-re", "file:1:", "file", ""},
-    {{"debug", "--bare", "halt.s", "--script", "file"}, "256 MB", "brea", "file:1:", "file", ""},
+    {{"debug", "--bare", "halt.s", "--script", "file"}, "256 MB", "watch 1 +", "file:1:", "file", ""},
     {{"controls", "file"}, "256 MB", "[keyboard]\nup", "file:2:", "file", ""},
     {{"test", "file"}, "256 MB", "[a]\nprogr", "file:2:", "file", ""},
     {{"test", "suite.ini"}, "256 MB", "\x89PNG\r\n", "not a PNG", "file", CASE "frames = 1\nmask = file\n"},

@@ -75,12 +75,12 @@ void _mark_point(const char *file, int line)
     (void)file, (void)line;
 }
 
-void _ck_assert_failed(const char *file, int line, const char *expression, const char *format, ...)
+void _ck_assert_failed(const char *file, int line, const char *expr, const char *msg, ...)
 {
     va_list arguments;
-    va_start(arguments, format);
+    va_start(arguments, msg);
     dprintf(STDERR_FILENO, "%s:%d: ", file, line);
-    vdprintf(STDERR_FILENO, format ? format : expression, arguments);
+    vdprintf(STDERR_FILENO, msg ? msg : expr, arguments);
     dprintf(STDERR_FILENO, "\n");
     va_end(arguments);
     abort();
