@@ -35,7 +35,7 @@ enum { SHORT_NAME_BYTES = 8, STRINGS_SIZE_BYTES = 4 };
 enum { FLAG_DUMMY = 0x01, FLAG_NO_LOAD = 0x02, FLAG_TEXT = 0x20, FLAG_DATA = 0x40, FLAG_BSS = 0x80, FLAG_INFO = 0x200 };
 enum { ALIGNMENT_DEFLATED = 1 }; /* zcoff adds this to the alignment of a section that it compresses */
 enum { CLASS_EXTERNAL = 2, CLASS_STATIC = 3, CLASS_LABEL = 6 };
-enum { IN_NO_SECTION = 0, IS_ABSOLUTE = -1, TYPE_NONE = 0, TYPE_INT = 4 };
+enum { IN_NO_SECTION = 0, IS_ABSOLUTE = -1, TYPE_NONE = 0 };
 
 /* The flags that the vendor's tools give every executable. */
 enum { EXECUTABLE_FILE_FLAGS = 0x4006 };
