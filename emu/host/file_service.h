@@ -9,6 +9,7 @@
 #include "emu/host/file_host.h"
 
 enum { FILE_STANDARD_STREAMS = 3 }; /* descriptors 0 to 2; the slots come after those */
+enum { FILE_MODE_READ = 1 << 0, FILE_MODE_WRITE = 1 << 1, FILE_MODE_APPEND = 1 << 2 };
 
 typedef struct {
     uint32_t mode; /* 0 if the slot is free */
