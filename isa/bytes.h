@@ -15,7 +15,7 @@ static inline uint32_t isa_get32(const uint8_t *bytes)
 }
 
 /* Writes the low `size` bytes of `value`. */
-static inline void isa_put(uint8_t *bytes, uint32_t size, uint32_t value)
+static inline void isa_put_bytes(uint8_t *bytes, uint32_t size, uint32_t value)
 {
     for (uint32_t i = 0; i < size; i++)
         bytes[i] = (uint8_t)(value >> (8 * (size - 1 - i)));

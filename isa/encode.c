@@ -49,7 +49,7 @@ static size_t encode_slot(const isa_packet *packet, uint8_t slot, bool is_last, 
 {
     if (slot >= ISA_UNIT_COUNT) {
         uint32_t word = slot == ISA_SLOT_PAD ? ISA_PAD_WORD : ISA_BREAKPOINT_WORD;
-        isa_put(bytes, 2, is_last ? word | ISA_PAD_IS_LAST : word);
+        isa_put_bytes(bytes, 2, is_last ? word | ISA_PAD_IS_LAST : word);
         return 2;
     }
     const isa_form *form = &isa_forms[packet->unit[slot].form];
@@ -57,11 +57,11 @@ static size_t encode_slot(const isa_packet *packet, uint8_t slot, bool is_last, 
     if (!isa_encode_instruction(&packet->unit[slot], &bits))
         return 0;
     if (isa_form_has_prefix(form)) {
-        isa_put(bytes, 4, (uint32_t)(bits >> ISA_PREFIX_AT));
+        isa_put_bytes(bytes, 4, (uint32_t)(bits >> ISA_PREFIX_AT));
         bytes += 4;
     }
     if (form->size % 4 == 0) {
-        isa_put(bytes, 4, (uint32_t)bits | (is_last ? ISA_LONG_IS_LAST : 0));
+        isa_put_bytes(bytes, 4, (uint32_t)bits | (is_last ? ISA_LONG_IS_LAST : 0));
         return form->size;
     }
     uint32_t word = (uint32_t)bits >> ISA_FIRST_WORD_AT;
@@ -69,7 +69,7 @@ static size_t encode_slot(const isa_packet *packet, uint8_t slot, bool is_last, 
         word |= (packet->dec[0] ? ISA_DEC_RC0 : 0) | (packet->dec[1] ? ISA_DEC_RC1 : 0);
     if (slot == ISA_ALU && !is_last)
         return 0;
-    isa_put(bytes, 2, is_last && slot != ISA_ALU ? word | ISA_SHORT_IS_LAST : word);
+    isa_put_bytes(bytes, 2, is_last && slot != ISA_ALU ? word | ISA_SHORT_IS_LAST : word);
     return form->size;
 }
 

@@ -20,11 +20,16 @@ void mpe_power_on(mpe_core *core, unsigned index, aries_chip_model model)
     mpe_reset(core);
 }
 
+void mpe_set_cc(mpe_core *core, uint32_t cc)
+{
+    isa_put_cc(mpe_landing_at_once(core), cc);
+}
+
 /* The choice of clock is taken to outlast a reset. */
 void mpe_reset(mpe_core *core)
 {
     memset(core->r, 0, sizeof core->r);
-    isa_put_cc(mpe_landing_at_once(core), ISA_C0Z | ISA_C1Z);
+    mpe_set_cc(core, ISA_C0Z | ISA_C1Z);
     core->now.count = core->now.ports = core->late.count = 0;
     core->mpectl = MPECTL_WAS_RESET | (core->mpectl & MPECTL_DOUBLE_SPEED);
     core->excephalten = EXCEPTION_ALL;

@@ -90,7 +90,7 @@ static void visit_registers(state_walk *walk, mpe_core *core)
            ANY(core->fresh_exceptions.bits), ALL(core->dma_packet));
     if (!walk->is_loading)
         return;
-    isa_put_cc(mpe_landing_at_once(core), cc);
+    mpe_set_cc(core, cc);
     state_require(walk, (core->intvec1 | core->intvec2) % 2 == 0, "an interrupt vector is odd");
     state_require(walk, walk->chip->model == ARIES_CHIP_3 || !(core->mpectl & MPECTL_DOUBLE_SPEED),
                   "an Aries 2 runs at 108 MHz");

@@ -31,7 +31,7 @@ static void write_number(assembler *as, void *subject)
     int64_t limit = INT64_C(1) << (8 * fixup->width);
     if ((int32_t)number >= limit || (int32_t)number < -limit / 2)
         asm_warn(as, "%d does not fit in %d bits, and only the lowest are kept", (int32_t)number, 8 * fixup->width);
-    isa_put(fixup->bytes, fixup->width, number);
+    isa_put_bytes(fixup->bytes, fixup->width, number);
 }
 
 void asm_apply_fixups(assembler *as)

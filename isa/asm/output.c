@@ -8,14 +8,14 @@
 static void write_pads(uint8_t *bytes, uint32_t size)
 {
     for (uint32_t at = 0; at < size; at += 2)
-        isa_put(bytes + at, 2, ISA_PAD_WORD);
+        isa_put_bytes(bytes + at, 2, ISA_PAD_WORD);
 }
 
 static void write_nop(uint8_t *bytes, uint32_t size)
 {
     write_pads(bytes, size);
     if (size > 0)
-        isa_put(bytes + size - 2, 2, ISA_PAD_WORD | ISA_PAD_IS_LAST);
+        isa_put_bytes(bytes + size - 2, 2, ISA_PAD_WORD | ISA_PAD_IS_LAST);
 }
 
 /* Fills the `size` bytes before `end`, which is at `address`. Packets within 16-byte blocks always fit. */

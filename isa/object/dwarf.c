@@ -21,7 +21,7 @@ const char *const DWARF_SECTION_NAMES[DWARF_SECTION_COUNT] = {".debug_abbrev", "
 static void put(FILE *stream, uint32_t size, uint32_t value)
 {
     uint8_t bytes[sizeof value];
-    isa_put(bytes, size, value);
+    isa_put_bytes(bytes, size, value);
     fwrite(bytes, 1, size, stream);
 }
 
@@ -137,7 +137,7 @@ bool dwarf_describe_lines(const program_image *image, dwarf_section sections[DWA
         if (fclose(stream) != 0 || has_failed)
             return false;
         if (i == DWARF_INFO || i == DWARF_LINES)
-            isa_put((uint8_t *)sections[i].bytes, LENGTH_BYTES, (uint32_t)(sections[i].size - LENGTH_BYTES));
+            isa_put_bytes((uint8_t *)sections[i].bytes, LENGTH_BYTES, (uint32_t)(sections[i].size - LENGTH_BYTES));
     }
     return true;
 }

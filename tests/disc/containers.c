@@ -40,8 +40,8 @@ static void write_after(const char *to, uint8_t header[ROOM], size_t size, cli_f
 void containers_sign(const char *from, const char *to)
 {
     uint8_t bytes[ROOM] = "Bles\0\1";
-    isa_put(bytes + 0x50, 4, SIGNED_BYTES);
-    isa_put(bytes + 0x5c, 4, 0x70);
+    isa_put_bytes(bytes + 0x50, 4, SIGNED_BYTES);
+    isa_put_bytes(bytes + 0x5c, 4, 0x70);
     memset(bytes + 0x70, 0x89, 0x11a);
     write_after(to, bytes, SIGNED_BYTES, cli_read(from));
 }
@@ -49,8 +49,8 @@ void containers_sign(const char *from, const char *to)
 static void put_record(uint8_t *record, const char *name, uint32_t offset, size_t size)
 {
     memcpy(record, name, strlen(name) + 1);
-    isa_put(record + 16, 4, offset);
-    isa_put(record + 20, 4, (uint32_t)size);
+    isa_put_bytes(record + 16, 4, offset);
+    isa_put_bytes(record + 20, 4, (uint32_t)size);
 }
 
 void containers_make_cd(const char *from, const char *to)

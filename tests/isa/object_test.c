@@ -101,8 +101,8 @@ enum { RODATA_HEADER = 72, COMM_HEADER = 116, RUN_ADDRESS = 12, SIZE = 16, SYMBO
 START_TEST(coff_section_can_be_an_overlay_or_have_no_contents)
 {
     program_file file = sample_file(LINKED_COFF);
-    isa_put(file.bytes + RODATA_HEADER + RUN_ADDRESS, 4, 0x20100000);
-    isa_put(file.bytes + COMM_HEADER + SIZE, 4, 0x10000000);
+    isa_put_bytes(file.bytes + RODATA_HEADER + RUN_ADDRESS, 4, 0x20100000);
+    isa_put_bytes(file.bytes + COMM_HEADER + SIZE, 4, 0x10000000);
     program_image image = parse_or_fail(&file);
     ck_assert_uint_eq(image.sections[1].load_address, 0x80010144);
     ck_assert_uint_eq(image.sections[1].run_address, 0x20100000);
@@ -175,7 +175,7 @@ static const struct {
 START_TEST(refusal_gives_the_cause)
 {
     program_file file = sample_file(DAMAGE[_i].original);
-    isa_put(file.bytes + DAMAGE[_i].offset, DAMAGE[_i].size, DAMAGE[_i].value);
+    isa_put_bytes(file.bytes + DAMAGE[_i].offset, DAMAGE[_i].size, DAMAGE[_i].value);
     require_refusal(&file, DAMAGE[_i].cause);
 }
 END_TEST
@@ -210,9 +210,9 @@ static program_file compressed_file(const uint8_t *contents, uint32_t size)
 {
     enum { HEADER = FILE_BYTES + OPTIONAL_BYTES, CONTENTS = HEADER + SECTION_BYTES };
     program_file file = {{0x01, 0x20, 0, 1, [FILE_OPTIONAL_SIZE + 1] = OPTIONAL_BYTES}, CONTENTS + size};
-    isa_put(file.bytes + HEADER + SECTION_SIZE, 4, size);
-    isa_put(file.bytes + HEADER + SECTION_DATA, 4, CONTENTS);
-    isa_put(file.bytes + HEADER + SECTION_ALIGNMENT, 2, 32 | ALIGNMENT_DEFLATED);
+    isa_put_bytes(file.bytes + HEADER + SECTION_SIZE, 4, size);
+    isa_put_bytes(file.bytes + HEADER + SECTION_DATA, 4, CONTENTS);
+    isa_put_bytes(file.bytes + HEADER + SECTION_ALIGNMENT, 2, 32 | ALIGNMENT_DEFLATED);
     memcpy(file.bytes + CONTENTS, contents, size);
     return file;
 }
@@ -237,13 +237,13 @@ START_TEST(counts_of_sections_and_symbols_have_limits)
     static uint8_t bytes[BYTES] = {0x01, 0x20, [FILE_OPTIONAL_SIZE + 1] = OPTIONAL_BYTES};
     program_image image;
     isa_error error;
-    isa_put(bytes + FILE_SECTION_COUNT, 2, IMAGE_MOST_SECTIONS + 1);
+    isa_put_bytes(bytes + FILE_SECTION_COUNT, 2, IMAGE_MOST_SECTIONS + 1);
     ck_assert(!image_parse(bytes, BYTES, &image, &error));
     ck_assert_str_eq(error.message, "too many sections: the limit is 2048");
 
-    isa_put(bytes + FILE_SECTION_COUNT, 2, 0);
-    isa_put(bytes + FILE_SYMBOLS, 4, SYMBOLS_AT);
-    isa_put(bytes + FILE_SYMBOL_COUNT, 4, IMAGE_MOST_SYMBOLS + 1);
+    isa_put_bytes(bytes + FILE_SECTION_COUNT, 2, 0);
+    isa_put_bytes(bytes + FILE_SYMBOLS, 4, SYMBOLS_AT);
+    isa_put_bytes(bytes + FILE_SYMBOL_COUNT, 4, IMAGE_MOST_SYMBOLS + 1);
     static const uint8_t symbol[SYMBOL_BYTES] = {'s', [SYMBOL_SECTION + 1] = 1, [SYMBOL_CLASS] = CLASS_EXTERNAL};
     for (size_t i = 0; i <= IMAGE_MOST_SYMBOLS; i++)
         memcpy(bytes + SYMBOLS_AT + i * SYMBOL_BYTES, symbol, SYMBOL_BYTES);

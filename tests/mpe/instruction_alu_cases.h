@@ -136,13 +136,13 @@ static const instruction_case ARITHMETIC_CASES[] = {
     {"r1=80000000", "msb r1,r2", "r2=1f z"},
 
 /* The low halves neither carry nor borrow, and are cleared. */
-#define LANES "v1=1ffff,7fff8000,ffff0000,40001 v2=10ffff,18000,20000,30000"
-    {LANES, "add_sv v1,v2", "v2=110000,80000000,10000,70000"},
-    {LANES, "add_sv v1,v2,v3", "v3=110000,80000000,10000,70000"},
-    {LANES, "add_p v1,v2,v3", "v3=110000,80000000,10000"},
-    {LANES, "sub_sv v1,v2", "v2=f0000,80020000,30000,ffff0000"},
-    {LANES, "sub_sv v1,v2,v3", "v3=f0000,80020000,30000,ffff0000"},
-    {LANES, "sub_p v1,v2,v3", "v3=f0000,80020000,30000"},
+#define TWO_VECTORS "v1=1ffff,7fff8000,ffff0000,40001 v2=10ffff,18000,20000,30000"
+    {TWO_VECTORS, "add_sv v1,v2", "v2=110000,80000000,10000,70000"},
+    {TWO_VECTORS, "add_sv v1,v2,v3", "v3=110000,80000000,10000,70000"},
+    {TWO_VECTORS, "add_p v1,v2,v3", "v3=110000,80000000,10000"},
+    {TWO_VECTORS, "sub_sv v1,v2", "v2=f0000,80020000,30000,ffff0000"},
+    {TWO_VECTORS, "sub_sv v1,v2,v3", "v3=f0000,80020000,30000,ffff0000"},
+    {TWO_VECTORS, "sub_p v1,v2,v3", "v3=f0000,80020000,30000"},
 };
 
 static const instruction_case LOGIC_CASES[] = {

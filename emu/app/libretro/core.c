@@ -342,7 +342,7 @@ bool retro_serialize(void *data, size_t size)
     bool fits = LENGTH_BYTES + length <= size;
     if (fits) {
         uint8_t *bytes = data;
-        isa_put(bytes, LENGTH_BYTES, (uint32_t)length);
+        isa_put_bytes(bytes, LENGTH_BYTES, (uint32_t)length);
         memcpy(bytes + LENGTH_BYTES, state, length);
         memset(bytes + LENGTH_BYTES + length, 0, size - LENGTH_BYTES - length);
     }

@@ -49,7 +49,7 @@ void save_ram_take(save_ram *saves, aries_machine *machine)
     size_t size = look_at(saves, machine);
     if (size == 0 || saves->is_refused)
         return;
-    isa_put(saves->bytes, SAVE_RAM_LENGTH_BYTES, (uint32_t)size);
+    isa_put_bytes(saves->bytes, SAVE_RAM_LENGTH_BYTES, (uint32_t)size);
     memcpy(saves->bytes + SAVE_RAM_LENGTH_BYTES, saves->seen, size);
     memcpy(saves->given, saves->bytes, SAVE_RAM_BYTES);
 }
