@@ -2,9 +2,9 @@
 #include "emu/aries.h"
 #include "tests/packaging/shell.h"
 
-/* Everything is built already, and the flags of the make that runs the tests are not meant for this one. */
+/* Everything is built already, and the flags and folders of the make that runs the tests are not for this one. */
 #define PRELUDE                                                                                                  \
-    "unset MAKEFLAGS MFLAGS MAKELEVEL\n"                                                                         \
+    "unset MAKEFLAGS MFLAGS MAKELEVEL BUILD PREFIX DESTDIR BINDIR LIBDIR INCLUDEDIR DATADIR\n"                   \
     "aries_make() { make -s -C \"$PROJECT\" -o all BUILD='" ARIES_BUILD "' LDCONFIG=true \"$@\" >/dev/null; }\n" \
     "prefix=$PWD/prefix; export PKG_CONFIG_PATH=\"$prefix/lib/pkgconfig\"\n"
 #define INSTALL "aries_make install PREFIX=\"$prefix\"\n"
