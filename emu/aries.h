@@ -98,7 +98,10 @@ typedef enum {
 
 void aries_set_engine(aries_machine *machine, aries_engine engine);
 
-/* The folder that stands for the disc's NUON folder. Without one the guest can open no file. */
+/*
+ * The folder that stands for the disc's NUON folder. With NULL, the default, the guest sees the image or archive that
+ * its program came from, and otherwise no file.
+ */
 bool aries_set_root(aries_machine *machine, const char *folder, bool writable, aries_error *error);
 
 typedef enum {
@@ -111,8 +114,7 @@ typedef void aries_writer(void *context, aries_stream stream, const char *bytes,
 
 void aries_set_writer(aries_machine *machine, aries_writer *writer, void *context);
 
-/* Takes `frames` pairs of left and right samples, `rate` to a second. Silence comes too, so sound keeps the guest's
- * time. */
+/* Takes `frames` pairs of left and right samples, `rate` to a second. Silence comes too, to keep the guest's time. */
 typedef void aries_listener(void *context, const int16_t *samples, size_t frames, uint32_t rate);
 
 /* The listener, which may be NULL, has had all the sound so far whenever a run returns. The rate may change. */
@@ -161,8 +163,7 @@ typedef enum {
 /* Runs to the end of the field, or until `cycle_limit` bus cycles have passed since reset. The field wins a tie. */
 aries_stop aries_run_frame(aries_machine *machine, uint64_t cycle_limit);
 
-/* Each runs for that many more, and then returns ARIES_STOP_FRAME or ARIES_STOP_CYCLES, unless the guest stops first.
- */
+/* Each runs for that many more, and returns ARIES_STOP_FRAME or ARIES_STOP_CYCLES, unless the guest stops first. */
 aries_stop aries_run_frames(aries_machine *machine, uint64_t frames);
 aries_stop aries_run_cycles(aries_machine *machine, uint64_t cycles);
 
@@ -240,8 +241,7 @@ typedef struct {
     const uint8_t *pixels; /* Y, Cr, Cb and alpha; an index into the CLUT is given as Y */
 } aries_buffer;
 
-/* What SDRAM now holds in the rectangle that a channel last showed. NULL if the channel is off, or there is no memory.
- */
+/* What SDRAM now holds in the rectangle that a channel last showed. NULL if it is off, or there is no memory. */
 const aries_buffer *aries_get_buffer(aries_machine *machine, aries_channel channel);
 
 /* Memory and registers */
