@@ -20,6 +20,7 @@ static const struct {
     {"emu/app/debug/a.c", "\"emu/tools/traps.h\"", true},
     {"emu/tools/a.c", "\"emu/observe.h\"", true},
     {"emu/tools/a.c", "\"emu/machine.h\"", false},
+    {"emu/tools/a.c", "\"emu/app/message.h\"", false},
     {"emu/app/a.c", "\"video/png.h\"", false},
     {"tests/mpe/a.c", "\"emu/machine.h\"", true},
 };
