@@ -12,22 +12,34 @@
 
 enum { BUFFER_BYTES = 4096 };
 
+/* libarchive takes a whole directory into memory before it gives the first header, however large that claims to be. */
+enum { MOST_DIRECTORY_BYTES = 64 << 20 };
+
 typedef struct {
     disc_volume *volume;
     struct archive *archive;
     uint64_t position;
-    bool has_failed; /* in reading the source, and `error` says how */
+    size_t held_bytes; /* read since libarchive last returned anything */
+    bool has_failed;   /* in reading the source, and `error` says how */
     isa_error *error;
     locale_t locale, old_locale;
     uint8_t buffer[BUFFER_BYTES];
 } archive_walk;
+
+static bool hold(archive_walk *walk, size_t count)
+{
+    walk->held_bytes += count;
+    return walk->held_bytes <= MOST_DIRECTORY_BYTES ||
+           isa_fail(walk->error, "too large: the limit on the directory of an image or an archive is %d MB",
+                    MOST_DIRECTORY_BYTES >> 20);
+}
 
 static la_ssize_t read_more(struct archive *archive, void *context, const void **bytes)
 {
     (void)archive;
     archive_walk *walk = context;
     size_t count = source_bytes_at(walk->volume->source, walk->position, sizeof walk->buffer);
-    if (!source_read(walk->volume->source, walk->position, walk->buffer, count, walk->error)) {
+    if (!hold(walk, count) || !source_read(walk->volume->source, walk->position, walk->buffer, count, walk->error)) {
         walk->has_failed = true;
         return ARCHIVE_FATAL;
     }
@@ -98,6 +110,7 @@ static void end_walk(archive_walk *walk)
 static bool next_header(archive_walk *walk, struct archive_entry **header)
 {
     int status = archive_read_next_header(walk->archive, header);
+    walk->held_bytes = 0;
     if (status == ARCHIVE_EOF)
         *header = NULL;
     return status >= ARCHIVE_WARN || fail_in_libarchive(walk);
@@ -168,8 +181,10 @@ static bool read_through(archive_walk *walk, const volume_entry *entry)
     uint8_t bytes[BUFFER_BYTES];
     la_ssize_t count = 0;
     uint64_t total = 0;
-    while (header && total <= entry->size && (count = archive_read_data(walk->archive, bytes, sizeof bytes)) > 0)
+    while (header && total <= entry->size && (count = archive_read_data(walk->archive, bytes, sizeof bytes)) > 0) {
         total += (uint64_t)count;
+        walk->held_bytes = 0;
+    }
     if (count < 0)
         return fail_in_libarchive(walk);
     return total == entry->size || isa_fail(walk->error, "corrupt: it is not of the size that the archive gives");

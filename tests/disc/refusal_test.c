@@ -114,6 +114,19 @@ START_TEST(chain_in_a_udf_image_has_a_limit)
     assert_refused("disc.udf", "the limit on sectors");
 }
 
+/* ECMA-119 8.4.18 and 9.1.4: the root folder claims 256 MB of an image that has room for it. */
+START_TEST(directory_of_an_image_has_a_limit)
+{
+    enum { DESCRIPTOR = 16, VOLUME_SECTORS = 80, ROOT_BYTES = 156 + 10, IMAGE_BYTES = 1 << 30 };
+    cli_file image = cli_read("disc.iso");
+    char *descriptor = image.text + DESCRIPTOR * DISC_SECTOR_BYTES;
+    set_little_endian(descriptor + VOLUME_SECTORS, IMAGE_BYTES / DISC_SECTOR_BYTES);
+    set_little_endian(descriptor + ROOT_BYTES, 256 << 20);
+    cli_write("disc.iso", image.text, image.size);
+    ck_assert_int_eq(truncate("disc.iso", IMAGE_BYTES), 0);
+    assert_refused("disc.iso", "the limit on the directory of an image or an archive is 64 MB");
+}
+
 START_TEST(program_with_the_wrong_checksum_is_corrupt)
 {
     TOOL("zip", "-q", "-0", "game.zip", "reader.cof");
@@ -186,5 +199,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, link_out_of_a_folder_is_not_its_program);
     tcase_add_test(tests, damage_to_a_udf_image_is_told_in_our_words_alone);
     tcase_add_test(tests, chain_in_a_udf_image_has_a_limit);
+    tcase_add_test(tests, directory_of_an_image_has_a_limit);
     return suite;
 }
