@@ -19,7 +19,7 @@ enum {
     OTHER_BUS_LONG_CYCLES = 2, /* it is 16 bits wide */
 };
 
-bool transfer_fail(dma_transfer *transfer, const dma_port *port, dma_error error, uint32_t value)
+static bool transfer_fail(dma_transfer *transfer, const dma_port *port, dma_error error, uint32_t value)
 {
     port->hooks->failed(port->chip, transfer->bus, transfer->mpe, error, value);
     transfer->finished = transfer->failed = true;

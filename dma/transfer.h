@@ -60,7 +60,6 @@ static inline uint32_t transfer_beats_within(uint64_t span, uint32_t spacing, ui
     return span >= (uint64_t)most * spacing ? most : (uint32_t)span / spacing + 1;
 }
 
-bool transfer_fail(dma_transfer *transfer, const dma_port *port, dma_error error, uint32_t value);
 bool transfer_read(dma_transfer *transfer, const dma_port *port, uint32_t address, uint8_t *bytes, unsigned longs);
 bool transfer_write(dma_transfer *transfer, const dma_port *port, uint32_t address, const uint8_t *bytes,
                     unsigned longs);

@@ -41,7 +41,8 @@ bool results_has_mark(const json_t *test_case, const char *mark)
     return false;
 }
 
-case_outcome results_outcome(const json_t *test_case)
+/* A case that was expected to fail fails if it passes, or if it could not be tried. */
+static case_outcome outcome_of(const json_t *test_case)
 {
     if (!case_has_word(test_case, "expect", "fail") || results_has_mark(test_case, MARK_UNTRIED))
         return failure_count(test_case) ? OUTCOME_FAILED : OUTCOME_PASSED;
@@ -52,7 +53,7 @@ size_t results_count(const json_t *cases, case_outcome outcome)
 {
     size_t count = 0;
     for (size_t i = 0; i < json_array_size(cases); i++)
-        count += results_outcome(json_array_get(cases, i)) == outcome;
+        count += outcome_of(json_array_get(cases, i)) == outcome;
     return count;
 }
 
@@ -70,8 +71,8 @@ static void print_indented(const char *before, const char *text, const char *aft
 
 void results_print_case(const json_t *test_case, FILE *file)
 {
-    bool has_failed = results_outcome(test_case) == OUTCOME_FAILED;
-    fprintf(file, "%-5s ", outcome_words[results_outcome(test_case)]);
+    bool has_failed = outcome_of(test_case) == OUTCOME_FAILED;
+    fprintf(file, "%-5s ", outcome_words[outcome_of(test_case)]);
     message_put_escaped(case_text(test_case, "name"), file);
     fputc('\n', file);
     for (size_t i = 0; i < json_array_size(part_of(test_case, "updated")); i++)
@@ -94,7 +95,7 @@ static void put_attribute(const char *name, const char *value, FILE *file)
 
 static void print_junit_case(const char *suite, const json_t *test_case, FILE *file)
 {
-    case_outcome outcome = results_outcome(test_case);
+    case_outcome outcome = outcome_of(test_case);
     const char *element = outcome == OUTCOME_FAILED ? "failure" : "skipped";
     fputs("    <testcase", file);
     put_attribute("name", case_text(test_case, "name"), file);
@@ -158,7 +159,7 @@ static void print_pictures(const char *stem, FILE *file)
 
 static void print_html_case(const json_t *test_case, FILE *file)
 {
-    case_outcome outcome = results_outcome(test_case);
+    case_outcome outcome = outcome_of(test_case);
     const char *element = outcome == OUTCOME_FAILED ? "h3" : "div";
     fprintf(file, "<%s><b class=\"%s\">%s</b>", element, outcome_words[outcome], outcome_words[outcome]);
     markup_put_text(case_text(test_case, "name"), file);
@@ -183,7 +184,7 @@ void results_print_html(const char *suite, const json_t *cases, FILE *file)
     fprintf(file, "<p>%zu of %zu failed.</p>\n", results_count(cases, OUTCOME_FAILED), json_array_size(cases));
     for (int failed = 1; failed >= 0; failed--)
         for (size_t i = 0; i < json_array_size(cases); i++)
-            if ((results_outcome(json_array_get(cases, i)) == OUTCOME_FAILED) == failed)
+            if ((outcome_of(json_array_get(cases, i)) == OUTCOME_FAILED) == failed)
                 print_html_case(json_array_get(cases, i), file);
     fputs("</body>\n</html>\n", file);
 }

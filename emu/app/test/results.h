@@ -13,9 +13,6 @@
 
 typedef enum { OUTCOME_PASSED, OUTCOME_FAILED, OUTCOME_FAILED_AS_EXPECTED, OUTCOMES } case_outcome;
 
-/* A case that was expected to fail fails if it passes, or if it could not be tried. */
-case_outcome results_outcome(const json_t *test_case);
-
 size_t results_count(const json_t *cases, case_outcome outcome);
 
 /* Whether any failure of the case has this mark. */
