@@ -154,7 +154,7 @@ $(BENCHES) $(FIGURES): %: %.o $(BUILD)/libsupport.a $(BUILD)/libapp.a $(BUILD)/l
 	$(LINK)
 
 bench: $(BENCHES) $(BUILD)/aries
-	@for bench in $(BENCHES); do $$bench $(ARGS) || exit; done
+	@failed=0; for bench in $(BENCHES); do $$bench $(ARGS) || failed=1; done; exit $$failed
 
 sprite-figures: $(FIGURES)
 	@$(FIGURES) $(BUILD)/sprite-figures.json
