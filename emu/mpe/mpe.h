@@ -201,6 +201,8 @@ void mpe_power_on(mpe_core *core, unsigned index, aries_chip_model model);
 
 /* The reset that mpectl can ask for, which leaves memories and counters alone. */
 void mpe_reset(mpe_core *core);
+
+/* Sets the flags at once, outside any cycle. */
 void mpe_set_cc(mpe_core *core, uint32_t cc);
 
 /* Empties the pipeline, so that the core will start at `pc`. */
