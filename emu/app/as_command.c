@@ -15,13 +15,14 @@ typedef struct {
     const char *name;
     const char *extensions[2];
     bool (*write)(const program_image *image, uint8_t **bytes, size_t *size, isa_error *error);
+    content_kind kind;
 } output_format;
 
 static const output_format FORMATS[] = {
-    {"elf", {".elf", ".elf"}, image_write_elf},
-    {"coff", {".cof", ".coff"}, image_write_coff},
-    {"bin", {".bin", ".bin"}, image_write_raw},
-    {"m68k", {".hex", ".hex"}, image_write_dump},
+    {"elf", {".elf", ".elf"}, image_write_elf, CONTENT_PROGRAM},
+    {"coff", {".cof", ".coff"}, image_write_coff, CONTENT_PROGRAM},
+    {"bin", {".bin", ".bin"}, image_write_raw, CONTENT_FREE_FORM},
+    {"m68k", {".hex", ".hex"}, image_write_dump, CONTENT_PROGRAM},
 };
 
 /* What a run reads and makes. */
@@ -67,13 +68,15 @@ static bool check_outputs(const command_line *line, assembly *job)
     for (int i = 0; i < line->operand_count; i++)
         if (strcmp(line->operands[i], "-") != 0 && !spares(job, line->operands[i]))
             return false;
+    if (!choose_format(line, job) || !output_file_check_as(job->output, job->format->kind))
+        return false;
     if (!job->listing_path)
-        return choose_format(line, job);
+        return true;
     bool share_a_stream =
         output_file_is_standard_output(job->output) && output_file_is_standard_output(job->listing_path);
     if (share_a_stream || output_file_replaces(job->listing_path, job->output))
         return message_fail("%s: the listing and the output need a file each", job->listing_path);
-    return choose_format(line, job) && output_file_check(job->output) && output_file_check(job->listing_path);
+    return output_file_check_as(job->listing_path, CONTENT_LISTING);
 }
 
 static size_t collect(const command_line *line, const char *option, const char **values)
@@ -156,8 +159,10 @@ static bool write_outputs(const assembly *job)
     isa_error error;
     bool ok = job->format->write(&job->image, &bytes, &size, &error) ||
               message_fail("%s: %s", job->source.name, error.message);
-    ok = ok && (!job->listing_path || output_file_write(job->listing_path, job->listing, job->listing_size)) &&
-         output_file_write(job->output, bytes, size);
+    ok = ok &&
+         (!job->listing_path ||
+          output_file_write_as(job->listing_path, CONTENT_LISTING, job->listing, job->listing_size)) &&
+         output_file_write_as(job->output, job->format->kind, bytes, size);
     free(bytes);
     return ok;
 }

@@ -9,6 +9,7 @@ typedef struct {
     const char *folder;   /* or NULL */
     output_stream stream; /* without a file if there is none */
     int height;           /* of the stream's frames, once it has one */
+    uint64_t first, last; /* of the frames in the folder that are this run's */
     bool has_failed;
 } run_film;
 
@@ -18,7 +19,7 @@ bool film_open(run_film *film, const char *folder, const char *stream);
 /* At the end of a frame. */
 void film_add_frame(run_film *film, aries_machine *machine);
 
-/* False if any of it failed. */
-bool film_close(run_film *film);
+/* Moves other runs' frames out of the way. `start` is the frame count at which this one began. False on any failure. */
+bool film_close(run_film *film, uint64_t start);
 
 #endif

@@ -1,5 +1,7 @@
 #include "emu/app/machine_setup.h"
 
+#include "emu/app/output_file.h"
+
 #define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
 
 enum { SLOW_MHZ = 54, FAST_MHZ = 108 };
@@ -57,6 +59,7 @@ static bool apply(const machine_setup *setup, timing_end end, aries_machine *mac
     aries_set_chip(machine, setup->chip);
     aries_set_pal(machine, setup->is_pal);
     aries_set_engine(machine, setup->engine);
+    output_file_protect_guests_files(machine);
     const aries_timing_parameter *parameter;
     for (size_t index = 0; (parameter = aries_timing_parameter_at(index)); index++)
         if (!aries_set_timing(machine, parameter->name, timing_file_value(&setup->timing, index, end), error))

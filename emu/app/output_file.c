@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -111,9 +112,17 @@ typedef struct protected_file {
 
 /* Kept by name, since a file may be made anew during a run, and its old inode given to another. */
 static protected_file *protected_files;
+static void *protected_paths; /* a search tree, since a guest may open one file again and again */
+
+static int compare_paths(const void *one, const void *other)
+{
+    return strcmp(one, other);
+}
 
 bool output_file_protect(const char *path, const char *noun)
 {
+    if (tfind(path, &protected_paths, compare_paths))
+        return true;
     size_t size = strlen(path) + 1;
     protected_file *file = malloc(sizeof *file + size);
     if (!file)
@@ -121,7 +130,7 @@ bool output_file_protect(const char *path, const char *noun)
     *file = (protected_file){protected_files, noun};
     memcpy(file->path, path, size);
     protected_files = file;
-    return true;
+    return tsearch(file->path, &protected_paths, compare_paths) || message_fail("out of memory");
 }
 
 bool output_file_protect_program(const aries_program *program)
@@ -133,19 +142,54 @@ bool output_file_protect_program(const aries_program *program)
     return is_protected;
 }
 
-static bool spares_inputs(const char *path)
+static void protect_guests_file(const char *path)
+{
+    output_file_protect(path, "file that the program opened");
+}
+
+void output_file_protect_guests_files(aries_machine *machine)
+{
+    machine->files.on_open = protect_guests_file;
+}
+
+/* The input that `path` would replace, or NULL. */
+static const char *input_at(const char *path)
 {
     const char *noun = NULL;
     for (const protected_file *file = access(path, F_OK) == 0 ? protected_files : NULL; file; file = file->next)
         noun = output_file_replaces(path, file->path) ? file->noun : noun;
-    return !noun || message_fail("%s: the output would overwrite the %s", path, noun);
+    return noun;
+}
+
+bool output_file_is_protected(const char *path)
+{
+    return input_at(path) != NULL;
+}
+
+static bool may_replace(const char *path, content_kind kind)
+{
+    const char *input = input_at(path);
+    if (input)
+        return message_fail("%s: the output would overwrite the %s", path, input);
+    path_buffer target;
+    content_kind other = kind;
+    if (kind == CONTENT_UNDECLARED || is_special(path) || !follow_links(path, &target) ||
+        content_kind_may_replace(kind, target.text, &other))
+        return true;
+    return message_fail("%s: %s would overwrite %s; name another file, or delete that one first", path,
+                        content_kind_noun(kind), content_kind_noun(other));
 }
 
 bool output_file_check(const char *path)
 {
+    return output_file_check_as(path, CONTENT_UNDECLARED);
+}
+
+bool output_file_check_as(const char *path, content_kind kind)
+{
     if (standard_stream(path))
         return true;
-    if (!spares_inputs(path))
+    if (!may_replace(path, kind))
         return false;
     struct stat status;
     if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
@@ -180,7 +224,7 @@ static int open_descriptor(output_stream *stream)
 bool output_stream_open(output_stream *stream, const char *path)
 {
     *stream = (output_stream){.path = path};
-    if (!standard_stream(path) && !spares_inputs(path))
+    if (!standard_stream(path) && !may_replace(path, CONTENT_UNDECLARED))
         return false;
     int descriptor = open_descriptor(stream);
     stream->file = descriptor < 0 ? NULL : fdopen(descriptor, "w");
@@ -206,6 +250,12 @@ bool output_stream_close(output_stream *stream)
     bool replaces = stream->temporary.text[0];
     bool is_closed = fclose(stream->file) == 0;
     stream->file = NULL;
+    /* Only now is it known what the output is, and which files the guest has opened. */
+    if (!has_failed && is_closed && replaces &&
+        !may_replace(stream->path, stream->kind ? stream->kind : content_kind_of(stream->temporary.text))) {
+        unlink(stream->temporary.text);
+        return false;
+    }
     if (!has_failed && is_closed && (!replaces || rename(stream->temporary.text, stream->target.text) == 0))
         return true;
     int cause = has_failed ? stream->cause : errno;
@@ -225,9 +275,18 @@ void output_stream_abandon(output_stream *stream)
 
 bool output_file_write(const char *path, const void *bytes, size_t size)
 {
+    /* Text may be a guest's, which can look like one thing today and another tomorrow. */
+    content_kind kind = content_kind_of_bytes(bytes, size);
+    return output_file_write_as(path, content_kind_is_binary(kind) && kind != CONTENT_DATA ? kind : CONTENT_FREE_FORM,
+                                bytes, size);
+}
+
+bool output_file_write_as(const char *path, content_kind kind, const void *bytes, size_t size)
+{
     output_stream stream;
     if (!output_stream_open(&stream, path))
         return false;
+    stream.kind = kind;
     if (size)
         fwrite(bytes, 1, size, stream.file);
     output_stream_has_failed(&stream);

@@ -1,7 +1,13 @@
-/* Output files, which appear whole or not at all. "-" is standard output. Failures are printed. */
+/*
+ * Output files, which appear whole or not at all. "-" is standard output. Failures are printed.
+ *
+ * Every command writes through here, and so keeps the one rule: no output replaces a file that the run reads, or a
+ * file of another kind.
+ */
 #ifndef EMU_APP_OUTPUT_FILE_H
 #define EMU_APP_OUTPUT_FILE_H
 
+#include "emu/app/content_kind.h"
 #include "emu/aries.h"
 
 #include <limits.h>
@@ -14,11 +20,23 @@ bool output_file_protect(const char *path, const char *noun);
 /* The same for a program's file, wherever that was found, and for its source with all that it includes. */
 bool output_file_protect_program(const aries_program *program);
 
+/* The same for each of the host's files that the machine's guest opens from now on. */
+void output_file_protect_guests_files(aries_machine *machine);
+
+/* Whether `path` is one of those inputs. Prints nothing. */
+bool output_file_is_protected(const char *path);
+
 /* Whether output_file_write can be expected to work: for asking before long work. Changes nothing. */
 bool output_file_check(const char *path);
 
+/* The same for an output whose kind is known already, so that a file of another kind is refused in good time. */
+bool output_file_check_as(const char *path, content_kind kind);
+
 /* Replaces a plain file in one step. A device, a FIFO or the like is written in place. */
 bool output_file_write(const char *path, const void *bytes, size_t size);
+
+/* The same for an output whose kind is known. */
+bool output_file_write_as(const char *path, content_kind kind, const void *bytes, size_t size);
 
 typedef struct {
     char text[PATH_MAX];
@@ -30,6 +48,7 @@ typedef struct {
     const char *path;
     path_buffer target, temporary; /* the second is empty unless it replaces a file */
     int cause;                     /* of the first failure */
+    content_kind kind;
 } output_stream;
 
 bool output_stream_open(output_stream *stream, const char *path);

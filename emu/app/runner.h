@@ -23,7 +23,8 @@ typedef struct program_runner {
     run_console console;
     FILE *text; /* standard output, unless a file is to be written there */
 
-    uint64_t first_frame, first_cycle; /* where a saved state began the run */
+    const char *first_state;           /* the file of the saved state that began the run, or NULL */
+    uint64_t first_frame, first_cycle; /* where it did so */
     uint64_t frame_limit, cycle_limit; /* from reset, or ARIES_NO_LIMIT */
     uint64_t pause_cycle;              /* at which runner_run_frame returns early; 0 for none */
     void (*watch)(void *watcher);      /* called each time that it returns, or NULL */

@@ -54,17 +54,41 @@ static bool write_recording(const program_runner *runner, const char *path)
 
 static const struct {
     const char *option;
-    bool is_binary;
     bool (*write)(const program_runner *runner, const char *path); /* at the stop, or NULL */
 } outputs[] = {
-    {"report", false, report_write_json},
-    {"screenshot", true, report_write_screenshot},
-    {"record", false, write_recording},
-    {"save-state", true, session_save_state},
-    {"y4m", true, NULL},
-    {"wav", true, NULL},
-    {"flash", true, NULL},
+    {"report", report_write_json},
+    {"screenshot", report_write_screenshot},
+    {"record", write_recording},
+    {"save-state", session_save_state},
+    {"y4m", NULL},
+    {"wav", NULL},
+    {"flash", NULL},
 };
+
+/* What any command's option of that name writes. One that is not here is checked when its file is complete. */
+static content_kind kind_written_by(const char *option)
+{
+    static const struct {
+        const char *option;
+        content_kind kind;
+    } kinds[] = {
+        {"report", CONTENT_JSON},
+        {"json", CONTENT_JSON},
+        {"trace", CONTENT_JSON},
+        {"html", CONTENT_PAGE},
+        {"callgrind", CONTENT_CALL_GRAPH},
+        {"screenshot", CONTENT_PICTURE},
+        {"y4m", CONTENT_FILM},
+        {"wav", CONTENT_SOUND},
+        {"save-state", CONTENT_STATE},
+        {"record", CONTENT_INPUT_SCRIPT},
+        {"flash", CONTENT_FLASH},
+    };
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
+        if (strcmp(option, kinds[i].option) == 0)
+            return kinds[i].kind;
+    return CONTENT_UNDECLARED;
+}
 
 static const struct {
     const char *option, *noun;
@@ -131,7 +155,8 @@ static bool check_output(const command_line *line, const session_plan *plan, int
     const char *state = command_value(line, "load-state");
     if (state && strcmp(option, "save-state") != 0 && output_file_replaces(path, state))
         return message_fail("%s: --%s would overwrite the saved state", path, option);
-    if (index < OUTPUT_COUNT && outputs[index].is_binary && is_standard && isatty(STDOUT_FILENO))
+    content_kind kind = kind_written_by(option);
+    if (content_kind_is_binary(kind) && is_standard && isatty(STDOUT_FILENO))
         return message_fail("--%s will not be written to a terminal; name a file", option);
     for (int i = 0; i < index; i++) {
         const char *other = command_value(line, output_option(plan, i));
@@ -139,7 +164,7 @@ static bool check_output(const command_line *line, const session_plan *plan, int
                       (!is_standard && output_file_replaces(path, other) && !is_standard_input(other))))
             return message_fail("%s: --%s and --%s need a file each", path, output_option(plan, i), option);
     }
-    return output_file_check(path);
+    return output_file_check_as(path, kind);
 }
 
 /* A file on standard output would be spoilt by any other text. */
@@ -198,6 +223,13 @@ static bool load_machine(const session_plan *plan, program_runner *runner)
 
 bool session_save_state(const program_runner *runner, const char *path)
 {
+    if (*aries_fault_message(runner->machine) && runner->first_state &&
+        output_file_replaces(path, runner->first_state)) {
+        message_note("%s is left as it was, since the run that started from it faulted; name another file to keep the "
+                     "state at the fault",
+                     path);
+        return true;
+    }
     uint8_t *bytes = NULL;
     size_t size = 0;
     aries_error error;
@@ -230,6 +262,9 @@ static bool resume(const command_line *line, program_runner *runner)
     const aries_report *report = aries_get_report(runner->machine);
     runner->first_frame = runner->filmed_frames = report->frames;
     runner->first_cycle = report->cycles;
+    runner->first_state = path;
+    if (aries_run_frame(runner->machine, 0) == ARIES_STOP_FAULT) /* whatever the limits are */
+        runner->stop = RUN_FAULT;
     const char *conflict = machine_setup_conflict(line, &runner->setup, runner->machine);
     return !conflict ||
            message_fail("%s: it was saved with another --%s, and brings its own", input_file_name(path), conflict);
@@ -317,7 +352,7 @@ int session_close(const command_line *line, program_runner *runner, int status)
         message_note("standard output: %s", strerror(runner->console.write_error));
         status = STATUS_BAD_INPUT;
     }
-    if (!film_close(&runner->film))
+    if (!film_close(&runner->film, runner->first_frame))
         status = STATUS_BAD_INPUT;
     if (!wav_file_close(&runner->wav))
         status = STATUS_BAD_INPUT;

@@ -128,11 +128,13 @@ int file_host_find(const file_host *host, const char *relative, file_place *plac
     return folder ? -file_path_find(folder, relative, place) : find_in_disc(host, relative, place);
 }
 
-int file_host_open(const file_place *place, int flags, host_file *file)
+int file_host_open(const file_host *host, const file_place *place, int flags, host_file *file)
 {
     *file = (host_file){FILE_CLOSED, place->member};
     if (place->member)
         return 0;
+    if (host->on_open)
+        host->on_open(place->target);
     file->descriptor = open(place->target, flags | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, NEW_FILE_PERMISSIONS);
     return file->descriptor < 0 ? -errno : 0;
 }
@@ -161,7 +163,7 @@ static int open_recent(const file_host *host, const char *path, host_file *file)
     int error = -file_path_normalise(path, relative);
     error = error ? error : file_host_find(host, relative, &place);
     if (!error)
-        error = place.exists && S_ISREG(place.status.st_mode) ? file_host_open(&place, O_RDONLY, file) : -ENOENT;
+        error = place.exists && S_ISREG(place.status.st_mode) ? file_host_open(host, &place, O_RDONLY, file) : -ENOENT;
     if (error)
         return error;
     if (recent->count < RECENT_FILES)

@@ -24,7 +24,8 @@ typedef struct {
 typedef struct {
     aries_writer *writer;
     void *context;
-    char *root; /* without links; NULL if there is none */
+    void (*on_open)(const char *path); /* is told of each of the host's files that the guest opens; may be NULL */
+    char *root;                        /* without links; NULL if there is none */
     bool writable;
     nuon_disc *disc; /* the program's, or NULL */
     uint64_t written_bytes, created;
@@ -52,7 +53,7 @@ void file_host_forget_names(const file_host *host);
 int file_host_find(const file_host *host, const char *relative, file_place *place);
 
 /* `flags` are open()'s, and only read a file in a container. Returns 0. */
-int file_host_open(const file_place *place, int flags, host_file *file);
+int file_host_open(const file_host *host, const file_place *place, int flags, host_file *file);
 int file_host_close(host_file *file);
 
 int64_t file_host_size_of(const file_host *host, host_file file);

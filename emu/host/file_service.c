@@ -92,7 +92,7 @@ static int open_on_host(const file_host *host, const file_place *place, uint32_t
         host_flags |= O_CREAT | O_EXCL;
     if (writes && (flags & GUEST_O_TRUNC))
         host_flags |= O_TRUNC;
-    return file_host_open(place, host_flags, file);
+    return file_host_open(host, place, host_flags, file);
 }
 
 static int64_t open_file(bios_call *call, bios_files *files, file_host *host)

@@ -7,6 +7,7 @@
  *   64         that program's name, for messages
  *   8          XXH3 of all the other bytes of the file
  *   ...        the fields, in order: 8 bytes for a number, and an array's items at their own size
+ *   ...        if the run had stopped at a fault, "FAULT" and the message
  *
  * Numbers are little-endian.
  */
@@ -28,6 +29,7 @@ enum {
 };
 
 static const char magic[AT_VERSION] = {'A', 'R', 'I', 'E', 'S', 'T', 'A', 'T'};
+static const char fault_mark[] = {'F', 'A', 'U', 'L', 'T'};
 
 static void put_number(uint8_t *bytes, size_t size, uint64_t value)
 {
@@ -94,6 +96,17 @@ static void write_field(state_walk *walk, const state_field *field)
     stream->at += field->count * size;
 }
 
+/* It is no field, since its words depend on the program's symbols, and the state's hash must not. */
+static void write_fault(const aries_machine *machine, field_stream *stream)
+{
+    if (!machine->faulted)
+        return;
+    size_t length = strlen(machine->fault.message);
+    memcpy(stream->bytes + stream->at, fault_mark, sizeof fault_mark);
+    memcpy(stream->bytes + stream->at + sizeof fault_mark, machine->fault.message, length);
+    stream->at += sizeof fault_mark + length;
+}
+
 static uint64_t checksum_of(const uint8_t *file, size_t size)
 {
     return XXH3_64bits_withSeed(file + HEADER_BYTES, size - HEADER_BYTES, XXH3_64bits(file, AT_CHECKSUM));
@@ -117,12 +130,14 @@ bool aries_save_state(const aries_machine *machine, uint8_t **bytes, size_t *siz
     field_stream stream = {0};
     state_walk walk = state_walk_over(machine, write_field, &stream);
     state_visit(&walk);
-    size_t room = ZSTD_compressBound(stream.at);
-    stream = (field_stream){.bytes = malloc(stream.at)};
+    size_t most = stream.at + sizeof fault_mark + sizeof machine->fault.message;
+    size_t room = ZSTD_compressBound(most);
+    stream = (field_stream){.bytes = malloc(most)};
     uint8_t *file = malloc(HEADER_BYTES + room);
     size_t packed = 0;
     if (stream.bytes && file) {
         state_visit(&walk);
+        write_fault(machine, &stream);
         packed = ZSTD_compress(file + HEADER_BYTES, room, stream.bytes, stream.at, COMPRESSION_LEVEL);
     }
     free(stream.bytes);
@@ -193,7 +208,20 @@ typedef struct {
     bios_state bios;
     bios_layout layout;
     chip_options options;
+    aries_error fault; /* empty if there was none */
 } loaded_state;
+
+static void read_fault(field_stream *stream, aries_error *fault)
+{
+    if (stream->size - stream->at <= sizeof fault_mark ||
+        memcmp(stream->bytes + stream->at, fault_mark, sizeof fault_mark) != 0)
+        return;
+    stream->at += sizeof fault_mark;
+    for (size_t i = 0; i < sizeof fault->message - 1 && stream->at < stream->size; i++) {
+        uint8_t byte = stream->bytes[stream->at++];
+        fault->message[i] = (char)(byte >= ' ' && byte <= '~' ? byte : '?');
+    }
+}
 
 static bool read_fields(const uint8_t *file, size_t size, loaded_state *state, aries_error *error)
 {
@@ -213,10 +241,12 @@ static bool read_fields(const uint8_t *file, size_t size, loaded_state *state, a
         .layout = &state->layout,
         .options = &state->options,
     };
-    if (ZSTD_decompress(stream.bytes, stream.size, file + HEADER_BYTES, size - HEADER_BYTES) == stream.size)
+    if (ZSTD_decompress(stream.bytes, stream.size, file + HEADER_BYTES, size - HEADER_BYTES) == stream.size) {
         state_visit(&walk);
-    else
+        read_fault(&stream, &state->fault);
+    } else {
         state_require(&walk, false, "it does not unpack");
+    }
     state_require(&walk, stream.at == stream.size, "it has bytes after its last field");
     free(stream.bytes);
     return !walk.flaw || machine_fail(error, "damaged: %s", walk.flaw);
@@ -242,6 +272,8 @@ bool aries_load_state(aries_machine *machine, const uint8_t *bytes, size_t size,
         machine->layout = state->layout;
         machine->started_as = state->options;
         machine_forget_run(machine);
+        machine->fault = state->fault;
+        machine->faulted = state->fault.message[0];
     }
     free(state);
     return is_sound;

@@ -110,7 +110,7 @@ static const struct {
     const command *command;
     const char *words[REPLACING_WORDS];
 } replacements[] = {
-    {&run_command, {"run", CRC, "--bare", "--headless", "--save-state", "golden/old-1.png"}},
+    {&run_command, {"run", CRC, "--bare", "--headless", "--screenshot", "golden/old-1.png"}},
     {&test_command, {"test", "suite.ini", "--update", "--headless", "--jobs", "1"}},
 };
 
@@ -121,7 +121,7 @@ static void write_old_file(void)
     cli_write_text("suite.ini", "[old]\nprogram = " CRC "\nbare = yes\nframes = 1\n");
 }
 
-START_TEST(a_full_disk_leaves_the_old_state_or_golden)
+START_TEST(a_full_disk_leaves_the_old_screenshot_or_golden)
 {
     write_old_file();
     const char *const *words = replacements[_i].words;
@@ -230,7 +230,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, a_bad_output_is_refused_before_the_run, 0, COUNT(refusals));
     tcase_add_loop_test(tests, no_output_replaces_an_input_that_was_named_another_way, 0, COUNT(hidden_inputs));
     tcase_add_test(tests, a_failed_write_leaves_the_old_file_and_no_litter);
-    tcase_add_loop_test(tests, a_full_disk_leaves_the_old_state_or_golden, 0, COUNT(replacements));
+    tcase_add_loop_test(tests, a_full_disk_leaves_the_old_screenshot_or_golden, 0, COUNT(replacements));
     tcase_add_loop_test(tests, so_does_being_killed_in_the_middle_of_writing, 0, COUNT(replacements));
     tcase_add_test(tests, a_replaced_file_keeps_its_mode);
     tcase_add_test(tests, a_link_is_followed_even_to_a_new_file);
