@@ -137,7 +137,7 @@ void machine_forget_run(aries_machine *machine)
     pipeline_attach(&machine->stepper, &machine->chip);
     sound_tap_restart(&machine->sound, &machine->chip.audio, chip_cycle(&machine->chip));
     machine->faulted = false;
-    machine->fault.message[0] = '\0';
+    machine->fault.message[0] = machine->survived_fault.message[0] = '\0';
 }
 
 bool aries_load(aries_machine *machine, const aries_program *program, aries_error *error)

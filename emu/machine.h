@@ -37,6 +37,7 @@ struct aries_machine {
     notice_log notices;
     bool faulted;
     aries_error fault;
+    aries_error survived_fault; /* the first that halted a core while the program went on, or empty */
     aries_report report;
     aries_picture picture;
     aries_buffer buffer;

@@ -1,5 +1,6 @@
 /* aries check: runs a program under the checker, and lists what it found. */
 #include "emu/app/number.h"
+#include "emu/app/outcome.h"
 #include "emu/app/session.h"
 #include "emu/app/suppressions.h"
 #include "emu/tools/checker.h"
@@ -15,7 +16,8 @@ static const command_option options[] = {
 
 static void print_notes(void)
 {
-    puts("Without --frames or --cycles it checks 120 frames. Status 1 if it finds anything.\n\nFindings:");
+    puts("Without --frames or --cycles it checks 120 frames. Status 1 if it finds anything, or is "
+         "interrupted.\n\nFindings:");
     for (finding_kind kind = 0; kind < FINDING_KINDS; kind++)
         printf("  %-18s %s\n", finding_wordings[kind].name, finding_wordings[kind].summary);
 }
@@ -38,7 +40,8 @@ static void print_finding(code_map *map, const finding *found, FILE *file)
             found->count == 1 ? "time" : "times", number_grouped(found->cycle).text);
 }
 
-static int print_findings(const program_runner *runner, run_checker *checker, const suppression_list *suppressions)
+static int print_findings(const program_runner *runner, run_checker *checker, const suppression_list *suppressions,
+                          uint64_t first_cycle)
 {
     const record_set *findings = &checker->findings.all;
     size_t shown = 0;
@@ -58,9 +61,7 @@ static int print_findings(const program_runner *runner, run_checker *checker, co
         message_note("out of memory, so there may be more");
         return STATUS_BAD_INPUT;
     }
-    if (shown)
-        return STATUS_FAILED;
-    return runner->stop == RUN_FAULT ? STATUS_FAULT : STATUS_OK;
+    return shown ? STATUS_FAILED : outcome_of_examined_run(runner, first_cycle);
 }
 
 static int check(const command_line *line)
@@ -77,11 +78,12 @@ static int check(const command_line *line)
     }
     if (checker) {
         checker->assumes_misses = command_has(line, "assume-misses");
+        uint64_t first_cycle = aries_get_report(runner.machine)->cycles;
         runner_run_headless(&runner);
         for (unsigned mpe = 0; runner.stop == RUN_EXIT && mpe < ARIES_CORES; mpe++)
             checker_report_values_left(checker, mpe);
         console_start_line(&runner.console);
-        status = session_close(line, &runner, print_findings(&runner, checker, &suppressions));
+        status = session_close(line, &runner, print_findings(&runner, checker, &suppressions, first_cycle));
     }
     checker_free(checker);
     suppressions_free(&suppressions);

@@ -62,6 +62,8 @@ static json_t *core_spread_json(const core_spread *core)
     json_t *object = json_object();
     report_put(&object, "cycles", spread_json(core->cycles));
     report_put(&object, "working", spread_json(core->working));
+    report_put(&object, "working_per_picture",
+               core->working_per_picture.high ? spread_json(core->working_per_picture) : json_null());
     report_put(&object, "waiting", spread_json(core->waiting));
     report_put(&object, "packets", spread_json(core->packets));
     report_put(&object, "instructions", spread_json(core->instructions));

@@ -38,6 +38,11 @@ void runner_catch_signals(void)
         sigaction(SIGHUP, &action, NULL);
 }
 
+bool runner_was_signalled(void)
+{
+    return was_signalled;
+}
+
 bool runner_take_interrupt(void)
 {
     if (was_signalled != SIGINT)

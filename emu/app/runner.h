@@ -54,6 +54,7 @@ typedef struct program_runner {
 
 /* From now on, SIGINT, SIGTERM and SIGHUP stop a run at the end of its frame. */
 void runner_catch_signals(void);
+bool runner_was_signalled(void);
 
 /* Whether SIGINT has come since the last call. For the debugger, which goes on afterwards. */
 bool runner_take_interrupt(void);

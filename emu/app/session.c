@@ -1,6 +1,7 @@
 #include "emu/app/session.h"
 
 #include "emu/app/input_file.h"
+#include "emu/app/outcome.h"
 #include "emu/app/output_file.h"
 #include "emu/app/report.h"
 #include "emu/app/timing_range.h"
@@ -345,7 +346,7 @@ int session_close(const command_line *line, program_runner *runner, int status)
         fputc('\n', stderr);
         message_note("%s: %s", runner->name, aries_fault_message(runner->machine));
     }
-    timing_range_note_stops(runner);
+    status = outcome_close(runner, status);
     if (runner->console.write_error == EINTR) {
         clearerr(stdout); /* the user asked to stop, and was not waiting for the rest */
     } else if (runner->console.write_error) {

@@ -11,7 +11,7 @@
 #include <string.h>
 
 enum {
-    RANGE_ROWS_A_CORE = 3,
+    RANGE_ROWS_A_CORE = 4,
     MOST_ROWS = 3 + RANGE_ROWS_A_CORE * ARIES_CORES,
     MOST_COLUMNS = 8,
     CELL_BYTES = 32,
@@ -193,6 +193,10 @@ static void print_range(const program_runner *runner, FILE *stream)
             continue;
         add_core_row(&block, mpe);
         add_spread(&block, "working", core->working);
+        if (spread.flips.low) {
+            add_row(&block, "");
+            add_spread(&block, "per picture", core->working_per_picture);
+        }
         add_row(&block, "");
         add_spread(&block, "waiting", core->waiting);
         add_row(&block, "");

@@ -1,40 +1,21 @@
 #include "emu/app/timing_range.h"
 
 #include "emu/app/message.h"
-#include "emu/app/scratch_folder.h"
+#include "emu/app/outcome.h"
+#include "emu/app/rerun.h"
 
 #include <stdlib.h>
-
-static bool start_end(const program_runner *runner, timing_end end, program_runner *other)
-{
-    *other = (program_runner){
-        .name = runner->name,
-        .setup = runner->setup,
-        .frame_limit = runner->frame_limit,
-        .cycle_limit = runner->cycle_limit,
-        .script = runner->script,
-    };
-    if (runner->setup.is_writable) {
-        other->setup.root = other->scratch_root = scratch_folder_copy(runner->setup.root);
-        if (!other->scratch_root)
-            return message_fail("--timing-range with --writable needs a copy of the root for each further run");
-    }
-    other->machine = machine_setup_create(&other->setup, end);
-    aries_error error;
-    size_t flash_size = 0;
-    const uint8_t *flash = aries_get_flash(runner->machine, &flash_size);
-    return other->machine && ((aries_load(other->machine, runner->program, &error) &&
-                               (!runner->flash || aries_set_flash(other->machine, flash, flash_size, &error))) ||
-                              message_fail("%s", error.message));
-}
 
 bool timing_range_start(program_runner *runner)
 {
     runner->ends = calloc(TIMING_ENDS, sizeof *runner->ends);
     if (!runner->ends)
         return message_fail("out of memory");
-    return start_end(runner, TIMING_FAST, &runner->ends[TIMING_FAST]) &&
-           start_end(runner, TIMING_SLOW, &runner->ends[TIMING_SLOW]);
+    rerun_start start;
+    bool is_open = rerun_remember(runner, &start) && rerun_open(&start, TIMING_FAST, &runner->ends[TIMING_FAST]) &&
+                   rerun_open(&start, TIMING_SLOW, &runner->ends[TIMING_SLOW]);
+    rerun_forget(&start);
+    return is_open;
 }
 
 static timing_spread spread_of(uint64_t usual, uint64_t fast, uint64_t slow)
@@ -49,11 +30,16 @@ static timing_spread spread_of(uint64_t usual, uint64_t fast, uint64_t slow)
 static core_spread spread_of_core(const aries_core_report *usual, const aries_core_report *fast,
                                   const aries_core_report *slow)
 {
-    core_spread spread = {SPREAD(cycles),  SPREAD(working),      SPREAD(waiting),
-                          SPREAD(packets), SPREAD(instructions), {{0}}};
+    core_spread spread = {
+        SPREAD(cycles), SPREAD(working), SPREAD(waiting), SPREAD(packets), SPREAD(instructions), {{0}}, {0}};
     for (int cause = 0; cause < ARIES_STALL_CAUSES; cause++)
         spread.stalls[cause] = SPREAD(stalls[cause]);
     return spread;
+}
+
+static uint64_t per_picture(const aries_report *report, int mpe)
+{
+    return report->cores[mpe].working / report->flips;
 }
 
 run_spread timing_range_spread(const program_runner *runner)
@@ -62,22 +48,41 @@ run_spread timing_range_spread(const program_runner *runner)
     const aries_report *fast = aries_get_report(runner->ends[TIMING_FAST].machine);
     const aries_report *slow = aries_get_report(runner->ends[TIMING_SLOW].machine);
     run_spread spread = {.cycles = SPREAD(cycles), .frames = SPREAD(frames), .flips = SPREAD(flips)};
-    for (int mpe = 0; mpe < ARIES_CORES; mpe++)
+    for (int mpe = 0; mpe < ARIES_CORES; mpe++) {
         spread.cores[mpe] = spread_of_core(&usual->cores[mpe], &fast->cores[mpe], &slow->cores[mpe]);
+        if (spread.flips.low)
+            spread.cores[mpe].working_per_picture =
+                spread_of(per_picture(usual, mpe), per_picture(fast, mpe), per_picture(slow, mpe));
+    }
     return spread;
 }
 
-void timing_range_note_stops(const program_runner *runner)
+static int judge_end(const program_runner *runner, timing_end end)
 {
-    for (int end = 0; runner->ends && end < TIMING_ENDS; end++) {
-        const program_runner *other = &runner->ends[end];
-        const char *name = timing_end_names[end];
-        if (other->stop == RUN_FAULT && runner->stop != RUN_FAULT)
-            message_note("at the %s end, %s", name, aries_fault_message(other->machine));
-        else if (other->stop != runner->stop)
-            message_note("the %s end stopped with '%s', and the default with '%s'", name,
-                         runner_stop_names[other->stop], runner_stop_names[runner->stop]);
-        else if (other->stop == RUN_EXIT && aries_exit_code(other->machine) != aries_exit_code(runner->machine))
-            message_note("the %s end exited with code %d", name, aries_exit_code(other->machine));
+    const program_runner *other = &runner->ends[end];
+    const char *name = timing_end_names[end];
+    aries_error fault;
+    aries_error usual_fault;
+    if (outcome_find_fault(other, &fault) && !outcome_find_fault(runner, &usual_fault)) {
+        message_note("at the %s end, %s", name, fault.message);
+        return STATUS_FAULT;
     }
+    if (other->stop != runner->stop)
+        message_note("the %s end stopped with '%s', and the default with '%s'", name, runner_stop_names[other->stop],
+                     runner_stop_names[runner->stop]);
+    else if (other->stop == RUN_EXIT && aries_exit_code(other->machine) != aries_exit_code(runner->machine))
+        message_note("the %s end exited with code %d", name, aries_exit_code(other->machine));
+    else
+        return STATUS_OK;
+    return STATUS_FAILED;
+}
+
+int timing_range_judge(const program_runner *runner)
+{
+    int worst = STATUS_OK;
+    for (timing_end end = 0; runner->ends && end < TIMING_ENDS; end++) {
+        int status = judge_end(runner, end);
+        worst = status > worst ? status : worst;
+    }
+    return worst;
 }

@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     timing_spread cycles, working, waiting, packets, instructions;
     timing_spread stalls[ARIES_STALL_CAUSES];
+    timing_spread working_per_picture; /* zeros unless all three runs flipped */
 } core_spread;
 
 typedef struct {
@@ -24,7 +25,7 @@ typedef struct {
 
 run_spread timing_range_spread(const program_runner *runner);
 
-/* Says so if an end stopped in another way than the default did, since its figures then mean something else. */
-void timing_range_note_stops(const program_runner *runner);
+/* Returns a status: not 0, and it says why, if an end faulted or stopped in another way than the default did. */
+int timing_range_judge(const program_runner *runner);
 
 #endif

@@ -188,5 +188,7 @@ void bios_forgive_fault(aries_machine *machine, mpe_core *core)
     aries_error text;
     notices_describe_fault(machine, core, NULL, &text);
     notices_say(machine, "%s; the program went on", text.message);
+    if (!*machine->survived_fault.message)
+        machine->survived_fault = text;
     core->fault = (mpe_fault){0};
 }

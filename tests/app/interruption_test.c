@@ -45,6 +45,7 @@ START_TEST(ctrl_c_still_gives_the_results_and_the_files)
     ck_assert_msg(cli_mentions(result.out, runs[_i].text) || cli_mentions(result.err, runs[_i].text), "%.1000s%.1000s",
                   result.out.text, result.err.text);
     ck_assert_str_eq(cli_string(cli_parse_json(cli_read("file")), "stop"), "quit");
+    ck_assert_int_eq(result.status, 1);
     ck_assert_mem_eq(cli_read("sound").text, "RIFF", 4);
 }
 END_TEST

@@ -116,7 +116,7 @@ START_TEST(a_signal_quits_with_the_table_and_the_report)
     cli_result result = cli_finish(child);
     ASSERT_MENTIONS(result.err, "there is no display");
     ASSERT_MENTIONS(result.err, "working");
-    ck_assert_int_eq(result.status, 0);
+    ck_assert_int_eq(result.status, 1);
     ck_assert_str_eq(cli_string(cli_parse_json(cli_read("report.json")), "stop"), "quit");
 }
 END_TEST

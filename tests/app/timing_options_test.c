@@ -194,6 +194,7 @@ START_TEST(an_end_that_faults_is_reported)
     ck_assert_str_eq(cli_string(report, "stop"), "halt");
     ck_assert_str_eq(cli_string(range_of(report, "slow"), "stop"), "fault");
     ASSERT_MENTIONS(result.err, "at the slow end, MPE 0 faulted");
+    ck_assert_int_eq(result.status, 3);
 }
 END_TEST
 
@@ -204,6 +205,19 @@ START_TEST(an_end_that_hangs_is_held_to_the_limit)
     const json_t *report = ARIES_REPORT(&result, "race.s", "--bare", "--timing-range", "--frames", "3");
     ck_assert_int_eq(cli_integer(range_of(report, "frames"), "high"), 3);
     ASSERT_MENTIONS(result.err, "the slow end stopped with 'frames', and the default with 'halt'");
+    ck_assert_int_eq(result.status, 1);
+}
+END_TEST
+
+START_TEST(work_is_also_given_for_each_picture)
+{
+    cli_result result;
+    const json_t *report = ARIES_REPORT(&result, cli_in_project("docs/fade/slow.s"), "--timing-range", "--frames=5");
+    const json_t *each = range_of(cli_core(report, 3), "working_per_picture");
+    ck_assert_int_gt(cli_integer(report, "flips"), 1);
+    ck_assert_int_eq(cli_integer(each, "default"),
+                     cli_integer(cli_core(report, 3), "working") / cli_integer(report, "flips"));
+    ASSERT_MENTIONS(result.err, "per picture");
 }
 END_TEST
 
@@ -221,6 +235,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, the_guest_is_heard_once);
     tcase_add_test(tests, each_run_finds_the_files_as_they_were_and_only_one_changes_them);
     tcase_add_test(tests, a_root_that_is_too_large_to_copy_is_refused);
+    tcase_add_test(tests, work_is_also_given_for_each_picture);
     tcase_add_test(tests, an_end_that_faults_is_reported);
     tcase_add_test(tests, an_end_that_hangs_is_held_to_the_limit);
     return suite;

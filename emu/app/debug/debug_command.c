@@ -1,6 +1,7 @@
 /* aries debug: takes commands from a terminal, with line editing, or from a pipe or a script. */
 #include "emu/app/debug/commands.h"
 #include "emu/app/debug/views.h"
+#include "emu/app/outcome.h"
 #include "emu/app/session.h"
 #include "emu/app/text_lines.h"
 
@@ -19,6 +20,8 @@ static const command_option options[] = {
 typedef struct {
     text_place place;
     debugger *session;
+    size_t commands;
+    bool was_interrupted;
 } script_reader;
 
 static void print_notes(void)
@@ -29,24 +32,37 @@ static void print_notes(void)
 
 static bool run_line(debugger *session, const char *line, bool *may_repeat)
 {
+    session->was_interrupted = false;
     bool worked = commands_run(session, line, may_repeat);
     fflush(session->out);
     session->has_quit |= session->runner.stop == RUN_QUIT;
     return worked;
 }
 
+static bool run_unattended_line(script_reader *reader, const char *line)
+{
+    debugger *session = reader->session;
+    bool may_repeat;
+    bool worked = run_line(session, line, &may_repeat);
+    line += strspn(line, TEXT_SPACES);
+    reader->commands += *line && *line != '#';
+    reader->was_interrupted |= session->was_interrupted;
+    return worked;
+}
+
+/* Ctrl-C ends a script, whose next commands were not meant for the place where it stopped the run. */
 static bool run_script_line(void *context, char *text)
 {
     script_reader *reader = context;
-    bool may_repeat;
-    return reader->session->has_quit || run_line(reader->session, text, &may_repeat) ||
+    return reader->session->has_quit || reader->was_interrupted || run_unattended_line(reader, text) ||
            text_lines_fail(&reader->place, "%s",
                            *reader->session->error.message ? reader->session->error.message : "it failed");
 }
 
 /* Whoever feeds a pipe may be waiting for each answer, so it is read a line at a time, and an error does not end it. */
-static bool run_pipe(debugger *session)
+static bool run_pipe(script_reader *reader)
 {
+    debugger *session = reader->session;
     bool worked = true;
     char line[MOST_LINE_BYTES + sizeof "\n"];
     for (size_t number = 1; !session->has_quit && fgets(line, sizeof line, stdin); number++) {
@@ -54,9 +70,8 @@ static bool run_pipe(debugger *session)
             return message_fail("standard input:%zu: %s", number,
                                 strlen(line) > MOST_LINE_BYTES ? "too long: the limit on a line is 64 KB"
                                                                : "a zero byte: this is not text");
-        bool may_repeat;
         line[strcspn(line, "\r\n")] = '\0';
-        if (!run_line(session, line, &may_repeat))
+        if (!run_unattended_line(reader, line))
             worked = *session->error.message && message_fail("standard input:%zu: %s", number, session->error.message);
     }
     return worked;
@@ -92,16 +107,26 @@ static void run_terminal(debugger *session)
     free(last);
 }
 
-static bool take_commands(const command_line *line, debugger *session)
+static int take_commands(const command_line *line, debugger *session)
 {
     script_reader reader = {.session = session};
+    const char *script = command_value(line, "script");
+    bool is_attended = !script && isatty(STDIN_FILENO);
+    aries_error fault;
     view_stop(session);
-    if (command_has(line, "script"))
-        return text_lines_read(command_value(line, "script"), &reader.place, run_script_line, &reader);
-    if (!isatty(STDIN_FILENO))
-        return run_pipe(session);
-    run_terminal(session);
-    return true;
+    if (is_attended)
+        run_terminal(session);
+    else if (!(script ? text_lines_read(script, &reader.place, run_script_line, &reader) : run_pipe(&reader)))
+        return STATUS_BAD_INPUT;
+    if (outcome_find_fault(&session->runner, &fault))
+        return STATUS_FAULT;
+    if (reader.was_interrupted)
+        message_note("%s: the run was interrupted", session->runner.name);
+    else if (!is_attended && !reader.commands)
+        message_note("%s has no commands", script ? script : "standard input");
+    else
+        return STATUS_OK;
+    return STATUS_FAILED;
 }
 
 static int debug(const command_line *line)
@@ -115,8 +140,7 @@ static int debug(const command_line *line)
     program_runner *runner = &session->runner;
     if (session_open(line, &(session_plan){0}, runner) && session_skip_ahead(line, runner) &&
         (debugger_open(session) || message_fail("out of memory"))) {
-        if (take_commands(line, session))
-            status = runner->stop == RUN_FAULT ? STATUS_FAULT : STATUS_OK;
+        status = take_commands(line, session);
         runner->stop = runner->stop == RUN_GOING ? RUN_QUIT : runner->stop;
         status = session_close(line, runner, status);
     }

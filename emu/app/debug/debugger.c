@@ -108,7 +108,8 @@ static void run(debugger *session, uint64_t cycle, uint64_t frame, bool is_armed
     traps_prepare(&session->traps);
     while (!session->traps.wants_stop && debugger_cycle(session) < cycle && chip->frames < frame) {
         bool is_new = debugger_cycle(session) >= session->furthest_cycle;
-        if ((runner_take_interrupt() && is_new) || !runner_is_going(runner))
+        session->was_interrupted |= runner_take_interrupt();
+        if ((session->was_interrupted && is_new) || !runner_is_going(runner))
             break;
         uint64_t frames = chip->frames;
         runner_run_frame(runner, (pad_state){0});

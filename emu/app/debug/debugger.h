@@ -21,7 +21,8 @@ typedef struct {
     FILE *out;
     aries_error error; /* of the last command */
     bool has_quit;
-    unsigned mpe; /* the chosen one */
+    bool was_interrupted; /* by Ctrl-C, in the last command */
+    unsigned mpe;         /* the chosen one */
     uint64_t last_stop, last_core_cycles[ARIES_CORES];
     uint64_t furthest_cycle; /* up to which the guest's output has been shown */
     size_t moment_count;

@@ -1,4 +1,5 @@
 /* aries profile: runs a program under the profiler, and writes what was asked for. */
+#include "emu/app/outcome.h"
 #include "emu/app/profile/outputs.h"
 #include "emu/app/profile/timeline.h"
 #include "emu/app/profile/trace.h"
@@ -142,7 +143,7 @@ static int profile(const command_line *line)
     if (start(line, run)) {
         runner_run_headless(&run->runner);
         if (write_results(line, run))
-            status = run->runner.stop == RUN_FAULT ? STATUS_FAULT : STATUS_OK;
+            status = outcome_of_examined_run(&run->runner, run->results.profile->first_cycle);
         status = session_close(line, &run->runner, status);
     }
     output_stream_abandon(&run->trace.output);
