@@ -19,11 +19,15 @@ typedef struct {
     dma_line_request lines[DMA_CACHES];
 } dma_channel;
 
-/* A miss that waits for the bus shows as pending too (p. 57). */
+/*
+ * A miss that waits for the bus shows as pending too (p. 57). The active level counts a command from the write of its
+ * pointer, against p. 158: the SDK's M3DL and MGL wait on the level alone, straight after that write.
+ */
 static inline uint32_t channel_status(const dma_channel *channel)
 {
     bool pending = channel->pending | channel->lines[DMA_ICACHE].wanted | channel->lines[DMA_DCACHE].wanted;
-    return (uint32_t)channel->priority << CHANNEL_PRIORITY_AT | (pending ? CHANNEL_PENDING : 0U);
+    return (uint32_t)channel->priority << CHANNEL_PRIORITY_AT | (pending ? CHANNEL_PENDING : 0U) |
+           (uint32_t)(channel->active + channel->pending);
 }
 
 /* Who on this channel wants the bus now. Misses go first, as they stall the core. */

@@ -41,7 +41,7 @@ static void publish(comm_bus *bus, unsigned index)
                           (station->receive_disabled ? RECEIVE_DISABLE : 0U) | (uint32_t)station->source << 16 |
                           (station->transmit_full ? TRANSMIT_FULL : 0U) |
                           (station->transmit_failed ? TRANSMIT_FAILED : 0U) | (station->retry ? TRANSMIT_RETRY : 0U) |
-                          (station->lock ? BUS_LOCK : 0U) | station->target;
+                          (station->lock ? BUS_LOCK : 0U) | station->next_target;
 }
 
 void comm_bus_work_out_registers(comm_bus *bus)
@@ -103,7 +103,7 @@ void comm_bus_write_commctl(comm_bus *bus, unsigned mpe, uint32_t value, uint64_
     station->receive_disabled = value & RECEIVE_DISABLE;
     station->retry = value & TRANSMIT_RETRY;
     station->lock = value & BUS_LOCK;
-    station->target = (uint8_t)value;
+    station->next_target = (uint8_t)value;
     publish(bus, mpe);
 }
 
@@ -131,6 +131,7 @@ void comm_bus_write_commxmit(comm_bus *bus, unsigned mpe, unsigned index, uint32
     if (index != 3)
         return;
     end_jam(bus, now);
+    bus->stations[mpe].target = bus->stations[mpe].next_target;
     bus->stations[mpe].transmit_failed = false;
     ask_to_send(bus, mpe, now + REQUEST_CYCLES);
     publish(bus, mpe);

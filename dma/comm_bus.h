@@ -11,7 +11,8 @@ enum { COMM_STATIONS = DMA_MPES + 4 };
 
 typedef struct {
     uint32_t transmit[4], receive[4];
-    uint64_t from; /* when the request reaches the arbiter */
+    uint64_t from;       /* when the request reaches the arbiter */
+    uint8_t next_target; /* as commctl has it; a packet keeps the one that it was written with (p. 164) */
     uint8_t target, source, transmit_info, receive_info;
     bool transmit_full, transmit_failed, retry, lock, receive_full, receive_disabled;
 } comm_station;

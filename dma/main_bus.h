@@ -67,6 +67,11 @@ void main_bus_step(main_bus *bus, const dma_port *port, uint64_t until);
 void main_bus_write_mdmactl(main_bus *bus, unsigned mpe, uint32_t value);
 void main_bus_write_mdmacptr(main_bus *bus, const dma_port *port, unsigned mpe, uint32_t pointer, uint64_t now);
 
+/* Each of mdmactl's two error bits holds the MPE's error line high until it is cleared (pp. 157-158). */
+void main_bus_flag_error(main_bus *bus, unsigned mpe, dma_error error);
+void main_bus_clear_errors(main_bus *bus, unsigned mpe);
+bool main_bus_error_level(const main_bus *bus, unsigned mpe);
+
 /* Whether the done counters hold the done interrupt high. */
 bool main_bus_done_level(const main_bus *bus, unsigned mpe);
 

@@ -35,10 +35,11 @@ static uint8_t count_down(uint8_t count)
     return count == 0 ? DONE_UNDERFLOW : (uint8_t)(count - 1);
 }
 
+/* A chain that is still being read is both pending and active, and counts once. */
 static void publish_channel(main_bus *bus, unsigned mpe)
 {
-    const dma_channel *channel = &bus->channels[mpe];
-    bus->mdmactl[mpe] = (bus->mdmactl[mpe] & ~255U) | channel_status(channel) | channel->active;
+    bool is_chaining = bus->chain_open && main_bus_queued(bus, bus->queued - 1U)->owner == mpe;
+    bus->mdmactl[mpe] = (bus->mdmactl[mpe] & ~255U) | (uint8_t)(channel_status(&bus->channels[mpe]) - is_chaining);
 }
 
 void main_bus_publish(main_bus *bus, unsigned mpe)
@@ -72,13 +73,30 @@ void main_bus_write_mdmactl(main_bus *bus, unsigned mpe, uint32_t value)
 
 void main_bus_write_mdmacptr(main_bus *bus, const dma_port *port, unsigned mpe, uint32_t pointer, uint64_t now)
 {
-    if (channel_submit(&bus->channels[mpe], port, DMA_MAIN, mpe, pointer, now)) {
-        main_bus_wake_commands(bus, bus->channels[mpe].from);
-        publish_channel(bus, mpe);
-    } else {
+    if (!channel_submit(&bus->channels[mpe], port, DMA_MAIN, mpe, pointer, now))
+        return;
+    main_bus_wake_commands(bus, bus->channels[mpe].from);
+    publish_channel(bus, mpe);
+}
+
+void main_bus_flag_error(main_bus *bus, unsigned mpe, dma_error error)
+{
+    if (error == DMA_BAD_POINTER || error == DMA_POINTER_WHILE_PENDING)
         bus->status[mpe].pointer_error = true;
-        main_bus_publish(bus, mpe);
-    }
+    else
+        bus->status[mpe].command_error = true;
+    main_bus_publish(bus, mpe);
+}
+
+void main_bus_clear_errors(main_bus *bus, unsigned mpe)
+{
+    bus->status[mpe].command_error = bus->status[mpe].pointer_error = false;
+    main_bus_publish(bus, mpe);
+}
+
+bool main_bus_error_level(const main_bus *bus, unsigned mpe)
+{
+    return bus->status[mpe].command_error || bus->status[mpe].pointer_error;
 }
 
 bool main_bus_done_level(const main_bus *bus, unsigned mpe)
@@ -201,7 +219,7 @@ static bool read_command(main_bus *bus, const dma_port *port)
         return true;
     uint32_t pointer = dma_system_address(command->owner, bus->channels[command->owner].pointer);
     transfer_fetch(&command->transfer, port, DMA_MAIN, command->owner, pointer);
-    if (!transfer_is_pixel(command->transfer.flags))
+    if (!transfer_is_bilinear(command->transfer.flags))
         return true;
     bus->fetching = TRANSFER_PIXEL_LONGS;
     spend_on_command(bus, TRANSFER_PIXEL_LONGS - TRANSFER_LINEAR_LONGS);
@@ -253,7 +271,6 @@ static void count_done(main_bus *bus, const dma_port *port, const main_bus_comma
     bus->aborted_batches = (uint8_t)((bus->aborted_batches & ~own_bit) | (drops_next ? own_bit : 0));
     if (was_dropped || (command->batch_goes_on && !transfer->failed))
         return;
-    status->command_error |= transfer->failed;
     uint8_t *count = transfer->flags & DMA_READ ? &status->reads_done : &status->writes_done;
     *count = count_up(*count);
     port->hooks->command_done(port->chip, DMA_MAIN, transfer->mpe);

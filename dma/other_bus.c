@@ -11,11 +11,9 @@ enum {
     REFRESH_GAP_CYCLES = 1,
 };
 
-/* The active level counts a command from the write of its pointer: the SDK's MGL waits on the level alone, at once. */
 static void publish(other_bus *bus, unsigned mpe)
 {
-    const dma_channel *channel = &bus->channels[mpe];
-    bus->odmactl[mpe] = channel_status(channel) | (uint32_t)(channel->active + channel->pending);
+    bus->odmactl[mpe] = channel_status(&bus->channels[mpe]);
 }
 
 void other_bus_reset(other_bus *bus, const dma_timing *timing, uint64_t now)

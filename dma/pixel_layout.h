@@ -41,4 +41,21 @@ static inline uint32_t pixel_cell_offset(pixel_layout layout, uint32_t base, uin
     return (base + (y * width + x) * layout.cell_bits / 8) % SDRAM_BYTES;
 }
 
+/*
+ * An MPEG picture has a plane of luma, a byte a pixel, and one of chroma, with a pair of Cr and Cb for each square of
+ * four pixels. Both are in raster order (p. 205), and are whole macroblocks wide. That is 12 bits a pixel.
+ */
+enum { MPEG_MACROBLOCK = 16, MPEG_PIXEL_BITS = 12 };
+
+static inline uint32_t mpeg_luma_offset(uint32_t plane, uint32_t width, uint32_t x, uint32_t y)
+{
+    return (plane + y * width + x) % SDRAM_BYTES;
+}
+
+/* Of the pixel's Cr, which its Cb follows. */
+static inline uint32_t mpeg_chroma_offset(uint32_t plane, uint32_t width, uint32_t x, uint32_t y)
+{
+    return mpeg_luma_offset(plane, width, x & ~1U, y / 2);
+}
+
 #endif

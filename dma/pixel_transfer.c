@@ -9,7 +9,9 @@ enum {
     BACKWARD_ALONG = 1 << 0, /* the A flag */
     VERTICAL = 1 << 8,
     BACKWARD_ACROSS = 1 << 9, /* the B flag */
+    CLUSTER = 1 << 11,
     CHAIN_LAST = 1 << 30,
+    PLAIN_TILE_BITS = 7,
 };
 
 typedef struct {
@@ -26,31 +28,33 @@ static uint32_t width_of(const dma_transfer *transfer)
     return 8 * dma_length(transfer->flags);
 }
 
-/* The chip's tiled order is unpublished. For timing alone, a page is taken to hold a tile of a few rows. */
+/*
+ * The chip's tiled order is unpublished. For timing alone, tiles lie row after row. By default one is 16 bytes by 8
+ * rows, or 32 by 16 if clustered: the steps of a bitmap's width and height (BIOS manual, pp. 37-38), which multiply to
+ * the boundaries that its base has to lie on (p. 148).
+ */
 static unsigned open_strip(const dma_transfer *transfer, const dma_timing *timing, sdram_rows *rows)
 {
     const transfer_strip *strip = &transfer->strip;
-    unsigned height_bits = timing->pixel_tile_order;
-    unsigned width_bits = SDRAM_PAGE_BITS - height_bits;
+    unsigned doubling = (transfer->flags & CLUSTER) != 0;
+    unsigned height_bits = timing->pixel_tile_order + doubling;
+    unsigned width_bits = PLAIN_TILE_BITS - timing->pixel_tile_order + doubling;
+    unsigned tile_bits = height_bits + width_bits;
     uint32_t item_bytes = transfer->format.cell;
-    uint32_t tiles_across = ((width_of(transfer) >> transfer->format.pixel_order) * item_bytes >> width_bits) | 1;
-    uint32_t page = transfer->base >> SDRAM_PAGE_BITS;
+    uint32_t row_bytes = (width_of(transfer) >> transfer->format.pixel_order) * item_bytes;
+    uint32_t band_bytes = (row_bytes + (1U << width_bits) - 1) >> width_bits << tile_bits;
     uint32_t end = strip->start + strip->length - 1;
-    uint32_t first = strip->start * item_bytes >> width_bits;
-    uint32_t last = end * item_bytes >> width_bits;
-    uint32_t step = 1;
-    if (transfer->flags & VERTICAL) {
-        page += strip->across * item_bytes >> width_bits;
-        first = strip->start >> height_bits;
-        last = end >> height_bits;
-        step = tiles_across;
-    } else {
-        page += (strip->across >> height_bits) * tiles_across;
-    }
     unsigned cycles = 0;
-    for (uint32_t tile = first; tile <= last; tile++)
-        cycles += sdram_open(rows, timing, page + tile * step);
-    return cycles;
+    if (transfer->flags & VERTICAL) {
+        uint32_t column = transfer->base + (strip->across * item_bytes >> width_bits << tile_bits);
+        for (uint32_t band = strip->start >> height_bits; band <= end >> height_bits; band++)
+            cycles += sdram_open(rows, timing, (column + band * band_bytes) >> SDRAM_PAGE_BITS);
+        return cycles;
+    }
+    uint32_t band = transfer->base + (strip->across >> height_bits) * band_bytes;
+    uint32_t first = strip->start * item_bytes >> width_bits << tile_bits;
+    uint32_t last = end * item_bytes >> width_bits << tile_bits;
+    return sdram_open_range(rows, timing, band + first, last - first + 1);
 }
 
 static bool take_chain_strip(dma_transfer *transfer, const dma_port *port)

@@ -26,6 +26,16 @@ static inline unsigned sdram_open(sdram_rows *rows, const dma_timing *timing, ui
     return cycles;
 }
 
+/* Opens each page that holds any of `size` bytes, which are at least one. */
+static inline unsigned sdram_open_range(sdram_rows *rows, const dma_timing *timing, uint32_t address, uint32_t size)
+{
+    uint32_t more_pages = (address % (1U << SDRAM_PAGE_BITS) + size - 1) >> SDRAM_PAGE_BITS;
+    unsigned cycles = 0;
+    for (uint32_t page = 0; page <= more_pages; page++)
+        cycles += sdram_open(rows, timing, (address >> SDRAM_PAGE_BITS) + page);
+    return cycles;
+}
+
 static inline unsigned sdram_turn(sdram_rows *rows, const dma_timing *timing, bool writing)
 {
     unsigned cycles = writing == rows->writing ? 0 : timing->main_turnaround;

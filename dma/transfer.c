@@ -103,8 +103,8 @@ static void open_chain(dma_transfer *transfer, const uint32_t command[TRANSFER_P
     transfer->chain_open = !(command[0] & PLAST);
 }
 
-static void fetch_pixel_command(dma_transfer *transfer, const dma_port *port, uint32_t command[TRANSFER_PIXEL_LONGS],
-                                uint32_t pointer)
+static void fetch_bilinear_command(dma_transfer *transfer, const dma_port *port, uint32_t command[TRANSFER_PIXEL_LONGS],
+                                   uint32_t pointer)
 {
     if (!transfer_command_longs(transfer, port, command + TRANSFER_LINEAR_LONGS,
                                 TRANSFER_PIXEL_LONGS - TRANSFER_LINEAR_LONGS))
@@ -112,9 +112,15 @@ static void fetch_pixel_command(dma_transfer *transfer, const dma_port *port, ui
     if (transfer->flags & DMA_CHAIN)
         open_chain(transfer, command, pointer);
     transfer->base &= ~PLAST;
-    if (transfer->base - SDRAM_BASE >= SDRAM_BYTES)
+    if (transfer->base - SDRAM_BASE >= SDRAM_BYTES) {
         transfer_fail(transfer, port, DMA_BAD_ADDRESS, command[1]);
-    else if (take_internal(transfer, port, command[4]))
+        return;
+    }
+    if (!take_internal(transfer, port, command[4]))
+        return;
+    if (transfer_is_mpeg(transfer->flags))
+        transfer_start_mpeg(transfer, command[2], command[3]);
+    else
         transfer_start_pixels(transfer, port, command[2], command[3]);
 }
 
@@ -136,8 +142,8 @@ void transfer_fetch(dma_transfer *transfer, const dma_port *port, dma_bus bus, u
         return;
     transfer->flags = command[0] & (bus == DMA_OTHER ? OTHER_BUS_FLAGS : UINT32_MAX);
     transfer->base = command[1];
-    if (transfer_is_pixel(transfer->flags))
-        fetch_pixel_command(transfer, port, command, pointer);
+    if (transfer_is_pixel(transfer->flags) || transfer_mpeg_is_modelled(transfer->flags))
+        fetch_bilinear_command(transfer, port, command, pointer);
     else if (transfer->flags & TYPE_BITS) /* the MPEG decoder's */
         transfer_fail(transfer, port, DMA_BAD_COMMAND, transfer->flags);
     else
@@ -268,16 +274,17 @@ unsigned transfer_open(const dma_transfer *transfer, const dma_timing *timing, s
     unsigned cycles = sdram_turn(rows, timing, !(transfer->flags & DMA_READ));
     if (transfer_is_pixel(transfer->flags))
         return cycles + transfer_open_pixels(transfer, timing, rows);
+    if (transfer_is_mpeg(transfer->flags))
+        return cycles;
     uint32_t sparse = transfer->flags & SPARSE_BITS;
     uint32_t last = (transfer->left - 1) * (sparse & WORD_UNITS ? 2 : 4) << (sparse >> 1);
-    uint32_t pages = (transfer->base % (1U << SDRAM_PAGE_BITS) + last) >> SDRAM_PAGE_BITS;
-    for (uint32_t page = 0; page <= pages; page++)
-        cycles += sdram_open(rows, timing, (transfer->base >> SDRAM_PAGE_BITS) + page);
-    return cycles;
+    return cycles + sdram_open_range(rows, timing, transfer->base, last + 1);
 }
 
 transfer_beat transfer_move(dma_transfer *transfer, const dma_port *port, sdram_rows *rows, uint64_t span)
 {
-    return transfer_is_pixel(transfer->flags) ? transfer_move_pixels(transfer, port, rows, span)
-                                              : move_linear(transfer, port, span);
+    if (transfer_is_pixel(transfer->flags))
+        return transfer_move_pixels(transfer, port, rows, span);
+    return transfer_is_mpeg(transfer->flags) ? transfer_move_mpeg(transfer, port, rows)
+                                             : move_linear(transfer, port, span);
 }

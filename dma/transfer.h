@@ -42,6 +42,27 @@ static inline bool transfer_is_pixel(uint32_t flags)
     return (flags >> 14 & 3) == 3;
 }
 
+/* Type 2 is the MPEG decoder's, of which only the mode that moves pixels to and from an MPE is modelled. */
+static inline bool transfer_is_mpeg(uint32_t flags)
+{
+    return (flags >> 14 & 3) == 2;
+}
+
+/* Whether the command has X and Y fields. */
+static inline bool transfer_is_bilinear(uint32_t flags)
+{
+    return transfer_is_pixel(flags) || transfer_is_mpeg(flags);
+}
+
+enum { MPEG_CHROMA = 1 << 4 }; /* the flag of a command for the chroma plane */
+
+/* What an MPEG command covers, in luma pixels. */
+typedef struct {
+    uint32_t left, top, columns, rows;
+} mpeg_rectangle;
+
+mpeg_rectangle transfer_mpeg_rectangle(uint32_t flags, uint32_t x, uint32_t y);
+
 /* Takes the command at system address `pointer`. A fault is reported, and leaves the transfer finished. */
 void transfer_fetch(dma_transfer *transfer, const dma_port *port, dma_bus bus, unsigned mpe, uint32_t pointer);
 
@@ -53,7 +74,7 @@ unsigned transfer_open(const dma_transfer *transfer, const dma_timing *timing, s
 /* Moves a beat, and maybe those that would begin in the `span` cycles after it. `rows` is for the Main Bus. */
 transfer_beat transfer_move(dma_transfer *transfer, const dma_port *port, sdram_rows *rows, uint64_t span);
 
-/* For the pixel half of this module. */
+/* For this module's own files. */
 
 static inline uint32_t transfer_beats_within(uint64_t span, uint32_t spacing, uint32_t most)
 {
@@ -67,5 +88,8 @@ bool transfer_command_longs(dma_transfer *transfer, const dma_port *port, uint32
 void transfer_start_pixels(dma_transfer *transfer, const dma_port *port, uint32_t x, uint32_t y);
 unsigned transfer_open_pixels(const dma_transfer *transfer, const dma_timing *timing, sdram_rows *rows);
 transfer_beat transfer_move_pixels(dma_transfer *transfer, const dma_port *port, sdram_rows *rows, uint64_t span);
+bool transfer_mpeg_is_modelled(uint32_t flags);
+void transfer_start_mpeg(dma_transfer *transfer, uint32_t x, uint32_t y);
+transfer_beat transfer_move_mpeg(dma_transfer *transfer, const dma_port *port, sdram_rows *rows);
 
 #endif

@@ -37,6 +37,7 @@ void aries_destroy(aries_machine *machine)
         return;
     file_host_release(&machine->files);
     image_free(&machine->firmware);
+    image_free(&machine->small_mini_bios);
     fast_destroy(machine->fast);
     free(machine->buffer_pixels);
     free(machine);

@@ -31,7 +31,7 @@ struct aries_machine {
     const mpe_core *called;        /* by aries_call, so that a run ends when it halts; or NULL */
 
     /* The host's. */
-    program_image firmware;
+    program_image firmware, small_mini_bios;
     mpe_stepper stepper;
     fast_engine *fast; /* made when it is first needed */
     notice_log notices;

@@ -59,7 +59,8 @@ void notices_drain(aries_machine *machine)
         bool each_value; /* is a subject of its own */
     } wording[NOTICE_KINDS] = {
         [NOTICE_ROM] = {"read its data ROM at", "where the contents are unpublished, and got 0", 8, false},
-        [NOTICE_BOOT_ROM] = {"read the player's ROM at", "which Aries does not have, and got 0", 8, false},
+        [NOTICE_BOOT_ROM] = {"read the console's ROM at", "which Aries does not have, and got 0", 8, false},
+        [NOTICE_ZERO] = {"read address", "where there is no memory, and got 0; is that a null pointer?", 8, false},
         [NOTICE_REGISTER] = {"used control register", "which is not modelled", 8, true},
         [NOTICE_PIXEL_TYPE] = {"loaded or stored a pixel of type", "which the manual rules out; nothing moved", 1,
                                true},
@@ -83,13 +84,14 @@ void notices_drain(aries_machine *machine)
     chip->notice_count = 0;
 }
 
-/* The mini-BIOS's addresses are MPE 0's alone, and only while it is there. */
+/* The mini-BIOS's addresses are its own MPE's alone, and only while it is there. */
 static const image_symbol *symbol_at(const aries_machine *machine, const mpe_core *core, uint32_t pc)
 {
     const image_symbol *symbol = machine->bios.is_chained ? NULL : image_symbol_at(&machine->program->image, pc);
-    bool bios_is_there =
-        memory_is_local(pc) ? bios_has_mini_bios(&machine->bios, core->index) : machine->chip.has_traps;
-    const image_symbol *of_bios = bios_is_there ? image_symbol_at(&machine->firmware, pc) : NULL;
+    bool is_local = memory_is_local(pc);
+    bool bios_is_there = is_local ? bios_has_mini_bios(&machine->bios, core->index) : machine->chip.has_traps;
+    const program_image *firmware = is_local ? bios_mini_image(machine, core->index) : &machine->firmware;
+    const image_symbol *of_bios = bios_is_there ? image_symbol_at(firmware, pc) : NULL;
     return of_bios ? of_bios : symbol;
 }
 
@@ -151,16 +153,20 @@ void notices_describe_fault(const aries_machine *machine, const mpe_core *core, 
         [FAULT_BIOS_ADDRESS] = {"it was given the address", ", where this MPE has no memory"},
     };
     const mpe_fault *fault = &core->fault;
+    const char *after = wording[fault->cause].after;
+    if (fault->cause == FAULT_FETCH && core->tag_bytes &&
+        memory_is_empty_bios((aries_chip *)&machine->chip, fault->address))
+        after = ", in the BIOS's memory, where only a particular console's firmware has code";
     aries_error place;
     char packet[300];
     describe_place(machine, core, fault->packet, &place);
     describe_packet(machine, core, fault->packet, packet, sizeof packet);
     if (within)
         machine_fail(text, "MPE %u faulted in %s, called to return to %s: %s $%08x%s", core->index, within,
-                     place.message, wording[fault->cause].before, fault->address, wording[fault->cause].after);
+                     place.message, wording[fault->cause].before, fault->address, after);
     else
         machine_fail(text, "MPE %u faulted at %s%s: %s $%08x%s", core->index, place.message, packet,
-                     wording[fault->cause].before, fault->address, wording[fault->cause].after);
+                     wording[fault->cause].before, fault->address, after);
 }
 
 void notices_describe_watchdog(const aries_machine *machine, aries_error *text)

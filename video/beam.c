@@ -54,6 +54,13 @@ int video_field_line(const video_display *display)
     return (int)display->line - (in_second_field(display) ? (int)display->vdg[VDG_VID_AOFF] : 0);
 }
 
+bool video_beam_is_between_pictures(const video_display *display)
+{
+    const video_screen *screen = video_screen_of(display);
+    int row = video_field_line(display) - screen->top;
+    return row < 0 || row >= screen->height / 2;
+}
+
 /*
  * vidVint counts through the whole frame, yet gives one interrupt in each field (p. 196). So an interrupt is
  * repeated at the same place in the next field, unless the handler has moved it.

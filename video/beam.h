@@ -18,6 +18,9 @@ uint32_t video_line_cycles(const video_display *display);
 /* The vertical count as the start and end registers see it: less vidAoff in the second field (p. 193). */
 int video_field_line(const video_display *display);
 
+/* Whether the present line is above or below the screen. */
+bool video_beam_is_between_pictures(const video_display *display);
+
 /* Steps the counters to video_due(). Sets the interrupt and field events, and returns true if a line starts. */
 bool video_beam_advance(video_display *display, video_events *events);
 

@@ -17,6 +17,7 @@ typedef struct {
     uint32_t base, width;
     uint32_t left, columns;
     uint32_t top, rows;
+    bool is_interlaced; /* an MPEG picture whose fields have their own chroma */
 } source;
 
 /* The weights add up to WHOLE. */
@@ -31,11 +32,17 @@ bool video_channel_enabled(const video_display *display, video_channel channel)
                      channel == VIDEO_MAIN ? VID_CTRL1_MAIN_ENABLE : VID_CTRL1_OVERLAY_ENABLE);
 }
 
+static uint32_t channel_mode(const video_display *display, video_channel channel)
+{
+    return video_get(display->vdg[VDG_VID_CTRL1], channel == VIDEO_MAIN ? VID_CTRL1_MAIN_MODE : VID_CTRL1_OVERLAY_MODE);
+}
+
 uint32_t video_channel_depth(const video_display *display, video_channel channel)
 {
     static const uint8_t depths[] = {4, 16, 32, 32, 16, 16, 16, 16, 16, 8}; /* pp. 204-205 */
-    uint32_t mode =
-        video_get(display->vdg[VDG_VID_CTRL1], channel == VIDEO_MAIN ? VID_CTRL1_MAIN_MODE : VID_CTRL1_OVERLAY_MODE);
+    uint32_t mode = channel_mode(display, channel);
+    if (channel == VIDEO_MAIN && (mode == VDG_MODE_MPEG_PROGRESSIVE || mode == VDG_MODE_MPEG_INTERLACED))
+        return MPEG_PIXEL_BITS;
     uint32_t depth = mode < sizeof depths ? depths[mode] : 0;
     return channel == VIDEO_MAIN && depth < 16 ? 0 : depth; /* only the overlay has a CLUT (p. 183) */
 }
@@ -76,12 +83,12 @@ static source channel_source(const video_display *display, video_channel channel
         .top = video_get(registers[FETCH_ROWS], FETCH_FIRST),
         .rows =
             video_get(registers[FETCH_ROWS], FETCH_COUNT) * video_get(registers[FETCH_FORMAT], FETCH_FORMAT_ROW_STEP),
+        .is_interlaced = channel_mode(display, channel) == VDG_MODE_MPEG_INTERLACED,
     };
 }
 
-video_bitmap video_channel_bitmap(const video_display *display, video_channel channel)
+static video_bitmap bitmap_of(source shown)
 {
-    source shown = channel_source(display, channel, NULL);
     return (video_bitmap){
         .base = shown.base + shown.layout.colour_at,
         .width = shown.width,
@@ -91,7 +98,13 @@ video_bitmap video_channel_bitmap(const video_display *display, video_channel ch
         .rows = shown.rows < VIDEO_MOST_BITMAP ? shown.rows : VIDEO_MOST_BITMAP,
         .cell_bits = shown.layout.cell_bits,
         .colour_bits = shown.layout.colour_bits,
+        .is_interlaced = shown.is_interlaced,
     };
+}
+
+video_bitmap video_channel_bitmap(const video_display *display, video_channel channel)
+{
+    return bitmap_of(channel_source(display, channel, NULL));
 }
 
 /* The bytes of whole blocks of cells from `offset`: in SDRAM itself, unless they wrap at its end. */
@@ -106,15 +119,28 @@ static const uint8_t *cells_at(const source *bitmap, uint32_t offset, size_t cou
     return spare;
 }
 
-/*
- * A row's colours side by side, with indices as 32-bit pixels: in SDRAM if they lie so there, else in `spare`. Rows
- * above and below the source repeat its edge.
- */
-static const uint8_t *read_row(const source *bitmap, int64_t row, video_pixel *spare)
+/* Rows above and below the source repeat its edge. */
+static uint32_t row_in_map(const source *bitmap, int64_t row)
 {
-    uint32_t y = bitmap->top;
-    if (row > 0)
-        y += row < bitmap->rows ? (uint32_t)row : bitmap->rows - 1;
+    if (row <= 0)
+        return bitmap->top;
+    return bitmap->top + (row < bitmap->rows ? (uint32_t)row : bitmap->rows - 1);
+}
+
+/* The silicon filters only luma (p. 377), so every tap has the chroma of the line's own row. */
+static const uint8_t *read_mpeg_row(const source *bitmap, uint32_t y, uint32_t line_y, video_pixel *spare)
+{
+    video_bitmap picture = bitmap_of(*bitmap);
+    for (uint32_t x = 0; x < video_whole_blocks(bitmap->columns); x++) {
+        uint32_t colour = video_mpeg_colour(&picture, bitmap->sdram, bitmap->left + x, y, line_y);
+        spare[x] = video_pixel_of((uint8_t)(colour >> 24), (uint8_t)(colour >> 16), (uint8_t)(colour >> 8));
+    }
+    return (const uint8_t *)spare;
+}
+
+/* A row's colours side by side, with indices as 32-bit pixels: in SDRAM if they lie so there, else in `spare`. */
+static const uint8_t *read_row(const source *bitmap, uint32_t y, video_pixel *spare)
+{
     pixel_layout layout = bitmap->layout;
     uint32_t offset = pixel_cell_offset(layout, bitmap->base + layout.colour_at, bitmap->width, bitmap->left, y);
     if (layout.colour_bits >= 16 && layout.cell_bits == layout.colour_bits)
@@ -156,7 +182,10 @@ static void read_filtered(const source *bitmap, int64_t row, const filter *wante
     for (int tap = 0; tap < VIDEO_TAPS; tap++) {
         if (wanted->weights[tap] == 0)
             continue;
-        taps.rows[taps.count] = read_row(bitmap, row - wanted->above + tap, spare[taps.count]);
+        uint32_t y = row_in_map(bitmap, row - wanted->above + tap);
+        taps.rows[taps.count] = bitmap->layout.colour_bits == MPEG_PIXEL_BITS
+                                    ? read_mpeg_row(bitmap, y, row_in_map(bitmap, row), spare[taps.count])
+                                    : read_row(bitmap, y, spare[taps.count]);
         taps.weights[taps.count++] = (uint16_t)wanted->weights[tap];
     }
     if (taps.count == VIDEO_TAPS - 1)
@@ -185,5 +214,7 @@ uint32_t video_fetch(const video_display *display, video_channel channel, uint32
     filter taps = filter_for(tap_count, (uint32_t)(position >> (FETCH_FRACTION_BITS - VIDEO_WEIGHT_BITS)) % WHOLE);
     read_filtered(&bitmap, row, &taps, run->pixels);
     run->count = bitmap.columns;
+    if (bitmap.layout.colour_bits == MPEG_PIXEL_BITS) /* a byte of luma for each tap, and one of chroma */
+        return (bitmap.columns + 3) / 4 * (tap_count + 1);
     return (bitmap.columns * bitmap.layout.colour_bits + 31) / 32 * tap_count;
 }

@@ -2,6 +2,8 @@
 #ifndef VIDEO_REGISTERS_H
 #define VIDEO_REGISTERS_H
 
+#include "dma/pixel_layout.h"
+
 #include <stdint.h>
 
 enum { VIDEO_VDG_COMM_ID = 0x41, VIDEO_FETCH_COMM_ID = 0x47 };
@@ -133,7 +135,7 @@ enum {
     VDG_OVERLAY_DELAY = 1, /* ovlHstart is this much later than pixHstart for the same pixel (p. 192) */
 };
 
-/* Display modes (pp. 204-205). Modes 16 to 19 are MPEG. */
+/* Display modes (pp. 204-207). The two MPEG modes that interpolate chroma, 17 and 19, are not modelled. */
 enum {
     VDG_MODE_4_BITS,
     VDG_MODE_16_BITS,
@@ -142,6 +144,8 @@ enum {
     VDG_MODE_TRIPLE,     /* the first of three 16-bit maps that share a Z buffer */
     VDG_MODE_DOUBLE = 7, /* the first of two */
     VDG_MODE_8_BITS = 9,
+    VDG_MODE_MPEG_PROGRESSIVE = 16,
+    VDG_MODE_MPEG_INTERLACED = 18,
 };
 
 /*
@@ -175,10 +179,10 @@ typedef enum {
 
 enum { FETCH_BASE_SHIFT = 7, FETCH_FRACTION_BITS = 14 };
 
-/* The pixels whose colours fill 16 bytes, or 32 in a clustered bitmap. */
+/* The pixels whose colours fill 16 bytes, or 32 in a clustered bitmap. An MPEG picture goes by macroblocks. */
 static inline uint32_t video_fetch_unit(uint32_t colour_bits, uint32_t cluster)
 {
-    return (128U << cluster) / colour_bits;
+    return colour_bits == MPEG_PIXEL_BITS ? MPEG_MACROBLOCK : (128U << cluster) / colour_bits;
 }
 
 #endif

@@ -201,10 +201,9 @@ static void finish_line(const video_display *display, line_buffer *line, uint32_
 
 void video_scan_line(video_display *display, const uint8_t *sdram, video_events *events)
 {
-    video_screen screen = *video_screen_of(display);
-    int y = video_field_line(display) - screen.top;
-    if (y < 0 || y >= screen.height / 2)
+    if (video_beam_is_between_pictures(display))
         return;
+    int y = video_field_line(display) - video_screen_of(display)->top;
     video_field *field = &display->fields[display->scanning];
     if (!video_get(display->vdg[VDG_VID_CTRL0], VID_CTRL0_ENABLE) || !covers_line(display, &border_window)) {
         field->colours[y] = VIDEO_BLACK;

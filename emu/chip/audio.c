@@ -99,6 +99,7 @@ bool audio_write(audio_output *audio, uint32_t address, uint32_t value, uint64_t
     case AUDIO_DMAMBASE:
         audio->base = value & ~3U;
         audio->pointer = 0;
+        audio->base_is_new = true;
         return true;
     case AUDIO_DMACTRL:
         audio->dmactrl = value;
@@ -109,4 +110,12 @@ bool audio_write(audio_output *audio, uint32_t address, uint32_t value, uint64_t
         return true;
     default: return false;
     }
+}
+
+bool audio_take_new_base(audio_output *audio)
+{
+    if (!audio->base_is_new || !(audio->dmactrl & DMA_ENABLE))
+        return false;
+    audio->base_is_new = false;
+    return audio->dmactrl & WRAP_INTERRUPT;
 }

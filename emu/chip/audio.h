@@ -18,6 +18,7 @@ typedef struct {
     uint32_t rate;      /* samples a second, which the DAC's clock sets from outside the chip */
     uint32_t remainder; /* of a cycle, in units of 1 / rate */
     uint32_t ssctrl, dmactrl, base, pointer;
+    bool base_is_new; /* written, and DMA has not been on since */
 
     /* What has gone to the DAC since the host last took it. Not saved: it is empty between runs. */
     uint32_t played_frames;
@@ -37,5 +38,8 @@ audio_fetch audio_advance(audio_output *audio, const uint8_t *sdram);
 /* False if the register is not modelled. */
 bool audio_read(const audio_output *audio, uint32_t address, uint32_t *value);
 bool audio_write(audio_output *audio, uint32_t address, uint32_t value, uint64_t now);
+
+/* Call it after each write. Whether a new base gives its extra wrap interrupt now, as DMA takes it up (p. 228). */
+bool audio_take_new_base(audio_output *audio);
 
 #endif

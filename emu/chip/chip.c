@@ -109,6 +109,20 @@ void chip_interrupt(aries_chip *chip, mpe_interrupt source)
         chip_interrupt_core(chip, &chip->cores[index], source);
 }
 
+bool chip_write_audio(aries_chip *chip, uint32_t address, uint32_t value)
+{
+    bool is_known = audio_write(&chip->audio, address, value, chip_cycle(chip));
+    if (audio_take_new_base(&chip->audio))
+        chip_interrupt(chip, INTERRUPT_AUDIO);
+    return is_known;
+}
+
+void chip_reset_core(aries_chip *chip, mpe_core *core)
+{
+    mpe_reset(core);
+    main_bus_clear_errors(&chip->main, core->index);
+}
+
 void chip_halt_core(aries_chip *chip, mpe_core *core)
 {
     if (core->bad_access_delay)

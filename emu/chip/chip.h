@@ -32,6 +32,7 @@ enum {
 typedef enum {
     NOTICE_ROM,
     NOTICE_BOOT_ROM,
+    NOTICE_ZERO,
     NOTICE_REGISTER,
     NOTICE_PIXEL_TYPE,
     NOTICE_SPLIT_PACKET,
@@ -128,6 +129,12 @@ void chip_interrupt_core(aries_chip *chip, mpe_core *core, mpe_interrupt source)
 
 /* Pulses an interrupt line that every MPE has. */
 void chip_interrupt(aries_chip *chip, mpe_interrupt source);
+
+/* Writes a register of the audio controller, which may interrupt. False if the register is not modelled. */
+bool chip_write_audio(aries_chip *chip, uint32_t address, uint32_t value);
+
+/* Resets one core, and the errors that its DMA has flagged. */
+void chip_reset_core(aries_chip *chip, mpe_core *core);
 
 /* Clears mpeGo. The packet in the execute stage completes. */
 void chip_halt_core(aries_chip *chip, mpe_core *core);

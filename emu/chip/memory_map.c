@@ -1,5 +1,7 @@
 #include "emu/chip/memory_map.h"
 
+#include <string.h>
+
 uint8_t *memory_external(aries_chip *chip, uint32_t address, uint32_t size)
 {
     if (memory_within(address, size, SDRAM_BASE, SDRAM_BYTES))
@@ -7,6 +9,15 @@ uint8_t *memory_external(aries_chip *chip, uint32_t address, uint32_t size)
     if (memory_within(address, size, SYSTEM_RAM_BASE, SYSTEM_RAM_BYTES))
         return chip->system_ram + (address - SYSTEM_RAM_BASE);
     return NULL;
+}
+
+bool memory_is_empty_bios(aries_chip *chip, uint32_t address)
+{
+    static const uint8_t zeros[8];
+    bool is_of_bios = chip->has_traps && address >= SYSTEM_RAM_BASE &&
+                      !memory_within(address, 1, PROGRAM_RAM_START, PROGRAM_RAM_END - PROGRAM_RAM_START);
+    const uint8_t *code = is_of_bios ? memory_external(chip, address, sizeof zeros) : NULL;
+    return code && memcmp(code, zeros, sizeof zeros) == 0;
 }
 
 uint8_t *memory_local_ram(mpe_core *core, uint32_t address, uint32_t size)

@@ -26,6 +26,30 @@ static inline bool memory_has_rom(const aries_chip *chip, const mpe_core *core)
     return core->index == 0 && chip->model == ARIES_CHIP_2;
 }
 
+enum { BOOT_ROM_BYTES = 16 << 20 };
+
+static inline bool memory_is_boot_rom(uint32_t address)
+{
+    return address - BOOT_ROM_BASE < BOOT_ROM_BYTES;
+}
+
+/*
+ * The manual only reserves the addresses below the MPEs' (p. 8), but retail games read there through the data cache,
+ * and get zeros. A core that does not use its caches faults, as the troubleshooting guide says that it does.
+ */
+static inline bool memory_reads_as_zero(const mpe_core *core, uint32_t address)
+{
+    bool uses_caches = core->tag_bytes && (core->caches[DMA_DCACHE].control || !memory_is_local(core->execute.pc));
+    return address < MPE_SPACE_BASE && uses_caches;
+}
+
+/* The BIOS has the first 64 KB and the last 640 KB of system RAM. */
+#define PROGRAM_RAM_START 0x80010000U
+#define PROGRAM_RAM_END 0x80760000U
+
+/* Whether our BIOS has no code where a console's has some. Zeros are instructions, which a call would slide through. */
+bool memory_is_empty_bios(aries_chip *chip, uint32_t address);
+
 /* SDRAM or system RAM. */
 uint8_t *memory_external(aries_chip *chip, uint32_t address, uint32_t size);
 

@@ -40,8 +40,9 @@ static const struct {
     {AT(dma.refresh), {"refresh", "One Main Bus refresh: a precharge and a row cycle.", LOW_IS_FAST(4, 6, 10)}},
     {AT(dma.pixel_tile_order),
      {"pixel_tile_order",
-      "An SDRAM row holds a tile of pixels that is 2 to this power high. Bases lie on 128 bytes, a quarter of a row.",
-      NEITHER_IS_FAST(0, 2, 4)}},
+      "A tile of pixels has 128 bytes in 2 to this power rows, and twice as much each way if clustered. Heights go by "
+      "8.",
+      NEITHER_IS_FAST(0, 3, 4)}},
     {AT(dma.pixel_z),
      {"pixel_z", "Added to each burst of two longs by a Z comparison, which reads half to all as much as it writes.",
       LOW_IS_FAST(1, 2, 4)}},

@@ -9,8 +9,6 @@
 
 #define DEVICE_WRITE 0x80000000U
 
-enum { BOOT_ROM_BYTES = 16 << 20 };
-
 /* When DMA and the core collide, the core waits (Architecture manual, p. 19). */
 static void occupy_local_ram(const aries_chip *chip, mpe_core *core, uint32_t local, dma_pace pace)
 {
@@ -51,7 +49,7 @@ static bool read_longs(void *context, dma_bus bus, uint32_t address, uint8_t *by
             bytes_set_long(bytes + 4 * i, control_read(chip, core, local + 4 * (uint32_t)i));
         return true;
     }
-    if (bus == DMA_OTHER && address - BOOT_ROM_BASE < BOOT_ROM_BYTES) {
+    if (bus == DMA_OTHER && memory_is_boot_rom(address)) {
         chip_notify(chip, NOTICE_BOOT_ROM, chip->other.owner, address);
         memset(bytes, 0, 4 * (size_t)longs);
         return true;
@@ -109,6 +107,8 @@ static void failed(void *context, dma_bus bus, unsigned mpe, dma_error error, ui
     const mpe_core *owner = memory_owner(context, value);
     bool to_tags = error == DMA_BAD_ADDRESS && owner && owner->tag_bytes &&
                    is_main_bus_to_instruction_tags(bus, dma_system_address(0, value));
+    if (bus == DMA_MAIN)
+        main_bus_flag_error(&((aries_chip *)context)->main, mpe, error);
     chip_raise(context, core, bus == DMA_MAIN ? EXCEPTION_MAIN_DMA : EXCEPTION_OTHER_DMA,
                to_tags ? FAULT_DMA_TO_TAGS : causes[error], core->dma_packet[bus],
                error == DMA_BAD_COMMAND ? value : as_the_core_sees_it);
@@ -135,8 +135,7 @@ static bool access_register(aries_chip *chip, unsigned mpe, unsigned id, uint32_
     uint32_t value = 0;
     bool known;
     if (id == COMM_AUDIO)
-        known =
-            writing ? audio_write(&chip->audio, address, packet[1], now) : audio_read(&chip->audio, address, &value);
+        known = writing ? chip_write_audio(chip, address, packet[1]) : audio_read(&chip->audio, address, &value);
     else if (pads_have_register(address))
         known = writing ? pads_write(&chip->pads, &chip->comm, address, packet[1], now)
                         : pads_read(&chip->pads, address, &value, now);

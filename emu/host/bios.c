@@ -5,16 +5,15 @@
 #include "emu/host/services.h"
 #include "emu/mpe/cache.h"
 #include "emu/observe.h"
+#include "video/beam.h"
 
-extern const uint8_t firmware_bios[];
-extern const size_t firmware_bios_size;
+extern const uint8_t firmware_bios[], firmware_small_mini_bios[];
+extern const size_t firmware_bios_size, firmware_small_mini_bios_size;
 
 enum {
     DCACHE_3_WAYS_OF_1_KB = 0x201,
     BIOS_EXIT_ENTRY = 30,
 };
-
-#define PROGRAM_RAM_END 0x80760000U
 
 void bios_power_on(bios_state *bios)
 {
@@ -37,7 +36,6 @@ static bool find_layout(aries_machine *machine, aries_error *error)
     } wanted[] = {
         {"level_1", &layout->level_1},
         {"level_2", &layout->level_2},
-        {"mini_start", &layout->mini_start},
         {"field_count", &layout->field_count},
         {"field_wanted", &layout->field_wanted},
         {"mini_bios_mpe", &layout->mini_bios_mpe},
@@ -55,44 +53,54 @@ static bool find_layout(aries_machine *machine, aries_error *error)
     return true;
 }
 
-/* The firmware's sections in local RAM are the mini-BIOS. */
-static void copy_firmware(aries_machine *machine, bool local)
+static void copy_firmware(aries_machine *machine)
 {
     const program_image *image = &machine->firmware;
-    aries_chip *chip = &machine->chip;
     for (const image_section *section = image->sections; section < image->sections + image->section_count; section++) {
-        uint8_t *memory = local ? memory_local_ram(&chip->cores[MINI_BIOS_MPE], section->load_address, section->size)
-                                : memory_external(chip, section->load_address, section->size);
+        uint8_t *memory = memory_external(&machine->chip, section->load_address, section->size);
         if (memory && section->bytes)
             memcpy(memory, section->bytes, section->size);
-        if (memory && local)
-            chip_note_written(chip, section->load_address, section->size);
     }
 }
 
-static void set_mini_bios(aries_machine *machine, bool present)
+const program_image *bios_mini_image(const aries_machine *machine, unsigned mpe)
 {
-    bios_call call = {.machine = machine, .mpe = BIOS_MPE, .name = "the BIOS"};
-    call_store(&call, machine->layout.mini_bios_mpe, present ? MINI_BIOS_MPE : BIOS_FAILURE);
-    machine->bios.has_mini_bios = present;
-    machine->bios.allocated[MINI_BIOS_MPE] = false;
-    mpe_reset(&machine->chip.cores[MINI_BIOS_MPE]);
-    comm_bus_read_commrecv(&machine->chip.comm, MINI_BIOS_MPE, 3, chip_cycle(&machine->chip));
+    return bios_leaves_room(&machine->chip.cores[mpe]) ? &machine->firmware : &machine->small_mini_bios;
 }
 
-void bios_start_mini_bios(aries_machine *machine)
+/* The firmware is told of the mini-BIOS only where a program can run beside it. */
+static void set_mini_bios(aries_machine *machine, unsigned mpe, bool present)
 {
-    mpe_core *core = &machine->chip.cores[MINI_BIOS_MPE];
-    set_mini_bios(machine, true);
-    copy_firmware(machine, true);
-    mpe_set_pc(core, machine->layout.mini_start);
+    aries_chip *chip = &machine->chip;
+    bios_call call = {.machine = machine, .mpe = BIOS_MPE, .name = "the BIOS"};
+    call_store(&call, machine->layout.mini_bios_mpe,
+               present && bios_leaves_room(&chip->cores[mpe]) ? mpe : BIOS_FAILURE);
+    machine->bios.has_mini_bios = present;
+    machine->bios.mini_bios_mpe = (uint8_t)mpe;
+    machine->bios.allocated[mpe] = false;
+    chip_reset_core(chip, &chip->cores[mpe]);
+    cache_write_control(&chip->cores[mpe].caches[DMA_DCACHE], 0);
+    chip_note_written(chip, CONTROL_DCACHECTL, 4);
+    comm_bus_read_commrecv(&chip->comm, mpe, 3, chip_cycle(chip));
+}
+
+void bios_start_mini_bios(aries_machine *machine, unsigned mpe)
+{
+    const program_image *image = bios_mini_image(machine, mpe);
+    mpe_core *core = &machine->chip.cores[mpe];
+    bios_call call = {.machine = machine, .mpe = (int)mpe, .name = "the BIOS"};
+    set_mini_bios(machine, mpe, true);
+    for (const image_section *section = image->sections; section < image->sections + image->section_count; section++)
+        if (section->bytes && memory_is_local(section->load_address))
+            call_write(&call, section->load_address, section->bytes, section->size);
+    mpe_set_pc(core, image_symbol_named(image, "mini_start")->value);
     core->intctl = IMASK_SW1 | IMASK_SW2;
     core->mpectl |= MPECTL_GO;
 }
 
 void bios_stop_mini_bios(aries_machine *machine)
 {
-    set_mini_bios(machine, false);
+    set_mini_bios(machine, machine->bios.mini_bios_mpe, false);
 }
 
 uint32_t bios_icache_control(const chip_timing *timing, bool aries_3_mode)
@@ -112,8 +120,10 @@ void bios_set_up_caches(mpe_core *core, const chip_timing *timing)
 bool bios_find_firmware(aries_machine *machine, aries_error *error)
 {
     isa_error cause;
-    return machine->firmware.section_count ||
-           image_parse(firmware_bios, firmware_bios_size, &machine->firmware, &cause) ||
+    return machine->small_mini_bios.section_count ||
+           ((machine->firmware.section_count ||
+             image_parse(firmware_bios, firmware_bios_size, &machine->firmware, &cause)) &&
+            image_parse(firmware_small_mini_bios, firmware_small_mini_bios_size, &machine->small_mini_bios, &cause)) ||
            machine_fail(error, "the built-in BIOS: %s", cause.message);
 }
 
@@ -133,8 +143,8 @@ bool bios_boot(aries_machine *machine, aries_error *error)
     if (!bios_find_firmware(machine, error) || !find_layout(machine, error))
         return false;
     chip->has_traps = true;
-    copy_firmware(machine, false);
-    bios_start_mini_bios(machine);
+    copy_firmware(machine);
+    bios_start_mini_bios(machine, 0);
     video_service_boot(&machine->bios.video, &chip->video, chip_cycle(chip));
     show_boot_picture(machine);
     clock_boot(chip);
@@ -150,6 +160,16 @@ bool bios_boot(aries_machine *machine, aries_error *error)
     return true;
 }
 
+/* What a program changes in its video interrupt routine shows in the field that follows that blanking. */
+static uint32_t run_video_service(const bios_entry *entry, bios_call *call)
+{
+    aries_machine *machine = call->machine;
+    uint32_t result = entry->video(call, &machine->bios.video);
+    if (call_core(call)->intctl & IMASK_HW1 && video_beam_is_between_pictures(&machine->chip.video))
+        video_service_field(&machine->bios.video, &machine->chip.video, chip_cycle(&machine->chip));
+    return result;
+}
+
 static uint32_t run_service(const bios_entry *entry, bios_call *call)
 {
     aries_machine *machine = call->machine;
@@ -158,7 +178,7 @@ static uint32_t run_service(const bios_entry *entry, bios_call *call)
     if (entry->service)
         return entry->service(call);
     if (entry->video)
-        return entry->video(call, &machine->bios.video);
+        return run_video_service(entry, call);
     if (entry->file)
         return entry->file(call, &machine->bios.files, &machine->files);
     call_notice(call, "this BIOS call is not provided, and returns -1");

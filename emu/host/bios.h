@@ -7,8 +7,9 @@
 #include "emu/host/flash.h"
 #include "emu/host/media.h"
 #include "emu/host/video_service.h"
+#include "isa/object/image.h"
 
-enum { BIOS_MPE = 3, MINI_BIOS_MPE = 0, BIOS_HEAP_BLOCKS = 1024, BIOS_ADDED_AREAS = 8, BIOS_TICK_MICROSECONDS = 5000 };
+enum { BIOS_MPE = 3, BIOS_HEAP_BLOCKS = 1024, BIOS_ADDED_AREAS = 8, BIOS_TICK_MICROSECONDS = 5000 };
 
 enum { BIOS_C_STACK = 31 }; /* the register */
 
@@ -29,6 +30,7 @@ typedef struct {
     bool exited;
     bool is_chained; /* by _LoadGame, so that the first program's symbols no longer hold */
     bool has_mini_bios;
+    uint8_t mini_bios_mpe;
     bool allocated[ARIES_CORES]; /* to the program */
     uint32_t exit_code;
     uint32_t alarm;                /* the long that _MPEWait polls, or 0 */
@@ -37,6 +39,8 @@ typedef struct {
     bios_block blocks[BIOS_HEAP_BLOCKS]; /* in order of address */
     uint32_t area_count;
     bios_block areas[BIOS_ADDED_AREAS]; /* of system RAM, from _MemAdd */
+    bool film_is_coming;                /* the program has asked for one, and has yet to see it start */
+    uint32_t film_asked_in;             /* which field */
     bios_video video;
     bios_files files;
     bios_media media;
@@ -49,13 +53,13 @@ typedef struct {
 
 /* Where the firmware has what the host needs. */
 typedef struct {
-    uint32_t level_1, level_2, mini_start;
+    uint32_t level_1, level_2;
     uint32_t field_count, field_wanted, mini_bios_mpe, comm_handlers, vectors, controllers, media_busy;
 } bios_layout;
 
 static inline bool bios_has_mini_bios(const bios_state *bios, unsigned mpe)
 {
-    return bios->has_mini_bios && mpe == MINI_BIOS_MPE;
+    return bios->has_mini_bios && mpe == bios->mini_bios_mpe;
 }
 
 void bios_power_on(bios_state *bios);
@@ -63,7 +67,7 @@ void bios_power_on(bios_state *bios);
 /* Forgets the program, for another to follow it. */
 void bios_restart(bios_state *bios);
 
-/* Reads the built-in BIOS into the machine's `firmware`, unless that has been done. */
+/* Reads the built-in BIOS into the machine's `firmware` and `small_mini_bios`, unless that has been done. */
 bool bios_find_firmware(aries_machine *machine, aries_error *error);
 
 /* Leaves the machine as a program finds it (BIOS manual, pp. 2-3), but for MPE 3's pc and mpeGo. */
@@ -75,7 +79,16 @@ uint32_t bios_icache_control(const chip_timing *timing, bool aries_3_mode);
 /* 4 KB of instruction cache and 3 KB of data cache, with 32-byte lines. */
 void bios_set_up_caches(mpe_core *core, const chip_timing *timing);
 
-void bios_start_mini_bios(aries_machine *machine);
+/* Whether the MPE has room for a program below the mini-BIOS, which takes 4 KB of each RAM with the audio library. */
+static inline bool bios_leaves_room(const mpe_core *core)
+{
+    return core->ram_bytes >= 8192;
+}
+
+/* The image whose sections in local RAM are the mini-BIOS for that MPE. */
+const program_image *bios_mini_image(const aries_machine *machine, unsigned mpe);
+
+void bios_start_mini_bios(aries_machine *machine, unsigned mpe);
 void bios_stop_mini_bios(aries_machine *machine);
 
 /* Runs the service that `core` has trapped for, and stalls the core for its cost. */

@@ -14,7 +14,7 @@ enum {
 static uint32_t status_of(const aries_machine *machine, unsigned mpe)
 {
     const mpe_core *core = &machine->chip.cores[mpe];
-    return (core->tag_bytes ? HAS_CACHES : 0U) | (core->ram_bytes >= 8192 ? HAS_8_KB_RAMS : 0U) |
+    return (core->tag_bytes ? HAS_CACHES : 0U) | (bios_leaves_room(core) ? HAS_8_KB_RAMS : 0U) |
            (bios_has_mini_bios(&machine->bios, mpe) ? HAS_MINI_BIOS | ALLOCATED_BY_BIOS : 0U) |
            (machine->bios.allocated[mpe] ? ALLOCATED_BY_USER : 0U) |
            (mpe == BIOS_MPE ? ALLOCATED_BY_USER | ALLOCATED_BY_BIOS : 0U);
@@ -25,12 +25,12 @@ static bool is_free(const aries_machine *machine, unsigned mpe)
     return !(status_of(machine, mpe) & (ALLOCATED_BY_USER | ALLOCATED_BY_BIOS));
 }
 
-/* Beside the mini-BIOS a program has neither the caches nor the upper RAM. */
+/* Beside the mini-BIOS a program has neither the caches nor the upper RAM, and a small MPE has no other. */
 static bool suits(uint32_t status, uint32_t wanted)
 {
     if (status & ALLOCATED_BY_USER)
         return false;
-    return status & HAS_MINI_BIOS ? wanted == HAS_MINI_BIOS : (status & wanted) == wanted;
+    return status & HAS_MINI_BIOS ? wanted == HAS_MINI_BIOS && status & HAS_8_KB_RAMS : (status & wanted) == wanted;
 }
 
 /* Takes the plainest MPE that will do, so that MPE 0 is left for a caller that needs it. */
@@ -105,7 +105,7 @@ uint32_t cores_prepare_thread(bios_call *call)
         return 0;
     mpe_core *core = &machine->chip.cores[mpe];
     bios_forgive_fault(machine, core);
-    mpe_reset(core);
+    chip_reset_core(&machine->chip, core);
     memset(memory_local_ram(core, MPE_DTAGS, core->tag_bytes), 0, core->tag_bytes);
     memset(memory_local_ram(core, MPE_ITAGS, core->tag_bytes), 0, core->tag_bytes);
     chip_note_written(&machine->chip, MPE_ITAGS, core->tag_bytes);
@@ -116,11 +116,14 @@ uint32_t cores_prepare_thread(bios_call *call)
     return 1;
 }
 
+/* It takes MPE 0, or another if the program has that (BIOS manual, p. 26). */
 uint32_t cores_start_mini_bios(bios_call *call)
 {
-    if (is_free(call->machine, MINI_BIOS_MPE))
-        bios_start_mini_bios(call->machine);
-    return call->machine->bios.has_mini_bios ? MINI_BIOS_MPE : BIOS_FAILURE;
+    const bios_state *bios = &call->machine->bios;
+    for (unsigned mpe = 0; mpe < ARIES_CORES && !bios->has_mini_bios; mpe++)
+        if (is_free(call->machine, mpe))
+            bios_start_mini_bios(call->machine, mpe);
+    return bios->has_mini_bios ? bios->mini_bios_mpe : BIOS_FAILURE;
 }
 
 uint32_t cores_stop_mini_bios(bios_call *call)

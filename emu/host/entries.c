@@ -21,6 +21,12 @@ static uint32_t not_on_this_player(bios_call *call)
     return BIOS_FAILURE;
 }
 
+static uint32_t unknown_entry(bios_call *call)
+{
+    call_notice(call, "the call at $%08x is not provided, and returns -1", call_entry_address(call));
+    return BIOS_FAILURE;
+}
+
 /* _BiosPoll never asks for this, so the text is the program's own. */
 static uint32_t pause_for_message(bios_call *call)
 {
@@ -143,11 +149,11 @@ static const bios_entry entries[OBSERVE_BIOS_ENTRIES] = {
     [96] = {.name = "_spinwait"},
     [97] = {.name = "_CacheConfigX"},
     [98] = {.name = "_LoadGame", .service = loader_load_game},
-    [99] = {.name = "_LoadPE"},
+    [99] = {.name = "_LoadPE", .service = films_skip},
     [100] = {.name = "_Dma_wait"},
     [101] = {.name = "_Dma_do"},
     [102] = {.name = "_PatchJumptable"},
-    [103] = {.name = "_BiosResume"},
+    [103] = {.name = "_BiosResume", .service = films_skip},
     [104] = {.name = "_MPEStop"},
     [105] = {.name = "_MPERun"},
     [106] = {.name = "_MPEWait"},
@@ -161,7 +167,7 @@ static const bios_entry entries[OBSERVE_BIOS_ENTRIES] = {
     [114] = {.name = "_MPEAllocThread"},
     [115] = {.name = "_MediaInitMPE", .service = cores_start_mini_bios},
     [116] = {.name = "_MediaShutdownMPE", .service = cores_stop_mini_bios},
-    [117] = {.name = "_SecureForPE"},
+    [117] = {.name = "_SecureForPE", .service = films_skip},
     [118] = {.name = "_StartImageValid", .service = not_on_this_player},
     [119] = {.name = "_SetStartImage", .service = not_on_this_player},
     [120] = {.name = "_GetStartImage", .service = not_on_this_player},
@@ -211,6 +217,8 @@ static const bios_entry helpers[] = {
     {.name = "_StreamLoadCoff", .service = loader_stream_load},
     {.name = "_PatchJumptable", .service = loader_patch_table},
     {.name = "_MPERunThread", .service = cores_prepare_thread},
+    {.name = "the BIOS", .service = unknown_entry},
+    {.name = "the DVD-Video player", .service = films_serve},
 };
 
 const bios_entry *bios_entry_of(uint32_t trap)

@@ -15,6 +15,12 @@ static inline mpe_core *call_core(const bios_call *call)
     return &call->machine->chip.cores[call->mpe];
 }
 
+/* Of a call that came straight from a jump table, whose entries trap and return in one packet. */
+static inline uint32_t call_entry_address(const bios_call *call)
+{
+    return call_core(call)->last_jump;
+}
+
 /* clock.c */
 void clock_boot(aries_chip *chip);
 bios_service clock_timer_init, clock_time_elapsed, clock_ticks_to_sleep, clock_time_of_day;
@@ -23,6 +29,9 @@ bios_service clock_timer_init, clock_time_elapsed, clock_ticks_to_sleep, clock_t
 bios_service cores_alloc, cores_alloc_specific, cores_free, cores_available, cores_status, cores_compatibility_mode;
 bios_service cores_start_mini_bios, cores_stop_mini_bios, cores_exception_seen, cores_set_alarm, cores_ring_alarm;
 bios_service cores_prepare_thread;
+
+/* films.c */
+bios_service films_skip, films_serve;
 
 /* heap.c */
 bios_service heap_alloc, heap_free, heap_add, heap_reset;

@@ -15,7 +15,7 @@ static audio_output *audio_of(const bios_call *call)
 
 static uint32_t write_register(const bios_call *call, uint32_t address, uint32_t value)
 {
-    audio_write(audio_of(call), address, value, chip_cycle(&call->machine->chip));
+    chip_write_audio(&call->machine->chip, address, value);
     return 0;
 }
 

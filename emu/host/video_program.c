@@ -76,8 +76,9 @@ static void send_bitmap(const vdg_port *to, video_channel channel, const bios_vi
 {
     uint32_t type = video_get(wanted->dmaflags, DMA_FLAGS_PIXEL_TYPE);
     uint32_t cluster = video_get(wanted->dmaflags, DMA_FLAGS_CLUSTER);
-    uint32_t width = video_get(wanted->dmaflags, DMA_FLAGS_XSIZE) * 8;
-    uint32_t unit = video_fetch_unit(pixel_layout_of(type).colour_bits, cluster);
+    bool is_mpeg = transfer_is_mpeg(wanted->dmaflags);
+    uint32_t width = video_get(wanted->dmaflags, DMA_FLAGS_XSIZE) * (is_mpeg ? MPEG_MACROBLOCK : 8);
+    uint32_t unit = video_fetch_unit(is_mpeg ? MPEG_PIXEL_BITS : pixel_layout_of(type).colour_bits, cluster);
     uint32_t taps = wanted->vfilter == 0 ? 1 : wanted->vfilter;
     write_fetch(to, channel, FETCH_BASE, wanted->base >> FETCH_BASE_SHIFT);
     write_fetch(to, channel, FETCH_MAP,
@@ -140,6 +141,8 @@ static uint32_t display_mode(const bios_video_channel *wanted)
         [5] = VDG_MODE_16_BITS,     [6] = VDG_MODE_32_BITS_Z,   [8] = VDG_MODE_16_BITS, [9] = VDG_MODE_TRIPLE,
         [10] = VDG_MODE_TRIPLE + 1, [11] = VDG_MODE_TRIPLE + 2, [13] = VDG_MODE_DOUBLE, [14] = VDG_MODE_DOUBLE + 1,
     };
+    if (transfer_is_mpeg(wanted->dmaflags))
+        return video_get(wanted->dmaflags, DMA_FLAGS_INTERLACED) ? VDG_MODE_MPEG_INTERLACED : VDG_MODE_MPEG_PROGRESSIVE;
     return modes[video_get(wanted->dmaflags, DMA_FLAGS_PIXEL_TYPE)];
 }
 

@@ -51,7 +51,6 @@ enum {
     DEFAULT = -1,
     MODE_NTSC = 1,
     MODE_PAL = 2,
-    TYPE_MPEG = 2,
     TYPE_PIXEL = 3,
     PIXELS_OF_16_BITS = 2,
     MAX_SIZE = 4095, /* what the fetch registers hold */
@@ -88,16 +87,16 @@ static bool in_range(int32_t value, int32_t low, int32_t high)
 static const char *buffer_flaw(video_channel channel, uint32_t dmaflags, uint32_t base)
 {
     uint32_t colour_bits = pixel_layout_of(video_get(dmaflags, DMA_FLAGS_PIXEL_TYPE)).colour_bits;
-    if (video_get(dmaflags, DMA_FLAGS_TYPE) == TYPE_MPEG)
-        return "MPEG frame buffers are not emulated";
+    if (base / SDRAM_BASE != 1)
+        return "base is not in SDRAM";
+    if (transfer_is_mpeg(dmaflags))
+        return channel == VIDEO_MAIN ? NULL : "only the main channel shows MPEG pixels";
     if (video_get(dmaflags, DMA_FLAGS_TYPE) != TYPE_PIXEL)
         return "dmaflags are not those of a pixel transfer";
     if (colour_bits == 0)
         return "the pixel type has no colour";
     if (colour_bits < 16 && channel == VIDEO_MAIN)
         return "only the overlay channel has a CLUT";
-    if (base / SDRAM_BASE != 1)
-        return "base is not in SDRAM";
     return NULL;
 }
 
@@ -158,6 +157,14 @@ static void place(int32_t *offset, int32_t *size, int32_t screen)
         *offset = (screen - *size) / 2;
 }
 
+/* Released games set their mode before they have a buffer, with a base of 0. That leaves the base as it was. */
+static uint32_t base_or_last(const bios_video *video, video_channel channel, uint32_t base)
+{
+    if (base)
+        return base;
+    return video->channels[channel].base ? video->channels[channel].base : SDRAM_BASE;
+}
+
 static bool load_channel(bios_call *call, const bios_video *video, video_channel channel, uint32_t address,
                          bios_video_channel *wanted)
 {
@@ -170,7 +177,7 @@ static bool load_channel(bios_call *call, const bios_video *video, video_channel
     *wanted = (bios_video_channel){
         .active = true,
         .dmaflags = longs[CHANNEL_DMAFLAGS],
-        .base = longs[CHANNEL_BASE],
+        .base = base_or_last(video, channel, longs[CHANNEL_BASE]),
         .dest_xoff = (int32_t)longs[CHANNEL_DEST_XOFF],
         .dest_yoff = (int32_t)longs[CHANNEL_DEST_YOFF],
         .dest_width = (int32_t)longs[CHANNEL_DEST_WIDTH],
@@ -237,7 +244,7 @@ uint32_t video_service_setup(bios_call *call, bios_video *video)
     bios_video_channel channels[VIDEO_CHANNELS] = {0};
     channels[VIDEO_MAIN] = (bios_video_channel){
         .active = true,
-        .base = call->arg[0],
+        .base = base_or_last(video, VIDEO_MAIN, call->arg[0]),
         .dmaflags = call->arg[1],
         .src_width = (int32_t)call->arg[2],
         .src_height = (int32_t)call->arg[3],

@@ -1,6 +1,6 @@
 /*
- * The BIOS's video calls (BIOS manual, pp. 34-41). A call only records what is wanted. The next vertical blanking
- * sends that to the display, in the packets that a bare program would send.
+ * The BIOS's video calls (BIOS manual, pp. 34-41). A call only records what is wanted. The next vertical blanking, or
+ * the present one for an interrupt routine, sends that to the display, in the packets that a bare program would send.
  */
 #ifndef EMU_HOST_VIDEO_SERVICE_H
 #define EMU_HOST_VIDEO_SERVICE_H
@@ -43,7 +43,7 @@ void video_service_show_boot_buffer(bios_video *video);
 /* For a saved state: whether the calls could have left these settings. */
 bool video_service_is_possible(const bios_video *video);
 
-/* Programs the display for the coming field. Call it at each video interrupt. */
+/* Programs the display for the coming field. Call it at each video interrupt, and after a change in that blanking. */
 void video_service_field(bios_video *video, video_display *display, uint64_t cycle);
 
 uint32_t video_service_setup(bios_call *call, bios_video *video);

@@ -2,6 +2,7 @@
 #ifndef EMU_HOST_VIDEO_SETTINGS_H
 #define EMU_HOST_VIDEO_SETTINGS_H
 
+#include "dma/transfer.h"
 #include "video/display.h"
 
 /* The flags of a DMA command, which describe a frame buffer (Architecture manual, pp. 151-153). */
@@ -9,6 +10,7 @@
 #define DMA_FLAGS_TYPE VIDEO_BITS(15, 14)
 #define DMA_FLAGS_CLUSTER VIDEO_BITS(11, 11)
 #define DMA_FLAGS_PIXEL_TYPE VIDEO_BITS(7, 4)
+#define DMA_FLAGS_INTERLACED VIDEO_BITS(0, 0) /* of an MPEG picture (BIOS manual, p. 35) */
 
 /* Of bios_video.unsent. */
 enum { UNSENT_MODES = 1 << 0, UNSENT_BORDER = 1 << 1, UNSENT_CLUT = 1 << 2 };

@@ -157,13 +157,24 @@ static uint32_t clear_sources(const aries_chip *chip, uint32_t sources, mpe_fres
     return sources & ~(cleared & ~(fresh.cycle == chip_cycle(chip) ? fresh.bits : 0));
 }
 
+/* A source that is a level, not a pulse, is set again as soon as it has been cleared (p. 158). */
+static void renew_levels(const aries_chip *chip, mpe_core *core)
+{
+    core->intsrc |= (uint32_t)main_bus_done_level(&chip->main, core->index) << INTERRUPT_MDMADONE;
+    if (!main_bus_error_level(&chip->main, core->index))
+        return;
+    core->excepsrc |= EXCEPTION_MAIN_DMA;
+    if (!(core->excephalten & EXCEPTION_MAIN_DMA))
+        core->intsrc |= 1U << INTERRUPT_EXCEPTION;
+}
+
 static void write_mpectl(aries_chip *chip, mpe_core *core, uint32_t value)
 {
     bool was_running = mpe_is_running(core);
     uint32_t switches = MPECTL_SWITCHES | (chip->model == ARIES_CHIP_3 ? MPECTL_DOUBLE_SPEED : 0);
     core->mpectl = set_and_clear(core->mpectl, value, switches) & ~(value << 1 & MPECTL_WAS_RESET);
     if (value & MPECTL_RESET)
-        mpe_reset(core);
+        chip_reset_core(chip, core);
     if (was_running && !mpe_is_running(core))
         chip_halt_core(chip, core);
     if (!was_running && mpe_is_running(core))
@@ -226,7 +237,10 @@ void control_write(aries_chip *chip, mpe_core *core, mpe_writes *writes, uint32_
             chip_raise(chip, core, value & EXCEPTION_ALL, value == EXCEPTION_HALT ? FAULT_NONE : FAULT_RAISED,
                        core->execute.pc, value);
         break;
-    case CONTROL_EXCEPCLR: core->excepsrc = clear_sources(chip, core->excepsrc, core->fresh_exceptions, value); break;
+    case CONTROL_EXCEPCLR:
+        core->excepsrc = clear_sources(chip, core->excepsrc, core->fresh_exceptions, value);
+        renew_levels(chip, core);
+        break;
     case CONTROL_EXCEPHALTEN: core->excephalten = value & EXCEPTION_ALL; break;
     case CONTROL_CC: isa_put_cc(mpe_writing_to(core, writes), value); break;
     case CONTROL_PCFETCH:
@@ -240,7 +254,7 @@ void control_write(aries_chip *chip, mpe_core *core, mpe_writes *writes, uint32_
     case CONTROL_INTSRC: core->intsrc |= value; break;
     case CONTROL_INTCLR:
         core->intsrc = clear_sources(chip, core->intsrc, core->fresh_interrupts, value);
-        core->intsrc |= (uint32_t)main_bus_done_level(&chip->main, core->index) << INTERRUPT_MDMADONE;
+        renew_levels(chip, core);
         break;
     case CONTROL_INTCTL: control_write_intctl(core, value); break;
     case CONTROL_INTEN1: core->inten1 = value; break;

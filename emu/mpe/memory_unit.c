@@ -72,7 +72,13 @@ EVERY_CYCLE access_outcome access_registers(aries_chip *chip, mpe_core *core, co
 EVERY_CYCLE access_outcome miss_cache(aries_chip *chip, mpe_core *core, const request *wanted)
 {
     bool storing = isa_is_store(wanted->operation);
-    if (!memory_external(chip, wanted->aligned, wanted->access.size))
+    if (!storing && memory_reads_as_zero(core, wanted->aligned)) {
+        uint8_t zeros[DMA_BEAT_BYTES] = {0};
+        chip_notify(chip, NOTICE_ZERO, core->index, wanted->access.address);
+        return perform(core, wanted, zeros);
+    }
+    if (!memory_external(chip, wanted->aligned, wanted->access.size) &&
+        (storing || !memory_is_boot_rom(wanted->aligned)))
         return reach_nothing(chip, core, storing, wanted->access.address);
     const mpe_cache *cache = &core->caches[DMA_DCACHE];
     cache_miss(chip, core, DMA_DCACHE, wanted->aligned);

@@ -86,7 +86,7 @@ static fetched wait_for_icache(mpe_core *core, uint64_t cycles)
 
 static fetched miss_icache(aries_chip *chip, mpe_core *core, uint32_t address)
 {
-    if (!memory_external(chip, address, 2))
+    if (!memory_external(chip, address, 2) || memory_is_empty_bios(chip, address))
         return nothing(STAGE_NO_MEMORY);
     if (core->caches[DMA_ICACHE].phase == CACHE_IDLE)
         cache_miss(chip, core, DMA_ICACHE, address);

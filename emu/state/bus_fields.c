@@ -15,7 +15,7 @@ static void visit_transfer(state_walk *walk, dma_transfer *transfer, dma_bus bus
         return;
     transfer->bus = (uint8_t)bus;
     transfer->format = pixel_format_of(transfer->flags);
-    if (transfer_is_pixel(transfer->flags))
+    if (transfer_is_bilinear(transfer->flags))
         state_require(walk,
                       bus == DMA_MAIN && (transfer->finished || (strip->done < strip->length && strip->start < 2048)),
                       "a pixel transfer is past its end");
@@ -123,6 +123,12 @@ static void visit_comm_bus(state_walk *walk, comm_bus *comm)
                ANY(station->receive_info), ANY(station->transmit_full), ANY(station->transmit_failed),
                ANY(station->retry), ANY(station->lock), ANY(station->receive_full), ANY(station->receive_disabled),
                ALL(station->transmit), ALL(station->receive));
+    for (comm_station *station = comm->stations; station < comm->stations + DMA_MPES; station++) {
+        if (walk->version >= 2)
+            FIELDS(ANY(station->next_target));
+        else
+            station->next_target = station->target;
+    }
     if (!walk->is_loading)
         return;
     comm_bus_work_out_registers(comm);

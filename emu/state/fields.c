@@ -57,6 +57,8 @@ static void visit_devices(state_walk *walk)
     FIELDS(DUE(audio->due), ANY(audio->hash), BETWEEN(audio->rate, LEAST_RATE, MOST_RATE),
            UP_TO(audio->remainder, MOST_RATE), ANY(audio->ssctrl), ANY(audio->dmactrl), ANY(audio->base),
            ANY(audio->pointer));
+    if (walk->version >= 2)
+        FIELDS(ANY(audio->base_is_new));
 
     chip_pads *pads = &walk->chip->pads;
     for (chip_pad *pad = pads->pad; pad < pads->pad + ARIES_PADS; pad++)
@@ -83,6 +85,8 @@ static void visit_video(state_walk *walk)
         FIELDS(ALL_UP_TO(video->fetch[channel], VIDEO_REGISTER_MOST), ANY(bitmap->base), ANY(bitmap->width),
                ANY(bitmap->left), ANY(bitmap->top), UP_TO(bitmap->columns, VIDEO_MOST_BITMAP),
                UP_TO(bitmap->rows, VIDEO_MOST_BITMAP), ANY(bitmap->cell_bits), ANY(bitmap->colour_bits));
+        if (walk->version >= 2)
+            FIELDS(ANY(bitmap->is_interlaced));
     }
     for (video_field *field = video->fields; field < video->fields + VIDEO_FIELDS; field++)
         FIELDS(ALL_UP_TO(field->colours, VIDEO_DRAWN), ITEMS(*field->rows, sizeof field->rows));
@@ -132,6 +136,8 @@ static void visit_bios(state_walk *walk)
     FIELDS(UP_TO(bios->area_count, BIOS_ADDED_AREAS));
     for (bios_block *area = bios->areas; area < bios->areas + bios->area_count; area++)
         FIELDS(ANY(area->address), ANY(area->size));
+    if (walk->version >= 2)
+        FIELDS(UP_TO(bios->mini_bios_mpe, BIOS_MPE - 1), ANY(bios->film_is_coming), ANY(bios->film_asked_in));
     visit_bios_video(walk);
     visit_media(walk);
     bios_calendar *calendar = &bios->calendar;

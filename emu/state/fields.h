@@ -8,7 +8,7 @@
 #include "emu/machine.h"
 
 /* A new field goes under `walk->version >= N`, with a value for older states to start from. */
-enum { STATE_VERSION = 1 };
+enum { STATE_VERSION = 2 };
 
 enum { STATE_NO_MPE = -1 };
 

@@ -52,7 +52,7 @@ bool picture_read(const aries_machine *machine, int mpe, uint32_t address, int w
     }
     *raw = make(width, height);
     video_read_bitmap(&(video_bitmap){layout.colour_at, (uint32_t)width, 0, 0, (uint32_t)raw->width,
-                                      (uint32_t)raw->height, layout.cell_bits, layout.colour_bits},
+                                      (uint32_t)raw->height, layout.cell_bits, layout.colour_bits, false},
                       memory, raw->pixels);
     for (size_t i = 0; layout.colour_bits < 16 && i < count_of(raw); i++) {
         raw->pixels[CHANNELS * i] = (uint8_t)(raw->pixels[CHANNELS * i] << (8 - layout.colour_bits));

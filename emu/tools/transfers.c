@@ -61,6 +61,25 @@ static uint32_t measure_pixels(aries_chip *chip, watched_transfer *transfer, mem
     return pixels >> format.pixel_order << format.size_order;
 }
 
+/* It moves half of each vector in local RAM. A row of chroma serves two of luma. */
+static void measure_mpeg(aries_chip *chip, watched_transfer *transfer, memory_range *near, memory_range *far)
+{
+    uint32_t pointer = transfer->command.start;
+    mpeg_rectangle area =
+        transfer_mpeg_rectangle(transfer->flags, command_long(chip, pointer, AT_X), command_long(chip, pointer, AT_Y));
+    transfer->command.size = 4 * TRANSFER_PIXEL_LONGS;
+    if (!area.columns || !area.rows)
+        return;
+    unsigned halving = (transfer->flags & MPEG_CHROMA) != 0;
+    near->stride = DMA_BEAT_BYTES;
+    near->row_size = DMA_BEAT_BYTES / 2;
+    near->size = (area.columns + 7) / 8 * area.rows * near->stride - near->row_size;
+    far->stride = MPEG_MACROBLOCK * dma_length(transfer->flags);
+    far->row_size = area.columns;
+    far->start += (area.top >> halving) * far->stride + area.left;
+    far->size = (((area.top + area.rows - 1) >> halving) - (area.top >> halving)) * far->stride + far->row_size;
+}
+
 static uint64_t digest_of(aries_chip *chip, memory_range command)
 {
     const uint8_t *bytes = ram_at(chip, command.start, command.size);
@@ -72,11 +91,13 @@ static void read_command(aries_chip *chip, unsigned mpe, uint32_t pointer, watch
     uint32_t flags = command_long(chip, pointer, AT_FLAGS);
     transfer->flags = flags &= transfer->bus == DMA_OTHER ? DMA_REMOTE | 255 << 16 | DMA_READ : UINT32_MAX;
     transfer->command = (memory_range){.start = pointer, .size = 4 * TRANSFER_LINEAR_LONGS};
-    bool is_pixel = transfer_is_pixel(flags);
+    bool is_pixel = transfer_is_bilinear(flags);
     uint32_t internal = command_long(chip, pointer, is_pixel ? AT_PIXELS : AT_LINEAR) & ~(PLAST | 3);
     memory_range near = {.start = flags & DMA_REMOTE ? internal : dma_system_address(mpe, internal)};
     memory_range far = {.start = command_long(chip, pointer, AT_BASE) & (is_pixel ? ~(PLAST | 1) : ~1U)};
-    if (is_pixel) {
+    if (transfer_is_mpeg(flags)) {
+        measure_mpeg(chip, transfer, &near, &far);
+    } else if (is_pixel) {
         near.size = measure_pixels(chip, transfer, &far);
     } else {
         transfer->longs = dma_length(flags);

@@ -26,6 +26,7 @@ field_count:	.dc.s 0
 field_wanted:	.dc.s 0		; the first field to show the last change to the display
 tick_count:	.dc.s 0
 media_busy:	.dc.s 0		; a read or a write is unfinished
+exit_hook:	.dc.s 0
 mini_bios_mpe:	.dc.s -1
 comm_taken:	.dc.s 0
 comm_put:	.dc.s 0

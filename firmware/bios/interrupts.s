@@ -40,6 +40,22 @@
 	nop
 .mend
 
+; Puts a bus's priority back. If no command was pending, the interrupted code may have just seen that, so none may be.
+.macro restore_dma register,was
+{	ld_s register,r1
+	btst #DMA_PENDING_BIT,was
+}
+	bra ne,`was_pending,nop
+	wait_for_clear register,DMA_PENDING_BIT,1,r2
+`was_pending:
+	eor was,r1
+	ftst #DMA_PRIORITY,r1
+	bra eq,`same,nop
+	and #DMA_PRIORITY,was,r1
+	st_s r1,register
+`same:
+.mend
+
 .macro count_up counter
 	mv_s #counter,r0
 	ld_s (r0),r1
@@ -96,7 +112,22 @@ timer_interrupt:
 	bra next_source,nop
 
 level_1_done:
+	mv_s #exit_hook,r8
+	ld_s (r8),r8
+	nop
+	cmp #0,r8
+	jsr ne,call_routine,nop
 	leave_handler rzi1
+
+; r0: a routine to call each time that the level 1 handler is about to return, or 0. Returns r0, the one before.
+set_isr_exit_hook:
+	mv_s #exit_hook,r1
+{	ld_s (r1),r0
+	copy r0,r2
+}
+{	st_s r2,(r1)
+	rts nop
+}
 
 ; Calls the program's routine for source r28. Returns with z set if there is none. Clobbers r30.
 call_vector:
@@ -104,17 +135,70 @@ call_vector:
 {	ld_s rz,r30
 	add r28,>>#-2,r0
 }
-	ld_s (r0),r0
+	ld_s (r0),r8
 	nop
-	cmp #0,r0
+	cmp #0,r8
 	rts eq,nop
-	jsr (r0),nop
+	jsr call_routine,nop
 {	jmp (r30),nop
 	cmp #0,r30
 }
 
+; Calls the program's routine at r8 with v0 and v1, and returns its r0. The interrupted code may be half way through
+; setting up a send or a transfer, so the Comm Bus and DMA registers are put back (BIOS manual, p. 12).
+was_commctl = r12
+was_comminfo = r13
+was_mdmactl = r14
+was_odmactl = r19		; beside the first three words of commxmit, since a store to the fourth sends
+call_routine:
+	push v3,rz
+	push v4
+	ld_v commxmit,v4
+	ld_s commctl,was_commctl
+	ld_s comminfo,was_comminfo
+	ld_s mdmactl,was_mdmactl
+	ld_s odmactl,was_odmactl
+	jsr (r8),nop
+
+	ld_v commxmit,v1
+	ld_s commctl,r1
+{	ld_s comminfo,r2
+	eor r16,r4
+}
+	eor r17,r5
+	eor r18,r6
+	eor was_commctl,r1,r3
+	eor was_comminfo,r2
+	and #COMM_SETTINGS,r3,r3
+	bits #7,>>#0,r2
+	or r5,r4
+	or r6,r4
+	or r3,r2
+	or r4,r2
+	bra ne,`restore_comm,nop
+`dma:	restore_dma mdmactl,was_mdmactl
+	restore_dma odmactl,was_odmactl
+	pop v4
+	pop v3,rz
+	nop
+	rts nop
+
+`restore_comm:
+	wait_for_clear commctl,COMM_SENDING_BIT,1,r2
+	and #1 << COMM_INTERRUPTED_FAILURE_BIT,r1,r1
+{	st_s r16,commxmit0
+	or was_commctl,r1
+}
+	st_s r17,commxmit1
+	st_s r18,commxmit2
+	st_s was_comminfo,comminfo
+{	st_s r1,commctl
+	bra `dma,nop
+}
+
 ; A packet has come. It is put in the queue's spare entry, r28, and offered to each of the program's handlers, r30.
 ; If none takes it, the entry joins the queue.
+	.align 32		; so that no instruction miss falls just after the load of commrecv, and repeats it
 level_2:
 	enter_handler rzi2
 	take_packet level_2_done
@@ -144,7 +228,7 @@ next_handler:
 	cmp #0,r8
 }
 	bra eq,queue_packet,nop
-	jsr (r8),nop
+	jsr call_routine,nop
 	add #1,r0
 	bra ne,next_handler,nop
 level_2_done:

@@ -4,6 +4,7 @@
 	.include "../bios.i"
 	.include "hardware.i"
 	.include "table.s"
+	.include "other_tables.s"
 
 	.segment code
 	.origin $80760000
@@ -18,6 +19,8 @@
 	.include "media.s"
 
 	.include "data.s"
+
+MINI_OFFSET = $1000
 	.include "mini.s"
 
 	.start bios_table

@@ -4,9 +4,9 @@
 collect_media:
 	ld_s rz,r30
 `more:	st_s #TRAP_COLLECT_MEDIA,TRAP
-	cmp #0,r2
+	copy r2,r8
 	jmp eq,(r30),nop
-	jsr (r2),nop
+	jsr call_routine,nop
 	bra `more,nop
 
 ; A callback. r0: the status. Leaves that in media_waiting if it is an error, and else 0. Clobbers r1.

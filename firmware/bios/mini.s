@@ -1,18 +1,18 @@
-; The mini-BIOS (BIOS manual, pp. 26-28). It shares the top 4 KB of MPE 0's RAMs with the SDK's audio library, and
-; leaves the rest to a program.
+; The mini-BIOS (BIOS manual, pp. 26-28). It shares 4 KB of each of an MPE's RAMs, from MINI_OFFSET on, with the SDK's
+; audio library, and leaves the rest to a program.
 ;
 ; The level 2 handler only moves packets from the port to an inbox, so that the port is free while sound is mixed.
 ; The level 1 handler calls the mixer, and hands out the inbox: to the audio library, to the BIOS's requests, or to
 ; the program's hook or mailbox.
 
 ; The audio library's first two longs point to its handlers.
-AUDIO_HANDLER = $20101000
-AUDIO_PACKET_HANDLER = $20101004
+AUDIO_HANDLER = DTRAM + MINI_OFFSET
+AUDIO_PACKET_HANDLER = AUDIO_HANDLER + 4
 AUDIO_PACKETS = $a0		; to $af, in comminfo
 MINI_RUN = $c2
 MINI_STOP = $c3
 
-MINI_STACK = $20101c00
+MINI_STACK = DTRAM + MINI_OFFSET + $c00
 INBOX_ORDER = 4
 MAILBOX_ORDER = 3
 
@@ -36,7 +36,7 @@ inbox:		.ds.b QUEUE_ENTRY_BYTES << INBOX_ORDER
 mailbox:	.ds.b QUEUE_ENTRY_BYTES << MAILBOX_ORDER
 
 	.segment mini_code
-	.origin $20301b00
+	.origin IRAM + MINI_OFFSET + $b00
 	.nocache
 mini_start:
 	st_s #mini_interrupt,intvec1
@@ -304,7 +304,7 @@ wait_until_none_pending:
 
 ; The audio library calls the first six by address. Programs find the rest below intvec1.
 	.segment mini_table
-	.origin $20301fc8
+	.origin IRAM + MINI_OFFSET + $fc8
 	.nocache
 	jmp mini_read,nop
 	jmp mini_read_and_wait,nop

@@ -86,9 +86,12 @@ mpe_load:
 
 ; Waits for the long at `address` to lose the bits of `mask`. It is read by DMA once for each time that an MPE stops,
 ; when the host clears the alarm; so the wait itself is a plain poll, which leaves the bus alone.
-.macro wait_there address,mask
+.macro wait_there address,mask,is_beside_mini_bios
 `look:	mv_s #LOCAL_ALARM,r0
 	st_s #TRAP_SET_ALARM,TRAP
+.if is_beside_mini_bios
+	jsr revive_mini_bios,nop
+.endif
 	read_there address
 	ftst #mask,r0
 	bra eq,`stopped,nop
@@ -105,11 +108,22 @@ mpe_load:
 	jsr comm_send_direct,nop
 .mend
 
+; A DMA error would raise its exception again, so that is cleared first.
+.macro clear_exceptions
+	read_there MDMACTL_AT
+	ftst #DMA_ERRORS,r0
+	bra eq,`no_error,nop
+	and #DMA_ERRORS | DMA_PRIORITY,r0,r3
+	write_there MDMACTL_AT,r3
+`no_error:
+	write_there EXCEPCLR_AT,#EXCEPTION_ALL
+.mend
+
 ; r0: an MPE. r1: where to start it. Its rz is 0, so that a return stops it.
 mpe_run:
 	enter_frame run_beside_mini_bios
 	write_there MPECTL_AT,#MPE_GO_CLEAR
-	write_there EXCEPCLR_AT,#EXCEPTION_ALL
+	clear_exceptions
 	write_there EXCEPHALTEN_AT,#EXCEPTION_ALL
 	write_there INTCTL_AT,#MASK_BOTH
 	write_there SP_AT,#DTRAM + $1000
@@ -121,7 +135,23 @@ return_from_frame:
 	nop
 	rts nop
 
+; A program's fault halts the whole MPE. If that has happened, ends the program with -1, and lets the mini-BIOS and the
+; audio library go on. For MPE r12. Clobbers r14.
+revive_mini_bios:
+	ld_s rz,r14
+	nop
+	read_there MPECTL_AT
+	ftst #MPE_GO,r0
+	jmp ne,(r14),nop
+	clear_exceptions
+	write_there mini_running,#0
+	write_there mini_result,#-1
+	write_there PCFETCH_AT,#mini_rest
+	write_there MPECTL_AT,#MPE_GO
+	jmp (r14),nop
+
 run_beside_mini_bios:
+	jsr revive_mini_bios,nop
 	write_there mini_running,#1
 	ask_mini_bios MINI_RUN
 	bra return_from_frame,nop
@@ -134,20 +164,21 @@ mpe_stop:
 
 ; The request may wait behind the mixer, and must not outlive this call to stop a later program.
 stop_beside_mini_bios:
+	jsr revive_mini_bios,nop
 	write_there mini_stopping,#1
 	ask_mini_bios MINI_STOP
-	wait_there mini_stopping,1
+	wait_there mini_stopping,1,1
 	bra return_from_frame,nop
 
 wait_beside_mini_bios:
-	wait_there mini_running,1
+	wait_there mini_running,1,1
 	read_there mini_result
 	bra return_from_frame,nop
 
 ; r0: an MPE. Waits for it to stop. Returns r0: its r0, or -1 if an exception other than halt stopped it.
 mpe_wait:
 	enter_frame wait_beside_mini_bios
-	wait_there MPECTL_AT,MPE_GO
+	wait_there MPECTL_AT,MPE_GO,0
 	read_there EXCEPSRC_AT
 	and #~EXCEPTION_HALT,r0,r0
 {	bra ne,`failed,nop

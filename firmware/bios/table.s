@@ -165,5 +165,5 @@ bios_table:
 	on_host 146
 	on_host 147
 	on_host 148
-	on_host 149
+	in_guest set_isr_exit_hook
 	in_guest compatibility_mode

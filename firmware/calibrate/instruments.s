@@ -160,10 +160,7 @@ time_active:
         jsr     least_of_trials,nop
         sub     r24,r0
         lsr     #4,r24,r1
-        cmp     #addrof(odmactl),bus    ; whose level counts a pending command too
-        bra     ne,active_timed,nop
-        sub     r1,r0
-active_timed:
+        sub     r1,r0                   ; the level counts a pending command too
         pop     v6,rz
         nop
         rts     nop

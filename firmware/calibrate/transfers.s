@@ -128,7 +128,9 @@ measure_arbiter:
 look_at_level:
         ld_s    mdmactl,r0
         nop
+        and     #PENDING,r0,r2
         and     #ACTIVE,r0,r1
+        sub     r2,>>#4,r1              ; less the command that is pending
         cmp     r20,r1
         bra     le,level_seen,nop
         copy    r1,r20

@@ -30,8 +30,7 @@ open_sound:
         jsr     _MemAlloc,nop
         set     next_half,r0
         jsr     _AudioSetDMABuffer,nop
-        jsr     fill_half,nop
-        jsr     fill_half,nop
+        jsr     fill_half,nop           ; a new base interrupts as if it had wrapped, which fills the other half
         mv_s    #AUDIO_INTERRUPT,r0
         mv_s    #fill_half,r1
         jsr     _IntSetVectorX,nop

@@ -103,6 +103,27 @@ START_TEST(every_assumed_timing_has_a_default_within_its_range)
 }
 END_TEST
 
+static bool write_interrupts(audio_output *audio, uint32_t address, uint32_t value)
+{
+    audio_write(audio, address, value, 0);
+    return audio_take_new_base(audio);
+}
+
+/* Architecture manual, p. 228 */
+START_TEST(a_new_audio_base_gives_a_wrap_interrupt_once_dma_is_on)
+{
+    uint32_t mode = BUFFER_1_KB | (_i ? WRAP : HALF);
+    audio_output audio;
+    audio_reset(&audio);
+    ck_assert(!write_interrupts(&audio, AUDIO_DMACTRL, mode));
+    ck_assert(!write_interrupts(&audio, AUDIO_DMAMBASE, SDRAM_BASE));
+    ck_assert_int_eq(write_interrupts(&audio, AUDIO_DMACTRL, mode | ENABLE), _i);
+    ck_assert(!write_interrupts(&audio, AUDIO_DMACTRL, mode));
+    ck_assert(!write_interrupts(&audio, AUDIO_DMACTRL, mode | ENABLE));
+    ck_assert_int_eq(write_interrupts(&audio, AUDIO_DMAMBASE, SDRAM_BASE), _i);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("devices");
@@ -112,5 +133,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, audio_interrupts_come_at_the_half_and_the_wrap);
     tcase_add_test(tests, the_audio_hash_follows_what_would_be_heard);
     tcase_add_test(tests, every_assumed_timing_has_a_default_within_its_range);
+    tcase_add_loop_test(tests, a_new_audio_base_gives_a_wrap_interrupt_once_dma_is_on, 0, 2);
     return suite;
 }

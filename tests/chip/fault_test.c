@@ -58,7 +58,7 @@ static const struct {
     {"st_s #$4a,commctl\n st_v v0,commxmit", "Comm Bus id $4a"},
     {"st_s #$43,commctl\n mv_s #$80000008,r0\n st_v v0,commxmit", "audio register $0008"},
     {"st_s #$45,commctl\n mv_s #$80000010,r0\n st_v v0,commxmit", "IO register $0010"},
-    {COMMAND("1<<16|1<<13,$f0000000,command") "st_s #command,odmacptr", "the player's ROM at $f0000000"},
+    {COMMAND("1<<16|1<<13,$f0000000,command") "st_s #command,odmacptr", "the console's ROM at $f0000000"},
 };
 
 START_TEST(what_is_not_modelled_is_reported_once)

@@ -14,7 +14,9 @@ enum {
     COUNT_ENABLE = 1 << 9,
     COUNT_DISABLE = 1 << 8,
     READ_DONE = 1 << 10,
-    WRITE_DONE = 1 << 11
+    WRITE_DONE = 1 << 11,
+    POINTER_ERROR = 1 << 14,
+    COMMAND_ERROR = 1 << 15,
 };
 
 typedef struct {
@@ -50,7 +52,7 @@ START_TEST(data_arrives_over_time_while_the_status_says_so)
     RIG_PUT(on->memory, 1);
     RIG_PUT(on->memory + 63 * 4, 2);
     start(on, 0, LONGS(64) | DMA_READ);
-    ck_assert_uint_eq(rig_read(0, on->control) & BUSY, CHANNEL_PENDING | (_i ? ACTIVE : 0));
+    ck_assert_uint_eq(rig_read(0, on->control) & BUSY, CHANNEL_PENDING | ACTIVE);
     rig_run(40);
     ck_assert_uint_eq(rig_read(0, on->control) & BUSY, ACTIVE);
     ck_assert_uint_eq(bytes_long(rig_memory(RIG_BUFFER)), 1);
@@ -153,7 +155,7 @@ START_TEST(an_error_ends_a_batch)
 {
     RIG_DMA(LONGS(1) | DMA_BATCH, 0, RIG_BUFFER, 0, LONGS(1) | DMA_DIRECT, SDRAM_BASE, 5);
     ck_assert_str_eq(rig_hex(SDRAM_BASE, 1), "00000000");
-    ck_assert(rig_read(0, CONTROL_MDMACTL) & 1 << 15);
+    ck_assert(rig_read(0, CONTROL_MDMACTL) & COMMAND_ERROR);
     ck_assert_uint_eq(rig_read(0, CONTROL_EXCEPSRC), EXCEPTION_MAIN_DMA);
 }
 END_TEST
@@ -166,6 +168,69 @@ START_TEST(dma_into_data_ram_stalls_a_core_that_uses_it)
                      "loop: { ld_s command,r0\n bra c0ne,loop\n dec rc0 }\n ld_s command,r1\n ld_s command,r2");
     ck_assert_uint_eq(guest_core(subject, 0)->stalls[ARIES_STALL_DMA], 1 + 64 / 4);
     guest_free(subject);
+}
+END_TEST
+
+START_TEST(a_chain_that_is_still_being_read_counts_once)
+{
+    uint32_t chain = 3 << 14 | 90 << 16 | 4 << 4 | DMA_DIRECT | DMA_CHAIN;
+    RIG_PUT(RIG_COMMAND, chain, SDRAM_BASE, LONGS(200), LONGS(1), 0, LONGS(200), LONGS(200) | 1 << 30);
+    rig_write(0, CONTROL_MDMACPTR, RIG_COMMAND);
+    rig_run(100);
+    ck_assert_uint_eq(rig_read(0, CONTROL_MDMACTL) & BUSY, CHANNEL_PENDING | ACTIVE);
+}
+END_TEST
+
+static const struct {
+    uint32_t pointer, second_pointer, bit;
+} errors[] = {
+    {RIG_COMMAND, 0, COMMAND_ERROR},
+    {0x20200000, 0, POINTER_ERROR},
+    {RIG_COMMAND + 16, RIG_COMMAND + 16, POINTER_ERROR},
+};
+
+/* Architecture manual, pp. 157-158 */
+START_TEST(an_error_sets_its_own_bit_which_keeps_the_exception_raised)
+{
+    RIG_PUT(RIG_COMMAND, LONGS(1), 0, RIG_BUFFER, 0, LONGS(1), SDRAM_BASE, RIG_BUFFER);
+    rig_write(0, CONTROL_EXCEPHALTEN, 0);
+    rig_write(0, CONTROL_MDMACPTR, errors[_i].pointer);
+    if (errors[_i].second_pointer)
+        rig_write(0, CONTROL_MDMACPTR, errors[_i].second_pointer);
+    rig_settle();
+    ck_assert_uint_eq(rig_read(0, CONTROL_MDMACTL) & (COMMAND_ERROR | POINTER_ERROR), errors[_i].bit);
+    for (int is_cleared = 0; is_cleared <= 1; is_cleared++) {
+        rig_run(1);
+        rig_write(0, CONTROL_MDMACTL, is_cleared ? errors[_i].bit : 0);
+        rig_write(0, CONTROL_EXCEPCLR, EXCEPTION_MAIN_DMA);
+        rig_write(0, CONTROL_INTCLR, UINT32_MAX);
+        ck_assert_uint_eq(rig_read(0, CONTROL_EXCEPSRC), is_cleared ? 0 : EXCEPTION_MAIN_DMA);
+        ck_assert_uint_eq(rig_read(0, CONTROL_INTSRC), is_cleared ? 0 : 1 << INTERRUPT_EXCEPTION);
+    }
+}
+END_TEST
+
+/* Returns the cycles of a fill of 32-bit pixels whose first row of SDRAM is open already. */
+static uint64_t time_fill(uint32_t options, uint32_t columns, uint32_t rows)
+{
+    uint32_t flags = 3 << 14 | 64 << 16 | 4 << 4 | DMA_DIRECT | options;
+    RIG_DMA(flags, SDRAM_BASE, LONGS(1), LONGS(1), 0);
+    return RIG_DMA(flags, SDRAM_BASE, LONGS(columns), LONGS(rows), 0);
+}
+
+/* A row of SDRAM holds four plain tiles side by side, or one clustered tile. */
+START_TEST(the_cluster_bit_chooses_the_shape_of_a_tile)
+{
+    enum { CLUSTER = 1 << 11, VERTICAL = 1 << 8, BURST = 2 };
+    uint32_t cluster = _i ? CLUSTER : 0;
+    uint32_t columns = _i ? 8 : 16;
+    uint32_t rows = _i ? 16 : 8;
+    uint64_t one_burst = time_fill(cluster, 1, 1);
+    ck_assert_uint_eq(time_fill(cluster, columns, 1), one_burst + columns - BURST);
+    ck_assert_uint_eq(time_fill(cluster, columns + 2, 1), one_burst + columns + rig->timing.dma.main_bank_miss);
+    ck_assert_uint_eq(time_fill(cluster | VERTICAL, 1, rows), one_burst + (rows - 1) * BURST);
+    ck_assert_uint_eq(time_fill(cluster | VERTICAL, 1, rows + 1),
+                      one_burst + rows * BURST + rig->timing.dma.main_row_miss);
 }
 END_TEST
 
@@ -184,5 +249,8 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_done_counter_overflows_after_29);
     tcase_add_test(tests, an_error_ends_a_batch);
     tcase_add_test(tests, dma_into_data_ram_stalls_a_core_that_uses_it);
+    tcase_add_test(tests, a_chain_that_is_still_being_read_counts_once);
+    tcase_add_loop_test(tests, an_error_sets_its_own_bit_which_keeps_the_exception_raised, 0, COUNT(errors));
+    tcase_add_loop_test(tests, the_cluster_bit_chooses_the_shape_of_a_tile, 0, 2);
     return suite;
 }

@@ -105,6 +105,24 @@ START_TEST(a_device_answers_a_read_and_refuses_packets_until_it_has)
 }
 END_TEST
 
+START_TEST(a_packet_keeps_the_target_that_it_was_written_with)
+{
+    rig_write(2, CONTROL_COMMCTL, RECEIVE_DISABLE);
+    send(0, RETRY | 2, 11, 0);
+    rig_run(20);
+    rig_write(0, CONTROL_COMMCTL, RETRY | 1);
+    rig_run(20);
+    ck_assert_uint_eq(rig_read(0, CONTROL_COMMCTL), SENDING | RETRY | 1);
+    rig_write(2, CONTROL_COMMCTL, 0);
+    rig_run(20);
+    ck_assert_uint_eq(take(2), 11);
+    ck_assert(!has_packet(1));
+    rig_write(0, CONTROL_COMMXMIT + 12, 0);
+    rig_run(20);
+    ck_assert(has_packet(1));
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("comm bus");
@@ -115,5 +133,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_refused_packet_fails_or_is_retried);
     tcase_add_test(tests, the_lock_keeps_others_off_the_bus);
     tcase_add_test(tests, a_device_answers_a_read_and_refuses_packets_until_it_has);
+    tcase_add_test(tests, a_packet_keeps_the_target_that_it_was_written_with);
     return suite;
 }

@@ -213,6 +213,40 @@ START_TEST(a_rectangle_wraps_at_the_end_of_sdram)
 }
 END_TEST
 
+/* Two macroblocks wide, with its lengths given. Positions are in halves of a pixel. */
+enum { MPEG = 2 << 16 | 2 << 14 | 1 << 11 | 1 << 9, CHROMA = 1 << 4, CHROMA_PLANE = BASE + 0x200 };
+
+START_TEST(mpeg_pixels_go_to_a_plane_of_luma_and_one_of_chroma_pairs)
+{
+    RIG_PUT(RIG_BUFFER, 0x10111213, 0x14151617, 0xa0a1a2a3, 0xb0b1b2b3, 0x18191a1b, 0x1c1d1e1f, 0xa4a5a6a7, 0xb4b5b6b7);
+    RIG_DMA(MPEG, BASE, SPAN(2 * 8, 16), SPAN(2 * 3, 1), RIG_BUFFER);
+    RIG_DMA(MPEG | CHROMA, CHROMA_PLANE, SPAN(2 * 8, 16), SPAN(2 * 3, 1), RIG_BUFFER + 8);
+    ck_assert_str_eq(rig_hex(BASE + 3 * 32 + 4, 6), "00000000 10111213 14151617 18191a1b 1c1d1e1f 00000000");
+    ck_assert_str_eq(rig_hex(CHROMA_PLANE + 32 + 4, 6), "00000000 a0b0a1b1 a2b2a3b3 a4b4a5b5 a6b6a7b7 00000000");
+
+    /* Rows 2 and 3 share their chroma. */
+    RIG_DMA(MPEG | DMA_READ, BASE, SPAN(2 * 16, 8), SPAN(2 * 2, 2), RIG_BUFFER);
+    RIG_DMA(MPEG | DMA_READ | CHROMA, CHROMA_PLANE, SPAN(2 * 16, 8), SPAN(2 * 2, 2), RIG_BUFFER + 8);
+    ck_assert_str_eq(rig_hex(RIG_BUFFER, 8), "00000000 00000000 a4a5a6a7 b4b5b6b7 18191a1b 1c1d1e1f a4a5a6a7 b4b5b6b7");
+}
+END_TEST
+
+START_TEST(an_mpeg_command_without_lengths_moves_a_macroblock)
+{
+    RIG_DMA((MPEG & ~(1 << 9)) | DMA_DIRECT, BASE, 0, 0, 0x01020304);
+    ck_assert_str_eq(rig_hex(BASE + 15 * 32 + 12, 2), "01020304 00000000");
+    ck_assert_str_eq(rig_hex(BASE + 16 * 32, 1), "00000000");
+}
+END_TEST
+
+START_TEST(the_mpeg_decoders_own_commands_raise_an_exception)
+{
+    static const uint32_t flags[] = {MPEG & ~(1 << 11), MPEG | 1 << 3, MPEG | 2, MPEG | 1 << 6, MPEG | DMA_CHAIN};
+    RIG_DMA(flags[_i], BASE, SPAN(0, 8), SPAN(0, 1), RIG_BUFFER);
+    ck_assert_uint_eq(rig_read(0, CONTROL_EXCEPSRC), EXCEPTION_MAIN_DMA);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("transfers");
@@ -230,5 +264,8 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_chain_may_flag_its_end_four_longs_early);
     tcase_add_test(tests, a_direct_fill_of_16_bit_pixels_uses_the_top_half);
     tcase_add_test(tests, a_rectangle_wraps_at_the_end_of_sdram);
+    tcase_add_test(tests, mpeg_pixels_go_to_a_plane_of_luma_and_one_of_chroma_pairs);
+    tcase_add_test(tests, an_mpeg_command_without_lengths_moves_a_macroblock);
+    tcase_add_loop_test(tests, the_mpeg_decoders_own_commands_raise_an_exception, 0, 5);
     return suite;
 }

@@ -141,7 +141,7 @@ START_TEST(a_case_that_faults_or_hangs_fails_alone)
     cli_result result = ARIES("test", "suite.ini", "--update");
     ASSERT_STATUS(result, STATUS_FAILED);
     ASSERT_MENTIONS(result.out, "FAIL  faults\n      MPE 3");
-    ASSERT_MENTIONS(result.out, "10000000");
+    ASSERT_MENTIONS(result.out, "30000000");
     ASSERT_MENTIONS(result.out, "FAIL  hangs\n      it had not ended by its limit of 6 frames\n");
     ASSERT_MENTIONS(result.out, "FAIL  never ends\n      it was still running after its timeout of 1 s\n");
     ASSERT_MENTIONS(result.out, "absent.s: ");

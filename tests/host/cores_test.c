@@ -59,24 +59,32 @@ START_TEST(wait_outlasts_the_halt_of_another_mpe)
 
 START_TEST(wait_returns_minus_1_after_an_exception_and_the_program_goes_on)
 {
-    const uint32_t *r = caller_run("start_helper 1\n call1 _MPEWait,1\n keep r12", FAULTING_HELPER);
+    const uint32_t *r =
+        caller_run(guest_text("start_helper %d\n call1 _MPEWait,%d\n keep r12", _i, _i), FAULTING_HELPER);
     ck_assert_uint_eq(r[12], UINT32_MAX);
-    ck_assert_msg(caller_noticed("MPE 1") && caller_noticed("20200000") && caller_noticed("the program went on"), "%s",
-                  subject->notices);
+    ck_assert_msg(caller_noticed(guest_text("MPE %d", _i)) && caller_noticed("20200000") &&
+                      caller_noticed("the program went on"),
+                  "%s", subject->notices);
+}
+
+/* The first run makes a bad DMA command, whose error bit would raise the exception again. */
+START_TEST(mpe_runs_again_after_an_exception)
+{
+    const uint32_t *r =
+        caller_run(guest_text("N = %d\n call3 _MPEWriteRegister,N,DTRAM,0\n start_helper N\n spin 3000\n"
+                              "%s\n call2 _MPERun,N,IRAM\n call1 _MPEWait,N\n keep r12",
+                              _i % HELPERS, _i < HELPERS ? "call1 _MPEWait,N" : "call1 _MPEStop,N"),
+                   "helper\n count DTRAM\n cmp #1,r11\n bra ne,`again,nop\n st_s #$20200000,mdmacptr\n"
+                   "`again: spin 100\n mv_s #42,r0\n halt");
+    ck_assert_uint_eq(r[12], 42);
+    ck_assert(caller_noticed("the program went on"));
 }
 
 START_TEST(exception_that_nobody_waits_for_stops_the_run)
 {
-    caller_load("start_helper 2\n idle: bra idle,nop", FAULTING_HELPER);
+    caller_load(guest_text("start_helper %d\n idle: bra idle,nop", _i), FAULTING_HELPER);
     ck_assert_int_eq(guest_run(subject, 4), ARIES_STOP_FAULT);
-    ck_assert_ptr_nonnull(strstr(aries_fault_message(subject->machine), "MPE 2"));
-}
-
-START_TEST(exception_beside_the_mini_bios_stops_the_run)
-{
-    caller_load("start_helper 0\n call1 _MPEWait,0", FAULTING_HELPER);
-    ck_assert_int_eq(guest_run(subject, 4), ARIES_STOP_FAULT);
-    ck_assert_ptr_nonnull(strstr(aries_fault_message(subject->machine), "MPE 0"));
+    ck_assert_ptr_nonnull(strstr(aries_fault_message(subject->machine), guest_text("MPE %d", _i)));
 }
 
 START_TEST(registers_are_written_before_the_start_and_read_after_the_halt)
@@ -125,6 +133,30 @@ START_TEST(mpe_0_is_an_ordinary_mpe_while_the_mini_bios_is_shut_down)
     ck_assert_uint_eq(r[13], 0x20101000);
     ck_assert_uint_eq(r[14], 0);
     ck_assert_uint_eq(r[15], 0x20101c00);
+}
+
+/* The audio library puts a pointer to its packet handler in the second word of the mini-BIOS's data RAM. */
+START_TEST(mini_bios_moves_to_a_small_mpe_while_the_program_has_mpe_0)
+{
+    const uint32_t *r = caller_run("call0 _MediaShutdownMPE\n call1 _MPEAlloc,3\n call0 _MediaInitMPE\n keep r12\n"
+                                   "call1 _MPEStatus,1\n keep r13\n call1 _MPEAlloc,$10\n keep r14\n"
+                                   "call4 _MPELoad,1,IRAM,_helper_start,_helper_size\n"
+                                   "call3 _MPEWriteRegister,1,DTRAM + 4,IRAM\n poke RAM,77\n"
+                                   "call3 _CommSendInfo,1,$a0,RAM\n spin 500\n call2 _MPEReadRegister,1,DTRAM + 8\n"
+                                   "keep r15\n call0 _MediaShutdownMPE\n call1 _MPEAllocSpecific,1\n keep r16",
+                                   "helper\n st_s r4,DTRAM + 8\n rts nop");
+    const int32_t expected[] = {1, 0x2000010, -1, 77, 1};
+    for (int i = 0; i < COUNT(expected); i++)
+        ck_assert_msg((int32_t)r[12 + i] == expected[i], "r%d is %#x", 12 + i, r[12 + i]);
+    ck_assert_str_eq(subject->notices, "");
+}
+
+START_TEST(mini_bios_cannot_start_while_every_mpe_is_taken)
+{
+    const uint32_t *r = caller_run("call0 _MediaShutdownMPE\n call1 _MPEAlloc,0\n call1 _MPEAlloc,0\n"
+                                   "call1 _MPEAlloc,0\n call0 _MediaInitMPE\n keep r12",
+                                   "");
+    ck_assert_uint_eq(r[12], UINT32_MAX);
 }
 
 /* `mini OFFSET` calls the entry that far below intvec1. */
@@ -213,14 +245,16 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, stop_ends_an_endless_helper, 0, HELPERS);
     tcase_add_loop_test(tests, wait_is_counted_as_waiting_and_leaves_the_buses_alone, 0, HELPERS);
     tcase_add_test(tests, wait_outlasts_the_halt_of_another_mpe);
-    tcase_add_test(tests, wait_returns_minus_1_after_an_exception_and_the_program_goes_on);
-    tcase_add_test(tests, exception_that_nobody_waits_for_stops_the_run);
+    tcase_add_loop_test(tests, wait_returns_minus_1_after_an_exception_and_the_program_goes_on, 0, HELPERS);
+    tcase_add_loop_test(tests, mpe_runs_again_after_an_exception, 0, 2 * HELPERS);
+    tcase_add_loop_test(tests, exception_that_nobody_waits_for_stops_the_run, 0, HELPERS);
     tcase_add_test(tests, registers_are_written_before_the_start_and_read_after_the_halt);
     tcase_add_loop_test(tests, load_takes_any_length_and_rounds_it_up_to_a_long, 0, 2);
     tcase_add_test(tests, allocation_matches_flags_and_spares_the_mini_bios);
 
     tests = caller_case(suite, "mini-BIOS");
-    tcase_add_test(tests, exception_beside_the_mini_bios_stops_the_run);
+    tcase_add_test(tests, mini_bios_moves_to_a_small_mpe_while_the_program_has_mpe_0);
+    tcase_add_test(tests, mini_bios_cannot_start_while_every_mpe_is_taken);
     tcase_add_test(tests, mpe_0_is_an_ordinary_mpe_while_the_mini_bios_is_shut_down);
     tcase_add_test(tests, mini_bios_receives_and_sends_for_its_program);
     tcase_add_test(tests, mini_bios_send_and_receive_keep_r6_and_r7);

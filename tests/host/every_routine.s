@@ -37,6 +37,7 @@ RAM = $80200000
 	call _CacheConfigX,-1,-1,0,0
 	call _CompatibilityMode,0,0,0,0
 
+	call _SetISRExitHook,each_packet,0,0,0
 	call _IntSetVectorX,31,each_field,0,0
 	call _IntSetVectorX,4,each_packet,0,0
 	call _MPELoad,1,IRAM,_echo_start,_echo_size
@@ -65,6 +66,8 @@ RAM = $80200000
 	call _MediaShutdownMPE,0,0,0,0
 	call _MPEAllocThread,each_packet,0,RAM + $2000,0
 	call _MPEWait,0,0,0,0
+	call _MediaInitMPE,0,0,0,0
+	call _CommSend,1,RAM,0,0
 	call _VidSync,1,0,0,0
 	call _BiosExit,0,0,0,0
 

@@ -12,12 +12,14 @@ enum {
     VID_CHANGE_BASE = 26,
     VID_CHANGE_SCROLL = 27,
     VID_SET_CLUT_RANGE = 28,
+    DMA_LINEAR = 49,
     DMA_BILINEAR = 50,
     VID_SET_BORDER_COLOR = 128,
 };
 
 enum { MAIN, OSD };
-enum { BUFFER_A = 0x40000000, BUFFER_B = 0x40400000, DIRECT = 1 << 27 };
+enum { SCRATCH = 0x20100c80 };
+enum { BUFFER_A = 0x40000000, BUFFER_B = 0x40400000, DIRECT = 1 << 27, MPEG = 2 << 14 };
 
 /* YCrCb that 16 bits hold exactly, and the same as RGB. */
 enum { RED = 0x50f05800, GREEN = 0x70384800, BLUE = 0x2870f000 };
@@ -317,7 +319,7 @@ START_TEST(illegal_config_fails_changes_nothing_and_is_explained)
     bad[0].reserved[4] = 1;
     bad[1].dmaflags = flags(64, 3);
     bad[2].dmaflags = flags(64, 7);
-    bad[3].dmaflags = 2 << 14 | 4 << 16;
+    bad[3].dmaflags = 4 << 16;
     bad[4].base = 0x80010000;
     bad[5].src_width = 0;
     bad[6].dest_height = 0x80000000;
@@ -332,6 +334,9 @@ START_TEST(illegal_config_fails_changes_nothing_and_is_explained)
     vid_channel tripled = good;
     tripled.dest_width = 3 * 64;
     SCRIPT_EXPECT(0, VID_CONFIG, put_display(RED), 0, put_channel(&tripled), 0);
+    vid_channel film = good;
+    film.dmaflags = MPEG | 4 << 16;
+    SCRIPT_EXPECT(0, VID_CONFIG, put_display(RED), 0, put_channel(&film), 0);
     SCRIPT_EXPECT(0, VID_CONFIG, put_display(RED), 0, 0, 1);
     SCRIPT_EXPECT(0, VID_CONFIG, SCRIPT_LONGS(720, 480, RED, 1, 0, 0, 0, 0, 0, 0), 0, 0, 0);
     SCRIPT_EXPECT(0, VID_CONFIG, SCRIPT_LONGS(720, 480, RED, 0, 0, 0, 0, 1, 0, 0), 0, 0, 0);
@@ -340,6 +345,57 @@ START_TEST(illegal_config_fails_changes_nothing_and_is_explained)
     ck_assert_uint_eq(shown(0, 0), GREEN_RGB);
     ck_assert_uint_eq(shown(700, 0), BLUE_RGB);
     ck_assert_ptr_nonnull(strstr(script_output(ARIES_NOTICE), "MPEG"));
+}
+
+START_TEST(base_of_0_sets_the_mode_and_keeps_the_buffer)
+{
+    vid_channel map = channel(4, BUFFER_B, 64, 32);
+    flood(&map, GREEN);
+    configure(&map, NULL);
+    map.base = 0;
+    map.dest_xoff = 100;
+    configure(&map, NULL);
+    run_and_look();
+    ck_assert_uint_eq(shown(0, 0), BLUE_RGB);
+    ck_assert_uint_eq(shown(110, 0), GREEN_RGB);
+}
+
+static void fill_mpeg(const vid_channel *map, uint32_t x, uint32_t y, uint32_t width, uint32_t height, uint32_t colour)
+{
+    enum { PIXEL_MODE = 1 << 11 | 1 << 9, CHROMA = 1 << 4 };
+    uint32_t luma = (colour >> 24) * 0x01010101;
+    uint32_t cr = (colour >> 16 & 255) * 0x01010101;
+    uint32_t cb = (colour >> 8 & 255) * 0x01010101;
+    uint32_t vector = SCRIPT_LONGS(luma, luma, cr, cb);
+    SCRIPT_CALL(DMA_LINEAR, 4 << 16 | 1 << 13, vector, SCRATCH);
+    for (uint32_t row = y; row < y + height; row++) {
+        for (uint32_t column = x; column < x + width; column += 8) {
+            uint32_t flags = (map->dmaflags & ~1U) | PIXEL_MODE;
+            SCRIPT_CALL(DMA_BILINEAR, flags, map->base, 8 << 16 | column << 1, 1 << 16 | row << 1, SCRATCH);
+            SCRIPT_CALL(DMA_BILINEAR, flags | CHROMA, map->base + map->src_width * map->src_height,
+                        8 << 16 | column << 1, 1 << 16 | row << 1, SCRATCH + 8);
+        }
+    }
+}
+
+/* Rows 0 and 1 are written red, and 2 and 3 green. Interlaced, rows 0 and 2 share the first row of chroma. */
+START_TEST(mpeg_picture_shows_what_dma_wrote_to_its_two_planes)
+{
+    vid_channel map = channel(0, BUFFER_B, 32, 16);
+    map.dmaflags = MPEG | 2 << 16 | (uint32_t)_i;
+    fill_mpeg(&map, 8, 0, 16, 2, RED);
+    fill_mpeg(&map, 8, 2, 16, 2, (GREEN & 0xffffff) | (RED & 0xff000000));
+    fill_mpeg(&map, 16, 12, 16, 4, GREEN);
+    configure(&map, NULL);
+    run_and_look();
+    ck_assert_uint_eq(shown(12, 0), RED_RGB);
+    ck_assert_uint_eq(shown(12, _i ? 2 : 1), RED_RGB);
+    ck_assert_uint_eq(shown(12, _i ? 1 : 2), shown(12, 3));
+    ck_assert_uint_ne(shown(12, 3), RED_RGB);
+    ck_assert_uint_eq(shown(24, 15), GREEN_RGB);
+    ck_assert_uint_ne(shown(8, 15), GREEN_RGB);
+    const aries_buffer *buffer = aries_get_buffer(script_machine(), ARIES_CHANNEL_MAIN);
+    ck_assert_mem_eq(buffer->pixels + 4 * (15 * 32 + 31), "\x70\x38\x48", 3);
 }
 
 START_TEST(structure_at_an_unmapped_address_faults_the_guest)
@@ -368,6 +424,8 @@ Suite *test_suite(void)
     tcase_add_test(tests, setup_turns_the_overlay_off);
     tcase_add_test(tests, inactive_or_unknown_channel_cannot_be_changed);
     tcase_add_test(tests, illegal_config_fails_changes_nothing_and_is_explained);
+    tcase_add_test(tests, base_of_0_sets_the_mode_and_keeps_the_buffer);
+    tcase_add_loop_test(tests, mpeg_picture_shows_what_dma_wrote_to_its_two_planes, 0, 2);
     tcase_add_test(tests, structure_at_an_unmapped_address_faults_the_guest);
     return suite;
 }

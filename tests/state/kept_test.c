@@ -63,9 +63,9 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("kept files");
     TCase *tests = cli_case(suite, "kept files");
-    tcase_add_loop_test(tests, game_has_its_picture_and_sound_and_plays_on, 1, STATE_VERSION + 1);
-    tcase_add_loop_test(tests, cores_finish_their_jobs, 1, STATE_VERSION + 1);
-    tcase_add_loop_test(tests, bios_finishes_its_read, 1, STATE_VERSION + 1);
+    tcase_add_loop_test(tests, game_has_its_picture_and_sound_and_plays_on, 1, 2);
+    tcase_add_loop_test(tests, cores_finish_their_jobs, 1, 2);
+    tcase_add_loop_test(tests, bios_finishes_its_read, 1, 2);
     tcase_add_test(tests, flash_has_its_blocks_and_settings);
     return suite;
 }

@@ -235,7 +235,7 @@ START_TEST(buses_timers_and_video_keep_their_speed_at_108_mhz)
         unsigned bit;
         uint32_t crossing; /* of a request that the bit covers too */
     } waits[] = {
-        {"command it,64*LONGS,SDRAM,BUFFER", "st_s #it,mdmacptr", "mdmactl", 0, 0},
+        {"command it,64*LONGS,SDRAM,BUFFER", "st_s #it,mdmacptr", "mdmactl", 0, 1},
         {"command it,64*LONGS,SYSTEM_RAM,BUFFER", "st_s #it,odmacptr", "odmactl", 0, 1},
         {"", "st_v v6,commxmit", "commctl", 15, 0},
     };

@@ -38,13 +38,22 @@ START_TEST(a_command_is_copied_as_pending_clears_and_its_data_is_whole_as_active
                                   "st_s #it,mdmacptr\n%s\n st_s r9,it\n ld_s mdmactl,r1\n ld_s BUFFER+252,r2\n"
                                   "await_clear mdmactl,PENDING|ACTIVE\n ld_s BUFFER+252,r0";
     aries_core_report core = timed_core(program, "");
-    ck_assert_uint_eq(core.r[1] & 31, 1 << PENDING_BIT);
+    ck_assert_uint_eq(core.r[1] & 31, 1 << PENDING_BIT | 1 << ACTIVE_BIT);
     ck_assert_uint_eq(core.r[0], 0);
     timed_assume("dma_ram_stall = 0");
     core = timed_core(program, "await_clear mdmactl,PENDING");
     ck_assert_uint_eq(core.r[1] & 31, 1 << ACTIVE_BIT);
     ck_assert_uint_eq(core.r[2], 0);
     ck_assert_uint_eq(core.r[0], 7);
+}
+END_TEST
+
+/* D2, as the SDK's M3DL and MGL rely on it */
+START_TEST(a_wait_on_the_active_level_alone_does_not_fall_through)
+{
+    ck_assert_uint_eq(timed_r0(".segment sdram\n.ds.s 63\n.dc.s 7\n command it,64*LONGS|READ,SDRAM,BUFFER\n"
+                               "st_s #it,mdmacptr\n await_clear mdmactl,ACTIVE\n ld_s BUFFER+252,r0"),
+                      7);
 }
 END_TEST
 
@@ -55,8 +64,9 @@ START_TEST(six_or_seven_commands_are_accepted_and_one_more_is_pending)
                                "command it,BATCH|255*LONGS|DIRECT,SDRAM,0\n times16 one\n command last,0,SDRAM,BUFFER\n"
                                "st_s #it,mdmacptr\n delay 30\n ld_s mdmactl,r0");
     ck_assert(status & 1 << PENDING_BIT);
-    ck_assert((status & 15) == 6 || (status & 15) == 7);
-    ck_assert_uint_eq(status & 15, timed_parameter("main_queue"));
+    uint32_t accepted = (status & 15) - 1;
+    ck_assert(accepted == 6 || accepted == 7);
+    ck_assert_uint_eq(accepted, timed_parameter("main_queue"));
 }
 END_TEST
 
@@ -290,6 +300,7 @@ Suite *test_suite(void)
     timed_add_at_each_end(
         suite, TIMED_TESTS(sdram_moves_a_long_a_cycle_in_bursts_of_two,
                            a_command_is_copied_as_pending_clears_and_its_data_is_whole_as_active_does,
+                           a_wait_on_the_active_level_alone_does_not_fall_through,
                            six_or_seven_commands_are_accepted_and_one_more_is_pending,
                            a_pointer_written_while_one_is_pending_is_an_error, each_long_of_a_command_takes_a_cycle,
                            slots_that_nobody_wants_take_no_time,

@@ -77,10 +77,11 @@ START_TEST(read_of_an_unknown_register_still_has_a_reply)
     ck_assert_uint_eq(reply[1], 0);
 }
 
-START_TEST(mpeg_genlock_sub_picture_and_a_main_clut_are_reported)
+START_TEST(interpolated_mpeg_genlock_sub_picture_and_a_main_clut_are_reported)
 {
     ck_assert(!set(VID_CTRL, VIDEO_ON | MAIN_ON | 2).unmodelled);
-    ck_assert(set(VID_CTRL, VIDEO_ON | MAIN_ON | 16).unmodelled);
+    ck_assert(!set(VID_CTRL, VIDEO_ON | MAIN_ON | 16).unmodelled);
+    ck_assert(set(VID_CTRL, VIDEO_ON | MAIN_ON | 17).unmodelled);
     ck_assert(set(VID_CTRL, VIDEO_ON | MAIN_ON | 9).unmodelled);
     ck_assert(set(VID_CTRL, VIDEO_ON | 2 << 11).unmodelled);
     ck_assert(set(VID_CTRL, VIDEO_ON | 1 << 24).unmodelled);
@@ -146,7 +147,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, clut_entries_read_back_whole);
     tcase_add_test(tests, unknown_register_is_named);
     tcase_add_test(tests, read_of_an_unknown_register_still_has_a_reply);
-    tcase_add_test(tests, mpeg_genlock_sub_picture_and_a_main_clut_are_reported);
+    tcase_add_test(tests, interpolated_mpeg_genlock_sub_picture_and_a_main_clut_are_reported);
     tcase_add_loop_test(tests, random_packets_neither_stop_time_nor_flood_the_bus, 0, 8);
     return suite;
 }

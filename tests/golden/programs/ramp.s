@@ -72,7 +72,7 @@ next_picture:
         st_v    v0,(r31)
         jsr     kprintf,nop
 .ifdef FAULTS
-        mv_s    #$10000000,r0
+        mv_s    #$30000000,r0
         ld_s    (r0),r0
         nop
 .endif
