@@ -1,10 +1,11 @@
 /* The listing: each line as it was read, with its address, bytes and units; then each segment against its memory. */
 #include "isa/asm/state.h"
 #include "isa/names.h"
+#include "isa/text.h"
 
 #include <string.h>
 
-enum { KB = 1024, MB = KB * KB, BYTES_A_ROW = ISA_MAX_PACKET_BYTES, MOST_ROWS = 4, MOST_SIZES = 4 };
+enum { KB = 1024, MB = KB * KB, BYTES_A_ROW = ISA_MAX_PACKET_BYTES, MOST_ROWS = 4, MOST_SIZES = 4, NAME_WIDTH = 12 };
 
 /* Each memory's sizes, from the one that every core has upwards (Architecture manual, pp. 8 and 14). */
 static const struct {
@@ -62,6 +63,19 @@ static void start_row_at(lister *out, const asm_segment *segment, uint32_t addre
     start_row(out, text, contents ? contents + (address - segment->address) : NULL, contents ? size : 0, remark);
 }
 
+/* A listing may go to a terminal, at once or later. Zero bytes count too, and a NUL or a line end follows the text. */
+static void write_escaped(const char *text, size_t length, FILE *stream)
+{
+    for (const char *end = text + length; text < end;) {
+        size_t size = *text == '\t' ? 1 : isa_printable_length(text);
+        if (size)
+            fwrite(text, 1, size, stream);
+        else
+            fprintf(stream, "\\x%02x", (unsigned char)*text);
+        text += size ? size : 1;
+    }
+}
+
 static void write_source(lister *out, asm_place place)
 {
     size_t length = 0;
@@ -69,7 +83,7 @@ static void write_source(lister *out, asm_place place)
     if (!out->has_row)
         start_row(out, "", NULL, 0, "");
     fprintf(out->stream, " %6u%c ", place.line, place.reading->macro ? '+' : ' ');
-    fwrite(text, 1, length, out->stream);
+    write_escaped(text, length, out->stream);
 }
 
 /* The first row of an item, which the source goes beside. */
@@ -91,9 +105,13 @@ static void start_item(lister *out, const asm_segment *segment, const asm_item *
 
 static void list_line(lister *out, const asm_listed_line *line)
 {
-    if (line->place.reading->file != out->file)
-        fprintf(out->stream, "\n; %s\n", line->place.reading->file->name);
-    out->file = line->place.reading->file;
+    const asm_file *file = line->place.reading->file;
+    if (file != out->file) {
+        fputs("\n; ", out->stream);
+        write_escaped(file->name, strlen(file->name), out->stream);
+        fputc('\n', out->stream);
+    }
+    out->file = file;
     const asm_segment *segment = line->segment;
     size_t index = line->item;
     for (; index < segment->item_count && segment->items[index].place.order == line->place.order; index++) {
@@ -139,12 +157,14 @@ void asm_write_listing(const assembler *as, const program_image *image, FILE *st
     fprintf(stream, "%-8s  %-*s  %-19s %6s  %s\n", "address", 2 * BYTES_A_ROW, "bytes", "units", "line", "source");
     for (size_t i = 0; i < as->listed_count; i++)
         list_line(&out, &as->listed_lines[i]);
-    fprintf(stream, "\n%-12s  %-8s  %-8s  %8s  %s\n", "segment", "loads at", "runs at", "bytes", "memory");
+    fprintf(stream, "\n%-*s  %-8s  %-8s  %8s  %s\n", NAME_WIDTH, "segment", "loads at", "runs at", "bytes", "memory");
     for (const asm_segment *segment = as->segments; segment; segment = segment->next) {
         if (segment->size == 0)
             continue;
-        fprintf(stream, "%-12s  %08x  %08x  %8u  ", segment->name, segment->load_address, segment->address,
-                segment->size);
+        size_t length = strlen(segment->name);
+        write_escaped(segment->name, length, stream);
+        fprintf(stream, "%*s  %08x  %08x  %8u  ", length < NAME_WIDTH ? (int)(NAME_WIDTH - length) : 0, "",
+                segment->load_address, segment->address, segment->size);
         write_fit(segment, stream);
         fputc('\n', stream);
     }

@@ -50,6 +50,8 @@ bool fuzz_source(const uint8_t *bytes, size_t size)
     if (source.options.listing)
         fclose(source.options.listing);
     message_put_lines(messages);
+    if (listing)
+        fwrite(listing, 1, listing_size, stdout);
     if (is_assembled && is_small(&image))
         write_each_format(&image);
     image_free(&image);
