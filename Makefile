@@ -78,7 +78,7 @@ packages: library-packages
 libretro-packages: library-packages $(if $(filter-out libretro,$(MAKECMDGOALS)),packages)
 	@sh .ci/install-packages libretro-common/libretro.h
 test-packages: packages libretro-packages
-	@sh .ci/install-packages check.pc zip genisoimage parallel
+	@sh .ci/install-packages check.pc zip 7zr genisoimage parallel
 lint-packages: test-packages
 	@sh .ci/install-packages clang-format clang-tidy
 

@@ -58,6 +58,14 @@ bool program_parse_binary(const uint8_t *bytes, size_t size, program_image *imag
     return image_parse(bytes, size, image, error);
 }
 
+static bool keep_rom(aries_program *program, const uint8_t *bytes, isa_error *error)
+{
+    const program_image *image = &program->image;
+    if (image->rom_size > 0)
+        program->rom = disc_of_rom(program->name, bytes + image->rom_offset, image->rom_size, error);
+    return program->rom || image->rom_size == 0;
+}
+
 static bool parse(aries_program *program, const uint8_t *bytes, size_t size, bool may_be_source, aries_error *error)
 {
     isa_error cause;
@@ -67,7 +75,7 @@ static bool parse(aries_program *program, const uint8_t *bytes, size_t size, boo
                    : machine_fail(error,
                                   "%s: not a NUON program, but text; source is assembled only when it is a loose file",
                                   program->name);
-    return program_parse_binary(bytes, size, &program->image, &cause) ||
+    return (program_parse_binary(bytes, size, &program->image, &cause) && keep_rom(program, bytes, &cause)) ||
            machine_fail(error, "%s: %s", program->name, cause.message);
 }
 
@@ -135,6 +143,8 @@ void aries_program_free(aries_program *program)
         return;
     image_free(&program->image);
     disc_free(program->disc);
+    disc_free(program->rom);
+    free(program->track_file);
     free(program->warnings);
     free(program->folder);
     free(program->name);
@@ -144,6 +154,11 @@ void aries_program_free(aries_program *program)
 const char *aries_program_warnings(const aries_program *program)
 {
     return program->warnings ? program->warnings : "";
+}
+
+bool program_remark(const aries_program *program, size_t index, isa_error *remark)
+{
+    return disc_remark(program->disc, &index, remark) || disc_remark(program->rom, &index, remark);
 }
 
 const char *aries_program_folder(const aries_program *program)

@@ -12,6 +12,8 @@ struct aries_program {
     char *warnings;         /* NULL unless it was assembled */
     char *folder;           /* NULL unless its files lie in one */
     struct nuon_disc *disc; /* NULL unless it was found in a folder, an image or an archive */
+    struct nuon_disc *rom;  /* the files of its NUON.CD; NULL unless it is in one */
+    char *track_file;       /* the path of the image that a cue sheet led to, or NULL */
     uint64_t identity;      /* by which a saved state knows it */
     program_image image;
 };
@@ -25,6 +27,9 @@ aries_program *program_of_bytes(const char *name, const uint8_t *bytes, size_t s
 
 /* Returns NULL on failure. */
 aries_program *program_of_builtin(const char *name, aries_error *error);
+
+/* What the user should know of its containers, such as two files of one name. False past the last. */
+bool program_remark(const aries_program *program, size_t index, isa_error *remark);
 
 bool program_is_builtin(const char *name);
 

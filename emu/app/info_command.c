@@ -23,6 +23,17 @@ static void print_containers(const nuon_disc *disc)
     print_name_line(disc_files_path(disc));
 }
 
+static void print_rom(const nuon_disc *rom)
+{
+    char name[VOLUME_PATH_BYTES];
+    fputs("/rom   ", stdout);
+    for (uint32_t index = 0; disc_name_in_folder(rom, DISC_FILES, "", index, name), *name; index++) {
+        putchar(' ');
+        message_put_escaped(name, stdout);
+    }
+    putchar('\n');
+}
+
 static void print_header(const aries_program *program)
 {
     static const char *const formats[] = {
@@ -40,6 +51,8 @@ static void print_header(const aries_program *program)
     if (program->disc)
         print_containers(program->disc);
     printf("Format  %s%s\n", wrappers[image->wrapper], formats[image->format]);
+    if (program->rom)
+        print_rom(program->rom);
     printf("Entry   %08" PRIx32, image->entry);
     const image_symbol *label = image_symbol_at(image, image->entry);
     if (label && label->value == image->entry) {
@@ -114,6 +127,9 @@ static int info(const command_line *line)
         return STATUS_BAD_INPUT;
     }
     const program_image *image = observe_image(program);
+    isa_error remark;
+    for (size_t index = 0; program_remark(program, index, &remark); index++)
+        message_note("%s", remark.message);
     print_header(program);
     print_sections(image);
     print_bios_calls(image);

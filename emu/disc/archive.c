@@ -1,125 +1,129 @@
 /*
- * ZIP archives and ISO 9660 images, listed by libarchive. That reads files only forwards and one at a time, so the list
- * notes where each one's contents lie, and they are read from there.
+ * ZIP and 7z archives. A ZIP's stored and deflated files are read in place. Other files can only be unpacked from their
+ * start, or in a solid archive from the start of an earlier file, so they are unpacked once and kept.
+ *
+ * Either way, libarchive reads a file through to verify it. One walk serves for all files, and takes in those that it
+ * passes if that costs little more than passing them, so that it seldom has to start again.
  */
-#include "emu/disc/volume.h"
+#include "emu/disc/archive_walk.h"
+#include "emu/disc/spool.h"
 
-#include <archive.h>
-#include <archive_entry.h>
 #include <locale.h>
-#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum { BUFFER_BYTES = 4096 };
+enum { ZIP_PASSING_BYTES = 16 << 10, SOLID_PASSING_BYTES = 64 << 20, CHUNK_BYTES = 64 << 10 };
 
-/* libarchive takes a whole directory into memory before it gives the first header, however large that claims to be. */
-enum { MOST_DIRECTORY_BYTES = 64 << 20 };
+/* Each restart after damage may unpack all that lies before it. */
+enum { MOST_RESTARTS_AFTER_DAMAGE = 16 };
 
 typedef struct {
+    volume_storage storage;
+    uint64_t size, spool_offset;
+    bool is_verified;
+    char *damage; /* why it cannot be read, or NULL */
+} archive_member;
+
+typedef struct archive_reader {
+    archive_walk walk;
+    byte_source *spool;
+    uint64_t spooled_bytes; /* what all the files that are not read in place would take */
+    unsigned restarts_after_damage;
+    archive_member members[VOLUME_MOST_ENTRIES];
+    uint8_t chunk[CHUNK_BYTES];
+} archive_reader;
+
+typedef struct {
+    byte_source head;
     disc_volume *volume;
-    struct archive *archive;
-    uint64_t position;
-    size_t held_bytes; /* read since libarchive last returned anything */
-    bool has_failed;   /* in reading the source, and `error` says how */
-    isa_error *error;
-    locale_t locale, old_locale;
-    uint8_t buffer[BUFFER_BYTES];
-} archive_walk;
+    const volume_entry *entry;
+} spooled_source;
 
-static bool hold(archive_walk *walk, size_t count)
+static bool read_through(archive_reader *reader, archive_member *member, isa_error *error)
 {
-    walk->held_bytes += count;
-    return walk->held_bytes <= MOST_DIRECTORY_BYTES ||
-           isa_fail(walk->error, "too large: the limit on the directory of an image or an archive is %d MB",
-                    MOST_DIRECTORY_BYTES >> 20);
-}
-
-static la_ssize_t read_more(struct archive *archive, void *context, const void **bytes)
-{
-    (void)archive;
-    archive_walk *walk = context;
-    size_t count = source_bytes_at(walk->volume->source, walk->position, sizeof walk->buffer);
-    if (!hold(walk, count) || !source_read(walk->volume->source, walk->position, walk->buffer, count, walk->error)) {
-        walk->has_failed = true;
-        return ARCHIVE_FATAL;
+    if (reader->walk.is_disputed)
+        return isa_fail(error, "corrupt: the archive gives two different CRCs or sizes for it");
+    member->spool_offset = reader->spool->size;
+    uint64_t total = 0;
+    for (ssize_t count; (count = archive_walk_read(&reader->walk, reader->chunk, CHUNK_BYTES, error)) != 0;) {
+        if (count < 0)
+            return false;
+        total += (uint64_t)count;
+        if (total > member->size)
+            break;
+        if (member->storage == STORED_OTHERWISE && !spool_append(reader->spool, reader->chunk, (size_t)count, error))
+            return false;
     }
-    walk->position += count;
-    *bytes = walk->buffer;
-    return (la_ssize_t)count;
+    return total == member->size || isa_fail(error, "corrupt: it is not of the size that the archive gives");
 }
 
-static la_int64_t skip(struct archive *archive, void *context, la_int64_t wanted)
+static bool is_worth_passing_through(const archive_reader *reader, const archive_member *member)
 {
-    (void)archive;
-    archive_walk *walk = context;
-    size_t count = source_bytes_at(walk->volume->source, walk->position, (size_t)wanted);
-    walk->position += count;
-    return (la_int64_t)count;
+    uint64_t most = reader->walk.volume->kind == KIND_7Z ? SOLID_PASSING_BYTES : ZIP_PASSING_BYTES;
+    return !member->is_verified && !member->damage && member->storage != STORED_ENCRYPTED && member->size <= most &&
+           reader->restarts_after_damage == 0;
 }
 
-static la_int64_t seek(struct archive *archive, void *context, la_int64_t distance, int whence)
+/* Goes one file on. Fails if the walk cannot get to that file. */
+static bool step_towards(archive_reader *reader, const archive_member *wanted, isa_error *error)
 {
-    (void)archive;
-    archive_walk *walk = context;
-    uint64_t origin = whence == SEEK_SET ? 0 : whence == SEEK_CUR ? walk->position : walk->volume->source->size;
-    uint64_t position = origin + (uint64_t)distance;
-    if (position > walk->volume->source->size)
-        return ARCHIVE_FATAL;
-    walk->position = position;
-    return (la_int64_t)position;
-}
-
-static bool fail_in_libarchive(const archive_walk *walk)
-{
-    const char *cause = archive_error_string(walk->archive);
-    if (walk->has_failed)
+    archive_walk *walk = &reader->walk;
+    if (walk->is_stuck || reader->members + walk->header_count > wanted) {
+        reader->restarts_after_damage += walk->is_stuck;
+        archive_walk_end(walk);
+    }
+    if (reader->restarts_after_damage > MOST_RESTARTS_AFTER_DAMAGE)
+        return isa_fail(error, "corrupt: too many of the archive's files cannot be unpacked");
+    struct archive_entry *header = NULL;
+    if ((!walk->archive && !archive_walk_start(walk, error)) || !archive_walk_next(walk, &header, error))
         return false;
-    return isa_fail(walk->error, "corrupt: the %s cannot be read at offset %lld: %.*s",
-                    identify_name(walk->volume->kind), (long long)archive_filter_bytes(walk->archive, 0),
-                    cause ? (int)strcspn(cause, "\n") : 0, cause ? cause : "");
-}
-
-/* libarchive drops a name that the thread's locale cannot spell. */
-static bool start_walk(archive_walk *walk)
-{
-    walk->locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
-    walk->old_locale = uselocale(walk->locale);
-    walk->archive = archive_read_new();
-    if (!walk->archive)
-        return isa_fail(walk->error, "out of memory");
-    bool is_zip = walk->volume->kind == KIND_ZIP;
-    (is_zip ? archive_read_support_format_zip_seekable : archive_read_support_format_iso9660)(walk->archive);
-    archive_read_set_seek_callback(walk->archive, seek);
-    if (archive_read_open2(walk->archive, walk, NULL, read_more, skip, NULL) == ARCHIVE_OK)
+    if (!header)
+        return isa_fail(error, "the archive has changed");
+    archive_member *member = &reader->members[walk->header_count - 1];
+    if (member != wanted && !is_worth_passing_through(reader, member))
         return true;
-    if (walk->has_failed || !is_zip)
-        return fail_in_libarchive(walk);
-    return isa_fail(walk->error, "truncated: the ZIP archive has no directory at its end, at offset %llu",
-                    (unsigned long long)walk->volume->source->size);
+    member->is_verified = read_through(reader, member, error);
+    member->damage = member->is_verified ? NULL : strdup(error->message);
+    return member->is_verified || member->damage;
 }
 
-static void end_walk(archive_walk *walk)
+static bool verify_entry(disc_volume *volume, const volume_entry *entry, isa_error *error)
 {
-    archive_read_free(walk->archive);
-    uselocale(walk->old_locale);
-    if (walk->locale)
-        freelocale(walk->locale);
+    archive_reader *reader = volume->reader;
+    archive_member *member = &reader->members[entry->number];
+    if (member->storage == STORED_OTHERWISE && reader->spooled_bytes > source_most_unpacked(volume->source->size))
+        return isa_fail(error,
+                        "too large: the limit on what is unpacked of this kind of archive is %d GB, and %d times its "
+                        "packed size; unpack it first",
+                        SOURCE_FREE_GIGABYTES, SOURCE_MOST_GROWTH);
+    isa_error cause;
+    while (!member->is_verified && !member->damage)
+        if (!step_towards(reader, member, &cause))
+            return isa_fail(error, "%s", cause.message);
+    return member->is_verified || isa_fail(error, "%s", member->damage);
 }
 
-/* Sets `header` to NULL after the last. */
-static bool next_header(archive_walk *walk, struct archive_entry **header)
+static bool read_spooled(byte_source *head, uint64_t offset, uint8_t *bytes, size_t size, isa_error *error)
 {
-    int status = archive_read_next_header(walk->archive, header);
-    walk->held_bytes = 0;
-    if (status == ARCHIVE_EOF)
-        *header = NULL;
-    return status >= ARCHIVE_WARN || fail_in_libarchive(walk);
+    const spooled_source *source = (spooled_source *)head;
+    const archive_reader *reader = source->volume->reader;
+    return verify_entry(source->volume, source->entry, error) &&
+           source_read(reader->spool, reader->members[source->entry->number].spool_offset + offset, bytes, size, error);
 }
 
-/* Just after a header, libarchive stands at the contents. */
-static uint64_t contents_offset(const archive_walk *walk)
+static byte_source *open_entry(disc_volume *volume, const volume_entry *entry, isa_error *error)
 {
-    return (uint64_t)archive_filter_bytes(walk->archive, 0);
+    switch (entry->storage) {
+    case STORED_PLAIN: return source_of_part(volume->source, entry->offset, entry->size, error);
+    case STORED_DEFLATED: return source_of_deflated(volume->source, entry->offset, entry->size, error);
+    case STORED_ENCRYPTED: isa_fail(error, VOLUME_NEEDS_PASSWORD); return NULL;
+    default: break;
+    }
+    spooled_source *source =
+        source_create(sizeof *source, (byte_source){.size = entry->size, .read = read_spooled}, error);
+    if (source)
+        *source = (spooled_source){source->head, volume, entry};
+    return (byte_source *)source;
 }
 
 /* libarchive gives a file's method only in the name of the format, as in "ZIP 2.0 (deflation)". */
@@ -128,72 +132,60 @@ static volume_storage storage_of(const archive_walk *walk, struct archive_entry 
     const char *format = archive_format_name(walk->archive);
     if (archive_entry_is_encrypted(header))
         return STORED_ENCRYPTED;
-    if (walk->volume->kind != KIND_ZIP || strstr(format, "(uncompressed)"))
+    if (strstr(format, "(uncompressed)"))
         return STORED_PLAIN;
     return strstr(format, "(deflation)") ? STORED_DEFLATED : STORED_OTHERWISE;
 }
 
-/* Symbolic links and devices are left out. In an image, a hard link follows the file whose contents it shares. */
-static bool add_entries(archive_walk *walk)
+/* Symbolic links and devices are left out. Just after a header, libarchive stands at the contents. */
+static bool add_entries(disc_volume *volume, archive_walk *walk, isa_error *error)
 {
-    volume_entry entry = {0};
-    for (struct archive_entry *header; next_header(walk, &header);) {
+    archive_reader *reader = volume->reader;
+    for (struct archive_entry *header; archive_walk_next(walk, &header, error);) {
         if (!header)
             return true;
         bool is_folder = archive_entry_filetype(header) == AE_IFDIR;
         bool is_listed = is_folder || archive_entry_filetype(header) == AE_IFREG;
-        if (!archive_entry_hardlink(header))
-            entry = (volume_entry){NULL, storage_of(walk, header), contents_offset(walk),
-                                   (uint64_t)archive_entry_size(header)};
-        if (!volume_add(walk->volume, is_listed ? archive_entry_pathname(header) : NULL, is_folder, entry, walk->error))
+        volume_entry entry = {.storage = storage_of(walk, header),
+                              .offset = (uint64_t)archive_filter_bytes(walk->archive, 0),
+                              .size = (uint64_t)archive_entry_size(header)};
+        if (!volume_add(volume, is_listed ? archive_entry_pathname(header) : NULL, is_folder, entry, error))
             return false;
+        reader->members[walk->header_count - 1] = (archive_member){.storage = entry.storage, .size = entry.size};
+        reader->spooled_bytes += entry.storage == STORED_OTHERWISE ? entry.size : 0;
     }
     return false;
 }
 
-static byte_source *open_entry(disc_volume *volume, const volume_entry *entry, isa_error *error)
+static void free_reader(void *context)
 {
-    switch (entry->storage) {
-    case STORED_PLAIN: return source_of_part(volume->source, entry->offset, entry->size, error);
-    case STORED_DEFLATED: return source_of_deflated(volume->source, entry->offset, entry->size, error);
-    case STORED_ENCRYPTED: isa_fail(error, "encrypted: unpack the archive with its password first"); break;
-    default: isa_fail(error, "compressed by a method other than deflate: unpack the archive first"); break;
-    }
-    return NULL;
+    archive_reader *reader = context;
+    for (size_t i = 0; i < VOLUME_MOST_ENTRIES; i++)
+        free(reader->members[i].damage);
+    archive_walk_end(&reader->walk);
+    source_free(reader->spool);
+    free(reader);
 }
 
 bool volume_list_archive(disc_volume *volume, isa_error *error)
 {
-    archive_walk walk = {.volume = volume, .error = error};
+    archive_reader *reader = volume->reader = calloc(1, sizeof *reader);
+    if (!reader)
+        return isa_fail(error, "out of memory");
+    volume->free_reader = free_reader;
     volume->open = open_entry;
-    bool ok = start_walk(&walk) && add_entries(&walk);
-    end_walk(&walk);
-    return ok;
-}
+    volume->verify = verify_entry;
+    reader->walk.volume = volume;
+    reader->spool = spool_create(SPOOL_MEMORY_BYTES, error);
 
-static bool read_through(archive_walk *walk, const volume_entry *entry)
-{
-    struct archive_entry *header;
-    do {
-        if (!next_header(walk, &header))
-            return false;
-    } while (header && contents_offset(walk) != entry->offset);
-    uint8_t bytes[BUFFER_BYTES];
-    la_ssize_t count = 0;
-    uint64_t total = 0;
-    while (header && total <= entry->size && (count = archive_read_data(walk->archive, bytes, sizeof bytes)) > 0) {
-        total += (uint64_t)count;
-        walk->held_bytes = 0;
-    }
-    if (count < 0)
-        return fail_in_libarchive(walk);
-    return total == entry->size || isa_fail(walk->error, "corrupt: it is not of the size that the archive gives");
-}
-
-bool volume_verify_in_zip(disc_volume *volume, const volume_entry *entry, isa_error *error)
-{
-    archive_walk walk = {.volume = volume, .error = error};
-    bool ok = start_walk(&walk) && read_through(&walk, entry);
-    end_walk(&walk);
+    /* libarchive drops a name that the thread's locale cannot spell. */
+    locale_t locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    locale_t old_locale = uselocale(locale);
+    archive_walk walk = {.volume = volume, .is_listing = true};
+    bool ok = reader->spool && archive_walk_start(&walk, error) && add_entries(volume, &walk, error);
+    archive_walk_end(&walk);
+    uselocale(old_locale);
+    if (locale)
+        freelocale(locale);
     return ok;
 }

@@ -1,6 +1,7 @@
 /*
- * A file that a player starts, nuon.run or else NUON.CD, stands for its whole disc: the other programs there are its
- * own parts. Outside discs, contents decide. So an image is never searched from end to end if it has such a file.
+ * A file that a player starts, nuon.run or else NUON.CD or its cd_app.cof, stands for its whole disc: the other
+ * programs there are its own parts. Outside discs, contents decide. So an image is never searched from end to end if it
+ * has such a file.
  */
 #include "emu/disc/choice.h"
 
@@ -10,13 +11,17 @@
 
 static const char nuon_folder[] = "NUON/";
 
-/* The worst first. Only the files of the best rank are offered. */
-typedef enum { RANK_NONE, RANK_UNREADABLE, RANK_ARCHIVE, RANK_PROGRAM } file_rank;
+/* The worst first. Only the files of the best rank are offered. A cue sheet is needed only if its image is not found.
+ */
+typedef enum { RANK_NONE, RANK_UNREADABLE, RANK_ARCHIVE, RANK_CUE_SHEET, RANK_PROGRAM } file_rank;
 
 typedef struct {
     const volume_entry *start; /* the file that starts the disc which this file is on, or NULL */
     file_rank rank;
 } file_standing;
+
+/* Damage can hide what a file is, so files are verified as they are ranked, up to this much in all. */
+enum { MOST_VERIFIED_BYTES = 256 << 20 };
 
 enum { LAST_LINE_BYTES = 32, LONGEST_SHOWN_NAME = 300 };
 
@@ -43,10 +48,11 @@ static size_t disc_length(const char *path)
 /* 0 if a player would not start it. The higher goes first. */
 static int start_order(const char *path)
 {
-    const char *name = path + folder_length(path);
-    if (volume_compare(name, "nuon.run", SIZE_MAX) == 0)
-        return 3 + is_in_nuon_folder(path);
-    return volume_compare(name, "NUON.CD", SIZE_MAX) == 0 ? 1 + is_in_nuon_folder(path) : 0;
+    static const char *const names[] = {"cd_app.cof", "NUON.CD", "nuon.run"};
+    for (int i = 0; i < (int)(sizeof names / sizeof *names); i++)
+        if (volume_compare(path + folder_length(path), names[i], SIZE_MAX) == 0)
+            return 1 + 2 * i + is_in_nuon_folder(path);
+    return 0;
 }
 
 static bool goes_before(const volume_entry *a, const volume_entry *b)
@@ -72,18 +78,25 @@ static void claim_disc(const disc_volume *volume, const volume_entry *start, fil
         standings[entry - volume->entries].start = start;
 }
 
-static file_rank rank_by_contents(disc_volume *volume, const volume_entry *entry)
+static file_rank rank_by_contents(disc_volume *volume, const volume_entry *entry, uint64_t *verified_bytes)
 {
     if (!entry->path[folder_length(entry->path)])
         return RANK_NONE;
-    isa_error ignored;
+    bool is_verified = *verified_bytes + entry->size <= MOST_VERIFIED_BYTES;
+    *verified_bytes += is_verified ? entry->size : 0;
+    isa_error cause;
     file_kind kind = KIND_OTHER;
-    byte_source *source = volume->open(volume, entry, &ignored);
-    bool is_read = source && identify_source(source, &kind, &ignored);
+    byte_source *source = volume->open(volume, entry, &cause);
+    bool is_read =
+        source && (!is_verified || volume_verify(volume, entry, &cause)) && identify_source(source, &kind, &cause);
     source_free(source);
-    if (!is_read)
+    if (!is_read) {
+        volume_remark(volume, "%s cannot be read: %s", entry->path, cause.message);
         return RANK_UNREADABLE;
-    return kind == KIND_OTHER ? RANK_NONE : kind == KIND_ZIP ? RANK_ARCHIVE : RANK_PROGRAM;
+    }
+    if (kind == KIND_CUE_SHEET)
+        return RANK_CUE_SHEET;
+    return kind == KIND_OTHER ? RANK_NONE : identify_is_archive(kind) ? RANK_ARCHIVE : RANK_PROGRAM;
 }
 
 /* Returns the best rank. */
@@ -94,12 +107,13 @@ static file_rank rank_all(disc_volume *volume, const char *prefix, file_standing
         if (start_order(entry->path))
             claim_disc(volume, entry, standings);
     file_rank best = RANK_NONE;
+    uint64_t verified_bytes = 0;
     for (const volume_entry *entry = first; is_under(volume, entry, prefix); entry++) {
         file_standing *standing = &standings[entry - volume->entries];
         if (standing->start)
             standing->rank = standing->start == entry ? RANK_PROGRAM : RANK_NONE;
         else
-            standing->rank = rank_by_contents(volume, entry);
+            standing->rank = rank_by_contents(volume, entry, &verified_bytes);
         best = standing->rank > best ? standing->rank : best;
     }
     return best;
@@ -169,4 +183,9 @@ void choice_files_folder(const disc_volume *volume, const volume_entry *program,
     const volume_entry *inside = is_in_nuon_folder(program->path) ? NULL : volume_first_under(volume, beside);
     snprintf(folder, VOLUME_PATH_BYTES, "%.*s", inside ? (int)strlen(beside) : length,
              (inside ? inside : program)->path);
+}
+
+size_t choice_top_length(const disc_volume *volume, const char *folder)
+{
+    return identify_is_image(volume->kind) && !is_in_nuon_folder(folder) ? 0 : disc_length(folder);
 }

@@ -90,8 +90,7 @@ static bool count_block(deflated_source *source, const cursor *place, isa_error 
     source->unpacked += BLOCK_BYTES;
     if (place->input - source->start > source->reached)
         source->reached = place->input - source->start;
-    uint64_t most = ((uint64_t)SOURCE_FREE_GIGABYTES << 30) + SOURCE_MOST_GROWTH * source->reached;
-    return !source->head.is_searched || source->unpacked <= most ||
+    return !source->head.is_searched || source->unpacked <= source_most_unpacked(source->reached) ||
            isa_fail(error,
                     "too far into a deflated file: the limit on what is unpacked to find a program is %d GB, and %d "
                     "times its packed size; unpack the archive first",
@@ -184,8 +183,8 @@ static void release_deflated(byte_source *head)
 
 byte_source *source_of_deflated(byte_source *whole, uint64_t offset, uint64_t size, isa_error *error)
 {
-    deflated_source *source =
-        source_create(sizeof *source, (byte_source){size, read_deflated, release_deflated, false}, error);
+    deflated_source *source = source_create(
+        sizeof *source, (byte_source){.size = size, .read = read_deflated, .release = release_deflated}, error);
     if (!source)
         return NULL;
     uint64_t blocks_a_mark = size / BLOCK_BYTES / MOST_MARKS + 1;

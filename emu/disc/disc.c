@@ -1,6 +1,7 @@
 #include "emu/disc/disc.h"
 
 #include "emu/disc/choice.h"
+#include "emu/disc/cue.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -21,12 +22,13 @@ typedef struct {
 } kept_file;
 
 struct nuon_disc {
-    disc_volume *volumes[DISC_MOST_NESTING]; /* each is read through the one before */
+    disc_volume *volumes[DISC_MOST_NESTING];       /* each is read through the one before */
+    const volume_entry *chosen[DISC_MOST_NESTING]; /* in each: the next volume's file, or the program */
+    int name_lengths[DISC_MOST_NESTING];           /* how much of `path` names each */
     size_t depth;
-    const volume_entry *program;
-    char folder[VOLUME_PATH_BYTES]; /* that stands for NUON, in the last volume */
-    char *host_folder;
-    char path[NAME_BYTES], files_path[NAME_BYTES];
+    char folders[DISC_AREAS][VOLUME_PATH_BYTES]; /* in the last volume */
+    char *host_folders[DISC_AREAS];
+    char path[NAME_BYTES], files_path[NAME_BYTES], track_path[NAME_BYTES];
 
     pthread_mutex_t lock; /* over these, and all reading */
     kept_file kept[KEPT_FILES];
@@ -82,36 +84,97 @@ static const volume_entry *next_entry(nuon_disc *disc, char **inside, isa_error 
     return choice_make(volume, prefix, disc->path, error);
 }
 
-/* Takes over the source. A ZIP archive's directory is at its end, to which a deflated one has to be unpacked. */
-static bool enter(nuon_disc *disc, const volume_entry *entry, byte_source *source, file_kind kind, isa_error *error)
+static const volume_entry **last_chosen(nuon_disc *disc)
+{
+    return &disc->chosen[disc->depth - 1];
+}
+
+/* A large file waits for disc_end_search, so that a container without a program is refused quickly. */
+static byte_source *open_chosen(nuon_disc *disc, const volume_entry *entry, isa_error *error)
+{
+    disc_volume *volume = last_volume(disc);
+    *last_chosen(disc) = entry;
+    byte_source *source = volume->open(volume, entry, error);
+    if (source && entry->size <= source_most_unpacked(0) && !volume_verify(volume, entry, error)) {
+        source_free(source);
+        return NULL;
+    }
+    source_set_searched(source, true);
+    return source;
+}
+
+typedef struct {
+    nuon_disc *disc;
+    const char *path;
+} sheet_place;
+
+static byte_source *open_beside_sheet(void *context, const char *path, isa_error *error)
+{
+    const sheet_place *sheet = context;
+    nuon_disc *disc = sheet->disc;
+    const char *slash = strrchr(sheet->path, '/');
+    char whole[2 * VOLUME_PATH_BYTES];
+    snprintf(whole, sizeof whole, "%.*s%s", slash ? (int)(slash + 1 - sheet->path) : 0, sheet->path, path);
+    const volume_entry *entry = volume_file(last_volume(disc), whole);
+    if (!entry)
+        return NULL;
+    memcpy(disc->track_path, disc->files_path, NAME_BYTES);
+    extend_path(disc->track_path, entry->path);
+    return open_chosen(disc, entry, error);
+}
+
+/* A cue sheet stands for its data track. */
+static byte_source *open_identified(nuon_disc *disc, const volume_entry *entry, file_kind *kind, isa_error *error)
+{
+    byte_source *source = open_chosen(disc, entry, error);
+    while (source && identify_source(source, kind, error)) {
+        if (*kind != KIND_CUE_SHEET)
+            return source;
+        source = cue_open_track(source, entry->path, open_beside_sheet, &(sheet_place){disc, entry->path}, error);
+    }
+    source_free(source);
+    return NULL;
+}
+
+static void add_volume(nuon_disc *disc, disc_volume *volume)
+{
+    disc->name_lengths[disc->depth] = (int)strlen(disc->path);
+    disc->volumes[disc->depth++] = volume;
+}
+
+/* Takes over the source. An archive's directory is at its end, to which a deflated one has to be unpacked. */
+static bool enter(nuon_disc *disc, byte_source *source, file_kind kind, isa_error *error)
 {
     if (disc->depth == DISC_MOST_NESTING) {
         isa_fail(error, "nested too deeply: the limit is %d folders, archives and images", DISC_MOST_NESTING);
-    } else if (kind == KIND_ZIP && entry->storage == STORED_DEFLATED && source->size > DISC_MOST_INNER_ZIP_BYTES) {
+    } else if (identify_is_archive(kind) && (*last_chosen(disc))->storage == STORED_DEFLATED &&
+               source->size > DISC_MOST_INNER_ZIP_BYTES) {
         isa_fail(error, "too large: the limit on a deflated archive in an archive is %d MB; unpack the outer one first",
                  DISC_MOST_INNER_ZIP_BYTES >> 20);
     } else {
-        source->is_searched = true;
-        disc->volumes[disc->depth] = volume_of_source(source, kind, error);
-        return disc->volumes[disc->depth++] != NULL;
+        add_volume(disc, volume_of_source(source, kind, error));
+        return last_volume(disc) != NULL;
     }
     source_free(source);
     return false;
 }
 
-static bool settle_on(nuon_disc *disc, const volume_entry *program, isa_error *error)
+static bool settle(nuon_disc *disc, isa_error *error)
 {
     const disc_volume *volume = last_volume(disc);
-    disc->program = program;
-    choice_files_folder(volume, program, disc->folder);
+    char *files = disc->folders[DISC_FILES];
+    choice_files_folder(volume, *last_chosen(disc), files);
+    memcpy(disc->folders[DISC_TOP], files, choice_top_length(volume, files));
     choice_append(disc->files_path, NAME_BYTES, "/");
-    choice_append(disc->files_path, NAME_BYTES, disc->folder);
-    if (!volume->folder)
-        return true;
-    char path[PATH_MAX + VOLUME_PATH_BYTES];
-    snprintf(path, sizeof path, "%s/%s", volume->folder, disc->folder);
-    disc->host_folder = realpath(path, NULL);
-    return disc->host_folder || isa_fail(error, "%s", strerror(errno));
+    choice_append(disc->files_path, NAME_BYTES, files);
+    for (int area = 0; volume->folder && area < DISC_AREAS; area++) {
+        char path[PATH_MAX + VOLUME_PATH_BYTES];
+        snprintf(path, sizeof path, "%s/%.*s", volume->folder, VOLUME_PATH_BYTES - 1, disc->folders[area]);
+        disc->host_folders[area] = realpath(path, NULL);
+        if (!disc->host_folders[area])
+            return isa_fail(error, "%s", strerror(errno));
+    }
+    return true;
 }
 
 static bool find_program(nuon_disc *disc, char *inside, isa_error *error)
@@ -123,32 +186,42 @@ static bool find_program(nuon_disc *disc, char *inside, isa_error *error)
         memcpy(disc->files_path, disc->path, NAME_BYTES);
         extend_path(disc->path, entry->path);
         file_kind kind = KIND_OTHER;
-        byte_source *source = last_volume(disc)->open(last_volume(disc), entry, error);
-        bool is_read = source && identify_source(source, &kind, error);
-        if (!is_read || !identify_is_container(kind)) {
+        byte_source *source = open_identified(disc, entry, &kind, error);
+        if (!source)
+            return false;
+        if (!identify_is_container(kind)) {
             source_free(source);
-            return is_read && (*inside ? isa_fail(error, "%s", strerror(ENOTDIR)) : settle_on(disc, entry, error));
+            return *inside ? isa_fail(error, "%s", strerror(ENOTDIR)) : settle(disc, error);
         }
-        if (!enter(disc, entry, source, kind, error))
+        if (!enter(disc, source, kind, error))
             return false;
     }
 }
 
-nuon_disc *disc_open(disc_volume *volume, const char *name, const char *inside, isa_error *error)
+/* Takes over the volume. NULL if there is no memory. */
+static nuon_disc *create(disc_volume *volume, const char *name)
 {
     nuon_disc *disc = calloc(1, sizeof *disc);
     if (!disc) {
         volume_free(volume);
-        isa_fail(error, "%s: out of memory", name);
         return NULL;
     }
     pthread_mutex_init(&disc->lock, NULL);
-    disc->volumes[disc->depth++] = volume;
     size_t length = strlen(name);
     while (length > 1 && name[length - 1] == '/')
         length--;
     snprintf(disc->path, PATH_MAX, "%.*s", (int)length, name);
+    add_volume(disc, volume);
+    return disc;
+}
 
+nuon_disc *disc_open(disc_volume *volume, const char *name, const char *inside, isa_error *error)
+{
+    nuon_disc *disc = create(volume, name);
+    if (!disc) {
+        isa_fail(error, "%s: out of memory", name);
+        return NULL;
+    }
     isa_error cause;
     char tidy[VOLUME_PATH_BYTES];
     if (!volume_tidy_path(inside, tidy))
@@ -160,6 +233,14 @@ nuon_disc *disc_open(disc_volume *volume, const char *name, const char *inside, 
     return NULL;
 }
 
+nuon_disc *disc_of_rom(const char *name, const uint8_t *bytes, size_t size, isa_error *error)
+{
+    isa_fail(error, "out of memory");
+    byte_source *source = source_of_copy(bytes, size, error);
+    disc_volume *volume = source ? volume_of_source(source, KIND_ROM, error) : NULL;
+    return volume ? create(volume, name) : NULL;
+}
+
 void disc_free(nuon_disc *disc)
 {
     if (!disc)
@@ -169,24 +250,39 @@ void disc_free(nuon_disc *disc)
     while (disc->depth > 0)
         volume_free(disc->volumes[--disc->depth]);
     pthread_mutex_destroy(&disc->lock);
-    free(disc->host_folder);
+    for (int area = 0; area < DISC_AREAS; area++)
+        free(disc->host_folders[area]);
     free(disc);
 }
 
 byte_source *disc_open_program(nuon_disc *disc, isa_error *error)
 {
-    return last_volume(disc)->open(last_volume(disc), disc->program, error);
+    return last_volume(disc)->open(last_volume(disc), *last_chosen(disc), error);
 }
 
-bool disc_verify_program(nuon_disc *disc, isa_error *error)
-{
-    return last_volume(disc)->kind != KIND_ZIP || volume_verify_in_zip(last_volume(disc), disc->program, error);
-}
-
-void disc_end_search(nuon_disc *disc)
+bool disc_end_search(nuon_disc *disc, isa_error *error)
 {
     for (size_t i = 1; i < disc->depth; i++)
-        disc->volumes[i]->source->is_searched = false;
+        source_set_searched(disc->volumes[i]->source, false);
+    for (size_t i = 0; i < disc->depth; i++) {
+        isa_error cause;
+        if (!volume_verify(disc->volumes[i], disc->chosen[i], &cause))
+            return isa_fail(error, "%.*s/%s: %s", disc->name_lengths[i], disc->path, disc->chosen[i]->path,
+                            cause.message);
+    }
+    return true;
+}
+
+bool disc_remark(const nuon_disc *disc, size_t *index, isa_error *remark)
+{
+    for (size_t i = 0; disc && i < disc->depth; *index -= disc->volumes[i++]->remark_count) {
+        if (*index < disc->volumes[i]->remark_count) {
+            isa_fail(remark, "%.*s: ", disc->name_lengths[i], disc->path);
+            choice_append(remark->message, sizeof remark->message, disc->volumes[i]->remarks[*index].message);
+            return true;
+        }
+    }
+    return false;
 }
 
 const char *disc_program_path(const nuon_disc *disc)
@@ -199,25 +295,41 @@ const char *disc_files_path(const nuon_disc *disc)
     return disc->files_path;
 }
 
-const char *disc_container_name(const nuon_disc *disc, size_t index)
+const char *disc_track_path(const nuon_disc *disc)
 {
-    return index < disc->depth ? identify_name(disc->volumes[index]->kind) : NULL;
+    return disc->track_path[0] ? disc->track_path : NULL;
 }
 
-const char *disc_host_folder(const nuon_disc *disc)
+const char *disc_container_name(const nuon_disc *disc, size_t index)
 {
-    return disc->host_folder;
+    for (size_t i = 0; i < disc->depth; i++) {
+        if (disc->volumes[i]->is_raw && index-- == 0)
+            return identify_name(KIND_RAW_CD);
+        if (index-- == 0)
+            return identify_name(disc->volumes[i]->kind);
+    }
+    return NULL;
+}
+
+bool disc_has_top(const nuon_disc *disc)
+{
+    return strcmp(disc->folders[DISC_TOP], disc->folders[DISC_FILES]) != 0;
+}
+
+const char *disc_host_folder(const nuon_disc *disc, disc_area area)
+{
+    return disc->host_folders[area];
 }
 
 /* The guest's files */
 
-int disc_find(const nuon_disc *disc, const char *path, const volume_entry **file)
+int disc_find(const nuon_disc *disc, disc_area area, const char *path, const volume_entry **file)
 {
     char whole[2 * VOLUME_PATH_BYTES];
     *file = NULL;
     if (!*path)
         return 0;
-    if (snprintf(whole, sizeof whole, "%s%s/", disc->folder, path) >= (int)sizeof whole)
+    if (snprintf(whole, sizeof whole, "%s%s/", disc->folders[area], path) >= (int)sizeof whole)
         return ENAMETOOLONG;
     bool is_folder = volume_first_under(last_volume(disc), whole) != NULL;
     whole[strlen(whole) - 1] = '\0';
@@ -229,11 +341,12 @@ int disc_find(const nuon_disc *disc, const char *path, const volume_entry **file
 }
 
 /* An archive need not list its folders, so each is known by what is in it. */
-void disc_name_in_folder(const nuon_disc *disc, const char *path, uint32_t index, char name[VOLUME_PATH_BYTES])
+void disc_name_in_folder(const nuon_disc *disc, disc_area area, const char *path, uint32_t index,
+                         char name[VOLUME_PATH_BYTES])
 {
     const disc_volume *volume = last_volume(disc);
     char prefix[2 * VOLUME_PATH_BYTES];
-    size_t skipped = (size_t)snprintf(prefix, sizeof prefix, "%s%s%s", disc->folder, path, *path ? "/" : "");
+    size_t skipped = (size_t)snprintf(prefix, sizeof prefix, "%s%s%s", disc->folders[area], path, *path ? "/" : "");
     name[0] = '\0';
     for (const volume_entry *entry = volume_first_under(volume, prefix);
          entry && entry < volume->entries + volume->count && volume_compare(entry->path, prefix, skipped) == 0;
@@ -279,7 +392,8 @@ int64_t disc_read(nuon_disc *disc, const volume_entry *file, uint64_t offset, vo
     pthread_mutex_lock(&disc->lock);
     byte_source *source = source_for(disc, file, error);
     size_t count = source ? source_bytes_at(source, offset, size) : 0;
-    bool is_read = source && source_read(source, offset, bytes, count, error);
+    bool is_read =
+        source && volume_verify(last_volume(disc), file, error) && source_read(source, offset, bytes, count, error);
     pthread_mutex_unlock(&disc->lock);
     return is_read ? (int64_t)count : -1;
 }

@@ -6,6 +6,9 @@
 
 enum { DISC_MOST_NESTING = 4, DISC_MOST_INNER_ZIP_BYTES = 256 << 20 };
 
+/* Where a guest's path starts: at the folder that stands for NUON, or at the disc's root. */
+typedef enum { DISC_FILES, DISC_TOP, DISC_AREAS } disc_area;
+
 /* Machines on several threads may share one. */
 typedef struct nuon_disc nuon_disc;
 
@@ -15,35 +18,50 @@ typedef struct nuon_disc nuon_disc;
  */
 nuon_disc *disc_open(disc_volume *volume, const char *name, const char *inside, isa_error *error);
 
+/* The files in a NUON.CD, from a copy of its bytes. The error does not name the file. */
+nuon_disc *disc_of_rom(const char *name, const uint8_t *bytes, size_t size, isa_error *error);
+
 /* Takes NULL too. */
 void disc_free(nuon_disc *disc);
 
 /* The program's file, which the caller frees before the disc. The error does not name it. */
 byte_source *disc_open_program(nuon_disc *disc, isa_error *error);
 
-/* Fails if an archive has a checksum for the program, and that is wrong. */
-bool disc_verify_program(nuon_disc *disc, isa_error *error);
+/*
+ * Once the program has been read: lets its files lie any distance into a deflated image, and verifies the images and
+ * archives that it is in. The error names the file.
+ */
+bool disc_end_search(nuon_disc *disc, isa_error *error);
 
-/* Once the program has been read: lets its files lie any distance into a deflated image. */
-void disc_end_search(nuon_disc *disc);
+/* The containers' remark number `*index`. Past the last, takes their count from that and returns false. Takes NULL too.
+ */
+bool disc_remark(const nuon_disc *disc, size_t *index, isa_error *remark);
 
 /* Paths that go on through the containers: of the program, and of its NUON folder. */
 const char *disc_program_path(const nuon_disc *disc);
 const char *disc_files_path(const nuon_disc *disc);
 
+/* The file that a cue sheet in the disc's containers led to, as such a path. NULL if there is none. */
+const char *disc_track_path(const nuon_disc *disc);
+
 /* The containers from the outside in. NULL past the last. */
 const char *disc_container_name(const nuon_disc *disc, size_t index);
 
-/* The NUON folder, without links, if it is one of the host's; or NULL. If it is, use that and not the calls below. */
-const char *disc_host_folder(const nuon_disc *disc);
+/* Whether the containers hold a root of the disc that is not the NUON folder itself. */
+bool disc_has_top(const nuon_disc *disc);
 
-/* These take a path under the NUON folder that has no `.` or `..`. The first returns 0 or an errno value. */
-int disc_find(const nuon_disc *disc, const char *path, const volume_entry **file); /* NULL for a folder */
+/* The area's folder, without links, if it is one of the host's; or NULL. If it is, use that and not the calls below. */
+const char *disc_host_folder(const nuon_disc *disc, disc_area area);
+
+/* These take a path in the area that has no `.` or `..`. The first returns 0 or an errno value. */
+int disc_find(const nuon_disc *disc, disc_area area, const char *path,
+              const volume_entry **file); /* NULL for a folder */
 
 /* Name number `index` in a folder, with a slash if it is a folder's. Past the last it is empty. */
-void disc_name_in_folder(const nuon_disc *disc, const char *path, uint32_t index, char name[VOLUME_PATH_BYTES]);
+void disc_name_in_folder(const nuon_disc *disc, disc_area area, const char *path, uint32_t index,
+                         char name[VOLUME_PATH_BYTES]);
 
-/* Each returns a size in bytes, or -1 with the error set. */
+/* Each returns a size in bytes, or -1 with the error set. A file is verified before any of it is read. */
 int64_t disc_size(nuon_disc *disc, const volume_entry *file, isa_error *error);
 int64_t disc_read(nuon_disc *disc, const volume_entry *file, uint64_t offset, void *bytes, size_t size,
                   isa_error *error);

@@ -1,13 +1,13 @@
 /* Volume descriptors are those of ECMA-119 (ISO 9660) and ECMA-167 (UDF). */
 #include "emu/disc/identify.h"
 
-#include "isa/bytes.h"
+#include "emu/disc/cue.h"
+#include "emu/disc/sectors.h"
 #include "isa/object/image.h"
 
 #include <string.h>
 
-enum { FIRST_DESCRIPTOR = 16, MOST_DESCRIPTORS = 32, DESCRIPTOR_NAME = 1, DESCRIPTOR_NAME_BYTES = 5 };
-enum { ISO_PRIMARY = 1, ISO_SECTORS = 80 };
+enum { SEVEN_ZIP_DIRECTORY = 12, SEVEN_ZIP_DIRECTORY_SIZE = 20, SEVEN_ZIP_HEAD_BYTES = 32 };
 enum { UDF_ANCHOR_SECTOR = 256, UDF_ANCHOR_SEQUENCE = 20 };
 enum { UDF_PARTITION = 5, UDF_PARTITION_START = 188, UDF_PARTITION_SECTORS = 192 };
 
@@ -27,16 +27,17 @@ typedef struct {
 static const magic_number zip_magics[] = {
     MAGIC("PK\3\4", NULL), MAGIC("PK\5\6", NULL), MAGIC("PK\7\10", NULL), {{0}, 0, 0}};
 
+static const magic_number seven_zip_magics[] = {MAGIC("7z\xbc\xaf\x27", NULL), {{0}, 0, 0}};
+
 static const magic_number foreign_magics[] = {
-    MAGIC("7z\xbc\xaf\x27\x1c", "a 7z archive: unpack it first"),
     MAGIC("Rar!\x1a\x07", "a RAR archive: unpack it first"),
     MAGIC("\x1f\x8b\x08", "a gzip file: unpack it first"),
     MAGIC("\xfd"
           "7zXZ",
           "an xz file: unpack it first"),
     MAGIC("MComprHD", "a CHD image: convert it to an ISO first"),
-    MAGIC("\0\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\0",
-          "a raw CD image, of 2352-byte sectors: convert it to an ISO first"),
+    MAGIC("ECM\0", "an ECM file: turn it back into a .bin first"),
+    MAGIC(SECTORS_SYNC, "a raw CD image that " IDENTIFY_NO_FILE_SYSTEM),
     {{0}, 0, 0},
 };
 
@@ -48,30 +49,26 @@ static const magic_number *find_magic(const magic_number *magics, const uint8_t 
     return NULL;
 }
 
-static uint32_t little_endian(const uint8_t *bytes)
+bool identify_is_descriptor(const uint8_t head[DISC_DESCRIPTOR_HEAD_BYTES], const char *name)
 {
-    return isa_get32((const uint8_t[]){bytes[3], bytes[2], bytes[1], bytes[0]});
+    return memcmp(head + 1, name, DISC_DESCRIPTOR_HEAD_BYTES - 1) == 0;
 }
 
-static bool is_named(const uint8_t *descriptor, const char *name)
-{
-    return memcmp(descriptor + DESCRIPTOR_NAME, name, DESCRIPTOR_NAME_BYTES) == 0;
-}
-
-static bool identify_image(byte_source *source, file_kind *kind, isa_error *error)
+bool identify_image(byte_source *source, file_kind *kind, isa_error *error)
 {
     bool is_iso = false;
     bool is_udf = false;
-    for (uint64_t sector = FIRST_DESCRIPTOR; sector < FIRST_DESCRIPTOR + MOST_DESCRIPTORS && !is_udf; sector++) {
-        uint8_t head[DESCRIPTOR_NAME + DESCRIPTOR_NAME_BYTES] = {0};
+    for (uint64_t sector = DISC_FIRST_DESCRIPTOR; sector < DISC_FIRST_DESCRIPTOR + DISC_MOST_DESCRIPTORS && !is_udf;
+         sector++) {
+        uint8_t head[DISC_DESCRIPTOR_HEAD_BYTES] = {0};
         uint64_t offset = sector * DISC_SECTOR_BYTES;
         if (!source_read(source, offset, head, source_bytes_at(source, offset, sizeof head), error))
             return false;
-        if (is_named(head, "CD001"))
+        if (identify_is_descriptor(head, "CD001"))
             is_iso = true;
-        else if (is_named(head, "NSR02") || is_named(head, "NSR03"))
+        else if (identify_is_descriptor(head, "NSR02") || identify_is_descriptor(head, "NSR03"))
             is_udf = true;
-        else if (!is_named(head, "BEA01") && !is_named(head, "BOOT2"))
+        else if (!identify_is_descriptor(head, "BEA01") && !identify_is_descriptor(head, "BOOT2"))
             break;
     }
     *kind = is_iso ? (is_udf ? KIND_BRIDGE : KIND_ISO) : (is_udf ? KIND_UDF : KIND_OTHER);
@@ -84,18 +81,28 @@ bool identify_source(byte_source *source, file_kind *kind, isa_error *error)
     size_t size = source_bytes_at(source, 0, sizeof head);
     if (!source_read(source, 0, head, size, error))
         return false;
-    *kind = image_is_program(head, size) ? KIND_PROGRAM : find_magic(zip_magics, head, size) ? KIND_ZIP : KIND_OTHER;
-    return *kind != KIND_OTHER || identify_image(source, kind, error);
+    *kind = image_is_program(head, size)               ? KIND_PROGRAM
+            : find_magic(zip_magics, head, size)       ? KIND_ZIP
+            : find_magic(seven_zip_magics, head, size) ? KIND_7Z
+                                                       : KIND_OTHER;
+    if (*kind == KIND_OTHER && !identify_image(source, kind, error))
+        return false;
+    if (*kind != KIND_OTHER)
+        return true;
+    bool is_raw = false, is_sheet = false;
+    if (!sectors_are_raw(source, &is_raw, error) || !cue_is_sheet(source, &is_sheet, error))
+        return false;
+    *kind = is_raw ? KIND_RAW_CD : is_sheet ? KIND_CUE_SHEET : KIND_OTHER;
+    return true;
 }
 
 const char *identify_name(file_kind kind)
 {
     static const char *const names[] = {
-        [KIND_FOLDER] = "folder",
-        [KIND_ZIP] = "ZIP archive",
-        [KIND_ISO] = "ISO 9660 image",
-        [KIND_UDF] = "UDF image",
-        [KIND_BRIDGE] = "ISO 9660 and UDF bridge image",
+        [KIND_FOLDER] = "folder",       [KIND_ROM] = "NUON.CD",
+        [KIND_ZIP] = "ZIP archive",     [KIND_7Z] = "7z archive",
+        [KIND_RAW_CD] = "raw CD image", [KIND_ISO] = "ISO 9660 image",
+        [KIND_UDF] = "UDF image",       [KIND_BRIDGE] = "ISO 9660 and UDF bridge image",
     };
     return names[kind];
 }
@@ -106,7 +113,7 @@ bool identify_refuse_foreign(byte_source *source, isa_error *error)
     size_t size = source_bytes_at(source, 0, sizeof head);
     if (!source_read(source, 0, head, size, error))
         return false;
-    enum { DESCRIPTORS_AT = FIRST_DESCRIPTOR * DISC_SECTOR_BYTES };
+    enum { DESCRIPTORS_AT = DISC_FIRST_DESCRIPTOR * DISC_SECTOR_BYTES };
     if (size > 0 && source->size < DESCRIPTORS_AT + 2 * DISC_SECTOR_BYTES &&
         memcmp(head, (uint8_t[LONGEST_MAGIC]){0}, size) == 0)
         return isa_fail(error,
@@ -117,41 +124,43 @@ bool identify_refuse_foreign(byte_source *source, isa_error *error)
     return !magic || isa_fail(error, "not a NUON program, but %s", magic->advice);
 }
 
-static bool require_sectors(const byte_source *source, uint64_t count, isa_error *error)
+bool identify_require_sectors(const byte_source *source, uint64_t count, isa_error *error)
 {
     return source_require(source, "the disc image", 0, count * DISC_SECTOR_BYTES, error);
 }
 
-static bool read_sector(byte_source *source, uint64_t sector, uint8_t bytes[DISC_SECTOR_BYTES], isa_error *error)
+bool identify_read_sector(byte_source *source, uint64_t sector, uint8_t bytes[DISC_SECTOR_BYTES], isa_error *error)
 {
-    return require_sectors(source, sector + 1, error) &&
+    return identify_require_sectors(source, sector + 1, error) &&
            source_read(source, sector * DISC_SECTOR_BYTES, bytes, DISC_SECTOR_BYTES, error);
 }
 
-static bool check_iso_length(byte_source *source, isa_error *error)
+bool identify_check_udf_length(byte_source *source, isa_error *error)
 {
     uint8_t sector[DISC_SECTOR_BYTES];
-    return read_sector(source, FIRST_DESCRIPTOR, sector, error) &&
-           (sector[0] != ISO_PRIMARY || require_sectors(source, little_endian(sector + ISO_SECTORS), error));
-}
-
-static bool check_udf_length(byte_source *source, isa_error *error)
-{
-    uint8_t sector[DISC_SECTOR_BYTES];
-    if (!read_sector(source, UDF_ANCHOR_SECTOR, sector, error))
+    if (!identify_read_sector(source, UDF_ANCHOR_SECTOR, sector, error))
         return false;
-    uint64_t first = little_endian(sector + UDF_ANCHOR_SEQUENCE);
-    for (uint64_t index = 0; index < MOST_DESCRIPTORS; index++) {
-        if (!read_sector(source, first + index, sector, error))
+    uint64_t first = source_little_endian(sector + UDF_ANCHOR_SEQUENCE);
+    for (uint64_t index = 0; index < DISC_MOST_DESCRIPTORS; index++) {
+        if (!identify_read_sector(source, first + index, sector, error))
             return false;
-        uint64_t start = little_endian(sector + UDF_PARTITION_START);
+        uint64_t start = source_little_endian(sector + UDF_PARTITION_START);
         if (sector[0] == UDF_PARTITION && sector[1] == 0)
-            return require_sectors(source, start + little_endian(sector + UDF_PARTITION_SECTORS), error);
+            return identify_require_sectors(source, start + source_little_endian(sector + UDF_PARTITION_SECTORS),
+                                            error);
     }
     return isa_fail(error, "corrupt: the UDF anchor, in sector %d, leads to no partition", UDF_ANCHOR_SECTOR);
 }
 
-bool identify_check_length(byte_source *source, file_kind kind, isa_error *error)
+/* The directory comes last. Sizes beyond 32 bits are past the limit on it. */
+bool identify_check_7z_length(byte_source *source, isa_error *error)
 {
-    return kind == KIND_UDF ? check_udf_length(source, error) : kind == KIND_ZIP || check_iso_length(source, error);
+    uint8_t head[SEVEN_ZIP_HEAD_BYTES];
+    if (!source_require(source, "the 7z archive's header", 0, sizeof head, error) ||
+        !source_read(source, 0, head, sizeof head, error))
+        return false;
+    uint64_t offset = (uint64_t)source_little_endian(head + SEVEN_ZIP_DIRECTORY + 4) << 32 |
+                      source_little_endian(head + SEVEN_ZIP_DIRECTORY);
+    return source_require(source, "the 7z archive's directory", sizeof head + offset,
+                          source_little_endian(head + SEVEN_ZIP_DIRECTORY_SIZE), error);
 }

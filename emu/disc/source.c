@@ -26,10 +26,12 @@ typedef struct {
 void *source_create(size_t bytes, byte_source head, isa_error *error)
 {
     byte_source *source = calloc(1, bytes);
-    if (source)
-        *source = head;
-    else
+    if (!source) {
+        source_free(head.owned);
         isa_fail(error, "out of memory");
+        return NULL;
+    }
+    *source = head;
     return source;
 }
 
@@ -57,8 +59,9 @@ byte_source *source_of_file(int descriptor, isa_error *error)
     if (descriptor < 0 || fstat(descriptor, &status) != 0)
         isa_fail(error, "%s", strerror(errno));
     else
-        file =
-            source_create(sizeof *file, (byte_source){(uint64_t)status.st_size, read_file, release_file, false}, error);
+        file = source_create(
+            sizeof *file, (byte_source){.size = (uint64_t)status.st_size, .read = read_file, .release = release_file},
+            error);
     if (file)
         file->descriptor = descriptor;
     else if (descriptor >= 0)
@@ -80,13 +83,23 @@ static void release_memory(byte_source *source)
 
 byte_source *source_of_memory(uint8_t *bytes, size_t size, isa_error *error)
 {
-    memory_source *memory =
-        source_create(sizeof *memory, (byte_source){size, read_memory, release_memory, false}, error);
+    memory_source *memory = source_create(
+        sizeof *memory, (byte_source){.size = size, .read = read_memory, .release = release_memory}, error);
     if (memory)
         memory->bytes = bytes;
     else
         free(bytes);
     return (byte_source *)memory;
+}
+
+byte_source *source_of_copy(const uint8_t *bytes, size_t size, isa_error *error)
+{
+    uint8_t *copy = malloc(size + !size);
+    if (!copy) {
+        isa_fail(error, "out of memory");
+        return NULL;
+    }
+    return source_of_memory(size ? memcpy(copy, bytes, size) : copy, size, error);
 }
 
 static bool read_part(byte_source *source, uint64_t offset, uint8_t *bytes, size_t size, isa_error *error)
@@ -99,7 +112,7 @@ byte_source *source_of_part(byte_source *whole, uint64_t offset, uint64_t size, 
 {
     if (!source_require(whole, "the file", offset, size, error))
         return NULL;
-    part_source *part = source_create(sizeof *part, (byte_source){size, read_part, NULL, false}, error);
+    part_source *part = source_create(sizeof *part, (byte_source){.size = size, .read = read_part}, error);
     if (part)
         *part = (part_source){part->head, whole, offset};
     return (byte_source *)part;
@@ -125,9 +138,18 @@ size_t source_bytes_at(const byte_source *source, uint64_t offset, size_t most)
     return left < most ? (size_t)left : most;
 }
 
+void source_set_searched(byte_source *source, bool is_searched)
+{
+    for (; source; source = source->owned)
+        source->is_searched = is_searched;
+}
+
 void source_free(byte_source *source)
 {
-    if (source && source->release)
+    if (!source)
+        return;
+    if (source->release)
         source->release(source);
+    source_free(source->owned);
     free(source);
 }

@@ -15,6 +15,7 @@
 #include <udfread/udfread.h>
 
 enum { MOST_SECTORS_TO_LIST = 1 << 16, MOST_SECTORS_TO_OPEN = 16 };
+enum { TAG_SUM = 4, TAG_CRC = 8, TAG_BYTES = 16, TAG_ALIGNMENT = 4, CRC_POLYNOMIAL = 0x11021 };
 
 typedef struct udf_reader {
     udfread_block_input input;
@@ -49,6 +50,42 @@ static bool end_job(const udf_reader *reader, bool has_worked, isa_error *error)
     return has_worked;
 }
 
+static bool is_tag(const uint8_t *tag)
+{
+    uint8_t sum = 0;
+    for (int i = 0; i < TAG_BYTES; i++)
+        sum = (uint8_t)(sum + (i == TAG_SUM ? 0 : tag[i]));
+    uint32_t version = source_little_endian(tag) >> 16;
+    return tag[1] <= 1 && (version == 2 || version == 3) && sum == tag[TAG_SUM];
+}
+
+static uint32_t crc_of(const uint8_t *bytes, size_t size)
+{
+    uint32_t crc = 0;
+    for (size_t i = 0; i < size; i++) {
+        crc ^= (uint32_t)bytes[i] << 8;
+        for (int bit = 0; bit < 8; bit++)
+            crc = crc << 1 ^ (crc & 0x8000 ? CRC_POLYNOMIAL : 0);
+    }
+    return crc;
+}
+
+/* The library does not look at the CRC that each descriptor's tag has (ECMA-167, 3/7.2). A folder is many of them. */
+static bool check_descriptors(const uint8_t *bytes, size_t size, uint32_t first, isa_error *error)
+{
+    for (size_t at = 0; at + TAG_BYTES <= size; at += TAG_ALIGNMENT) {
+        uint32_t crc = source_little_endian(bytes + at + TAG_CRC) & UINT16_MAX;
+        size_t length = source_little_endian(bytes + at + TAG_CRC) >> 16;
+        if (!is_tag(bytes + at) || at + TAG_BYTES + length > size)
+            continue;
+        if (crc_of(bytes + at + TAG_BYTES, length) != crc)
+            return isa_fail(error, "corrupt: a descriptor in sector %zu of the UDF image does not match its CRC",
+                            first + at / UDF_BLOCK_SIZE);
+        at += length / TAG_ALIGNMENT * TAG_ALIGNMENT;
+    }
+    return true;
+}
+
 static int read_blocks(udfread_block_input *input, uint32_t first, void *bytes, uint32_t count, int flags)
 {
     (void)flags;
@@ -61,6 +98,9 @@ static int read_blocks(udfread_block_input *input, uint32_t first, void *bytes, 
                        : isa_fail(&reader->cause,
                                   "corrupt: the limit on sectors that describe a UDF image is %d, and %d for a file",
                                   MOST_SECTORS_TO_LIST, MOST_SECTORS_TO_OPEN);
+    bool is_contents = reader->most_sectors == UINT64_MAX;
+    is_read =
+        is_read && (is_contents || check_descriptors(bytes, (size_t)count * UDF_BLOCK_SIZE, first, &reader->cause));
     hush_begin();
     return is_read ? (int)count : -1;
 }
@@ -84,14 +124,14 @@ static void release_file(byte_source *source)
 
 static byte_source *open_entry(disc_volume *volume, const volume_entry *entry, isa_error *error)
 {
-    udf_reader *reader = volume->udf;
+    udf_reader *reader = volume->reader;
     start_job(reader, MOST_SECTORS_TO_OPEN);
     UDFFILE *file = udfread_file_open(reader->library, entry->path);
     bool is_open =
         file ? !reader->cause.message[0] : isa_fail(error, "corrupt: the UDF image has no entry for the file");
     udf_source *source = NULL;
     if (end_job(reader, is_open, error)) {
-        byte_source head = {(uint64_t)udfread_file_size(file), read_file, release_file, false};
+        byte_source head = {.size = (uint64_t)udfread_file_size(file), .read = read_file, .release = release_file};
         source = source_create(sizeof *source, head, error);
     }
     if (source)
@@ -101,12 +141,6 @@ static byte_source *open_entry(disc_volume *volume, const volume_entry *entry, i
     return (byte_source *)source;
 }
 
-/* Dots and slashes that the volume would tidy away could not be found again, and would not count towards the depth. */
-static bool is_plain_name(const char *name)
-{
-    return !strpbrk(name, "/\\") && name[strspn(name, ".")] != '\0';
-}
-
 /* Closes the folder. One that holds itself meets the limit on depth. */
 static bool add_folder(disc_volume *volume, UDFDIR *folder, const char *prefix, isa_error *error)
 {
@@ -114,7 +148,7 @@ static bool add_folder(disc_volume *volume, UDFDIR *folder, const char *prefix, 
         return isa_fail(error, "corrupt: the UDF image's folder /%s cannot be read", prefix);
     bool ok = true;
     for (struct udfread_dirent item; ok && udfread_readdir(folder, &item);) {
-        bool is_name = is_plain_name(item.d_name);
+        bool is_name = volume_is_plain_name(item.d_name);
         bool is_folder = item.d_type == UDF_DT_DIR;
         char path[2 * VOLUME_PATH_BYTES];
         snprintf(path, sizeof path, "%s%s%s", prefix, item.d_name, is_folder ? "/" : "");
@@ -125,9 +159,18 @@ static bool add_folder(disc_volume *volume, UDFDIR *folder, const char *prefix, 
     return ok;
 }
 
+static void free_reader(void *context)
+{
+    udf_reader *reader = context;
+    if (reader && reader->library)
+        udfread_close(reader->library);
+    free(reader);
+}
+
 bool volume_list_udf(disc_volume *volume, isa_error *error)
 {
-    udf_reader *reader = volume->udf = malloc(sizeof *reader);
+    udf_reader *reader = volume->reader = malloc(sizeof *reader);
+    volume->free_reader = free_reader;
     volume->open = open_entry;
     /* Without a size, it does not look for a second anchor at the end, which in a ZIP archive is slow to reach. */
     if (reader)
@@ -139,11 +182,4 @@ bool volume_list_udf(disc_volume *volume, isa_error *error)
                          ? isa_fail(error, "corrupt: the UDF image's volume descriptors cannot be read")
                          : add_folder(volume, udfread_opendir(reader->library, "/"), "", error);
     return end_job(reader, is_listed, error);
-}
-
-void volume_free_udf(udf_reader *udf)
-{
-    if (udf && udf->library)
-        udfread_close(udf->library);
-    free(udf);
 }

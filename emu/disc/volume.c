@@ -1,6 +1,10 @@
 #include "emu/disc/volume.h"
 
+#include "emu/disc/sectors.h"
+
 #include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -50,6 +54,31 @@ bool volume_tidy_path(const char *path, char tidy[VOLUME_PATH_BYTES])
     return tidy_path(path, tidy) == PATH_TIDY;
 }
 
+bool volume_is_plain_name(const char *name)
+{
+    return !strpbrk(name, separators) && name[strspn(name, ".")] != '\0';
+}
+
+bool volume_check_directory(uint64_t bytes, isa_error *error)
+{
+    return bytes <= VOLUME_MOST_DIRECTORY_BYTES ||
+           isa_fail(error, "too large: the limit on the directory of an image or an archive is %d MB",
+                    VOLUME_MOST_DIRECTORY_BYTES >> 20);
+}
+
+void volume_remark(disc_volume *volume, const char *format, ...)
+{
+    if (volume->remark_count == VOLUME_MOST_REMARKS) {
+        isa_fail(&volume->remarks[VOLUME_MOST_REMARKS - 1], "there is more wrong with it than is listed here");
+        return;
+    }
+    isa_error *remark = &volume->remarks[volume->remark_count++];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(remark->message, sizeof remark->message, format, arguments);
+    va_end(arguments);
+}
+
 static bool check_size(uint64_t size, isa_error *error)
 {
     return size <= (uint64_t)VOLUME_MOST_GIGABYTES << 30 ||
@@ -67,10 +96,11 @@ bool volume_add(disc_volume *volume, const char *path, bool is_folder, volume_en
     if (verdict == PATH_TOO_LONG)
         return isa_fail(error, "a path in it is too long: the limit is %d bytes, and %d folders deep", LONGEST_PATH,
                         VOLUME_MOST_DEPTH);
-    if (verdict == PATH_LEADS_OUT || !tidy[0])
-        return true;
     if (!check_size(entry.size, error))
         return false;
+    if (verdict == PATH_LEADS_OUT || !tidy[0])
+        return true;
+    entry.number = volume->seen - 1;
     if (is_folder)
         memcpy(tidy + strlen(tidy), "/", sizeof "/");
     entry.path = strdup(tidy);
@@ -86,31 +116,98 @@ static int compare_entries(const void *left, const void *right)
     const volume_entry *b = right;
     int order = volume_compare(a->path, b->path, SIZE_MAX);
     order = order ? order : strcmp(a->path, b->path);
-    return order ? order : (a->offset > b->offset) - (a->offset < b->offset);
+    return order ? order : (a->number > b->number) - (a->number < b->number);
+}
+
+static bool is_folder_entry(const volume_entry *entry)
+{
+    return entry->path[strlen(entry->path) - 1] == '/';
+}
+
+/* Unpacking an archive leaves the last file of a name, whereas a console finds the first in an image. */
+static void drop_namesakes(disc_volume *volume)
+{
+    bool keeps_last = identify_is_archive(volume->kind);
+    size_t count = volume->count > 0;
+    for (size_t i = 1; i < volume->count; i++) {
+        const volume_entry *entry = &volume->entries[i];
+        volume_entry *before = &volume->entries[count - 1];
+        if (strcmp(before->path, entry->path) != 0) {
+            volume->entries[count++] = *entry;
+            continue;
+        }
+        if (!is_folder_entry(entry))
+            volume_remark(volume, "two files have the same name, %s; the %s one is used", entry->path,
+                          keeps_last ? "later" : "earlier");
+        free(keeps_last ? before->path : entry->path);
+        *before = keeps_last ? *entry : *before;
+    }
+    volume->count = count;
+}
+
+/* On a disc, neither pair could exist. */
+static void remark_on_near_namesakes(disc_volume *volume)
+{
+    for (const volume_entry *entry = volume->entries; entry < volume->entries + volume->count; entry++) {
+        char folder[VOLUME_PATH_BYTES + 1];
+        snprintf(folder, sizeof folder, "%s/", entry->path);
+        if (is_folder_entry(entry))
+            continue;
+        if (entry > volume->entries && volume_compare(entry[-1].path, entry->path, SIZE_MAX) == 0)
+            volume_remark(volume,
+                          "two files have the same name but for its case, %s and %s; the first is used unless "
+                          "the second is spelt exactly",
+                          entry[-1].path, entry->path);
+        if (volume_first_under(volume, folder))
+            volume_remark(volume, "a file and a folder have the same name, %s", entry->path);
+    }
 }
 
 static void empty(disc_volume *volume)
 {
     while (volume->count > 0)
         free(volume->entries[--volume->count].path);
-    volume_free_udf(volume->udf);
-    volume->udf = NULL;
+    if (volume->free_reader)
+        volume->free_reader(volume->reader);
+    volume->free_reader = NULL;
     volume->seen = 0;
+}
+
+/* A console reads a DVD as UDF, where the names are whole. */
+static bool list_bridge(disc_volume *volume, isa_error *error)
+{
+    if (!volume_check_iso_length(volume, error))
+        return false;
+    if (volume_list_udf(volume, error))
+        return true;
+    volume_remark(volume, "its ISO 9660 names are used, since it cannot be read as UDF: %s", error->message);
+    empty(volume);
+    return volume_list_iso(volume, error);
+}
+
+static bool look_into_sectors(disc_volume *volume, isa_error *error)
+{
+    volume->is_raw = true;
+    volume->source = sectors_data_of(volume->source, error);
+    return volume->source && identify_image(volume->source, &volume->kind, error) &&
+           (volume->kind != KIND_OTHER || isa_fail(error, "the raw CD image " IDENTIFY_NO_FILE_SYSTEM));
 }
 
 static bool list(disc_volume *volume, isa_error *error)
 {
-    if (volume->kind == KIND_FOLDER)
-        return volume_list_folder(volume, error);
-    if (!check_size(volume->source->size, error) || !identify_check_length(volume->source, volume->kind, error))
+    if (volume->source && !check_size(volume->source->size, error))
         return false;
-    if (volume->kind == KIND_UDF)
-        return volume_list_udf(volume, error);
-    /* A player reads a DVD as UDF, where the names are whole. */
-    if (volume->kind == KIND_BRIDGE && volume_list_udf(volume, error))
-        return true;
-    empty(volume);
-    return volume_list_archive(volume, error);
+    if (volume->kind == KIND_RAW_CD && !look_into_sectors(volume, error))
+        return false;
+    switch (volume->kind) {
+    case KIND_FOLDER: return volume_list_folder(volume, error);
+    case KIND_ROM: return volume_list_rom(volume, error);
+    case KIND_ZIP: return volume_list_archive(volume, error);
+    case KIND_7Z: return identify_check_7z_length(volume->source, error) && volume_list_archive(volume, error);
+    case KIND_UDF: return identify_check_udf_length(volume->source, error) && volume_list_udf(volume, error);
+    case KIND_BRIDGE: return list_bridge(volume, error);
+    default: return volume_list_iso(volume, error);
+    }
 }
 
 /* Takes over what `start` has. */
@@ -129,6 +226,9 @@ static disc_volume *create(disc_volume start, isa_error *error)
         isa_fail(error, "out of memory");
     } else if (list(volume, error)) {
         qsort(volume->entries, volume->count, sizeof *volume->entries, compare_entries);
+        drop_namesakes(volume);
+        if (volume->kind != KIND_FOLDER)
+            remark_on_near_namesakes(volume);
         return volume;
     }
     volume_free(volume);
@@ -158,6 +258,11 @@ void volume_free(disc_volume *volume)
     free(volume->entries);
     free(volume->folder);
     free(volume);
+}
+
+bool volume_verify(disc_volume *volume, const volume_entry *entry, isa_error *error)
+{
+    return !volume->verify || volume->verify(volume, entry, error);
 }
 
 const volume_entry *volume_first_under(const disc_volume *volume, const char *prefix)

@@ -167,7 +167,8 @@ static int stat_file(bios_call *call, const file_host *host, handle target, uint
     if (!target.file)
         return file_result_stream_stat(call, target.mode & FILE_MODE_READ, address);
     int64_t size = file_host_size_of(host, *target.open);
-    return size < 0 ? (int)size : file_result_stat(call, host, false, size, address);
+    bool is_writable = host->writable && target.file->path[0] != '/';
+    return size < 0 ? (int)size : file_result_stat(call, is_writable, false, size, address);
 }
 
 /* int _FileFstat(int fd, struct stat *status, int *errnum) */

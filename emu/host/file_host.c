@@ -1,5 +1,7 @@
 #include "emu/host/file_host.h"
 
+#include "emu/program.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -7,23 +9,22 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { RECENT_FILES = 8, NEW_FILE_PERMISSIONS = 0666 };
+enum { RECENT_FILES = 8, RECENT_DAMAGE = 32, NEW_FILE_PERMISSIONS = 0666 };
 
 /* Finding a name in any letter case means listing folders, which is too slow to do for every block. */
 struct recent_files {
     char paths[RECENT_FILES][FILE_PATH_BYTES];
     host_file files[RECENT_FILES];
     unsigned count, next;
-    bool has_told_of_damage;
+    const volume_entry *damaged[RECENT_DAMAGE]; /* that the user has been told of */
+    unsigned next_damaged;
 };
-
-static const host_file closed = {FILE_CLOSED, NULL};
 
 void file_host_init(file_host *host)
 {
     *host = (file_host){.recent = calloc(1, sizeof *host->recent)};
     for (int slot = 0; slot < FILE_SLOTS; slot++)
-        host->open[slot] = closed;
+        host->open[slot] = FILE_HOST_CLOSED;
 }
 
 void file_host_forget_names(const file_host *host)
@@ -54,26 +55,50 @@ bool file_host_set_root(file_host *host, const char *folder, bool writable, arie
     return true;
 }
 
-void file_host_reset(file_host *host, nuon_disc *disc)
+void file_host_close_all(file_host *host)
 {
     for (int slot = 0; slot < FILE_SLOTS; slot++)
         file_host_close(&host->open[slot]);
     file_host_forget_names(host);
+}
+
+static void tell(const file_host *host, const char *line)
+{
+    if (host->writer)
+        host->writer(host->context, ARIES_NOTICE, line, strlen(line));
+}
+
+void file_host_boot(file_host *host, const aries_program *program)
+{
+    file_host_close_all(host);
     if (host->recent)
-        host->recent->has_told_of_damage = false;
-    host->disc = disc;
+        memset(host->recent->damaged, 0, sizeof host->recent->damaged);
+    host->disc = program ? program->disc : NULL;
+    host->rom = program ? program->rom : NULL;
+    isa_error remark;
+    for (size_t index = 0; program && program_remark(program, index, &remark); index++)
+        tell(host, remark.message);
 }
 
 void file_host_release(file_host *host)
 {
-    file_host_reset(host, NULL);
+    file_host_boot(host, NULL);
     free(host->root);
     free(host->recent);
     host->root = NULL;
     host->recent = NULL;
 }
 
-/* A guest can only be given a number, so the user is told the cause, the first time. */
+static bool is_news(struct recent_files *recent, const volume_entry *damaged)
+{
+    for (int i = 0; i < RECENT_DAMAGE; i++)
+        if (recent->damaged[i] == damaged)
+            return false;
+    recent->damaged[recent->next_damaged++ % RECENT_DAMAGE] = damaged;
+    return true;
+}
+
+/* A guest can only be given a number, so the user is told the cause, once for each file. */
 static int64_t result_from_disc(const file_host *host, const volume_entry *member, int64_t result,
                                 const isa_error *cause)
 {
@@ -81,10 +106,8 @@ static int64_t result_from_disc(const file_host *host, const volume_entry *membe
         return result;
     char line[VOLUME_PATH_BYTES + 2 * sizeof cause->message];
     snprintf(line, sizeof line, "the program cannot read %s: %s", member->path, cause->message);
-    if (host->writer && host->recent && !host->recent->has_told_of_damage) {
-        host->recent->has_told_of_damage = true;
-        host->writer(host->context, ARIES_NOTICE, line, strlen(line));
-    }
+    if (host->writer && (!host->recent || is_news(host->recent, member)))
+        tell(host, line);
     return -EIO;
 }
 
@@ -93,7 +116,7 @@ int64_t file_host_size_of(const file_host *host, host_file file)
     isa_error cause;
     struct stat status;
     if (file.member)
-        return result_from_disc(host, file.member, disc_size(host->disc, file.member, &cause), &cause);
+        return result_from_disc(host, file.member, disc_size(file.disc, file.member, &cause), &cause);
     return fstat(file.descriptor, &status) == 0 ? status.st_size : -errno;
 }
 
@@ -101,36 +124,71 @@ int64_t file_host_read_at(const file_host *host, host_file file, uint64_t offset
 {
     isa_error cause;
     if (file.member)
-        return result_from_disc(host, file.member, disc_read(host->disc, file.member, offset, bytes, size, &cause),
+        return result_from_disc(host, file.member, disc_read(file.disc, file.member, offset, bytes, size, &cause),
                                 &cause);
     ssize_t count = pread(file.descriptor, bytes, size, (off_t)offset);
     return count < 0 ? -errno : count;
 }
 
-static int find_in_disc(const file_host *host, const char *relative, file_place *place)
+static int find_in_disc(const file_host *host, nuon_disc *disc, disc_area area, const char *path, file_place *place)
 {
-    *place = (file_place){0};
-    int error = disc_find(host->disc, relative, &place->member);
+    if (disc_host_folder(disc, area))
+        return -file_path_find(disc_host_folder(disc, area), path, place);
+    *place = (file_place){.disc = disc, .area = area};
+    snprintf(place->inside, sizeof place->inside, "%s", path);
+    int error = disc_find(disc, area, path, &place->member);
     if (error != 0)
         return error == ENOENT ? 0 : -error;
-    int64_t size = place->member ? file_host_size_of(host, (host_file){FILE_CLOSED, place->member}) : 0;
+    int64_t size = place->member ? file_host_size_of(host, (host_file){FILE_CLOSED, disc, place->member}) : 0;
     place->exists = true;
     place->status.st_mode = place->member ? S_IFREG : S_IFDIR;
     place->status.st_size = size;
     return size < 0 ? (int)size : 0;
 }
 
-int file_host_find(const file_host *host, const char *relative, file_place *place)
+static int find_in_files(const file_host *host, const char *path, file_place *place)
 {
-    if (host->root || !host->disc)
-        return -file_path_find(host->root, relative, place);
-    const char *folder = disc_host_folder(host->disc);
-    return folder ? -file_path_find(folder, relative, place) : find_in_disc(host, relative, place);
+    return host->root || !host->disc ? -file_path_find(host->root, path, place)
+                                     : find_in_disc(host, host->disc, DISC_FILES, path, place);
+}
+
+/* The root may be a whole disc's folder, as it is for a loose NUON.CD. */
+static int find_in_nuon_folder(const file_host *host, const char *path, file_place *place)
+{
+    int error = find_in_files(host, path, place);
+    if (host->root && (error == -ENOENT || (error == 0 && !place->exists))) {
+        char deeper[sizeof "NUON/" + FILE_PATH_BYTES];
+        file_place found;
+        snprintf(deeper, sizeof deeper, "NUON/%s", path);
+        if (file_path_find(host->root, deeper, &found) == 0 && found.exists) {
+            *place = found;
+            error = 0;
+        }
+    }
+    place->is_writable = host->writable;
+    return error;
+}
+
+/* If the user has named no more of the disc than its NUON folder, that stands for the disc's root too. */
+int file_host_find(const file_host *host, const char *normal, file_place *place)
+{
+    if (normal[0] != '/')
+        return find_in_nuon_folder(host, normal, place);
+    const char *path = normal + 1 + strcspn(normal + 1, "/");
+    path += *path == '/';
+    int error = 0;
+    if (strncmp(normal, FILE_PATH_ROM, strlen(FILE_PATH_ROM)) == 0)
+        error = host->rom ? find_in_disc(host, host->rom, DISC_FILES, path, place) : -ENOENT;
+    else if (host->disc && disc_has_top(host->disc))
+        error = find_in_disc(host, host->disc, DISC_TOP, path, place);
+    else
+        error = find_in_files(host, path, place);
+    return error == 0 && !place->exists ? -ENOENT : error;
 }
 
 int file_host_open(const file_host *host, const file_place *place, int flags, host_file *file)
 {
-    *file = (host_file){FILE_CLOSED, place->member};
+    *file = (host_file){FILE_CLOSED, place->disc, place->member};
     if (place->member)
         return 0;
     if (host->on_open)
@@ -142,7 +200,7 @@ int file_host_open(const file_host *host, const file_place *place, int flags, ho
 int file_host_close(host_file *file)
 {
     int descriptor = file->descriptor;
-    *file = closed;
+    *file = FILE_HOST_CLOSED;
     return descriptor == FILE_CLOSED || close(descriptor) == 0 ? 0 : -errno;
 }
 
@@ -158,10 +216,10 @@ static int open_recent(const file_host *host, const char *path, host_file *file)
             return 0;
         }
     }
-    char relative[FILE_PATH_BYTES];
+    char normal[FILE_PATH_BYTES];
     file_place place;
-    int error = -file_path_normalise(path, relative);
-    error = error ? error : file_host_find(host, relative, &place);
+    int error = -file_path_normalise(path, normal);
+    error = error ? error : file_host_find(host, normal, &place);
     if (!error)
         error = place.exists && S_ISREG(place.status.st_mode) ? file_host_open(host, &place, O_RDONLY, file) : -ENOENT;
     if (error)
@@ -178,14 +236,14 @@ static int open_recent(const file_host *host, const char *path, host_file *file)
 
 int64_t file_host_size(const file_host *host, const char *path)
 {
-    host_file file = closed;
+    host_file file = FILE_HOST_CLOSED;
     int error = open_recent(host, path, &file);
     return error ? error : file_host_size_of(host, file);
 }
 
 int64_t file_host_read(const file_host *host, const char *path, uint64_t offset, void *bytes, size_t size)
 {
-    host_file file = closed;
+    host_file file = FILE_HOST_CLOSED;
     int error = open_recent(host, path, &file);
     return error ? error : file_host_read_at(host, file, offset, bytes, size);
 }

@@ -1,6 +1,7 @@
 /*
- * The host's side of the guest's files. They lie under the root if the caller has set one, or else with the program in
- * its container. Functions that return a signed number give the host's errno value, negated, on failure.
+ * The host's side of the guest's files. Those of the NUON folder lie under the root if the caller has set one, or else
+ * with the program in its container. Functions that return a signed number give the host's errno value, negated, on
+ * failure.
  */
 #ifndef EMU_HOST_FILE_HOST_H
 #define EMU_HOST_FILE_HOST_H
@@ -17,8 +18,11 @@ enum { FILE_MOST_WRITTEN_BYTES = 1 << 30, FILE_MOST_CREATED = 4096 };
 /* An open file: one of the host's, or one in a container. */
 typedef struct {
     int descriptor;
+    nuon_disc *disc;
     const volume_entry *member;
 } host_file;
+
+#define FILE_HOST_CLOSED ((host_file){FILE_CLOSED, NULL, NULL})
 
 /* The owner sets `writer` and `context`; without a writer, output is dropped. */
 typedef struct {
@@ -27,7 +31,7 @@ typedef struct {
     void (*on_open)(const char *path); /* is told of each of the host's files that the guest opens; may be NULL */
     char *root;                        /* without links; NULL if there is none */
     bool writable;
-    nuon_disc *disc; /* the program's, or NULL */
+    nuon_disc *disc, *rom; /* the program's, or NULL */
     uint64_t written_bytes, created;
     host_file open[FILE_SLOTS];
     struct recent_files *recent; /* kept open for file_host_read; may be NULL */
@@ -39,8 +43,11 @@ void file_host_init(file_host *host);
 bool file_host_set_root(file_host *host, const char *folder, bool writable, aries_error *error);
 void file_host_release(file_host *host);
 
-/* Closes every file, and keeps the root and the writer. `disc` may be NULL. */
-void file_host_reset(file_host *host, nuon_disc *disc);
+/* Closes every file, and keeps the root and the writer. */
+void file_host_close_all(file_host *host);
+
+/* Does that, takes the files of a program's containers, and tells the user what is wrong with those. */
+void file_host_boot(file_host *host, const aries_program *program);
 
 /* For the other services, by a guest's path. Each returns a size in bytes. */
 int64_t file_host_size(const file_host *host, const char *path);
@@ -49,8 +56,8 @@ int64_t file_host_read(const file_host *host, const char *path, uint64_t offset,
 /* Those two keep files open. Call this when a name may have come to mean another file. */
 void file_host_forget_names(const file_host *host);
 
-/* By a normalised path. Returns 0 if at least the file's folder exists. */
-int file_host_find(const file_host *host, const char *relative, file_place *place);
+/* By a normalised path. Returns 0 if the file exists, or in the NUON folder if at least its folder does. */
+int file_host_find(const file_host *host, const char *normal, file_place *place);
 
 /* `flags` are open()'s, and only read a file in a container. Returns 0. */
 int file_host_open(const file_host *host, const file_place *place, int flags, host_file *file);

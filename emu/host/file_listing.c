@@ -25,7 +25,7 @@ static bool list_entry(const file_host *host, const char *folder, const struct d
     if (!is_folder && entry->d_type != DT_REG) {
         char path[FILE_PATH_BYTES];
         file_place place;
-        if (snprintf(path, sizeof path, "%s/%s", folder, entry->d_name) >= (int)sizeof path ||
+        if (snprintf(path, sizeof path, "%s%s%s", folder, *folder ? "/" : "", entry->d_name) >= (int)sizeof path ||
             file_host_find(host, path, &place) != 0 || !place.exists)
             return false;
         is_folder = S_ISDIR(place.status.st_mode);
@@ -58,8 +58,8 @@ int file_listing_name(const file_host *host, const char *folder, uint32_t index,
         return error;
     if (!place.exists || !S_ISDIR(place.status.st_mode))
         return place.exists ? -ENOTDIR : -ENOENT;
-    if (!place.target[0]) {
-        disc_name_in_folder(host->disc, folder, index, name);
+    if (place.disc) {
+        disc_name_in_folder(place.disc, place.area, place.inside, index, name);
         return 0;
     }
     DIR *listing = opendir(place.target);

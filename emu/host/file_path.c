@@ -1,4 +1,4 @@
-/* Paths: the disc's two mount points, letter case, and the fence around the root. */
+/* Paths: the mount points, letter case, and the fence around the root. */
 #include "emu/host/file_path.h"
 
 #include <dirent.h>
@@ -30,7 +30,7 @@ static bool matches(name wanted, const char *text)
     return strlen(text) == wanted.length && volume_compare(wanted.text, text, wanted.length) == 0;
 }
 
-int file_path_normalise(const char *path, char relative[FILE_PATH_BYTES])
+int file_path_normalise(const char *path, char normal[FILE_PATH_BYTES])
 {
     if (path[0] == '\0')
         return ENOENT;
@@ -45,18 +45,17 @@ int file_path_normalise(const char *path, char relative[FILE_PATH_BYTES])
         else if (!matches(next, "."))
             names[depth++] = next;
     }
-    if (depth < MOUNT_DEPTH || !(matches(names[0], "udf") || matches(names[0], "iso9660")) ||
-        !matches(names[1], "NUON"))
+    bool is_rom = depth > 0 && matches(names[0], "rom");
+    if (depth == 0 || !(is_rom || matches(names[0], "udf") || matches(names[0], "iso9660")))
         return ENOENT;
 
-    memset(relative, 0, FILE_PATH_BYTES);
-    for (size_t i = MOUNT_DEPTH; i < depth; i++) {
-        if (i > MOUNT_DEPTH)
-            *relative++ = '/';
-        memcpy(relative, names[i].text, names[i].length);
-        relative += names[i].length;
-    }
-    return 0;
+    bool is_relative = !is_rom && depth >= MOUNT_DEPTH && matches(names[1], "NUON");
+    memset(normal, 0, FILE_PATH_BYTES);
+    int length = snprintf(normal, FILE_PATH_BYTES, "%s", is_relative ? "" : is_rom ? FILE_PATH_ROM : FILE_PATH_TOP);
+    for (size_t i = is_relative ? MOUNT_DEPTH : 1; i < depth && length < FILE_PATH_BYTES; i++)
+        length += snprintf(normal + length, FILE_PATH_BYTES - (size_t)length, "%s%.*s", length ? "/" : "",
+                           (int)names[i].length, names[i].text);
+    return length < FILE_PATH_BYTES ? 0 : ENAMETOOLONG;
 }
 
 /* Prefers the exact spelling, then the first in ASCII order, so that the order of the host's listing is of no account.

@@ -63,9 +63,9 @@ static int store_stat(bios_call *call, uint32_t address, uint32_t mode, uint32_t
     return call_write(call, address, bytes, sizeof bytes) ? 0 : -EFAULT;
 }
 
-int file_result_stat(bios_call *call, const file_host *host, bool is_folder, int64_t size, uint32_t address)
+int file_result_stat(bios_call *call, bool is_writable, bool is_folder, int64_t size, uint32_t address)
 {
-    uint32_t permissions = host->writable ? ALL_READ | ALL_WRITE : ALL_READ;
+    uint32_t permissions = is_writable ? ALL_READ | ALL_WRITE : ALL_READ;
     if (is_folder)
         return store_stat(call, address, GUEST_S_IFDIR | ALL_SEARCH | permissions, 0);
     if (size > INT32_MAX)

@@ -12,7 +12,7 @@
 uint32_t file_result_finish(bios_call *call, uint32_t errnum, int64_t result);
 
 /* These store a struct stat at `address`: that of a file or a folder, or that of a standard stream. */
-int file_result_stat(bios_call *call, const file_host *host, bool is_folder, int64_t size, uint32_t address);
+int file_result_stat(bios_call *call, bool is_writable, bool is_folder, int64_t size, uint32_t address);
 int file_result_stream_stat(bios_call *call, bool is_input, uint32_t address);
 
 #endif

@@ -3,7 +3,6 @@
 
 #include "emu/host/file_listing.h"
 #include "emu/host/file_result.h"
-#include "emu/program.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -24,27 +23,27 @@ enum {
 
 void file_service_boot(bios_files *files, file_host *host, const aries_program *program)
 {
-    file_host_reset(host, program ? program->disc : NULL);
+    file_host_boot(host, program);
     memset(files, 0, sizeof *files);
 }
 
-static int load_path(bios_call *call, uint32_t address, char relative[FILE_PATH_BYTES])
+static int load_path(bios_call *call, uint32_t address, char normal[FILE_PATH_BYTES])
 {
     char path[FILE_PATH_BYTES];
     for (uint32_t i = 0; i < FILE_PATH_BYTES; i++) {
         if (!call_read(call, address + i, &path[i], 1))
             return -EFAULT;
         if (path[i] == '\0')
-            return -file_path_normalise(path, relative);
+            return -file_path_normalise(path, normal);
     }
     return -ENAMETOOLONG;
 }
 
 static int find_place(bios_call *call, const file_host *host, uint32_t address, file_place *place)
 {
-    char relative[FILE_PATH_BYTES];
-    int error = load_path(call, address, relative);
-    return error != 0 ? error : file_host_find(host, relative, place);
+    char normal[FILE_PATH_BYTES];
+    int error = load_path(call, address, normal);
+    return error != 0 ? error : file_host_find(host, normal, place);
 }
 
 static int find_existing(bios_call *call, const file_host *host, uint32_t address, file_place *place)
@@ -84,7 +83,7 @@ static int open_on_host(const file_host *host, const file_place *place, uint32_t
         return -EEXIST;
     if (place->exists && S_ISDIR(place->status.st_mode))
         return -EISDIR;
-    if ((writes || !place->exists) && !host->writable)
+    if ((writes || !place->exists) && !place->is_writable)
         return -EROFS;
 
     int host_flags = accesses[access];
@@ -110,7 +109,7 @@ static int64_t open_file(bios_call *call, bios_files *files, file_host *host)
     int error = load_path(call, call->arg[0], file.path);
     if (error == 0)
         error = file_host_find(host, file.path, &place);
-    if (error == 0 && !place.exists && host->writable && (call->arg[1] & GUEST_O_CREAT))
+    if (error == 0 && !place.exists && place.is_writable && (call->arg[1] & GUEST_O_CREAT))
         error = count_creation(call, host);
     if (error == 0)
         error = open_on_host(host, &place, call->arg[1], &host->open[slot]);
@@ -122,11 +121,11 @@ static int64_t open_file(bios_call *call, bios_files *files, file_host *host)
 
 static int reopen(const file_host *host, const bios_file *file, host_file *opened)
 {
-    char relative[FILE_PATH_BYTES];
+    char normal[FILE_PATH_BYTES];
     file_place place;
-    int error = -file_path_normalise(file->path, relative);
+    int error = -file_path_normalise(file->path, normal);
     if (error == 0)
-        error = file_host_find(host, relative, &place);
+        error = file_host_find(host, normal, &place);
     uint32_t access = file->mode & FILE_MODE_READ ? GUEST_O_RDWR : GUEST_O_WRONLY;
     return error != 0 ? error
                       : open_on_host(host, &place, file->mode & FILE_MODE_WRITE ? access : GUEST_O_RDONLY, opened);
@@ -136,7 +135,7 @@ bool file_service_resume(const bios_files *files, file_host *host, aries_error *
 {
     host_file resumed[FILE_SLOTS];
     for (int slot = 0; slot < FILE_SLOTS; slot++) {
-        resumed[slot] = (host_file){FILE_CLOSED, NULL};
+        resumed[slot] = FILE_HOST_CLOSED;
         int cause = files->slots[slot].mode ? reopen(host, &files->slots[slot], &resumed[slot]) : 0;
         if (cause != 0) {
             snprintf(error->message, sizeof error->message, "the program had %s open, and cannot have it again: %s",
@@ -146,7 +145,7 @@ bool file_service_resume(const bios_files *files, file_host *host, aries_error *
             return false;
         }
     }
-    file_host_reset(host, host->disc);
+    file_host_close_all(host);
     memcpy(host->open, resumed, sizeof host->open);
     return true;
 }
@@ -164,7 +163,8 @@ uint32_t file_service_stat(bios_call *call, bios_files *files, file_host *host)
     file_place place;
     int error = find_existing(call, host, call->arg[0], &place);
     if (error == 0)
-        error = file_result_stat(call, host, S_ISDIR(place.status.st_mode), place.status.st_size, call->arg[1]);
+        error = file_result_stat(call, place.is_writable, S_ISDIR(place.status.st_mode), place.status.st_size,
+                                 call->arg[1]);
     return file_result_finish(call, call->arg[2], error);
 }
 
@@ -179,7 +179,7 @@ static int link_file(bios_call *call, file_host *host)
         return error;
     if (to.exists)
         return -EEXIST;
-    if (!host->writable)
+    if (!from.is_writable || !to.is_writable)
         return -EROFS;
     error = count_creation(call, host);
     return error != 0 || link(from.target, to.target) == 0 ? error : -errno;
@@ -200,7 +200,7 @@ static int unlink_file(bios_call *call, const file_host *host)
         return error;
     if (S_ISDIR(place.status.st_mode))
         return -EISDIR;
-    if (!host->writable)
+    if (!place.is_writable)
         return -EROFS;
     file_host_forget_names(host);
     return unlink(place.entry) == 0 ? 0 : -errno;

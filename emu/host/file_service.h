@@ -1,5 +1,5 @@
 /*
- * The BIOS's file calls, on what stands for the disc's NUON folder. Each is the POSIX call of the same name, with a
+ * The BIOS's file calls, on the disc and on /rom. Each is the POSIX call of the same name, with a
  * last argument that says where to put errno.
  */
 #ifndef EMU_HOST_FILE_SERVICE_H
@@ -14,7 +14,7 @@ enum { FILE_MODE_READ = 1 << 0, FILE_MODE_WRITE = 1 << 1, FILE_MODE_APPEND = 1 <
 typedef struct {
     uint32_t mode; /* 0 if the slot is free */
     uint32_t offset;
-    char path[FILE_PATH_BYTES]; /* under the root, in the letter case that the guest gave */
+    char path[FILE_PATH_BYTES]; /* normalised, in the letter case that the guest gave */
 } bios_file;
 
 /* What the guest can tell of its files. Plain data without padding. */

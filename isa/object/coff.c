@@ -133,6 +133,9 @@ bool coff_read(image_reader *reader)
         image_number_section(reader, i + 1, known);
     }
 
+    /* A console never reads the symbols, so a program for a disc may have lost them and kept their count. */
     uint32_t symbol_count = isa_get32(file + FILE_SYMBOL_COUNT);
-    return symbol_count == 0 || read_symbols(reader, isa_get32(file + FILE_SYMBOLS), symbol_count);
+    uint32_t symbols_at = isa_get32(file + FILE_SYMBOLS);
+    bool is_stripped = reader->image->wrapper != IMAGE_UNWRAPPED && (symbols_at == 0 || symbols_at >= reader->size);
+    return symbol_count == 0 || is_stripped || read_symbols(reader, symbols_at, symbol_count);
 }

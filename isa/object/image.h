@@ -47,6 +47,8 @@ typedef struct {
 typedef struct {
     image_format format;
     image_wrapper wrapper;
+    size_t rom_offset,
+        rom_size; /* of the NUON.CD that the program was in, which may be signed; the size is 0 if none */
     uint32_t entry;
     int target_mpe; /* or IMAGE_NO_TARGET */
     size_t section_count, symbol_count;
@@ -69,6 +71,21 @@ bool image_has_magic(const uint8_t *bytes, size_t size);
 /* A stricter test, for picking the programs out of other files. It looks at IMAGE_HEAD_BYTES at most. */
 enum { IMAGE_HEAD_BYTES = 20 };
 bool image_is_program(const uint8_t *bytes, size_t size);
+
+enum {
+    IMAGE_ROM_NAME_BYTES = 16,
+    IMAGE_ROM_MOST_FILES = 64,
+    IMAGE_ROM_DIRECTORY_BYTES = 32 * (IMAGE_ROM_MOST_FILES + 1)
+};
+
+/* A file in a NUON.CD. Its place has not been checked. */
+typedef struct {
+    char name[IMAGE_ROM_NAME_BYTES + 1];
+    uint32_t offset, size;
+} image_rom_file;
+
+/* Lists a NUON.CD from its first bytes, and returns the count. */
+size_t image_list_rom(const uint8_t *bytes, size_t size, image_rom_file files[IMAGE_ROM_MOST_FILES]);
 
 /* Each makes an executable file, with symbols; ELF has the lines too. The caller frees `*bytes`. */
 bool image_write_elf(const program_image *image, uint8_t **bytes, size_t *size, isa_error *error);

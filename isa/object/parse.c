@@ -43,7 +43,7 @@ bool image_parse(const uint8_t *bytes, size_t size, program_image *image, isa_er
         return isa_fail(error, "the file is empty");
     if (!image_has_magic(bytes, size))
         return isa_fail(
-            error, "not a NUON program: it is encrypted, or in an unknown format (no known magic number at offset 0)");
+            error, "not a NUON program: it is damaged, or in an unknown format (no known magic number at offset 0)");
 
     image_reader reader = {.bytes = bytes, .size = size, .image = image, .error = error};
     reader.section_numbers = calloc(UINT16_MAX + 1, sizeof *reader.section_numbers);

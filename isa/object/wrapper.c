@@ -6,11 +6,11 @@
 #include "isa/object/formats.h"
 
 #include <string.h>
+#include <strings.h>
 
 enum { SIGNED_PAYLOAD = 0x50, SIGNED_HEADER_BYTES = 0x70 };
 
-/* A header, then records until one that has no name. */
-enum { ROM_NAME_BYTES = 16, ROM_OFFSET = 16, ROM_SIZE = 20, ROM_RECORD_BYTES = 32, ROM_MOST_RECORDS = 64 };
+enum { ROM_OFFSET = 16, ROM_SIZE = 20, ROM_RECORD_BYTES = 32 };
 
 enum { MOST_WRAPPERS = 4 };
 
@@ -50,23 +50,40 @@ static bool skip_signature(image_reader *reader)
     return narrow(reader, "the signed program", payload, payload < reader->size ? reader->size - payload : 1);
 }
 
+/* A header, then records until one that has no name, or until the files begin. */
+size_t image_list_rom(const uint8_t *bytes, size_t size, image_rom_file files[IMAGE_ROM_MOST_FILES])
+{
+    size_t count = 0;
+    for (size_t at = ROM_RECORD_BYTES; count < IMAGE_ROM_MOST_FILES && at + ROM_RECORD_BYTES <= size && bytes[at];
+         at += ROM_RECORD_BYTES) {
+        image_rom_file *file = &files[count++];
+        *file = (image_rom_file){"", isa_get32(bytes + at + ROM_OFFSET), isa_get32(bytes + at + ROM_SIZE)};
+        memcpy(file->name, bytes + at, IMAGE_ROM_NAME_BYTES);
+        size = file->size > 0 && file->offset < size ? file->offset : size;
+    }
+    return count;
+}
+
+static const image_rom_file *file_named(const image_rom_file *files, size_t count, const char *name)
+{
+    for (size_t i = 0; i < count; i++)
+        if (strcasecmp(files[i].name, name) == 0)
+            return &files[i];
+    return NULL;
+}
+
 static bool find_application(image_reader *reader)
 {
-    const uint8_t *chosen = NULL;
-    for (size_t index = 1; index <= ROM_MOST_RECORDS; index++) {
-        if (!image_require(reader, "the directory of NUON.CD", index * ROM_RECORD_BYTES, ROM_RECORD_BYTES))
-            return false;
-        const uint8_t *record = reader->bytes + index * ROM_RECORD_BYTES;
-        bool is_application = strncmp((const char *)record, "cd_app.cof", ROM_NAME_BYTES) == 0;
-        if (is_application || strncmp((const char *)record, "nuon.run", ROM_NAME_BYTES) == 0)
-            chosen = record;
-        if (is_application || !record[0])
-            break;
-    }
+    image_rom_file files[IMAGE_ROM_MOST_FILES];
+    size_t count = image_list_rom(reader->bytes, reader->size, files);
+    const image_rom_file *chosen = file_named(files, count, "cd_app.cof");
+    if (!chosen && !image_require(reader, "the directory of NUON.CD", 0, (count + 2) * ROM_RECORD_BYTES))
+        return false;
+    chosen = chosen ? chosen : file_named(files, count, "nuon.run");
     if (!chosen)
         return isa_fail(reader->error, "the directory of NUON.CD, at offset %d, has neither cd_app.cof nor nuon.run",
                         ROM_RECORD_BYTES);
-    return narrow(reader, "the program in NUON.CD", isa_get32(chosen + ROM_OFFSET), isa_get32(chosen + ROM_SIZE));
+    return narrow(reader, "the program in NUON.CD", chosen->offset, chosen->size);
 }
 
 bool image_unwrap(image_reader *reader)
@@ -76,11 +93,15 @@ bool image_unwrap(image_reader *reader)
     for (int depth = 0; wrapper != IMAGE_UNWRAPPED; depth++) {
         if (depth == MOST_WRAPPERS)
             return isa_fail(reader->error, "nested too deeply: the limit is %d wrappers", MOST_WRAPPERS);
+        if (wrapper == IMAGE_NUON_CD && !reader->image->rom_size) {
+            reader->image->rom_offset = (size_t)(reader->bytes - start);
+            reader->image->rom_size = reader->size;
+        }
         if (!(wrapper == IMAGE_NUON_CD ? find_application : skip_signature)(reader))
             return false;
         wrapper = image_wrapper_of(reader->bytes, reader->size);
     }
     return image_has_magic(reader->bytes, reader->size) ||
-           isa_fail(reader->error, "the program at offset %td is encrypted, or in an unknown format",
+           isa_fail(reader->error, "the program at offset %td is damaged, or in an unknown format",
                     reader->bytes - start);
 }

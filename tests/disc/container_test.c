@@ -1,20 +1,13 @@
 /* One program, run from every kind of container. */
 #include "emu/machine.h"
+#include "isa/bytes.h"
+#include "isa/object/coff_layout.h"
 #include "tests/disc/containers.h"
 #include "tests/support/guest.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
-
-#define RUN(...) ARIES("run", "--headless", "--frames", "10", __VA_ARGS__)
-#define IMAGE(...) TOOL("genisoimage", "-quiet", "-input-charset", "utf-8", "-no-pad", __VA_ARGS__)
-
-static void assert_reads_its_data(cli_result result)
-{
-    ck_assert_msg(result.status == 0, "%s", result.err.text);
-    ck_assert_str_eq(result.out.text, CONTAINERS_DATA);
-}
 
 static const char *put_loose(const char *name, const char *path)
 {
@@ -100,6 +93,18 @@ static const char *zip_in_other_case(void)
     return "game.zip";
 }
 
+static const char *seven_zip(void)
+{
+    SEVEN_ZIP("game.7z", "disc");
+    return "game.7z";
+}
+
+static const char *raw_image(void)
+{
+    containers_add_raw(joliet_image(), "game.bin", (containers_sectors){.bytes = 2352, .mode = 2});
+    return "game.bin";
+}
+
 static const struct {
     const char *(*make)(void);
     const char *inside, *format;
@@ -117,17 +122,25 @@ static const struct {
     {bridge_image, "ISO 9660 and UDF bridge image", "nuon.run"},
     {udf_image, "UDF image", "nuon.run"},
     {zip_in_other_case, "ZIP archive", "nuon.run"},
+    {seven_zip, "7z archive", "nuon.run"},
+    {raw_image, "raw CD image > ISO 9660 image", "nuon.run"},
 };
 
-START_TEST(program_reads_its_data_from_each_form_and_from_a_zip_of_it)
+START_TEST(program_reads_its_data_from_each_form_and_from_archives_of_it)
 {
     const char *path = forms[_i].make();
-    assert_reads_its_data(RUN(path));
+    containers_assert_reads_its_data(RUN(path));
     const char *whole = forms[_i].inside ? path : forms[_i].make == nuon_run ? "disc" : "loose";
     TOOL("zip", "-qr", "-0", "stored.zip", whole);
     TOOL("zip", "-qr", "-n", ":", "deflated.zip", whole);
-    assert_reads_its_data(RUN("stored.zip"));
-    assert_reads_its_data(RUN("deflated.zip"));
+    containers_assert_reads_its_data(RUN("stored.zip"));
+    containers_assert_reads_its_data(RUN("deflated.zip"));
+    TOOL("zip", "-qr", "-Z", "bzip2", "-n", ":", "bzip2.zip", whole);
+    SEVEN_ZIP("solid.7z", "-ms=on", whole);
+    SEVEN_ZIP("apart.7z", "-ms=off", "-m0=lzma", whole);
+    containers_assert_reads_its_data(RUN("bzip2.zip"));
+    containers_assert_reads_its_data(RUN("solid.7z"));
+    containers_assert_reads_its_data(RUN("apart.7z"));
 }
 
 START_TEST(info_says_what_it_found)
@@ -165,7 +178,7 @@ START_TEST(names_are_the_same_in_a_folder_and_in_its_containers)
     cli_write_text("disc/NUON/Data/Level_2.txt", "");
     cli_write_text("disc/NUON/data.txt", "");
     TOOL("zip", "-qrD", "no-folders.zip", "disc");
-    const char *const paths[] = {"disc", "no-folders.zip", bridge_image()};
+    const char *const paths[] = {"disc", "no-folders.zip", bridge_image(), seven_zip()};
     for (int i = 0; i < COUNT(paths); i++)
         ck_assert_str_eq(RUN(paths[i]).out.text, "data.txtData/nuon.run");
 }
@@ -192,9 +205,9 @@ START_TEST(several_programs_are_listed_as_paths_that_choose_them)
                                       "  all.zip/all/one/hello.cof\n  all.zip/all/two/cd.iso\n");
     ASSERT_MENTIONS(RUN("all").err, "\n  all/two/cd.iso\n");
     ck_assert_str_eq(RUN("all.zip/all/one/hello.cof").out.text, RUN("cases/bios/hello.cof").out.text);
-    assert_reads_its_data(RUN("all.zip/all/two/cd.iso"));
-    assert_reads_its_data(RUN("all.zip/ALL/Two/"));
-    assert_reads_its_data(RUN("all.zip/all/two/cd.iso/nuon/NUON.RUN"));
+    containers_assert_reads_its_data(RUN("all.zip/all/two/cd.iso"));
+    containers_assert_reads_its_data(RUN("all.zip/ALL/Two/"));
+    containers_assert_reads_its_data(RUN("all.zip/all/two/cd.iso/nuon/NUON.RUN"));
     ASSERT_MENTIONS(RUN("all.zip/all/three").err, "all.zip: there is no all/three in this ZIP archive");
 }
 
@@ -219,9 +232,25 @@ START_TEST(file_that_a_player_starts_stands_for_its_disc)
     TOOL("mkdir", "disc/NUON/extra");
     containers_sign("cases/compute/wild.cof", "disc/NUON/extra/nuon.run");
     TOOL("zip", "-qr", "one.zip", "disc");
-    assert_reads_its_data(RUN("one.zip"));
+    containers_assert_reads_its_data(RUN("one.zip"));
     TOOL("zip", "-qr", "two.zip", "disc", "reader.elf");
     ASSERT_MENTIONS(RUN("two.zip").err, "2 programs");
+}
+
+START_TEST(program_that_was_taken_out_of_a_nuon_cd_stands_for_its_disc)
+{
+    TOOL("mv", "disc/NUON/nuon.run", "disc/NUON/cd_app.cof");
+    cli_copy("cases/bios/hello.cof", "disc/NUON/a_level.cof");
+    containers_assert_reads_its_data(RUN("disc"));
+}
+
+START_TEST(signed_program_may_have_lost_its_symbols)
+{
+    cli_file program = cli_read("reader.cof");
+    cli_write("cut.cof", program.text, isa_get32((const uint8_t *)program.text + FILE_SYMBOLS));
+    containers_sign("cut.cof", "disc/NUON/nuon.run");
+    containers_assert_reads_its_data(RUN("disc"));
+    containers_assert_refused("cut.cof", "truncated");
 }
 
 START_TEST(root_from_the_caller_replaces_the_containers_files)
@@ -235,8 +264,8 @@ START_TEST(archive_can_be_streamed_or_zip64_or_standard_input)
 {
     TOOL("zip", "-qr", "-fd", "streamed.zip", "disc");
     TOOL("zip", "-qr", "-fz", "wide.zip", "disc");
-    assert_reads_its_data(RUN("streamed.zip"));
-    assert_reads_its_data(
+    containers_assert_reads_its_data(RUN("streamed.zip"));
+    containers_assert_reads_its_data(
         cli_finish(cli_start((cli_streams){.input = "wide.zip"}, CLI_WORDS("run", "--headless", "-"))));
 }
 
@@ -275,7 +304,7 @@ static const char *rock_ridge_image(void)
 
 static const char *(*const roots[])(void) = {disc_folder, zip_with_links, rock_ridge_image, bridge_image};
 
-START_TEST(services_read_the_nuon_folder_and_nothing_else)
+START_TEST(services_read_the_disc_and_nothing_else)
 {
     TOOL("mkdir", "disc/NUON/xx");
     cli_write_text("disc/NUON/xx/up.txt", "up");
@@ -299,7 +328,8 @@ START_TEST(services_read_the_nuon_folder_and_nothing_else)
     ck_assert_int_eq(file_host_read(host, "twin", 99, text, 3), 0);
     ck_assert_int_eq(file_host_size(host, "empty"), 0);
     ck_assert_int_eq(file_host_size(host, "twin/x"), -ENOTDIR);
-    const char *const closed[] = {"link", "../outside.txt", "/udf/outside.txt", "../up.txt", "up.txt", "Data", "Dat"};
+    const char *const closed[] = {"link", "../../reader.cof", "/udf/../reader.cof", "../up.txt", "up.txt", "Data",
+                                  "Dat"};
     for (int i = 0; i < COUNT(closed); i++)
         ck_assert_int_lt(file_host_size(host, closed[i]), 0);
     aries_destroy(machine);
@@ -334,7 +364,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("container");
     TCase *tests = cli_case(suite, "container");
     tcase_add_checked_fixture(tests, containers_start, NULL);
-    tcase_add_loop_test(tests, program_reads_its_data_from_each_form_and_from_a_zip_of_it, 0, COUNT(forms));
+    tcase_add_loop_test(tests, program_reads_its_data_from_each_form_and_from_archives_of_it, 0, COUNT(forms));
     tcase_add_loop_test(tests, info_says_what_it_found, 0, COUNT(forms));
     tcase_add_loop_test(tests, state_with_an_open_file_resumes_from_each_form, 0, COUNT(forms));
     tcase_add_test(tests, names_are_the_same_in_a_folder_and_in_its_containers);
@@ -342,10 +372,12 @@ Suite *test_suite(void)
     tcase_add_test(tests, several_programs_are_listed_as_paths_that_choose_them);
     tcase_add_test(tests, long_list_of_programs_says_how_many_more);
     tcase_add_test(tests, file_that_a_player_starts_stands_for_its_disc);
+    tcase_add_test(tests, program_that_was_taken_out_of_a_nuon_cd_stands_for_its_disc);
+    tcase_add_test(tests, signed_program_may_have_lost_its_symbols);
     tcase_add_test(tests, root_from_the_caller_replaces_the_containers_files);
     tcase_add_test(tests, archive_can_be_streamed_or_zip64_or_standard_input);
     tcase_add_test(tests, library_parses_every_form_from_memory_as_one_program);
-    tcase_add_loop_test(tests, services_read_the_nuon_folder_and_nothing_else, 0, COUNT(roots));
+    tcase_add_loop_test(tests, services_read_the_disc_and_nothing_else, 0, COUNT(roots));
     tcase_add_test(tests, guest_can_stat_and_seek_in_an_archive_but_not_write);
     return suite;
 }

@@ -5,13 +5,14 @@
 #include "tests/support/guest.h"
 
 #include <spawn.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 
 extern char **environ;
 
-enum { ROOM = 8192, SIGNED_BYTES = 0x470, LOADER_AT = 0x100, LOADER_BYTES = 0x44, SECTOR = 2048 };
+enum { ROOM = 16384, SIGNED_BYTES = 0x470, LOADER_AT = 0x100, LOADER_BYTES = 0x44, SECTOR = 2048 };
 
 static const char reader[] = ".text\n.origin $80010000\n.cache\n"
                              ".macro call entry,b,c\n mv_s #b,r1\n mv_s #c,r2\n mv_s #0,r3\n jsr entry,nop\n.mend\n"
@@ -60,7 +61,9 @@ void containers_make_cd(const char *from, const char *to)
     put_record(bytes, "NUONROM-DISK", 8, 2);
     put_record(bytes + 32, "nuon.run", LOADER_AT, LOADER_BYTES);
     put_record(bytes + 64, "cd_app.cof", LOADER_AT + LOADER_BYTES, program.size);
+    put_record(bytes + 96, "sixteen-long.dat", LOADER_AT + 4, strlen(CONTAINERS_ROM_DATA));
     memset(bytes + LOADER_AT, 0x89, LOADER_BYTES);
+    memcpy(bytes + LOADER_AT + 4, CONTAINERS_ROM_DATA, sizeof CONTAINERS_ROM_DATA);
     write_after(to, bytes, LOADER_AT + LOADER_BYTES, program);
 }
 
@@ -117,6 +120,53 @@ void containers_make_udf(const char *folder, const char *to)
     memmove(image.text + ISO_AT, image.text + UDF_AT, UDF_BYTES);
     memset(image.text + ISO_AT + UDF_BYTES, 0, UDF_AT - ISO_AT);
     cli_write(to, image.text, image.size);
+}
+
+/* ECMA-130, 14.3, a bit at a time. */
+static uint32_t checksum_of(const uint8_t *bytes, size_t size)
+{
+    uint32_t sum = 0;
+    for (size_t bit = 0; bit < 8 * size; bit++)
+        sum = sum >> 1 ^ ((sum ^ (uint32_t)bytes[bit / 8] >> bit % 8) & 1 ? 0xd8018001 : 0);
+    return sum;
+}
+
+void containers_add_raw(const char *from, const char *to, containers_sectors form)
+{
+    enum { HEADER = 16, SUBHEADER = 8, PREGAP = 150, WITHOUT_HEADER = 2336, LONGEST = 2448 };
+    cli_file image = cli_read(from);
+    FILE *file = fopen(to, "ab");
+    ck_assert_ptr_nonnull(file);
+    for (uint32_t number = 0; number < image.size / SECTOR; number++) {
+        uint8_t sector[LONGEST] = {[15] = (uint8_t)form.mode, [HEADER + 2] = 8, [HEADER + 6] = 8};
+        memset(sector + 1, 0xff, 10);
+        uint32_t frame = form.first + number + PREGAP;
+        const uint32_t address[] = {frame / 75 / 60, frame / 75 % 60, frame % 75};
+        for (int i = 0; i < 3; i++)
+            sector[12 + i] = (uint8_t)(address[i] / 10 << 4 | address[i] % 10);
+        uint8_t *summed = form.mode == 2 ? sector + HEADER : sector;
+        uint8_t *data = sector + HEADER + (form.mode == 2 ? SUBHEADER : 0);
+        memcpy(data, image.text + (size_t)number * SECTOR, SECTOR);
+        uint32_t sum = form.lacks_checksums ? 0 : checksum_of(summed, (size_t)(data + SECTOR - summed));
+        for (int i = 0; i < 4; i++)
+            data[SECTOR + i] = (uint8_t)(sum >> 8 * i);
+        fwrite(sector + (form.bytes == WITHOUT_HEADER ? HEADER : 0), form.bytes, 1, file);
+    }
+    ck_assert(!ferror(file) && fclose(file) == 0);
+}
+
+void containers_assert_reads_its_data(cli_result result)
+{
+    ck_assert_msg(result.status == 0, "%s", result.err.text);
+    ck_assert_str_eq(result.out.text, CONTAINERS_DATA);
+}
+
+void containers_assert_refused(const char *path, const char *cause)
+{
+    cli_result result = ARIES("run", "--headless", "--frames", "1", path);
+    ck_assert_int_eq(result.status, 2);
+    ASSERT_MENTIONS(result.err, path);
+    ASSERT_MENTIONS(result.err, cause);
 }
 
 void containers_patch(const char *path, const char *old, const char *replacement)

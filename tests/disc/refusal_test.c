@@ -6,15 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
-static void assert_refused(const char *path, const char *cause)
-{
-    cli_result result = ARIES("run", "--headless", "--frames", "1", path);
-    ck_assert_int_eq(result.status, 2);
-    ASSERT_MENTIONS(result.err, path);
-    ASSERT_MENTIONS(result.err, cause);
-}
-
-static const char *const files[] = {"nuon.run", "NUON.CD", "disc.zip", "disc.iso", "bridge.iso", "disc.udf"};
+static const char *const files[] = {"nuon.run",   "NUON.CD",  "disc.zip", "disc.iso",
+                                    "bridge.iso", "disc.udf", "disc.bin", "disc.7z"};
 
 static void make_files(void)
 {
@@ -23,12 +16,14 @@ static void make_files(void)
     TOOL("genisoimage", "-quiet", "-no-pad", "-o", "disc.iso", "disc");
     TOOL("genisoimage", "-quiet", "-no-pad", "-udf", "-o", "bridge.iso", "disc");
     containers_make_udf("disc", "disc.udf");
+    containers_add_raw("disc.iso", "disc.bin", (containers_sectors){.bytes = 2352, .mode = 1});
+    SEVEN_ZIP("disc.7z", "disc");
 }
 
 START_TEST(file_that_is_cut_short_is_truncated_loose_or_in_an_archive)
 {
     cli_file file = cli_read(files[_i]);
-    size_t least = 5;
+    size_t least = strstr(files[_i], "bin") ? 12 : 5;                                   /* enough to tell what it is */
     size_t most = file.size - (strstr(files[_i], "udf") ? 200 * DISC_SECTOR_BYTES : 8); /* past what is unused */
     for (size_t step = 0; step <= 40; step++) {
         aries_error error;
@@ -38,14 +33,14 @@ START_TEST(file_that_is_cut_short_is_truncated_loose_or_in_an_archive)
     }
     cli_write("cut", file.text, most);
     TOOL("zip", "-q", "cut.zip", "cut");
-    assert_refused("cut", "truncated");
-    assert_refused("cut.zip", "truncated");
+    containers_assert_refused("cut", "truncated");
+    containers_assert_refused("cut.zip", "truncated");
 }
 
 START_TEST(oversized_file_is_refused_by_the_limit)
 {
     ck_assert_int_eq(truncate(files[_i], ((off_t)VOLUME_MOST_GIGABYTES << 30) + 1), 0);
-    assert_refused(files[_i], _i < 2 ? "256 MB" : "16 GB");
+    containers_assert_refused(files[_i], _i < 2 ? "256 MB" : "16 GB");
 }
 
 START_TEST(image_as_large_as_a_dvd_is_read_in_place)
@@ -54,41 +49,82 @@ START_TEST(image_as_large_as_a_dvd_is_read_in_place)
     ck_assert_int_eq(ARIES("info", files[_i]).status, 0);
 }
 
-START_TEST(encrypted_files_are_named)
+START_TEST(only_files_with_a_password_are_called_encrypted)
 {
     TOOL("zip", "-qr", "-P", "secret", "locked.zip", "disc");
-    assert_refused("locked.zip", "nuon.run: encrypted");
+    containers_assert_refused("locked.zip", "nuon.run: encrypted");
     TOOL("zip", "-q", "-P", "secret", "loose.zip", "reader.cof");
-    assert_refused("loose.zip", "reader.cof: encrypted");
+    containers_assert_refused("loose.zip", "reader.cof: encrypted");
+    SEVEN_ZIP("locked.7z", "-psecret", "disc");
+    containers_assert_refused("locked.7z", "nuon.run: encrypted");
+    SEVEN_ZIP("hidden.7z", "-psecret", "-mhe=on", "disc");
+    containers_assert_refused("hidden.7z", "hidden.7z: encrypted");
     cli_write_text("junk", "\x9c\x11\xe7 no program");
     containers_sign("junk", "disc/NUON/nuon.run");
-    assert_refused("disc", "the program at offset 1136 is encrypted");
+    containers_assert_refused("disc", "the program at offset 1136 is damaged, or in an unknown format");
+    cli_write("junk", "\x9c\0\xe7\x11", 4);
+    ck_assert(!cli_mentions(RUN("junk").err, "encrypted"));
 }
 
 START_TEST(other_formats_are_named)
 {
-    cli_write("a.7z", "7z\xbc\xaf\x27\x1c\0\4", 8);
-    assert_refused("a.7z", "a 7z archive");
+    cli_write("a.rar", "Rar!\x1a\x07\0", 7);
+    containers_assert_refused("a.rar", "a RAR archive");
     cli_write("a.bin", "\x9c\0\xe7\x11", 4);
-    assert_refused("a.bin", "unknown format");
-    TOOL("zip", "-q", "-Z", "bzip2", "b.zip", "nuon.run");
-    assert_refused("b.zip", "other than deflate");
+    containers_assert_refused("a.bin", "unknown format");
+    TOOL("zip", "-q", "-0", "b.zip", "nuon.run");
+    cli_file archive = cli_read("b.zip");
+    archive.text[8] = 9; /* the method: Deflate64 */
+    cli_write("b.zip", archive.text, archive.size);
+    containers_assert_refused("b.zip", "a method that Aries cannot unpack");
     TOOL("zip", "-q", "none.zip", "a.bin", "disc/outside.txt");
-    assert_refused("none.zip", "no NUON program in this ZIP archive");
+    containers_assert_refused("none.zip", "no NUON program in this ZIP archive");
 }
 
 START_TEST(source_in_an_archive_is_not_assembled)
 {
     cli_write_text("main.s", " halt\n");
     TOOL("zip", "-q", "source.zip", "main.s");
-    assert_refused("source.zip/main.s", "only when it is a loose file");
+    containers_assert_refused("source.zip/main.s", "only when it is a loose file");
+}
+
+/* Leaves the descriptor with a CRC of no bytes (ECMA-167 3/7.2), so that it can be changed. */
+static void drop_crc(char *tag)
+{
+    enum { SUM = 4, CRC = 8, CRC_END = 12 };
+    for (int i = CRC; i < CRC_END; i++) {
+        tag[SUM] = (char)(tag[SUM] - tag[i]);
+        tag[i] = 0;
+    }
 }
 
 START_TEST(damage_to_a_udf_image_is_told_in_our_words_alone)
 {
     containers_patch("disc.udf", "*OSTA UDF", "\033[2J UDF!");
+    cli_file image = cli_read("disc.udf");
+    for (char *sector = image.text; sector < image.text + image.size; sector += DISC_SECTOR_BYTES)
+        if (memcmp(sector, "\6\0\2\0", 4) == 0)
+            drop_crc(sector);
+    cli_write("disc.udf", image.text, image.size);
     ck_assert_str_eq(ARIES("info", "disc.udf").err.text,
                      "aries: disc.udf: corrupt: the UDF image's volume descriptors cannot be read\n");
+}
+
+/* ECMA-167 4/14.9: a file's entry, whose size is made one byte less. */
+START_TEST(damaged_udf_descriptor_is_told_of)
+{
+    enum { FILE_SIZE = 56 };
+    cli_file image = cli_read("bridge.iso");
+    for (char *sector = image.text; sector < image.text + image.size; sector += DISC_SECTOR_BYTES)
+        if (memcmp(sector, "\5\1", 2) == 0 && sector[FILE_SIZE] == sizeof CONTAINERS_DATA - 1)
+            sector[FILE_SIZE]--;
+    cli_write("bridge.iso", image.text, image.size);
+    ASSERT_MENTIONS(RUN("bridge.iso").err, "of the UDF image does not match its CRC");
+
+    containers_patch("bridge.iso", "Level_1.txt", "Level_2.txt");
+    cli_result result = RUN("bridge.iso");
+    containers_assert_reads_its_data(result);
+    ASSERT_MENTIONS(result.err, "bridge.iso: its ISO 9660 names are used, since it cannot be read as UDF");
 }
 
 static void set_little_endian(char *bytes, uint32_t value)
@@ -105,13 +141,14 @@ START_TEST(chain_in_a_udf_image_has_a_limit)
     char *root = image.text + (PARTITION + ROOT) * DISC_SECTOR_BYTES;
     char *next = memset(image.text + (PARTITION + SPARE) * DISC_SECTOR_BYTES, 0, DISC_SECTOR_BYTES);
     ck_assert_mem_eq(root, "\5\1", 2);
+    drop_crc(root);
     set_little_endian(root + ENTRY_EXTENTS, 3U << 30 | DISC_SECTOR_BYTES);
     set_little_endian(root + ENTRY_EXTENTS + 4, SPARE);
     memcpy(next, "\2\1\0\0\3", 6);
     set_little_endian(next + NEXT_EXTENTS - 4, 8);
     memcpy(next + NEXT_EXTENTS, root + ENTRY_EXTENTS, 8);
     cli_write("disc.udf", image.text, image.size);
-    assert_refused("disc.udf", "the limit on sectors");
+    containers_assert_refused("disc.udf", "the limit on sectors");
 }
 
 /* ECMA-119 8.4.18 and 9.1.4: the root folder claims 256 MB of an image that has room for it. */
@@ -124,14 +161,14 @@ START_TEST(directory_of_an_image_has_a_limit)
     set_little_endian(descriptor + ROOT_BYTES, 256 << 20);
     cli_write("disc.iso", image.text, image.size);
     ck_assert_int_eq(truncate("disc.iso", IMAGE_BYTES), 0);
-    assert_refused("disc.iso", "the limit on the directory of an image or an archive is 64 MB");
+    containers_assert_refused("disc.iso", "the limit on the directory of an image or an archive is 64 MB");
 }
 
 START_TEST(program_with_the_wrong_checksum_is_corrupt)
 {
     TOOL("zip", "-q", "-0", "game.zip", "reader.cof");
     containers_patch("game.zip", "LEVEL_1", "LEVEL_2");
-    assert_refused("game.zip", "CRC");
+    containers_assert_refused("game.zip", "CRC");
 }
 
 START_TEST(unreadable_data_file_is_named_to_the_user)
@@ -147,18 +184,18 @@ START_TEST(nesting_has_a_limit)
     for (int i = 1; i < COUNT(zips); i++)
         TOOL("zip", "-q", zips[i], zips[i - 1]);
     ck_assert_int_eq(ARIES("info", "4.zip").status, 0);
-    assert_refused("5.zip", "the limit is 4");
+    containers_assert_refused("5.zip", "the limit is 4");
 
     for (int i = 0; i < 4; i++)
         containers_sign("nuon.run", "nuon.run");
-    assert_refused("nuon.run", "the limit is 4");
+    containers_assert_refused("nuon.run", "the limit is 4");
 
     char path[128] = "";
     for (int i = 0; i <= VOLUME_MOST_DEPTH; i++)
         memcpy(path + 2 * i, "d/", sizeof "d/");
     TOOL("mkdir", "-p", path);
     TOOL("zip", "-qr", "deep.zip", "d");
-    assert_refused("deep.zip", "32 folders deep");
+    containers_assert_refused("deep.zip", "32 folders deep");
 }
 
 START_TEST(count_of_files_and_unpacked_size_have_limits)
@@ -178,7 +215,7 @@ START_TEST(count_of_files_and_unpacked_size_have_limits)
 START_TEST(link_out_of_a_folder_is_not_its_program)
 {
     ck_assert(unlink("disc/NUON/nuon.run") == 0 && symlink("../../nuon.run", "disc/NUON/nuon.run") == 0);
-    assert_refused("disc", "no NUON program");
+    containers_assert_refused("disc", "no NUON program");
 }
 
 Suite *test_suite(void)
@@ -189,7 +226,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, file_that_is_cut_short_is_truncated_loose_or_in_an_archive, 0, COUNT(files));
     tcase_add_loop_test(tests, oversized_file_is_refused_by_the_limit, 0, COUNT(files));
     tcase_add_loop_test(tests, image_as_large_as_a_dvd_is_read_in_place, 3, COUNT(files));
-    tcase_add_test(tests, encrypted_files_are_named);
+    tcase_add_test(tests, only_files_with_a_password_are_called_encrypted);
     tcase_add_test(tests, other_formats_are_named);
     tcase_add_test(tests, source_in_an_archive_is_not_assembled);
     tcase_add_test(tests, program_with_the_wrong_checksum_is_corrupt);
@@ -198,6 +235,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, count_of_files_and_unpacked_size_have_limits);
     tcase_add_test(tests, link_out_of_a_folder_is_not_its_program);
     tcase_add_test(tests, damage_to_a_udf_image_is_told_in_our_words_alone);
+    tcase_add_test(tests, damaged_udf_descriptor_is_told_of);
     tcase_add_test(tests, chain_in_a_udf_image_has_a_limit);
     tcase_add_test(tests, directory_of_an_image_has_a_limit);
     return suite;

@@ -1,6 +1,7 @@
 /*
- * ZIP archives, and ISO 9660 and UDF images. An image is mostly zeros, and has to keep its sectors in place, so in an
- * input "SECTOR" and a number of two bytes, big-endian, say where the bytes after them go.
+ * Archives, disc images and cue sheets. A sheet can name its own file, "input", which may go on with a track. An image
+ * is mostly zeros, and has to keep its sectors in place, so in an input "SECTOR" and a number of two bytes, big-endian,
+ * say where the bytes after them go.
  */
 #include "emu/disc/disc.h"
 #include "emu/program.h"
@@ -40,7 +41,7 @@ static void read_parts(byte_source *source)
     }
 }
 
-/* False if it is no container. */
+/* False if it is no container, and leads to none. */
 static bool read_every_file(const char *path)
 {
     isa_error ignored;
@@ -48,7 +49,7 @@ static bool read_every_file(const char *path)
     byte_source *source = source_of_file(open(path, O_RDONLY), &ignored);
     if (!identify_source(source, &kind, &ignored) || !identify_is_container(kind)) {
         source_free(source);
-        return false;
+        return kind == KIND_CUE_SHEET;
     }
     disc_volume *volume = volume_of_source(source, kind, &ignored);
     for (size_t i = 0; volume && i < volume->count && i < MOST_FILES_READ; i++) {
@@ -57,18 +58,20 @@ static bool read_every_file(const char *path)
         byte_source *file = entry->path[strlen(entry->path) - 1] == '/' ? NULL : volume->open(volume, entry, &ignored);
         if (file)
             read_parts(file);
+        if (file && file->size < 1 << 20)
+            volume_verify(volume, entry, &ignored);
         source_free(file);
     }
     volume_free(volume);
     return true;
 }
 
-static void read_as_a_guest(nuon_disc *disc)
+static void read_as_a_guest(nuon_disc *disc, disc_area area, const char *path)
 {
     const volume_entry *file = NULL;
     uint8_t bytes[READ_BYTES];
     isa_error ignored;
-    if (disc_find(disc, "data/level_1.txt", &file) == 0 && file)
+    if (disc_find(disc, area, path, &file) == 0 && file)
         ck_assert(disc_read(disc, file, 1, bytes, sizeof bytes, &ignored) <= READ_BYTES);
 }
 
@@ -82,8 +85,12 @@ bool fuzz_container(const uint8_t *bytes, size_t size)
     aries_program *program = aries_program_open("input", &error);
     if (!program)
         return message_fail("%s", error.message);
-    if (program->disc)
-        read_as_a_guest(program->disc);
+    if (program->disc) {
+        read_as_a_guest(program->disc, DISC_FILES, "data/level_1.txt");
+        read_as_a_guest(program->disc, DISC_TOP, "outside.txt");
+    }
+    if (program->rom)
+        read_as_a_guest(program->rom, DISC_FILES, "more.dat");
     aries_program_free(program);
     return FUZZ_COMMAND(info_command, "input") == STATUS_OK;
 }

@@ -95,7 +95,7 @@ START_TEST(names_are_found_in_order_without_those_that_lead_outside)
     EXPECT(sizeof "Level.txt", FIND_NAME, script_string("DATA/"), 0, buffer, sizeof "Level.txt" - 1);
     SCRIPT_EXPECT_LONG(buffer, 0);
     EXPECT_ERROR(NOT_A_FOLDER, FIND_NAME, level(), 0, buffer, STAT_BYTES);
-    EXPECT_ERROR(NO_ENTRY, FIND_NAME, script_string(".."), 0, buffer, STAT_BYTES);
+    EXPECT_ERROR(NO_ENTRY, FIND_NAME, script_string("../.."), 0, buffer, STAT_BYTES);
     EXPECT_ERROR(INVALID, FIND_NAME, script_string("."), UINT32_MAX, buffer, STAT_BYTES);
     script_run();
     for (int i = 0; i < COUNT(names); i++)
