@@ -50,6 +50,9 @@ const char *aries_program_warnings(const aries_program *program);
 /* The host's folder that stands for the disc's NUON folder. NULL if there is none, as for an image or a built-in. */
 const char *aries_program_folder(const aries_program *program);
 
+/* A hash of what the program loads, by which its saved states know it. Its name and its symbols do not count. */
+uint64_t aries_program_identity(const aries_program *program);
+
 /* Finds a symbol's value. */
 bool aries_program_symbol(const aries_program *program, const char *name, uint32_t *value);
 
@@ -142,11 +145,54 @@ typedef enum {
     ARIES_BUTTON_C_DOWN = 1 << 15,
 } aries_button;
 
-/* Sets the state of pad 1 to ARIES_PADS, and plugs it in. Pad 1 starts plugged in. Other numbers are ignored. */
+/*
+ * Sets the state of pad 1 to ARIES_PADS, and plugs it in. Pad 1 starts plugged in. Other numbers are ignored.
+ * The number is the BIOS's slot: 1 to 4 are on the console's first port, and 5 to 8 on its second.
+ */
 void aries_set_pad(aries_machine *machine, int pad, unsigned buttons, int8_t x, int8_t y);
 
 /* Pulls a pad out, until aries_set_pad plugs it in again. */
 void aries_unplug_pad(aries_machine *machine, int pad);
+
+/* A saved state brings this with it. */
+bool aries_is_pad_plugged(const aries_machine *machine, int pad);
+
+/* The pad of player 1 to ARIES_PADS, who take the two ports in turn: 1, 5, 2, 6 and so on. 0 for other numbers. */
+int aries_pad_of_player(int player);
+
+/* The remote control's own keys, by the numbers of their bits. */
+typedef enum {
+    ARIES_KEY_STOP,
+    ARIES_KEY_SETUP,
+    ARIES_KEY_ENTER,
+    ARIES_KEY_RESUME,
+    ARIES_KEY_DISPLAY,
+    ARIES_KEY_MENU,
+    ARIES_KEY_TOP,
+    ARIES_KEY_ANGLE,
+    ARIES_KEY_SUBTITLE,
+    ARIES_KEY_AUDIO,
+    ARIES_KEY_ZOOM,
+    ARIES_KEY_VOLUME,
+    ARIES_KEY_NEXT,
+    ARIES_KEY_PREVIOUS,
+    ARIES_KEY_FORWARD,
+    ARIES_KEY_REVERSE,
+    ARIES_KEY_SLOW_FORWARD,
+    ARIES_KEY_SLOW_REVERSE,
+    ARIES_KEY_CLEAR,
+    ARIES_KEY_0, /* and the other digits after it */
+    ARIES_KEY_EJECT = ARIES_KEY_0 + 10,
+    ARIES_KEY_NUON,
+    ARIES_KEY_POWER,
+    ARIES_KEYS,
+} aries_key;
+
+/*
+ * Sets what is down on the remote control, which is the BIOS's slot 0. The guest finds it there from its first press.
+ * `buttons` are a pad's, and `keys` has 1U << aries_key for each key. Enter presses A too.
+ */
+void aries_set_remote(aries_machine *machine, unsigned buttons, uint32_t keys);
 
 /* Running */
 
@@ -263,7 +309,10 @@ enum { ARIES_FLASH_BYTES = 132 << 10 };
 /* As the bytes of a file, at most ARIES_FLASH_BYTES of them. They differ only if the guest has changed something. */
 const uint8_t *aries_get_flash(aries_machine *machine, size_t *size);
 
-/* After aries_load, which leaves flash blank. A refusal changes nothing. */
+/*
+ * After aries_load, which leaves flash blank, or after aries_load_state, which brings the state's. A setting that this
+ * changes takes effect at once. A refusal changes nothing.
+ */
 bool aries_set_flash(aries_machine *machine, const uint8_t *bytes, size_t size, aries_error *error);
 
 /* Saved states */
@@ -273,6 +322,9 @@ bool aries_save_state(const aries_machine *machine, uint8_t **bytes, size_t *siz
 
 /* After aries_load of the same program. The state brings its own chip and timing. A refusal changes nothing. */
 bool aries_load_state(aries_machine *machine, const uint8_t *bytes, size_t size, aries_error *error);
+
+/* The identity of the program that a state is of, from its first 128 bytes. False if it does not begin as a state. */
+bool aries_state_identity(const uint8_t *bytes, size_t size, uint64_t *identity);
 
 #ifdef __GNUC__
 #pragma GCC visibility pop

@@ -128,6 +128,26 @@ void aries_set_pad(aries_machine *machine, int pad, unsigned buttons, int8_t x, 
     machine->chip.pads.pad[pad - 1] = (chip_pad){(uint16_t)buttons, x, y, .plugged = true};
 }
 
+bool aries_is_pad_plugged(const aries_machine *machine, int pad)
+{
+    return pad >= 1 && pad <= ARIES_PADS && machine->chip.pads.pad[pad - 1].plugged;
+}
+
+int aries_pad_of_player(int player)
+{
+    if (player < 1 || player > ARIES_PADS)
+        return 0;
+    return 1 + (player - 1) % PADS_PORTS * (ARIES_PADS / PADS_PORTS) + (player - 1) / PADS_PORTS;
+}
+
+void aries_set_remote(aries_machine *machine, unsigned buttons, uint32_t keys)
+{
+    chip_remote *remote = &machine->chip.pads.remote;
+    remote->keys = keys;
+    remote->buttons = (uint16_t)(buttons | (keys >> ARIES_KEY_ENTER & 1 ? ARIES_BUTTON_A : 0));
+    remote->is_present |= remote->buttons || keys;
+}
+
 /* The mini-BIOS never halts, and has nobody to work for once the others have. */
 static bool all_have_halted(const aries_machine *machine)
 {

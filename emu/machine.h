@@ -9,6 +9,7 @@
 #include "emu/notices.h"
 #include "emu/program.h"
 #include "emu/sound_tap.h"
+#include "emu/state/steady.h"
 #include "video/picture.h"
 
 struct aries_machine {

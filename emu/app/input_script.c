@@ -12,6 +12,7 @@
 #include <strings.h>
 
 #define UNPLUG "unplug"
+#define REMOTE "remote"
 
 const pad_button pad_buttons[PAD_BUTTON_COUNT] = {
     {"up", ARIES_BUTTON_UP},         {"down", ARIES_BUTTON_DOWN},
@@ -23,13 +24,49 @@ const pad_button pad_buttons[PAD_BUTTON_COUNT] = {
     {"c-left", ARIES_BUTTON_C_LEFT}, {"c-right", ARIES_BUTTON_C_RIGHT},
 };
 
-typedef enum { SETTING_PAD, SETTING_X, SETTING_Y, SETTING_COUNT } setting_index;
+const char *const remote_keys[ARIES_KEYS] = {
+    "ir-stop",
+    "ir-setup",
+    "ir-enter",
+    "ir-resume",
+    "ir-display",
+    "ir-menu",
+    "ir-top",
+    "ir-angle",
+    "ir-subtitle",
+    "ir-audio",
+    "ir-zoom",
+    "ir-volume",
+    "ir-next",
+    "ir-previous",
+    "ir-forward",
+    "ir-reverse",
+    "ir-slow-forward",
+    "ir-slow-reverse",
+    "ir-clear",
+    "ir-0",
+    "ir-1",
+    "ir-2",
+    "ir-3",
+    "ir-4",
+    "ir-5",
+    "ir-6",
+    "ir-7",
+    "ir-8",
+    "ir-9",
+    "ir-eject",
+    "ir-nuon",
+    "ir-power",
+};
+
+typedef enum { SETTING_PAD, SETTING_PLAYER, SETTING_X, SETTING_Y, SETTING_COUNT } setting_index;
 
 static const struct {
     const char *prefix;
     int least, most, otherwise;
 } settings[SETTING_COUNT] = {
-    [SETTING_PAD] = {"pad=", 1, ARIES_PADS, 1},
+    [SETTING_PAD] = {"pad=", PAD_REMOTE, ARIES_PADS, 1},
+    [SETTING_PLAYER] = {"player=", 1, ARIES_PADS, 0},
     [SETTING_X] = {"x=", INT8_MIN, INT8_MAX, 0},
     [SETTING_Y] = {"y=", INT8_MIN, INT8_MAX, 0},
 };
@@ -37,7 +74,8 @@ static const struct {
 /* What the words after a line's frame have said so far. */
 typedef struct {
     unsigned buttons;
-    bool unplugs;
+    uint32_t keys;
+    bool unplugs, is_remote;
     bool is_given[SETTING_COUNT];
     int values[SETTING_COUNT];
 } line_words;
@@ -45,7 +83,7 @@ typedef struct {
 typedef struct {
     text_place place;
     input_script *script;
-    input_event latest[ARIES_PADS + 1];
+    input_event latest[PAD_SLOTS];
 } script_parser;
 
 static bool parse_signed(const char *text, int *value)
@@ -79,6 +117,16 @@ static bool parse_word(script_parser *parser, const char *word, line_words *word
         words->unplugs = true;
         return true;
     }
+    if (strcasecmp(word, REMOTE) == 0) {
+        words->is_remote = true;
+        return true;
+    }
+    for (int key = 0; key < ARIES_KEYS; key++) {
+        if (strcasecmp(word, remote_keys[key]) == 0) {
+            words->keys |= 1U << key;
+            return true;
+        }
+    }
     for (int i = 0; i < PAD_BUTTON_COUNT; i++) {
         if (strcasecmp(word, pad_buttons[i].name) == 0) {
             words->buttons |= (unsigned)pad_buttons[i].button;
@@ -97,10 +145,14 @@ static bool parse_word(script_parser *parser, const char *word, line_words *word
     }
     for (int i = 0; i < SETTING_COUNT; i++)
         nearest_name_offer(&nearest, settings[i].prefix);
+    for (int key = 0; key < ARIES_KEYS; key++)
+        nearest_name_offer(&nearest, remote_keys[key]);
     nearest_name_offer(&nearest, UNPLUG);
+    nearest_name_offer(&nearest, REMOTE);
     return text_lines_fail(&parser->place,
-                           "unknown word " TEXT_WORD "; did you mean '%s'? A line may have %spad=N x=N y=N " UNPLUG
-                           ", with spaces between",
+                           "unknown word " TEXT_WORD
+                           "; did you mean '%s'? A line may have %spad=N player=N x=N y=N " UNPLUG " " REMOTE
+                           " ir-KEY, with spaces between",
                            word, nearest.name, known);
 }
 
@@ -144,6 +196,21 @@ static char *join_settings(char *text)
     return text;
 }
 
+static bool choose_pad(script_parser *parser, const line_words *words, int *pad)
+{
+    const bool *is_given = words->is_given;
+    if (is_given[SETTING_PAD] + is_given[SETTING_PLAYER] + words->is_remote > 1)
+        return text_lines_fail(&parser->place, "a line is for one pad: give only one of pad=, player= and " REMOTE);
+    *pad = is_given[SETTING_PLAYER] ? aries_pad_of_player(words->values[SETTING_PLAYER])
+           : words->is_remote       ? PAD_REMOTE
+                                    : words->values[SETTING_PAD];
+    if (*pad != PAD_REMOTE && words->keys)
+        return text_lines_fail(&parser->place, "only the remote control has ir- keys; add the word " REMOTE);
+    if (*pad == PAD_REMOTE && (words->unplugs || is_given[SETTING_X] || is_given[SETTING_Y]))
+        return text_lines_fail(&parser->place, "pad 0 is the remote control, which has no stick and no plug");
+    return true;
+}
+
 static bool parse_line(void *context, char *text)
 {
     script_parser *parser = context;
@@ -161,10 +228,12 @@ static bool parse_line(void *context, char *text)
     while ((word = strtok_r(NULL, TEXT_SPACES, &rest)))
         if (!parse_word(parser, word, &words))
             return false;
-    pad_state state = {words.buttons, (int8_t)words.values[SETTING_X], (int8_t)words.values[SETTING_Y], words.unplugs};
+    pad_state state = {words.buttons, (int8_t)words.values[SETTING_X], (int8_t)words.values[SETTING_Y], words.unplugs,
+                       words.keys};
     if (state.is_unplugged && (state.buttons || state.x || state.y))
         return text_lines_fail(&parser->place, "an unplugged pad has no buttons or stick; give those on another line");
-    return add_event(parser, (input_event){frame, parser->place.line, words.values[SETTING_PAD], state});
+    input_event event = {.frame = frame, .line = parser->place.line, .state = state};
+    return choose_pad(parser, &words, &event.pad) && add_event(parser, event);
 }
 
 static int compare_events(const void *left, const void *right)
@@ -206,11 +275,15 @@ void input_script_print(const input_script *script, FILE *file)
 {
     for (size_t i = 0; i < script->count; i++) {
         const input_event *event = &script->events[i];
-        const int values[SETTING_COUNT] = {event->pad, event->state.x, event->state.y};
+        const int values[SETTING_COUNT] = {
+            [SETTING_PAD] = event->pad, [SETTING_X] = event->state.x, [SETTING_Y] = event->state.y};
         fprintf(file, "%" PRIu64, event->frame);
         for (int button = 0; button < PAD_BUTTON_COUNT; button++)
             if (event->state.buttons & (unsigned)pad_buttons[button].button)
                 fprintf(file, " %s", pad_buttons[button].name);
+        for (int key = 0; key < ARIES_KEYS; key++)
+            if (event->state.keys >> key & 1)
+                fprintf(file, " %s", remote_keys[key]);
         for (int setting = 0; setting < SETTING_COUNT; setting++)
             if (values[setting] != settings[setting].otherwise)
                 fprintf(file, " %s%d", settings[setting].prefix, values[setting]);

@@ -10,7 +10,11 @@ typedef struct {
     unsigned buttons; /* aries_button */
     int8_t x, y;
     bool is_unplugged;
+    uint32_t keys; /* the remote control's, a bit for each aries_key */
 } pad_state;
+
+/* Pads go by the BIOS's slots, of which the first is the remote control's. */
+enum { PAD_REMOTE = 0, PAD_SLOTS = 1 + ARIES_PADS };
 
 typedef struct {
     const char *name;
@@ -20,11 +24,12 @@ typedef struct {
 enum { PAD_BUTTON_COUNT = 14 };
 
 extern const pad_button pad_buttons[PAD_BUTTON_COUNT];
+extern const char *const remote_keys[ARIES_KEYS];
 
 typedef struct {
     uint64_t frame;
     size_t line;
-    int pad; /* from 1 */
+    int pad; /* its slot */
     pad_state state;
 } input_event;
 

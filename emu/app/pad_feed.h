@@ -4,10 +4,11 @@
 
 #include "emu/app/input_script.h"
 
-/* For the first `count` pads. The others are left as they are, until the script speaks of them. */
+/* For the first `count` pads, from pad 1. The others are left as they are, until the script speaks of them. */
 typedef struct {
     const pad_state *pads;
     int count;
+    const pad_state *remote; /* or NULL, likewise */
 } pad_players;
 
 /* All zero at the start of a run. */
@@ -17,7 +18,7 @@ typedef struct {
         const pad_state *scripted; /* the script's latest word on it, or NULL */
         bool is_set;
         pad_state state; /* that the machine has, if it is set */
-    } pads[ARIES_PADS];
+    } pads[PAD_SLOTS];
 
     bool is_recording;
     input_script recording;

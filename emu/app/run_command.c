@@ -4,6 +4,8 @@
 #include "emu/app/window/controls_file.h"
 #include "emu/app/window/window.h"
 
+#include <xxhash.h>
+
 enum { EXIT_STATUS_MASK = 0xff };
 
 static const command_option options[] = {
@@ -27,6 +29,24 @@ static void print_notes(void)
         printf("  %s\n", help.rows[row]);
 }
 
+static uint64_t hash_of_flash(aries_machine *machine)
+{
+    size_t size = 0;
+    const uint8_t *image = aries_get_flash(machine, &size);
+    return XXH3_64bits(image, size);
+}
+
+/* A replay has to find flash as the recording did, so what was saved meanwhile goes to a file of its own. */
+static void rescue_saves(const command_line *line, program_runner *runner)
+{
+    const char *recording = command_value(line, "record");
+    console_start_line(&runner->console);
+    if (recording)
+        flash_file_write_beside(output_file_is_standard_output(recording) ? "recording" : recording, runner->machine);
+    else if (!runner->flash)
+        message_note("what the game saved is not kept; give --flash FILE to keep it in a run like this");
+}
+
 static bool play(const command_line *line, program_runner *runner, host_screen *screen)
 {
     control_map controls;
@@ -37,7 +57,11 @@ static bool play(const command_line *line, program_runner *runner, host_screen *
         runner->flash = flash_file_open_players(runner->machine);
     if (command_has(line, "full-screen"))
         screen_set_full(screen, true);
+    screen->has_overscan = command_has(line, "overscan");
+    uint64_t first_flash = hash_of_flash(runner->machine);
     window_run(runner, screen, &controls);
+    if (hash_of_flash(runner->machine) != first_flash)
+        rescue_saves(line, runner);
     return true;
 }
 

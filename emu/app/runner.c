@@ -73,9 +73,21 @@ static void go_on_from_here(program_runner *runner)
     runner->whole_frame_cycles = aries_get_report(runner->machine)->cycles;
 }
 
+bool runner_is_behind(const program_runner *runner)
+{
+    return aries_get_report(runner->machine)->cycles < runner->furthest_cycle;
+}
+
+static void keep_saves(program_runner *runner)
+{
+    if (!runner_is_behind(runner))
+        flash_file_keep(runner->flash, runner->machine);
+}
+
 bool runner_restore(program_runner *runner, const uint8_t *bytes, size_t size, aries_error *error)
 {
     uint64_t from = aries_get_report(runner->machine)->cycles;
+    keep_saves(runner);
     if (!aries_load_state(runner->machine, bytes, size, error))
         return false;
     go_on_from_here(runner);
@@ -107,6 +119,7 @@ void runner_note_jump(program_runner *runner, uint64_t from_cycle)
     go_on_from_here(runner);
     runner->filmed_frames = aries_get_report(runner->machine)->frames;
     runner->jumped_cycles += (double)runner->whole_frame_cycles - (double)from_cycle;
+    runner->furthest_cycle = 0;
     runner->repeated_seconds = 0;
     flash_file_carry(runner->flash, runner->machine);
 }
@@ -138,7 +151,7 @@ static void end_frame(program_runner *runner)
         runner->filmed_frames = report->frames;
         film_add_frame(&runner->film, runner->machine);
         if (report->frames % FLASH_EVERY_FRAMES == 0)
-            flash_file_keep(runner->flash, runner->machine);
+            keep_saves(runner);
     }
 }
 
@@ -179,12 +192,12 @@ static void run_frame(program_runner *runner, pad_players players)
 
 void runner_run_frame(program_runner *runner, pad_state player)
 {
-    run_frame(runner, (pad_players){&player, 1});
+    run_frame(runner, (pad_players){&player, 1, NULL});
 }
 
-void runner_play_frame(program_runner *runner, const pad_state players[ARIES_PADS])
+void runner_play_frame(program_runner *runner, const pad_state players[PAD_SLOTS])
 {
-    run_frame(runner, (pad_players){players, ARIES_PADS});
+    run_frame(runner, (pad_players){&players[1], ARIES_PADS, &players[PAD_REMOTE]});
 }
 
 double runner_guest_seconds(const program_runner *runner)
@@ -220,7 +233,7 @@ static void finish_ends(program_runner *runner)
 {
     bool is_going = runner->stop != RUN_QUIT;
     while (is_going && !was_signalled) {
-        is_going = run_frame_of_ends(runner, (pad_players){&(pad_state){0}, 1});
+        is_going = run_frame_of_ends(runner, (pad_players){&(pad_state){0}, 1, NULL});
         if (is_going)
             console_show_progress(&runner->console, "waiting for an end of the timing range, Ctrl-C stops");
     }

@@ -65,6 +65,9 @@ void runner_listen(program_runner *runner);
 /* Goes to another moment of this run. What is run again is not filmed or recorded again. */
 bool runner_restore(program_runner *runner, const uint8_t *bytes, size_t size, aries_error *error);
 
+/* Whether the run has been further than this. Its flash is then out of date, and is not to be written. */
+bool runner_is_behind(const program_runner *runner);
+
 /* Exchanges two runners' programs and machines. */
 void runner_swap_program(program_runner *runner, program_runner *other);
 
@@ -77,8 +80,8 @@ bool runner_is_going(program_runner *runner);
 /* Runs to the end of the frame. `player` adds to what the script says of pad 1. */
 void runner_run_frame(program_runner *runner, pad_state player);
 
-/* The same, with a player for every pad. */
-void runner_play_frame(program_runner *runner, const pad_state players[ARIES_PADS]);
+/* The same, with a player for every slot. */
+void runner_play_frame(program_runner *runner, const pad_state players[PAD_SLOTS]);
 
 /* Runs to the stop as fast as it can, showing progress, and takes the ends to theirs. */
 void runner_run_headless(program_runner *runner);

@@ -14,6 +14,7 @@
 
 const command_option session_options[] = {
     {"headless", 0, NULL, "open no window, and run as fast as possible"},
+    {"overscan", 0, NULL, "crop the window's picture as a television does"},
     {"frames", 0, "N", "stop after N frames (59.94 to a second; PAL has 50)"},
     {"cycles", 0, "N", "stop after N cycles of the 54 MHz bus clock"},
     {"bare", 0, NULL, "no BIOS: start one MPE, and stop when all halt"},
@@ -277,9 +278,7 @@ static bool open_flash(const command_line *line, const session_plan *plan, progr
     const char *path = command_value(line, "flash");
     if (!path)
         return true;
-    runner->flash = flash_file_open(path, runner->machine);
-    if (runner->flash)
-        runner->flash->is_read_only = plan->is_second || command_has(line, "record");
+    runner->flash = flash_file_open(path, plan->is_second || command_has(line, "record"), runner->machine);
     return runner->flash != NULL;
 }
 
@@ -357,7 +356,7 @@ int session_close(const command_line *line, program_runner *runner, int status)
         status = STATUS_BAD_INPUT;
     if (!wav_file_close(&runner->wav))
         status = STATUS_BAD_INPUT;
-    if (!flash_file_finish(runner->flash, runner->machine))
+    if (!runner_is_behind(runner) && !flash_file_finish(runner->flash, runner->machine))
         status = STATUS_BAD_INPUT;
     for (int i = 0; i < OUTPUT_COUNT; i++) {
         const char *path = command_value(line, outputs[i].option);

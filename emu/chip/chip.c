@@ -72,6 +72,7 @@ void chip_restart(aries_chip *chip, const chip_options *options)
     pads_reset(&chip->pads);
 
     memcpy(chip->pads.pad, pads.pad, sizeof pads.pad);
+    chip->pads.remote = pads.remote;
     chip->audio.hash = audio_hash;
     chip->main.counters = buses[0];
     chip->other.counters = buses[1];

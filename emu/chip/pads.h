@@ -5,6 +5,7 @@
 #include "dma/comm_bus.h"
 #include "emu/aries.h"
 
+enum { PADS_PORTS = 2 };
 enum { PADS_CTRL_CMD1 = 0x200, PADS_CTRL_SDATA1, PADS_CTRL_STAT1, PADS_CTRL_RDATA1 };
 
 typedef struct {
@@ -13,9 +14,16 @@ typedef struct {
     uint16_t plugged;
 } chip_pad;
 
+typedef struct {
+    uint32_t keys;
+    uint16_t buttons;
+    uint16_t is_present;
+} chip_remote;
+
 /* Plain data without padding. The port is not stepped: it is known by the cycles at which its buffers change. */
 typedef struct {
     chip_pad pad[ARIES_PADS];
+    chip_remote remote;
     uint64_t buffer_free; /* when the last word written starts to go out */
     uint64_t line_free;   /* and when it has gone */
     uint64_t answer_due;  /* for an answer that awaits polling; else DMA_NEVER */

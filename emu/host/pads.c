@@ -7,7 +7,10 @@ enum {
     ENTRY_BYTES = 16,
     PLUGGED_IN = 1 << 30,
     HAS_STICK = 0x10,
-    PAD_PROPERTIES = 0x1f, /* standard, extended and shoulder buttons, a D-pad and one analog stick */
+    PAD_PROPERTIES = 0x1f,        /* standard, extended and shoulder buttons, a D-pad and one analog stick */
+    REMOTE_PROPERTIES = 0x100003, /* infrared, with the standard buttons and a D-pad */
+    AT_BUTTONS = 4,
+    AT_REMOTE_KEYS = 12,
 };
 
 static bool has_changed(const aries_machine *machine, uint32_t pad)
@@ -15,9 +18,25 @@ static bool has_changed(const aries_machine *machine, uint32_t pad)
     return (machine->chip.pads.pad[pad].plugged != 0) != machine->bios.pad_detected[pad];
 }
 
+/*
+ * Until it is used the entry stays zero, as in Nuance, so a game that takes the first entry with a controller takes the
+ * pad. It is on no port, and so is never marked as changed.
+ */
+static void refresh_remote(bios_call *call)
+{
+    const chip_remote *remote = &call->machine->chip.pads.remote;
+    uint32_t entry = call->machine->layout.controllers;
+    if (!remote->is_present)
+        return;
+    call_store(call, entry, PLUGGED_IN | REMOTE_PROPERTIES);
+    call_store(call, entry + AT_BUTTONS, (uint32_t)remote->buttons << 16);
+    call_store(call, entry + AT_REMOTE_KEYS, remote->keys);
+}
+
 /* A program may clear the stick's property, which stops the stick being read until the pad is plugged in again. */
 uint32_t pads_refresh(bios_call *call)
 {
+    refresh_remote(call);
     for (uint32_t slot = 1; slot <= ARIES_PADS; slot++) {
         const chip_pad *pad = &call->machine->chip.pads.pad[slot - 1];
         uint32_t entry = call->machine->layout.controllers + slot * ENTRY_BYTES;
@@ -28,7 +47,7 @@ uint32_t pads_refresh(bios_call *call)
         if (!pad->plugged && !changed && !status)
             continue;
         call_store(call, entry, changed | (pad->plugged ? PLUGGED_IN | properties : 0));
-        call_store(call, entry + 4, pad->plugged ? (uint32_t)pad->buttons << 16 | stick : 0);
+        call_store(call, entry + AT_BUTTONS, pad->plugged ? (uint32_t)pad->buttons << 16 | stick : 0);
     }
     return 0;
 }

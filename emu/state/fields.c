@@ -65,6 +65,8 @@ static void visit_devices(state_walk *walk)
         FIELDS(ANY(pad->buttons), ANY(pad->x), ANY(pad->y), UP_TO(pad->plugged, 1));
     FIELDS(TIME(pads->buffer_free), TIME(pads->line_free), TIME(pads->answer_due), ANY(pads->answer),
            ANY(pads->control));
+    if (walk->version >= 2)
+        FIELDS(ANY(pads->remote.keys), ANY(pads->remote.buttons), UP_TO(pads->remote.is_present, 1));
 
     chip_watchdog *watchdog = &walk->chip->watchdog;
     FIELDS(DUE(watchdog->due), UP_TO(watchdog->interval, watchdog->most_interval),

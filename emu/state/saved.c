@@ -1,5 +1,5 @@
 /*
- * The state's hash, and saved states. A file is a header and one zstd frame:
+ * The state's hash, and saved states. A file is a header and then zstd frames, usually one:
  *
  *   8 bytes    "ARIESTAT"
  *   8          the format's version
@@ -11,7 +11,7 @@
  *
  * Numbers are little-endian.
  */
-#include "emu/state/fields.h"
+#include "emu/state/saved.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -19,13 +19,13 @@
 #include <xxhash.h>
 #include <zstd.h>
 
-enum { NUMBER_BYTES = 8, NAME_BYTES = 64, COMPRESSION_LEVEL = 1, MOST_FIELD_BYTES = 32 << 20 };
+enum { NUMBER_BYTES = 8, NAME_BYTES = 64, MOST_FIELD_BYTES = 32 << 20 };
 enum {
     AT_VERSION = 8,
     AT_PROGRAM = 16,
     AT_NAME = 24,
     AT_CHECKSUM = AT_NAME + NAME_BYTES,
-    HEADER_BYTES = AT_CHECKSUM + 8
+    HEADER_BYTES = SAVED_HEADER_BYTES
 };
 
 static const char magic[AT_VERSION] = {'A', 'R', 'I', 'E', 'S', 'T', 'A', 'T'};
@@ -50,15 +50,10 @@ static size_t stored_item_size(const state_field *field)
     return field->is_array ? field->item_size : NUMBER_BYTES;
 }
 
-static bool is_plain_bytes(const state_field *field)
-{
-    return field->is_array && field->item_size == 1 && field->most == UINT8_MAX;
-}
-
 static void hash_field(state_walk *walk, const state_field *field)
 {
     uint64_t *hash = walk->context;
-    if (is_plain_bytes(field)) {
+    if (saved_is_plain_bytes(field)) {
         *hash = XXH3_64bits_withSeed(field->items, field->count, *hash);
         return;
     }
@@ -77,18 +72,10 @@ uint64_t aries_state_hash(const aries_machine *machine)
     return hash;
 }
 
-/* Without `bytes`, writing only counts. */
-typedef struct {
-    uint8_t *bytes;
-    size_t size, at;
-    aries_error flaw; /* the first, when reading */
-} field_stream;
-
-static void write_field(state_walk *walk, const state_field *field)
+void saved_write_field(field_stream *stream, const state_field *field)
 {
-    field_stream *stream = walk->context;
     size_t size = stored_item_size(field);
-    if (stream->bytes && is_plain_bytes(field))
+    if (stream->bytes && saved_is_plain_bytes(field))
         memcpy(stream->bytes + stream->at, field->items, field->count);
     else if (stream->bytes)
         for (size_t i = 0; i < field->count; i++)
@@ -96,8 +83,13 @@ static void write_field(state_walk *walk, const state_field *field)
     stream->at += field->count * size;
 }
 
+static void write_field(state_walk *walk, const state_field *field)
+{
+    saved_write_field(walk->context, field);
+}
+
 /* It is no field, since its words depend on the program's symbols, and the state's hash must not. */
-static void write_fault(const aries_machine *machine, field_stream *stream)
+void saved_write_fault(field_stream *stream, const aries_machine *machine)
 {
     if (!machine->faulted)
         return;
@@ -112,7 +104,7 @@ static uint64_t checksum_of(const uint8_t *file, size_t size)
     return XXH3_64bits_withSeed(file + HEADER_BYTES, size - HEADER_BYTES, XXH3_64bits(file, AT_CHECKSUM));
 }
 
-static void write_header(const aries_program *program, uint8_t *file, size_t size)
+void saved_write_header(const aries_program *program, uint8_t *file, size_t size)
 {
     const char *slash = strrchr(program->name, '/');
     memset(file, 0, HEADER_BYTES);
@@ -137,8 +129,8 @@ bool aries_save_state(const aries_machine *machine, uint8_t **bytes, size_t *siz
     size_t packed = 0;
     if (stream.bytes && file) {
         state_visit(&walk);
-        write_fault(machine, &stream);
-        packed = ZSTD_compress(file + HEADER_BYTES, room, stream.bytes, stream.at, COMPRESSION_LEVEL);
+        saved_write_fault(&stream, machine);
+        packed = ZSTD_compress(file + HEADER_BYTES, room, stream.bytes, stream.at, SAVED_COMPRESSION_LEVEL);
     }
     free(stream.bytes);
     if (!packed || ZSTD_isError(packed)) {
@@ -146,7 +138,7 @@ bool aries_save_state(const aries_machine *machine, uint8_t **bytes, size_t *siz
         return machine_fail(error, "out of memory for the state");
     }
     *size = HEADER_BYTES + packed;
-    write_header(machine->program, file, *size);
+    saved_write_header(machine->program, file, *size);
     uint8_t *fitted = realloc(file, *size);
     *bytes = fitted ? fitted : file;
     return true;
@@ -170,7 +162,7 @@ static void read_field(state_walk *walk, const state_field *field)
     const uint8_t *bytes = stream->bytes + stream->at;
     state_require(walk, is_there, "its fields end too soon");
     stream->at += is_there ? field->count * size : 0;
-    if (is_plain_bytes(field)) {
+    if (saved_is_plain_bytes(field)) {
         memcpy(field->items, bytes, is_there ? field->count : 0);
         return;
     }
@@ -184,6 +176,19 @@ static void read_field(state_walk *walk, const state_field *field)
         }
         set_item(field, i, value);
     }
+}
+
+uint64_t aries_program_identity(const aries_program *program)
+{
+    return program->identity;
+}
+
+bool aries_state_identity(const uint8_t *bytes, size_t size, uint64_t *identity)
+{
+    if (size < HEADER_BYTES || memcmp(bytes, magic, sizeof magic) != 0)
+        return false;
+    *identity = get_number(bytes + AT_PROGRAM, NUMBER_BYTES);
+    return true;
 }
 
 static bool check_header(const aries_program *program, const uint8_t *file, size_t size, aries_error *error)
@@ -225,10 +230,7 @@ static void read_fault(field_stream *stream, aries_error *fault)
 
 static bool read_fields(const uint8_t *file, size_t size, loaded_state *state, aries_error *error)
 {
-    unsigned long long unpacked = ZSTD_getFrameContentSize(file + HEADER_BYTES, size - HEADER_BYTES);
-    if (unpacked > MOST_FIELD_BYTES)
-        return machine_fail(error, "damaged: it does not unpack to a state's size");
-    field_stream stream = {.bytes = malloc(unpacked + 1), .size = unpacked};
+    field_stream stream = {.bytes = malloc(MOST_FIELD_BYTES)};
     if (!stream.bytes)
         return machine_fail(error, "out of memory for the state");
     state_walk walk = {
@@ -241,11 +243,13 @@ static bool read_fields(const uint8_t *file, size_t size, loaded_state *state, a
         .layout = &state->layout,
         .options = &state->options,
     };
-    if (ZSTD_decompress(stream.bytes, stream.size, file + HEADER_BYTES, size - HEADER_BYTES) == stream.size) {
+    size_t unpacked = ZSTD_decompress(stream.bytes, MOST_FIELD_BYTES, file + HEADER_BYTES, size - HEADER_BYTES);
+    if (ZSTD_isError(unpacked)) {
+        state_require(&walk, false, "it does not unpack to a state's size");
+    } else {
+        stream.size = unpacked;
         state_visit(&walk);
         read_fault(&stream, &state->fault);
-    } else {
-        state_require(&walk, false, "it does not unpack");
     }
     state_require(&walk, stream.at == stream.size, "it has bytes after its last field");
     free(stream.bytes);

@@ -15,11 +15,13 @@ static control_map parse(const char *text)
 #define ASSERT_KEYS(map, control, pad, keys) \
     ck_assert_str_eq(controls_sources_of(&(map), DEVICE_KEYBOARD, (control_binding){control, pad}).text, keys)
 
-START_TEST(by_default_every_control_has_a_key_and_the_pad_is_on_the_controller)
+START_TEST(by_default_the_pad_and_the_window_have_keys_and_the_pad_is_on_the_controller)
 {
     control_map map = parse("");
     for (int use = CONTROL_FIRST_BUTTON; use < CONTROL_COUNT; use++) {
         control_binding binding = {(uint8_t)use, 0};
+        if (use >= CONTROL_FIRST_KEY && use < CONTROL_FIRST_ACTION)
+            continue;
         ck_assert_str_ne(controls_sources_of(&map, DEVICE_KEYBOARD, binding).text, "none");
         if (use < CONTROL_FIRST_ACTION)
             ck_assert_str_ne(controls_sources_of(&map, DEVICE_CONTROLLER, binding).text, "none");
@@ -73,6 +75,7 @@ static const struct {
     {"a X", "mine:1: 'a X' has no ="},
     {"[controller]\na = leftx", "mine:2: unknown button or axis 'leftx'; did you mean '-leftx'?"},
     {"[keyboard 9]", "mine:1: unknown heading 'keyboard 9'"},
+    {"[player 0]", "mine:1: unknown heading 'player 0'"},
     {"[keyboard", "mine:1: a heading stands alone"},
     {"a = T\n[keyboard 2]\na = T", "mine:3: 'T' is 'a' on line 1 already"},
     {"a = 1,2,3,4,5,6,7,8,9", "mine:1: a control can have at most 8"},
@@ -122,7 +125,7 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("controls");
     TCase *file = suite_case(suite, "file");
-    tcase_add_test(file, by_default_every_control_has_a_key_and_the_pad_is_on_the_controller);
+    tcase_add_test(file, by_default_the_pad_and_the_window_have_keys_and_the_pad_is_on_the_controller);
     tcase_add_loop_test(file, a_file_changes_only_what_it_names_however_it_is_spelt, 0, COUNT(spellings));
     tcase_add_loop_test(file, every_key_button_and_axis_can_be_named_as_it_is_printed, 0, DEVICE_KINDS);
     tcase_add_loop_test(file, an_error_names_line_and_cause, 0, COUNT(mistakes));

@@ -32,7 +32,7 @@ static void assert_is_example(input_script script)
     ck_assert_uint_eq(script.count, 4);
     assert_event(&script.events[0], 120, 1, (pad_state){.buttons = ARIES_BUTTON_START});
     assert_event(&script.events[1], 125, 1, (pad_state){0});
-    assert_event(&script.events[2], 300, 1, (pad_state){ARIES_BUTTON_LEFT | ARIES_BUTTON_A, -90, 7, false});
+    assert_event(&script.events[2], 300, 1, (pad_state){ARIES_BUTTON_LEFT | ARIES_BUTTON_A, -90, 7, false, 0});
     assert_event(&script.events[3], 300, 2, (pad_state){.buttons = ARIES_BUTTON_B});
     input_script_free(&script);
 }
@@ -105,6 +105,18 @@ START_TEST(a_pad_may_be_unplugged)
 }
 END_TEST
 
+START_TEST(players_take_the_two_ports_in_turn_and_a_pad_is_its_slot)
+{
+    static const int slots[] = {1, 5, 2, 6, 3, 7, 4, 8, 2, 0};
+    input_script script = parse(BYTES("1 player=1\n2 Player = 2\n3 player=3\n4 player=4\n5 player=5\n6 player=6\n"
+                                      "7 player=7\n8 player=8\n9 pad=2\n10 REMOTE ir-stop IR-0 ir-eject ir-power\n"));
+    for (int i = 0; i < COUNT(slots); i++)
+        ck_assert_int_eq(script.events[i].pad, slots[i]);
+    ck_assert_uint_eq(script.events[9].state.keys, 0xa0080001);
+    input_script_free(&script);
+}
+END_TEST
+
 START_TEST(a_script_may_be_empty)
 {
     ck_assert_uint_eq(parse(BYTES("")).count, 0);
@@ -129,7 +141,12 @@ static const struct {
     {BYTES("1 y=-129\n"), "play:1: 'y=-129': y= takes"},
     {BYTES("1 y=0.5\n"), "play:1: 'y=0.5': y= takes"},
     {BYTES("1 x=\n"), "play:1: 'x=': x= takes"},
-    {BYTES("1 pad=0\n"), "play:1: 'pad=0': pad= takes a whole number from 1 to 8"},
+    {BYTES("1 pad=-1\n"), "play:1: 'pad=-1': pad= takes a whole number from 0 to 8"},
+    {BYTES("1 player=0\n"), "play:1: 'player=0': player= takes a whole number from 1 to 8"},
+    {BYTES("1 player=2 pad=5\n"), "play:1: a line is for one pad"},
+    {BYTES("1 ir-menu\n"), "play:1: only the remote control has ir- keys"},
+    {BYTES("1 remote ir-mneu\n"), "play:1: unknown word 'ir-mneu'; did you mean 'ir-menu'?"},
+    {BYTES("1 remote x=5\n"), "play:1: pad 0 is the remote control, which has no stick"},
     {BYTES("1 pad=9\n"), "play:1: 'pad=9': pad= takes"},
     {BYTES("1 pad=1 a pad=2 b\n"), "play:1: pad= is given twice"},
     {BYTES("1200 a\n5 pad=2\n125\n"), "play:3: frame 125 is before frame 1200 on line 1"},
@@ -155,6 +172,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, each_button_has_its_bit_in_the_bios, 0, COUNT(buttons));
     tcase_add_test(tests, pads_may_be_written_one_after_the_other);
     tcase_add_test(tests, a_pad_may_be_unplugged);
+    tcase_add_test(tests, players_take_the_two_ports_in_turn_and_a_pad_is_its_slot);
     tcase_add_test(tests, a_script_may_be_empty);
     tcase_add_loop_test(tests, an_error_names_file_line_and_cause, 0, COUNT(mistakes));
     return suite;

@@ -70,16 +70,32 @@ static inline void playing_write_saver(const char *path, int milliseconds)
     ck_assert_int_eq(fclose(file), 0);
 }
 
+/* Reads a block of flash, waits, and writes it back with `step` added to its first word. Exits with what that was. */
+static inline void playing_write_block_saver(const char *path, int block, int step, int milliseconds)
+{
+    FILE *file = playing_begin(
+        path,
+        guest_text(".macro move entry\n copy r12,r0\n mv_s #0,r1\n mv_s #%d,r2\n mv_s #1,r3\n copy r14,r4\n"
+                   "mv_s #0,r5\n jsr entry,nop\n call _TimeToSleep,15\n.mend\n"
+                   "mv_s #$80200000,r14\n mv_s #0,r1\n mv_s #2,r2\n mv_s #0,r3\n call _MediaOpen,4\n copy r0,r12\n"
+                   "move _MediaRead\n ld_s (r14),r15\n nop\n call _TimeToSleep,%d\n add #%d,r15,r13\n st_s r13,(r14)\n"
+                   "move _MediaWrite\n copy r15,r0",
+                   block, milliseconds, step));
+    ck_assert_int_eq(fclose(file), 0);
+}
+
 enum { WATCHER_PLUGGED_IN = 1 << 30 };
 
-/* In every frame, copies the status and then the buttons and stick of pads 1 to 3, from the BIOS to r16 and on. */
+/* In every frame, copies the status and then the buttons and stick of pads 1 and 5, from the BIOS to r16 and on; and to
+ * r20, r21 and r23 the remote control's status, buttons and keys. */
 static inline void playing_write_pad_watcher(const char *path)
 {
-    FILE *file = playing_begin(path, ".macro look offset,to\n add #offset,r12,r1\n ld_s (r1),to\n nop\n.mend\n"
-                                     "call _ControllerInitialize,0\n copy r0,r12\n"
-                                     "again: call _VidSync,1\n look 16,r16\n look 20,r17\n look 32,r18\n look 36,r19\n"
-                                     "look 48,r20\n look 52,r21\n add r17,r22\n add r19,r22\n add r18,r22\n"
-                                     "bra again,nop");
+    FILE *file =
+        playing_begin(path, ".macro look offset,to\n mv_s #offset,r1\n add r12,r1\n ld_s (r1),to\n nop\n.mend\n"
+                            "call _ControllerInitialize,0\n copy r0,r12\n"
+                            "again: call _VidSync,1\n look 16,r16\n look 20,r17\n look 80,r18\n look 84,r19\n"
+                            "look 0,r20\n look 4,r21\n look 12,r23\n add r17,r22\n add r19,r22\n add r18,r22\n"
+                            "bra again,nop");
     ck_assert_int_eq(fclose(file), 0);
 }
 

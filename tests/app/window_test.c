@@ -7,6 +7,7 @@
 
 #include <inttypes.h>
 #include <sys/stat.h>
+#include <sys/time.h>
 
 enum { MOST_FRAMES = 60, CONTROLLERS = 3 };
 
@@ -171,11 +172,68 @@ static void press_second_players_key(int turn)
         SDL_PushEvent(&(SDL_Event){.type = SDL_QUIT});
 }
 
+static const struct {
+    const char *heading;
+    int slot;
+} headings[] = {{"player 2", 5}, {"Player3", 2}, {"keyboard 2", 2}, {"keyboard 5", 5}};
+
 START_TEST(keys_can_be_a_second_pad)
 {
-    set_controls("[keyboard 2]\nstart = T");
+    set_controls(guest_text("[%s]\nstart = T", headings[_i].heading));
     play("pads.s", "record", "made.input", press_second_players_key);
-    assert_recorded("0 start pad=2\n3 pad=2\n");
+    assert_recorded(guest_text("0 start pad=%d\n3 pad=%d\n", headings[_i].slot, headings[_i].slot));
+}
+END_TEST
+
+static void use_remote(int turn)
+{
+    switch (turn) {
+    case 2: assert_register(20, UINT32_MAX, 0), tap(SDL_SCANCODE_F3), tap(SDL_SCANCODE_UP), tap(SDL_SCANCODE_7); break;
+    case 5:
+        assert_register(17, UINT32_MAX, 0);
+        assert_register(20, UINT32_MAX, 0x40100003);
+        assert_register(21, UINT32_MAX, 0x02000000);
+        assert_register(23, UINT32_MAX, 1 << 26);
+        tap(SDL_SCANCODE_F3), tap(SDL_SCANCODE_UP);
+        break;
+    case 6: tap(SDL_SCANCODE_ESCAPE); break;
+    default: break;
+    }
+}
+
+START_TEST(the_first_player_can_take_up_the_remote_control)
+{
+    play("pads.s", "record", "made.input", use_remote);
+    assert_recorded("2 up ir-7 pad=0\n5 pad=0\n5 up\n");
+}
+END_TEST
+
+static void press_bottom_button(int turn)
+{
+    if (turn == 1) {
+        SDL_GameControllerAddMapping("ff0000007e0500000920000000007601,Labelled,a:b1,b:b0,x:b2,y:b3,"
+                                     "hint:SDL_GAMECONTROLLER_USE_BUTTON_LABELS:=1,");
+        SDL_GameControllerAddMapping("ff0000007e0500000920000000007601,Placed,a:b0,b:b1,x:b3,y:b2,"
+                                     "hint:!SDL_GAMECONTROLLER_USE_BUTTON_LABELS:=1,");
+        SDL_VirtualJoystickDesc nintendo = {.version = SDL_VIRTUAL_JOYSTICK_DESC_VERSION,
+                                            .type = SDL_JOYSTICK_TYPE_GAMECONTROLLER,
+                                            .naxes = 6,
+                                            .nbuttons = 15,
+                                            .vendor_id = 0x057e,
+                                            .product_id = 0x2009};
+        controllers[0] = SDL_JoystickOpen(SDL_JoystickAttachVirtualEx(&nintendo));
+    }
+    if (turn == 2)
+        SDL_JoystickSetVirtualButton(controllers[0], 0, 1);
+    if (turn == 3)
+        tap(SDL_SCANCODE_ESCAPE);
+}
+
+START_TEST(face_buttons_go_by_place_and_not_by_label)
+{
+    SDL_SetHint(SDL_HINT_GAMECONTROLLER_IGNORE_DEVICES_EXCEPT, "0x057e/0x2009");
+    play("pads.s", "record", "made.input", press_bottom_button);
+    assert_recorded("2 a\n");
 }
 END_TEST
 
@@ -196,8 +254,8 @@ static void come_and_go(int turn)
 START_TEST(controllers_come_and_go_and_keep_their_pads)
 {
     play("pads.s", "record", "made.input", come_and_go);
-    assert_recorded("1 pad=2\n2 b\n2 a pad=2\n3 b start\n5 start\n6 pad=2 unplug\n9 pad=2\n10\n");
-    ASSERT_MENTIONS(messages(), "pad 2's controller was unplugged");
+    assert_recorded("1 pad=5\n2 b\n2 a pad=5\n3 b start\n5 start\n6 pad=5 unplug\n9 pad=5\n10\n");
+    ASSERT_MENTIONS(messages(), "player 2's controller was unplugged");
 }
 END_TEST
 
@@ -246,8 +304,9 @@ START_TEST(reset_and_a_loaded_state_take_the_recording_back_with_them)
     ASSERT_MENTIONS(messages(), "only a state that this run has saved");
     ASSERT_MENTIONS(messages(), "another program cannot be opened");
     ck_assert_uint_eq(frames(), 5);
-    assert_recorded("1 a\n1 pad=2\n3\n3 pad=2 unplug\n3 pad=3 unplug\n3 pad=4 unplug\n3 pad=5 unplug\n3 pad=6 unplug\n"
-                    "3 pad=7 unplug\n3 pad=8 unplug\n");
+    assert_recorded(
+        "1 a\n1 pad=5\n3 pad=0\n3\n3 pad=2 unplug\n3 pad=3 unplug\n3 pad=4 unplug\n3 pad=5 unplug\n3 pad=6 unplug\n"
+        "3 pad=7 unplug\n3 pad=8 unplug\n");
 }
 END_TEST
 
@@ -261,18 +320,30 @@ static void save_and_load(int turn)
         tap(SDL_SCANCODE_F7), tap(SDL_SCANCODE_ESCAPE);
 }
 
+/* It lasts until the test ends. */
+static const char *last_saved_path(void)
+{
+    char *path = NULL;
+    for (char *found = messages().text; (found = strstr(found, "aries: saved ")); found++)
+        path = found + strlen("aries: saved ");
+    ck_assert_ptr_nonnull(path);
+    path[strcspn(path, "\n")] = '\0';
+    return path;
+}
+
 START_TEST(the_state_keys_use_a_file_that_the_command_line_can_load)
 {
     play("./pads.s", NULL, NULL, save_and_load);
     ck_assert_uint_eq(aries_state_hash(runner.machine), saved_hash);
-    const json_t *report = ARIES_REPORT(NULL, "pads.s", "--load-state", "pads.s.state", "--frames", "0");
+    const json_t *report = ARIES_REPORT(NULL, "pads.s", "--load-state", last_saved_path(), "--frames", "0");
     ck_assert_str_eq(cli_string(report, "state_hash"), guest_text("%016" PRIx64, saved_hash));
     ck_assert_double_eq_tol(runner_guest_seconds(&runner), 5 / 59.94, 0.001);
 }
 END_TEST
 
-static const char *const discs[][2] = {
-    {"Snake/NUON/nuon.run", "Snake.state"}, {"./Snake/", "Snake.state"}, {"nuon.run", "nuon.state"}};
+static const char *const discs[][2] = {{"Snake/NUON/nuon.run", "data/aries/states/Snake."},
+                                       {"./Snake/", "data/aries/states/Snake."},
+                                       {"nuon.run", "data/aries/states/nuon."}};
 
 static void save_and_quit(int turn)
 {
@@ -286,7 +357,76 @@ START_TEST(a_discs_state_is_named_for_the_game)
     cli_copy("cases/bios/hello.cof", "Snake/NUON/nuon.run");
     cli_copy("cases/bios/hello.cof", "nuon.run");
     play(discs[_i][0], NULL, NULL, save_and_quit);
-    ck_assert_int_eq(access(discs[_i][1], F_OK), 0);
+    ck_assert_ptr_nonnull(strstr(last_saved_path(), discs[_i][1]));
+    ck_assert_int_eq(access(last_saved_path(), F_OK), 0);
+}
+END_TEST
+
+static void load_and_quit(int turn)
+{
+    if (turn == 0)
+        tap(SDL_SCANCODE_F7), tap(SDL_SCANCODE_ESCAPE);
+}
+
+static void play_again(const char *program, test_player *new_player)
+{
+    runner_free(&runner);
+    for (SDL_Event left_over; SDL_PollEvent(&left_over);)
+        continue;
+    play(program, NULL, NULL, new_player);
+}
+
+static uint64_t cycle_loaded_by(const char *program)
+{
+    play_again(program, load_and_quit);
+    return aries_get_report(runner.machine)->cycles;
+}
+
+START_TEST(games_of_one_name_have_a_state_each_and_find_it_from_any_folder_and_under_any_name)
+{
+    ck_assert(mkdir("one", S_IRWXU) == 0 && mkdir("two", S_IRWXU) == 0);
+    cli_copy("pads.s", "one/game.s");
+    playing_write_saver("two/game.s", 10000);
+    play("one/game.s", NULL, NULL, save_and_load);
+    uint64_t cycle = aries_get_report(runner.machine)->cycles;
+    ck_assert_uint_eq(cycle_loaded_by("two/game.s"), 0);
+    ASSERT_MENTIONS(messages(), "there is no saved state of this game.s");
+    play_again("two/game.s", save_and_quit);
+
+    ck_assert_uint_eq(cycle_loaded_by("one/game.s"), cycle);
+    ck_assert_uint_eq(cycle_loaded_by("pads.s"), cycle);
+    ck_assert_int_eq(chdir("one"), 0);
+    uint64_t from_inside = cycle_loaded_by("game.s");
+    ck_assert_int_eq(chdir(".."), 0);
+    ck_assert_uint_eq(from_inside, cycle);
+}
+END_TEST
+
+/* Where the first release put them: in the folder that was current then. */
+static const struct {
+    const char *program, *kept, *path;
+    uint64_t cycle;
+} old_states[] = {
+    {"builtin:orbit", "orbit-1.state", "orbit.state", 20000123},
+    {"games/counter.cof", "counter-1.state", "counter.cof.state", 150001},
+    {"games/counter.cof", "counter-1.state", "games/counter.cof.state", 150001},
+    {"games/Count/NUON/nuon.run", "counter-1.state", "games/Count.state", 150001},
+};
+
+START_TEST(a_state_of_the_first_release_is_found_and_never_replaced)
+{
+    ck_assert(output_folder_make("games/Count/NUON"));
+    cli_copy(cli_in_project("tests/data/kept/counter.cof"), "games/counter.cof");
+    cli_copy("games/counter.cof", "games/Count/NUON/nuon.run");
+    cli_copy(cli_in_project(guest_text("tests/data/kept/%s", old_states[_i].kept)), old_states[_i].path);
+    ck_assert_int_eq(utimes(old_states[_i].path, (struct timeval[2]){{1, 0}, {1, 0}}), 0);
+    size_t size = cli_read(old_states[_i].path).size;
+    play(old_states[_i].program, NULL, NULL, load_and_quit);
+    ck_assert_uint_eq(aries_get_report(runner.machine)->cycles, old_states[_i].cycle);
+
+    play_again(old_states[_i].program, save_and_quit);
+    ck_assert_uint_eq(cycle_loaded_by(old_states[_i].program), 0);
+    ck_assert_uint_eq(cli_read(old_states[_i].path).size, size);
 }
 END_TEST
 
@@ -370,6 +510,27 @@ START_TEST(escape_leaves_the_help_then_the_full_screen_then_the_run)
 }
 END_TEST
 
+/* The picture is red, with a white frame as wide as what a television hides. */
+START_TEST(overscan_takes_a_twentieth_from_each_edge)
+{
+    enum { WIDTH = 720, HEIGHT = 480, LEFT = 36, TOP = 24 };
+    static uint8_t rgb[HEIGHT][WIDTH][3];
+    memset(rgb, UINT8_MAX, sizeof rgb);
+    for (int y = TOP; y < HEIGHT - TOP; y++)
+        for (int x = LEFT; x < WIDTH - LEFT; x++)
+            rgb[y][x][1] = rgb[y][x][2] = 0;
+    screen.has_overscan = _i;
+    SDL_Rect place = screen_draw(&screen, &(aries_picture){WIDTH, HEIGHT, rgb[0][0]});
+    const SDL_Rect corners[] = {{place.x + 2, place.y + 2, 1, 1}, {place.x + place.w - 3, place.y + place.h - 3, 1, 1}};
+    for (int i = 0; i < COUNT(corners); i++) {
+        uint32_t pixel = 0;
+        ck_assert_int_eq(
+            SDL_RenderReadPixels(screen.renderer, &corners[i], SDL_PIXELFORMAT_RGB888, &pixel, sizeof pixel), 0);
+        ck_assert_uint_eq(pixel & 0xffffff, _i ? 0xff0000 : 0xffffff);
+    }
+}
+END_TEST
+
 static const struct {
     int width, height;
     SDL_Rect place;
@@ -439,12 +600,17 @@ Suite *test_suite(void)
     tcase_add_checked_fixture(playing, open_window, close_window);
     tcase_add_test(playing, a_tap_lasts_three_frames_and_opposite_keys_centre_the_stick);
     tcase_add_test(playing, while_paused_a_tap_lasts_one_step);
-    tcase_add_test(playing, keys_can_be_a_second_pad);
+    tcase_add_loop_test(playing, keys_can_be_a_second_pad, 0, COUNT(headings));
+    tcase_add_test(playing, the_first_player_can_take_up_the_remote_control);
+    tcase_add_test(playing, face_buttons_go_by_place_and_not_by_label);
     tcase_add_test(playing, controllers_come_and_go_and_keep_their_pads);
     tcase_add_test(playing, a_stick_keeps_its_sign_at_the_extremes_and_rests_in_its_dead_zone);
     tcase_add_test(playing, reset_and_a_loaded_state_take_the_recording_back_with_them);
     tcase_add_test(playing, the_state_keys_use_a_file_that_the_command_line_can_load);
     tcase_add_loop_test(playing, a_discs_state_is_named_for_the_game, 0, COUNT(discs));
+    tcase_add_test(playing, games_of_one_name_have_a_state_each_and_find_it_from_any_folder_and_under_any_name);
+    tcase_add_loop_test(playing, a_state_of_the_first_release_is_found_and_never_replaced, 0, COUNT(old_states));
+    tcase_add_loop_test(playing, overscan_takes_a_twentieth_from_each_edge, 0, 2);
     tcase_add_test(playing, game_saves_outlast_a_reset_an_older_state_and_a_new_program);
     tcase_add_test(playing, a_dropped_program_runs_fresh_in_its_folder_and_a_bad_one_changes_nothing);
     tcase_add_test(playing, the_screenshot_key_never_overwrites);

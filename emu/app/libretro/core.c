@@ -1,8 +1,8 @@
 /* The libretro core: a machine behind the calls that RetroArch and its like make. The API allows only one. */
 #include "emu/app/libretro/joypads.h"
 #include "emu/app/libretro/save_ram.h"
-#include "emu/app/resampler.h"
-#include "isa/bytes.h"
+#include "emu/app/libretro/states.h"
+#include "emu/app/overscan.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,13 +13,13 @@ enum {
     NTSC_HEIGHT = 480,
     PAL_HEIGHT = 576,
     MESSAGE_FRAMES = 600,
-    LENGTH_BYTES = 4,
-    STATE_BYTES = 24 << 20, /* the API wants one size: this is above all that a machine holds, before compression */
-    SOUND_FRAMES = 2048,
+    FAST_STATES = 1 << 2, /* a bit of RETRO_ENVIRONMENT_GET_AUDIO_VIDEO_ENABLE */
 };
 
 #define REGION_OPTION "aries_region"
 #define CHIP_OPTION "aries_chip"
+#define OVERSCAN_OPTION "aries_overscan"
+#define CROPPED "Cropped"
 #define PAL "PAL"
 #define ARIES_3 "Aries 3"
 #define ARIES_3_FAST "Aries 3 at 108 MHz"
@@ -31,17 +31,17 @@ static struct {
     retro_input_poll_t poll;
     retro_input_state_t input;
     joypad_ports ports;
+    bool lets_states_grow;
 } frontend;
 
 typedef struct {
     aries_program *program;
     aries_machine *machine;
-    bool has_stopped;
+    bool has_stopped, has_overscan, has_large_states;
     int height; /* that the frontend has been told of */
     save_ram saves;
-    sound_resampler resampler;
-    size_t sound_frames;
-    int16_t sound[SOUND_FRAMES][SOUND_CHANNELS];
+    core_sound sound;
+    core_states states;
     uint32_t pixels[WIDTH * PAL_HEIGHT];
 } loaded_game;
 
@@ -73,30 +73,6 @@ static void log_guest(void *context, aries_stream stream, const char *bytes, siz
     log_text(stream == ARIES_NOTICE ? RETRO_LOG_WARN : RETRO_LOG_INFO, bytes, size);
 }
 
-/* Sound. The frontend gets one rate, since a change would make it restart its drivers. */
-
-static void send_sound(void)
-{
-    for (size_t sent = 0, taken = 1; sent < game->sound_frames && taken > 0; sent += taken)
-        taken = frontend.audio(game->sound[sent], game->sound_frames - sent);
-    game->sound_frames = 0;
-}
-
-static void gather_sound(void *context, const int16_t *samples, size_t frames)
-{
-    (void)context;
-    for (size_t i = 0; i < frames; i++) {
-        if (game->sound_frames == SOUND_FRAMES)
-            send_sound();
-        memcpy(game->sound[game->sound_frames++], samples + i * SOUND_CHANNELS, sizeof *game->sound);
-    }
-}
-
-static void hear(void *context, const int16_t *samples, size_t frames, uint32_t rate)
-{
-    resampler_put(context, samples, frames, (double)SOUND_USUAL_RATE / rate);
-}
-
 /* The frontend's set-up */
 
 unsigned retro_api_version(void)
@@ -120,6 +96,7 @@ void retro_set_environment(retro_environment_t environment)
     static struct retro_variable options[] = {
         {REGION_OPTION, "Television (at restart); NTSC|" PAL},
         {CHIP_OPTION, "Chip (at restart); Aries 2|" ARIES_3 "|" ARIES_3_FAST},
+        {OVERSCAN_OPTION, "Overscan (at restart); Shown|" CROPPED},
         {0},
     };
     frontend.environment = environment;
@@ -184,6 +161,8 @@ static bool power_on(void)
     aries_set_chip(game->machine, is_fast || option_is(CHIP_OPTION, ARIES_3) ? ARIES_CHIP_3 : ARIES_CHIP_2);
     game->has_stopped =
         !aries_set_mhz(game->machine, is_fast ? 108 : 54, &error) || !aries_load(game->machine, game->program, &error);
+    game->has_overscan = option_is(OVERSCAN_OPTION, CROPPED);
+    game->states.taken = 0;
     save_ram_start(&game->saves, game->machine);
     return !game->has_stopped || tell(error.message);
 }
@@ -192,17 +171,18 @@ static bool open_game(const char *path)
 {
     aries_error error = {"out of memory"};
     game = calloc(1, sizeof *game);
-    if (!game || !resampler_open(&game->resampler, RESAMPLER_QUICK, gather_sound, NULL))
+    if (!game || !core_sound_open(&game->sound, &frontend.audio))
         return tell(error.message);
     game->program = aries_program_open(path, &error);
     game->machine = game->program ? aries_create() : NULL;
-    if (!game->machine)
+    game->states = (core_states){.machine = game->machine, .sound = &game->sound, .packer = steady_create()};
+    if (!game->machine || !game->states.packer)
         return tell(error.message);
     const char *folder = aries_program_folder(game->program);
     if (folder && !aries_set_root(game->machine, folder, false, &error))
         return tell(error.message);
     aries_set_writer(game->machine, log_guest, NULL);
-    aries_set_listener(game->machine, hear, &game->resampler);
+    aries_set_listener(game->machine, core_sound_hear, &game->sound);
     return power_on();
 }
 
@@ -213,6 +193,8 @@ bool retro_load_game(const struct retro_game_info *info)
                               &(enum retro_pixel_format){RETRO_PIXEL_FORMAT_XRGB8888}))
         return tell("the frontend cannot show XRGB8888 pictures");
     joypads_describe(frontend.environment);
+    frontend.lets_states_grow = frontend.environment(RETRO_ENVIRONMENT_SET_SERIALIZATION_QUIRKS,
+                                                     &(uint64_t){RETRO_SERIALIZATION_QUIRK_CORE_VARIABLE_SIZE});
     if (!open_game(info && info->path ? info->path : "builtin:orbit")) {
         retro_unload_game();
         return false;
@@ -235,16 +217,24 @@ void retro_unload_game(void)
         aries_destroy(game->machine);
     if (game->program)
         aries_program_free(game->program);
-    resampler_close(&game->resampler);
+    steady_destroy(game->states.packer);
+    core_sound_close(&game->sound);
     free(game);
     game = NULL;
-    memset(frontend.ports.has_played, 0, sizeof frontend.ports.has_played);
 }
 
+/* The pads stay plugged in. */
 void retro_reset(void)
 {
-    if (game)
-        power_on();
+    if (!game)
+        return;
+    bool is_plugged[1 + ARIES_PADS];
+    for (int pad = 1; pad <= ARIES_PADS; pad++)
+        is_plugged[pad] = aries_is_pad_plugged(game->machine, pad);
+    power_on();
+    for (int pad = 1; pad <= ARIES_PADS; pad++)
+        if (is_plugged[pad])
+            aries_set_pad(game->machine, pad, 0, 0, 0);
 }
 
 /* Running */
@@ -257,8 +247,9 @@ unsigned retro_get_region(void)
 void retro_get_system_av_info(struct retro_system_av_info *info)
 {
     bool is_pal = retro_get_region() == RETRO_REGION_PAL;
+    picture_part part = overscan_part(WIDTH, is_pal ? PAL_HEIGHT : NTSC_HEIGHT, game && game->has_overscan);
     *info = (struct retro_system_av_info){
-        .geometry = {WIDTH, is_pal ? PAL_HEIGHT : NTSC_HEIGHT, WIDTH, PAL_HEIGHT, 4.0F / 3},
+        .geometry = {(unsigned)part.width, (unsigned)part.height, WIDTH, PAL_HEIGHT, 4.0F / 3},
         .timing = {is_pal ? 50 : 60000.0 / 1001, SOUND_USUAL_RATE},
     };
 }
@@ -275,18 +266,19 @@ static void send_picture(void)
     const uint8_t *rgb = picture->rgb;
     for (int i = 0; i < WIDTH * game->height; i++, rgb += 3)
         game->pixels[i] = (uint32_t)rgb[0] << 16 | (uint32_t)rgb[1] << 8 | rgb[2];
-    frontend.video(game->pixels, WIDTH, (unsigned)game->height, WIDTH * sizeof *game->pixels);
+    picture_part part = overscan_part(WIDTH, game->height, game->has_overscan);
+    frontend.video(&game->pixels[part.top * WIDTH + part.left], (unsigned)part.width, (unsigned)part.height,
+                   WIDTH * sizeof *game->pixels);
 }
 
 /* The last picture stays, and a reset or a saved state starts it again. */
-static void run_frame(void)
+static void note_stop(aries_stop stop, bool is_told)
 {
-    aries_stop stop = aries_run_frame(game->machine, ARIES_NO_LIMIT);
     char text[64] = "every core has halted";
     if (stop == ARIES_STOP_EXIT)
         snprintf(text, sizeof text, "the program exited with code %d", aries_exit_code(game->machine));
-    game->has_stopped = stop != ARIES_STOP_FRAME;
-    if (game->has_stopped)
+    game->has_stopped = stop != ARIES_STOP_FRAME && stop != ARIES_STOP_CYCLES;
+    if (game->has_stopped && is_told)
         tell(stop == ARIES_STOP_FAULT ? aries_fault_message(game->machine) : text);
 }
 
@@ -295,13 +287,15 @@ static void pass_silent_frame(void)
 {
     struct retro_system_av_info info;
     retro_get_system_av_info(&info);
-    game->sound_frames = (size_t)(info.timing.sample_rate / info.timing.fps);
-    memset(game->sound, 0, sizeof game->sound);
+    core_sound_add_silence(&game->sound, (size_t)(info.timing.sample_rate / info.timing.fps));
 }
 
 static void give_saves(void)
 {
     aries_error error;
+    if (!save_ram_is_new(&game->saves))
+        return;
+    game->states.taken = 0;
     if (!save_ram_give(&game->saves, game->machine, &error))
         tell(error.message);
 }
@@ -316,52 +310,59 @@ void retro_run(void)
     if (game->has_stopped)
         pass_silent_frame();
     else
-        run_frame();
+        note_stop(aries_run_frame(game->machine, ARIES_NO_LIMIT), true);
+    game->states.taken = 0;
     save_ram_take(&game->saves, game->machine);
     send_picture();
-    send_sound();
+    core_sound_end_frame(&game->sound);
 }
 
-/* Saved states: a length, a state as the command line has them, and zeros. */
+/* Saved states */
+
+/* Run-ahead and netplay undo frames that were only a guess, and so anything that the game saved in them. */
+static bool undoes_a_guess(void)
+{
+    int context = RETRO_SAVESTATE_CONTEXT_NORMAL;
+    int wishes = 0;
+    if (frontend.environment(RETRO_ENVIRONMENT_GET_SAVESTATE_CONTEXT, &context))
+        return context != RETRO_SAVESTATE_CONTEXT_NORMAL && context != RETRO_SAVESTATE_CONTEXT_UNKNOWN;
+    return frontend.environment(RETRO_ENVIRONMENT_GET_AUDIO_VIDEO_ENABLE, &wishes) && wishes & FAST_STATES;
+}
 
 size_t retro_serialize_size(void)
 {
-    return STATE_BYTES;
+    if (!game || !frontend.lets_states_grow || game->has_large_states || undoes_a_guess())
+        return STATES_MOST_BYTES;
+    give_saves();
+    if (core_states_least_size(&game->states) <= STATES_USUAL_BYTES)
+        return STATES_USUAL_BYTES;
+    game->has_large_states = true;
+    tell("this game's states have grown to 19 MB; to rewind, raise the rewind buffer, and turn rewind off and on");
+    return STATES_MOST_BYTES;
 }
 
 bool retro_serialize(void *data, size_t size)
 {
-    uint8_t *state = NULL;
-    size_t length = 0;
     aries_error error;
     if (!game)
         return false;
     give_saves();
-    if (!aries_save_state(game->machine, &state, &length, &error))
-        return tell(error.message);
-    bool fits = LENGTH_BYTES + length <= size;
-    if (fits) {
-        uint8_t *bytes = data;
-        isa_put_bytes(bytes, LENGTH_BYTES, (uint32_t)length);
-        memcpy(bytes + LENGTH_BYTES, state, length);
-        memset(bytes + LENGTH_BYTES + length, 0, size - LENGTH_BYTES - length);
-    }
-    free(state);
-    return fits;
+    return core_states_save(&game->states, data, size, &error) || tell(error.message);
 }
 
 bool retro_unserialize(const void *data, size_t size)
 {
-    const uint8_t *bytes = data;
-    aries_error error = {"not a saved state"};
+    aries_error error;
     if (!game)
         return false;
     give_saves();
-    if (size < LENGTH_BYTES || isa_get32(bytes) > size - LENGTH_BYTES ||
-        !aries_load_state(game->machine, bytes + LENGTH_BYTES, isa_get32(bytes), &error))
+    if (!core_states_load(&game->states, data, size, &error))
         return tell(error.message);
-    game->has_stopped = false;
+    bool is_users = !undoes_a_guess();
+    if (is_users)
+        save_ram_carry(&game->saves, game->machine);
     save_ram_take(&game->saves, game->machine);
+    note_stop(aries_run_frame(game->machine, 0), is_users);
     return true;
 }
 

@@ -1,4 +1,7 @@
-/* A frontend claims a RetroPad in every port, whoever is there. So pads after the first are plugged in once used. */
+/*
+ * A frontend claims a RetroPad in every port, whoever is there. So pads after the first are plugged in once used. Only
+ * the machine remembers that, so a saved state has it too.
+ */
 #include "emu/app/libretro/joypads.h"
 
 enum { PRESSED_LEVEL = INT16_MAX / 2 };
@@ -25,6 +28,24 @@ static const struct {
     {RETRO_DEVICE_ID_JOYPAD_SELECT, ARIES_BUTTON_NUON, "NUON"},
 };
 
+/* What a remote control has in place of the C buttons and the shoulders. Its digits are the keyboard's. */
+static const struct {
+    unsigned id;
+    aries_key key;
+} remote_keys[] = {
+    {RETRO_DEVICE_ID_JOYPAD_B, ARIES_KEY_ENTER},    {RETRO_DEVICE_ID_JOYPAD_A, ARIES_KEY_DISPLAY},
+    {RETRO_DEVICE_ID_JOYPAD_X, ARIES_KEY_MENU},     {RETRO_DEVICE_ID_JOYPAD_L, ARIES_KEY_PREVIOUS},
+    {RETRO_DEVICE_ID_JOYPAD_R, ARIES_KEY_NEXT},     {RETRO_DEVICE_ID_JOYPAD_L2, ARIES_KEY_REVERSE},
+    {RETRO_DEVICE_ID_JOYPAD_R2, ARIES_KEY_FORWARD}, {RETRO_DEVICE_ID_JOYPAD_L3, ARIES_KEY_STOP},
+    {RETRO_DEVICE_ID_JOYPAD_R3, ARIES_KEY_TOP},
+};
+
+enum {
+    NOT_ON_REMOTE = ARIES_BUTTON_C_UP | ARIES_BUTTON_C_DOWN | ARIES_BUTTON_C_LEFT | ARIES_BUTTON_C_RIGHT |
+                    ARIES_BUTTON_L | ARIES_BUTTON_R,
+    DIGITS = 10,
+};
+
 enum { STICK_X, STICK_Y, C_X, C_Y, AXES, BUTTONS = sizeof buttons / sizeof *buttons };
 
 static const struct {
@@ -39,12 +60,13 @@ static const struct {
 
 void joypads_describe(retro_environment_t environment)
 {
-    static const struct retro_controller_description pad = {"NUON pad", RETRO_DEVICE_JOYPAD};
+    static const struct retro_controller_description devices[] = {{"NUON pad", RETRO_DEVICE_JOYPAD},
+                                                                  {"Remote control", JOYPADS_REMOTE}};
     static struct retro_controller_info ports[ARIES_PADS + 1];
     static struct retro_input_descriptor names[ARIES_PADS * (BUTTONS + AXES) + 1];
     struct retro_input_descriptor *name = names;
     for (unsigned port = 0; port < ARIES_PADS; port++) {
-        ports[port] = (struct retro_controller_info){&pad, 1};
+        ports[port] = (struct retro_controller_info){devices, sizeof devices / sizeof *devices};
         for (int i = 0; i < BUTTONS; i++)
             *name++ = (struct retro_input_descriptor){port, RETRO_DEVICE_JOYPAD, 0, buttons[i].id, buttons[i].name};
         for (int i = 0; i < AXES; i++)
@@ -57,8 +79,10 @@ void joypads_describe(retro_environment_t environment)
 
 void joypads_set_device(joypad_ports *ports, unsigned port, unsigned device)
 {
-    if (port < ARIES_PADS)
-        ports->is_empty[port] = device == RETRO_DEVICE_NONE;
+    if (port >= ARIES_PADS)
+        return;
+    ports->is_empty[port] = device == RETRO_DEVICE_NONE;
+    ports->is_remote[port] = device == JOYPADS_REMOTE;
 }
 
 static unsigned button_at(int level, aries_button negative, aries_button positive)
@@ -66,8 +90,20 @@ static unsigned button_at(int level, aries_button negative, aries_button positiv
     return level <= -PRESSED_LEVEL ? negative : level >= PRESSED_LEVEL ? positive : 0;
 }
 
-void joypads_read(joypad_ports *ports, retro_input_state_t input, aries_machine *machine)
+static uint32_t read_remote_keys(retro_input_state_t input, unsigned port)
 {
+    uint32_t keys = 0;
+    for (size_t i = 0; i < sizeof remote_keys / sizeof *remote_keys; i++)
+        keys |= (uint32_t)(input(port, RETRO_DEVICE_JOYPAD, 0, remote_keys[i].id) != 0) << remote_keys[i].key;
+    for (unsigned digit = 0; digit < DIGITS; digit++)
+        keys |= (uint32_t)(input(port, RETRO_DEVICE_KEYBOARD, 0, RETROK_0 + digit) != 0) << (ARIES_KEY_0 + digit);
+    return keys;
+}
+
+void joypads_read(const joypad_ports *ports, retro_input_state_t input, aries_machine *machine)
+{
+    unsigned remote_buttons = 0;
+    uint32_t keys = 0;
     for (unsigned port = 0; port < ARIES_PADS; port++) {
         int levels[AXES];
         for (int i = 0; i < AXES; i++)
@@ -76,11 +112,16 @@ void joypads_read(joypad_ports *ports, retro_input_state_t input, aries_machine 
                         button_at(levels[C_Y], ARIES_BUTTON_C_UP, ARIES_BUTTON_C_DOWN);
         for (int i = 0; i < BUTTONS; i++)
             down |= input(port, RETRO_DEVICE_JOYPAD, 0, buttons[i].id) ? buttons[i].button : 0U;
-        ports->has_played[port] |= port == 0 || down;
-        if (ports->is_empty[port] || !ports->has_played[port])
-            aries_unplug_pad(machine, (int)port + 1);
-        else
-            aries_set_pad(machine, (int)port + 1, down, (int8_t)(levels[STICK_X] * INT8_MAX / INT16_MAX),
+        if (ports->is_remote[port]) {
+            remote_buttons |= down & ~(unsigned)NOT_ON_REMOTE;
+            keys |= read_remote_keys(input, port);
+        }
+        int pad = aries_pad_of_player((int)port + 1);
+        if (ports->is_empty[port] || ports->is_remote[port])
+            aries_unplug_pad(machine, pad);
+        else if (port == 0 || down || aries_is_pad_plugged(machine, pad))
+            aries_set_pad(machine, pad, down, (int8_t)(levels[STICK_X] * INT8_MAX / INT16_MAX),
                           (int8_t)(-levels[STICK_Y] * INT8_MAX / INT16_MAX));
     }
+    aries_set_remote(machine, remote_buttons, keys);
 }

@@ -27,10 +27,13 @@ static bool is_blank(const save_ram *saves)
     return saves->bytes[0] == 0 && memcmp(saves->bytes, saves->bytes + 1, SAVE_RAM_BYTES - 1) == 0;
 }
 
+bool save_ram_is_new(const save_ram *saves)
+{
+    return memcmp(saves->bytes, saves->given, SAVE_RAM_BYTES) != 0;
+}
+
 bool save_ram_give(save_ram *saves, aries_machine *machine, aries_error *error)
 {
-    if (memcmp(saves->bytes, saves->given, SAVE_RAM_BYTES) == 0)
-        return true;
     memcpy(saves->given, saves->bytes, SAVE_RAM_BYTES);
     const uint8_t *image = saves->bytes + SAVE_RAM_LENGTH_BYTES;
     uint32_t size = isa_get32(saves->bytes);
@@ -42,6 +45,13 @@ bool save_ram_give(save_ram *saves, aries_machine *machine, aries_error *error)
         snprintf(error->message, sizeof error->message,
                  "the save file is left as it is, and nothing will be saved: %.200s", cause.message);
     return !saves->is_refused;
+}
+
+void save_ram_carry(save_ram *saves, aries_machine *machine)
+{
+    aries_error error;
+    if (!saves->is_refused && !is_blank(saves))
+        aries_set_flash(machine, saves->bytes + SAVE_RAM_LENGTH_BYTES, isa_get32(saves->bytes), &error);
 }
 
 void save_ram_take(save_ram *saves, aries_machine *machine)

@@ -17,8 +17,14 @@ typedef struct {
 /* After the machine is switched on, which leaves its flash blank. */
 void save_ram_start(save_ram *saves, aries_machine *machine);
 
-/* Gives the machine what the frontend has put there, if that is new. */
+/* Whether the frontend has put something there that the machine has not had. */
+bool save_ram_is_new(const save_ram *saves);
+
+/* Gives the machine that. */
 bool save_ram_give(save_ram *saves, aries_machine *machine, aries_error *error);
+
+/* After a state has been loaded: gives the machine back the saves that it had before, if there are any. */
+void save_ram_carry(save_ram *saves, aries_machine *machine);
 
 /* Takes the machine's flash, if that has changed. */
 void save_ram_take(save_ram *saves, aries_machine *machine);

@@ -7,6 +7,7 @@ static const char *const use_names[CONTROL_COUNT] = {
     [CONTROL_STICK_RIGHT] = "stick-right",
     [CONTROL_HELP] = "help",
     [CONTROL_METERS] = "meters",
+    [CONTROL_REMOTE] = "remote",
     [CONTROL_PAUSE] = "pause",
     [CONTROL_STEP] = "step",
     [CONTROL_FAST_FORWARD] = "fast-forward",
@@ -30,6 +31,8 @@ static const char *const spelt_keys[SDL_NUM_SCANCODES] = {
 
 const char *controls_use_name(control_use use)
 {
+    if (use >= CONTROL_FIRST_KEY && use < CONTROL_FIRST_ACTION)
+        return remote_keys[use - CONTROL_FIRST_KEY];
     return use < CONTROL_STICK_UP ? pad_buttons[use - CONTROL_FIRST_BUTTON].name : use_names[use];
 }
 

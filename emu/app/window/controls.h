@@ -13,9 +13,11 @@ typedef enum {
     CONTROL_STICK_DOWN,
     CONTROL_STICK_LEFT,
     CONTROL_STICK_RIGHT,
-    CONTROL_HELP,
+    CONTROL_FIRST_KEY, /* of the remote control, in the order of aries_key */
+    CONTROL_HELP = CONTROL_FIRST_KEY + ARIES_KEYS,
     CONTROL_FIRST_ACTION = CONTROL_HELP, /* the window's, not a pad's */
     CONTROL_METERS,
+    CONTROL_REMOTE,
     CONTROL_PAUSE,
     CONTROL_STEP,
     CONTROL_FAST_FORWARD,
@@ -66,7 +68,7 @@ typedef struct {
 /* The names of the sources that have that use, with commas between, or "none". */
 source_list controls_sources_of(const control_map *map, device_kind device, control_binding binding);
 
-enum { CONTROLS_HELP_ROWS = CONTROL_FIRST_ACTION - CONTROL_FIRST_BUTTON, CONTROLS_HELP_COLUMNS = 60 };
+enum { CONTROLS_HELP_ROWS = CONTROL_FIRST_KEY - CONTROL_FIRST_BUTTON, CONTROLS_HELP_COLUMNS = 60 };
 
 typedef struct {
     char rows[CONTROLS_HELP_ROWS][CONTROLS_HELP_COLUMNS + 1];

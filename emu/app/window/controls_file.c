@@ -23,7 +23,10 @@ static const char defaults[] =
     "a = X\n b = Z\n start = Enter\n nuon = Backspace\n l = Q\n r = E\n"
     "c-up = I\n c-down = K\n c-left = J\n c-right = L\n"
     "stick-up = W\n stick-down = S\n stick-left = A\n stick-right = D\n"
-    "help = F1\n meters = F2\n pause = P\n step = N\n fast-forward = Tab\n mute = M\n"
+    "ir-0 = 0\n ir-1 = 1\n ir-2 = 2\n ir-3 = 3\n ir-4 = 4\n ir-5 = 5\n ir-6 = 6\n ir-7 = 7\n ir-8 = 8\n ir-9 = 9\n"
+    "ir-enter = Insert\n ir-clear = Delete\n ir-menu = Home\n ir-stop = End\n ir-previous = PageUp\n ir-next = "
+    "PageDown\n"
+    "help = F1\n meters = F2\n remote = F3\n pause = P\n step = N\n fast-forward = Tab\n mute = M\n"
     "save-state = F5\n load-state = F7\n reset = F9\n full-screen = F11\n screenshot = F12\n quit = Escape\n"
     "[controller]\n"
     "up = dpup\n down = dpdown\n left = dpleft\n right = dpright\n"
@@ -86,15 +89,18 @@ static bool parse_heading(controls_parser *parser, char *text)
     parser->pad = 0;
     if (is_name(word, device_names[parser->device]))
         return true;
-    for (; parser->pad < ARIES_PADS; parser->pad++) {
-        char name[32];
-        snprintf(name, sizeof name, "%s %d", device_names[DEVICE_KEYBOARD], parser->pad + 1);
-        if (is_name(word, name))
+    for (int number = 1; number <= ARIES_PADS; number++) {
+        char slot[32];
+        char player[32];
+        snprintf(slot, sizeof slot, "%s %d", device_names[DEVICE_KEYBOARD], number);
+        snprintf(player, sizeof player, "player %d", number);
+        parser->pad = (uint8_t)((is_name(word, player) ? aries_pad_of_player(number) : number) - 1);
+        if (is_name(word, slot) || is_name(word, player))
             return true;
     }
     return text_lines_fail(&parser->place,
-                           "unknown heading " TEXT_WORD "; there are [keyboard], [keyboard 2] to [keyboard %d], and "
-                           "[controller]",
+                           "unknown heading " TEXT_WORD "; there are [keyboard], [controller], [player 2] to "
+                           "[player %d], and [keyboard N] for the pad in slot N",
                            word, ARIES_PADS);
 }
 
@@ -205,7 +211,7 @@ static bool parse_line(void *context, char *text)
     control_binding binding = {.pad = parser->pad};
     if (!find_use(parser, name, &binding.use))
         return false;
-    if (binding.use >= CONTROL_FIRST_ACTION)
+    if (binding.use >= CONTROL_FIRST_KEY)
         binding.pad = 0;
     return parse_sources(parser, binding, value);
 }
@@ -247,7 +253,8 @@ static void print_section(const control_map *map, device_kind device, int pad, F
     bool has_heading = false;
     for (int use = CONTROL_FIRST_BUTTON; use < CONTROL_COUNT; use++) {
         source_list sources = controls_sources_of(map, device, (control_binding){(uint8_t)use, (uint8_t)pad});
-        if (pad > 0 && strcmp(sources.text, "none") == 0)
+        bool is_remote_key = use >= CONTROL_FIRST_KEY && use < CONTROL_FIRST_ACTION;
+        if ((pad > 0 || (device == DEVICE_CONTROLLER && is_remote_key)) && strcmp(sources.text, "none") == 0)
             continue;
         if (!has_heading)
             fprintf(file, "\n[%s%s%.0d]\n", device_names[device], pad ? " " : "", pad ? pad + 1 : 0);
@@ -259,7 +266,8 @@ static void print_section(const control_map *map, device_kind device, int pad, F
 void controls_file_print(const control_map *map, FILE *file)
 {
     fputs("# The controls of Aries's window. A line that is left out keeps its default.\n"
-          "# Keys go by their place on a US keyboard. [keyboard 2] and so on give keys to further pads.\n",
+          "# Keys go by their place on a US keyboard. [player 2] and so on give keys to further players, and\n"
+          "# [keyboard N] to the pad in the console's slot N. The second player's slot is 5.\n",
           file);
     for (int pad = 0; pad < ARIES_PADS; pad++)
         print_section(map, DEVICE_KEYBOARD, pad, file);

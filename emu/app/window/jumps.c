@@ -5,12 +5,10 @@
 #include "emu/app/window/jumps.h"
 
 #include "emu/app/session.h"
+#include "emu/app/window/game_states.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-
-#define BUILTIN_PREFIX "builtin:"
 
 static void forget(run_bookmark *bookmark)
 {
@@ -52,40 +50,10 @@ void jumps_close(run_jumps *jumps)
     forget(&jumps->saved);
 }
 
-/* Every disc has these, so they do not tell one game from another. */
-static bool is_common_part(const char *part)
-{
-    static const char *const names[] = {"", ".", "..", "nuon", "nuon.run", "nuon.cd"};
-    size_t length = strcspn(part, "/");
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
-        if (strlen(names[i]) == length && strncasecmp(part, names[i], length) == 0)
-            return true;
-    return false;
-}
-
-const char *jumps_short_name(const program_runner *runner)
-{
-    const char *name = runner->name;
-    for (const char *slash = strchr(name, '/'); slash; slash = strchr(slash + 1, '/'))
-        if (!is_common_part(slash + 1))
-            name = slash + 1;
-    return is_common_part(name) ? "nuon" : name;
-}
-
-static path_buffer state_path(const program_runner *runner)
-{
-    const char *name = jumps_short_name(runner);
-    if (strncmp(name, BUILTIN_PREFIX, strlen(BUILTIN_PREFIX)) == 0)
-        name += strlen(BUILTIN_PREFIX);
-    path_buffer path;
-    snprintf(path.text, sizeof path.text, "%.*s.state", (int)strcspn(name, "/"), name);
-    return path;
-}
-
 void jumps_save_state(run_jumps *jumps)
 {
-    path_buffer path = state_path(jumps->runner);
-    if (!session_save_state(jumps->runner, path.text))
+    path_buffer path;
+    if (!game_states_prepare(jumps->runner, &path) || !session_save_state(jumps->runner, path.text))
         return;
     mark(&jumps->saved, jumps->runner);
     message_note("saved %s", path.text);
@@ -102,16 +70,22 @@ static bool prepare_jump(program_runner *runner, uint64_t *from)
 void jumps_load_state(run_jumps *jumps)
 {
     program_runner *runner = jumps->runner;
-    path_buffer path = state_path(runner);
+    path_buffer path;
     uint64_t from = 0;
     if (!prepare_jump(runner, &from))
         return;
-    bool is_recording = runner->pads.is_recording;
-    if (is_recording && !jumps->saved.state) {
-        message_note("under --record, only a state that this run has saved can be loaded");
-    } else if (is_recording ? go_back(&jumps->saved, runner) : session_load_state(runner, path.text)) {
+    if (runner->pads.is_recording) {
+        if (!jumps->saved.state) {
+            message_note("under --record, only a state that this run has saved can be loaded");
+        } else if (go_back(&jumps->saved, runner)) {
+            runner_note_jump(runner, from);
+            message_note("loaded this run's state; the recording goes on from there");
+        }
+    } else if (!game_states_find(runner, &path)) {
+        message_note("there is no saved state of this %s", game_states_short_name(runner));
+    } else if (session_load_state(runner, path.text)) {
         runner_note_jump(runner, from);
-        message_note("loaded %s%s", path.text, is_recording ? "; the recording goes on from there" : "");
+        message_note("loaded %s", path.text);
     }
 }
 
@@ -166,7 +140,7 @@ void jumps_open_program(run_jumps *jumps, const char *path)
         if (power_on(&other)) {
             runner_swap_program(runner, &other);
             runner_note_jump(runner, from);
-            message_note("opened %s", jumps_short_name(runner));
+            message_note("opened %s", game_states_short_name(runner));
         }
     }
     runner_free(&other);

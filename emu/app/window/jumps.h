@@ -26,7 +26,4 @@ void jumps_reset(run_jumps *jumps);
 /* If it cannot be run, the old program goes on. */
 void jumps_open_program(run_jumps *jumps, const char *path);
 
-/* The program's name, from its last part that tells it from others. */
-const char *jumps_short_name(const program_runner *runner);
-
 #endif

@@ -1,4 +1,4 @@
-/* A controller takes the first pad that has none, and keeps it until it is pulled out. Keys add to their pad's. */
+/* A controller goes to the first player who has none, until it is pulled out. Keys add to their pad's. */
 #include "emu/app/window/players.h"
 
 #include <math.h>
@@ -9,58 +9,59 @@ enum { PRESSED_LEVEL = INT16_MAX / 2 };
 void players_open(host_players *players, const control_map *map)
 {
     *players = (host_players){.map = map, .tap_frames = PLAYERS_TAP_FRAMES};
-    SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER); /* if it fails, there is still the keyboard */
+    SDL_SetHint(SDL_HINT_GAMECONTROLLER_USE_BUTTON_LABELS, "0"); /* by place, on Nintendo's controllers too */
+    SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER);                  /* if it fails, there is still the keyboard */
 }
 
 void players_close(host_players *players)
 {
-    for (int pad = 0; pad < ARIES_PADS; pad++)
-        if (players->controllers[pad].handle)
-            SDL_GameControllerClose(players->controllers[pad].handle);
+    for (int player = 0; player < ARIES_PADS; player++)
+        if (players->controllers[player].handle)
+            SDL_GameControllerClose(players->controllers[player].handle);
     SDL_QuitSubSystem(SDL_INIT_GAMECONTROLLER);
 }
 
-/* ARIES_PADS if there is none. A NULL `handle` finds a free pad. */
-static int pad_with(const host_players *players, const SDL_GameController *handle)
+/* ARIES_PADS if there is none. A NULL `handle` finds a player without one. */
+static int player_with(const host_players *players, const SDL_GameController *handle)
 {
-    int pad = 0;
-    while (pad < ARIES_PADS && players->controllers[pad].handle != handle)
-        pad++;
-    return pad;
+    int player = 0;
+    while (player < ARIES_PADS && players->controllers[player].handle != handle)
+        player++;
+    return player;
 }
 
-static int pad_of(const host_players *players, SDL_JoystickID id)
+static int player_of(const host_players *players, SDL_JoystickID id)
 {
     const SDL_GameController *handle = SDL_GameControllerFromInstanceID(id);
-    return handle ? pad_with(players, handle) : ARIES_PADS;
+    return handle ? player_with(players, handle) : ARIES_PADS;
 }
 
 static void plug_in(host_players *players, int index, players_news *news)
 {
-    int pad = pad_with(players, NULL);
-    if (pad_of(players, SDL_JoystickGetDeviceInstanceID(index)) < ARIES_PADS)
+    int player = player_with(players, NULL);
+    if (player_of(players, SDL_JoystickGetDeviceInstanceID(index)) < ARIES_PADS)
         return;
-    if (pad == ARIES_PADS) {
+    if (player == ARIES_PADS) {
         snprintf(news->text, sizeof news->text, "another controller is not used: a NUON has %d pads", ARIES_PADS);
         return;
     }
-    SDL_GameController *handle = players->controllers[pad].handle = SDL_GameControllerOpen(index);
+    SDL_GameController *handle = players->controllers[player].handle = SDL_GameControllerOpen(index);
     if (!handle) {
         snprintf(news->text, sizeof news->text, "a controller cannot be used: %s", SDL_GetError());
         return;
     }
-    SDL_GameControllerSetPlayerIndex(handle, pad);
+    SDL_GameControllerSetPlayerIndex(handle, player);
     const char *name = SDL_GameControllerName(handle);
-    snprintf(news->text, sizeof news->text, "pad %d is %s", pad + 1, name ? name : "a controller");
+    snprintf(news->text, sizeof news->text, "player %d has %s", player + 1, name ? name : "a controller");
 }
 
-static void pull_out(host_players *players, int pad, players_news *news)
+static void pull_out(host_players *players, int player, players_news *news)
 {
-    if (pad == ARIES_PADS)
+    if (player == ARIES_PADS)
         return;
-    SDL_GameControllerClose(players->controllers[pad].handle);
-    SDL_zero(players->controllers[pad]);
-    snprintf(news->text, sizeof news->text, "pad %d's controller was unplugged", pad + 1);
+    SDL_GameControllerClose(players->controllers[player].handle);
+    SDL_zero(players->controllers[player]);
+    snprintf(news->text, sizeof news->text, "player %d's controller was unplugged", player + 1);
 }
 
 /* Returns the window's action that this presses, if any. */
@@ -87,10 +88,10 @@ static control_use move_key(host_players *players, const SDL_KeyboardEvent *even
 
 static control_use move_part(host_players *players, SDL_JoystickID id, int source, int level)
 {
-    int pad = pad_of(players, id);
-    if (pad == ARIES_PADS)
+    int player = player_of(players, id);
+    if (player == ARIES_PADS)
         return CONTROL_NONE;
-    return move(players, DEVICE_CONTROLLER, &players->controllers[pad].state, source, level);
+    return move(players, DEVICE_CONTROLLER, &players->controllers[player].state, source, level);
 }
 
 static control_use move_axis(host_players *players, const SDL_ControllerAxisEvent *event)
@@ -114,7 +115,7 @@ players_news players_take_event(host_players *players, const SDL_Event *event)
         break;
     case SDL_CONTROLLERAXISMOTION: news.action = move_axis(players, &event->caxis); break;
     case SDL_CONTROLLERDEVICEADDED: plug_in(players, event->cdevice.which, &news); break;
-    case SDL_CONTROLLERDEVICEREMOVED: pull_out(players, pad_of(players, event->cdevice.which), &news); break;
+    case SDL_CONTROLLERDEVICEREMOVED: pull_out(players, player_of(players, event->cdevice.which), &news); break;
     default: break;
     }
     return news;
@@ -131,8 +132,8 @@ static bool holds(const control_binding *bindings, const device_state *state, co
 bool players_are_holding(const host_players *players, control_use action)
 {
     bool is_held = holds(players->map->bindings[DEVICE_KEYBOARD], &players->keyboard, action);
-    for (int pad = 0; pad < ARIES_PADS && !is_held; pad++)
-        is_held = holds(players->map->bindings[DEVICE_CONTROLLER], &players->controllers[pad].state, action);
+    for (int player = 0; player < ARIES_PADS && !is_held; player++)
+        is_held = holds(players->map->bindings[DEVICE_CONTROLLER], &players->controllers[player].state, action);
     return is_held;
 }
 
@@ -171,13 +172,29 @@ static pad_state pad_from(const pad_levels *pad, int dead_zone)
     return state;
 }
 
-void players_take_frame(host_players *players, pad_state pads[ARIES_PADS])
+static uint32_t remote_keys_from(const pad_levels *pad)
 {
-    pad_levels levels[ARIES_PADS] = {{.has_source = true}};
-    take_device(players->map->bindings[DEVICE_KEYBOARD], &players->keyboard, levels);
-    for (int pad = 0; pad < ARIES_PADS; pad++) {
-        if (players->controllers[pad].handle)
-            take_device(players->map->bindings[DEVICE_CONTROLLER], &players->controllers[pad].state, &levels[pad]);
+    uint32_t keys = 0;
+    for (int key = 0; key < ARIES_KEYS; key++)
+        keys |= (uint32_t)(pad->levels[CONTROL_FIRST_KEY + key] >= PRESSED_LEVEL) << key;
+    return keys;
+}
+
+void players_take_frame(host_players *players, pad_state pads[PAD_SLOTS])
+{
+    pad_levels levels[PAD_SLOTS] = {[1].has_source = true};
+    take_device(players->map->bindings[DEVICE_KEYBOARD], &players->keyboard, &levels[1]);
+    for (int player = 0; player < ARIES_PADS; player++)
+        if (players->controllers[player].handle)
+            take_device(players->map->bindings[DEVICE_CONTROLLER], &players->controllers[player].state,
+                        &levels[aries_pad_of_player(player + 1)]);
+    pads[PAD_REMOTE] = (pad_state){0};
+    for (int pad = 1; pad < PAD_SLOTS; pad++) {
         pads[pad] = pad_from(&levels[pad], players->map->dead_zone);
+        pads[PAD_REMOTE].keys |= remote_keys_from(&levels[pad]);
+    }
+    if (players->first_has_remote) {
+        pads[PAD_REMOTE].buttons = pads[1].buttons;
+        pads[1] = (pad_state){0};
     }
 }

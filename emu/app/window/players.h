@@ -15,11 +15,12 @@ typedef struct {
 typedef struct {
     const control_map *map;
     uint8_t tap_frames;
+    bool first_has_remote; /* the first player's buttons are the remote control's, and not pad 1's */
     device_state keyboard;
     struct {
         SDL_GameController *handle; /* or NULL */
         device_state state;
-    } controllers[ARIES_PADS]; /* by pad */
+    } controllers[ARIES_PADS]; /* by player */
 } host_players;
 
 typedef struct {
@@ -36,6 +37,6 @@ players_news players_take_event(host_players *players, const SDL_Event *event);
 bool players_are_holding(const host_players *players, control_use action);
 
 /* The pads for the next frame. */
-void players_take_frame(host_players *players, pad_state pads[ARIES_PADS]);
+void players_take_frame(host_players *players, pad_state pads[PAD_SLOTS]);
 
 #endif

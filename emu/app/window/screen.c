@@ -1,6 +1,8 @@
 /* The NUON's pixels are not square: 720 of them span a 4:3 television. */
 #include "emu/app/window/screen.h"
 
+#include "emu/app/overscan.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -102,6 +104,8 @@ SDL_Rect screen_draw(host_screen *screen, const aries_picture *picture)
     SDL_UpdateTexture(screen->texture, NULL, picture->rgb, picture->width * RGB_BYTES);
     SDL_SetRenderDrawColor(screen->renderer, 0, 0, 0, SDL_ALPHA_OPAQUE);
     SDL_RenderClear(screen->renderer);
-    SDL_RenderCopy(screen->renderer, screen->texture, NULL, &place);
+    picture_part part = overscan_part(picture->width, picture->height, screen->has_overscan);
+    SDL_RenderCopy(screen->renderer, screen->texture, &(SDL_Rect){part.left, part.top, part.width, part.height},
+                   &place);
     return place;
 }

@@ -11,6 +11,7 @@ typedef struct {
     SDL_Renderer *renderer;
     SDL_Texture *texture;
     int texture_height;
+    bool has_overscan;
 } host_screen;
 
 /* On failure, SDL_GetError has the cause. Close it either way. */

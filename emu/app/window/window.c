@@ -5,6 +5,7 @@
 #include "emu/app/message.h"
 #include "emu/app/number.h"
 #include "emu/app/report.h"
+#include "emu/app/window/game_states.h"
 #include "emu/app/window/jumps.h"
 #include "emu/app/window/overlay.h"
 #include "emu/app/window/players.h"
@@ -50,7 +51,7 @@ static void update_title(window_state *window)
     else if (host >= TITLE_SECONDS)
         snprintf(state, sizeof state, "%.0f%% speed", 100 * guest / host);
     char title[256];
-    snprintf(title, sizeof title, "%.160s - %s - Aries", jumps_short_name(runner), state);
+    snprintf(title, sizeof title, "%.160s - %s - Aries", game_states_short_name(runner), state);
     SDL_SetWindowTitle(window->screen->window, title);
 }
 
@@ -106,6 +107,12 @@ static void toggle_mute(window_state *window)
                                                           : "sound on");
 }
 
+static void toggle_remote(window_state *window)
+{
+    bool has_remote = window->players.first_has_remote = !window->players.first_has_remote;
+    overlay_say(&window->overlay, has_remote ? "player 1 has the remote control" : "player 1 has the pad");
+}
+
 /* The key that quits is also the one that people press to get out of these two. */
 static void leave(window_state *window)
 {
@@ -130,6 +137,7 @@ static void act(window_state *window, control_use action)
     switch (action) {
     case CONTROL_HELP: window->overlay.shows_keys = !window->overlay.shows_keys; break;
     case CONTROL_METERS: window->overlay.shows_meters = !window->overlay.shows_meters; break;
+    case CONTROL_REMOTE: toggle_remote(window); break;
     case CONTROL_PAUSE: set_paused(window, !window->is_paused); break;
     case CONTROL_STEP: step(window); break;
     case CONTROL_MUTE: toggle_mute(window); break;
@@ -188,7 +196,7 @@ static void draw(window_state *window)
 
 static void run_frame(window_state *window, bool is_heard)
 {
-    pad_state pads[ARIES_PADS];
+    pad_state pads[PAD_SLOTS];
     players_take_frame(&window->players, pads);
     window->speaker.is_silenced = window->is_muted || !is_heard;
     runner_play_frame(window->runner, pads);
