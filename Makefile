@@ -139,7 +139,7 @@ $(SUPPORT) $(TESTS:=.o): | test-packages
 $(filter-out %/replay_test,$(TESTS)): %: %.o $(BUILD)/libsupport.a $(BUILD)/libapp.a $(BUILD)/libaries.a
 	$(LINK)
 
-$(filter $(BUILD)/tests/app/%,$(TESTS)): | $(BUILD)/aries
+$(filter $(addprefix $(BUILD)/tests/,app/% disc/% host/file_kept_test isa/listing_test),$(TESTS)): | $(BUILD)/aries
 $(BUILD)/tests/app/libretro_test: | $(CORE)
 $(BUILD)/tests/packaging/install_test: | all
 $(BUILD)/tests/packaging/install_test.o tidy/tests/packaging/install_test.c: private DEFINES += \

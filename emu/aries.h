@@ -103,7 +103,7 @@ void aries_set_engine(aries_machine *machine, aries_engine engine);
 
 /*
  * The folder that stands for the disc's NUON folder. With NULL, the default, the guest sees the image or archive that
- * its program came from, and otherwise no file.
+ * its program came from, and otherwise no file. The rest of a disc, and a NUON.CD's own files, can be read either way.
  */
 bool aries_set_root(aries_machine *machine, const char *folder, bool writable, aries_error *error);
 

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 enum { OLDEST_REVISION = 19 };
 
@@ -70,6 +71,8 @@ static bool check_outputs(const command_line *line, assembly *job)
             return false;
     if (!choose_format(line, job) || !output_file_check_as(job->output, job->format->kind))
         return false;
+    if (job->format->write != image_write_dump && output_file_is_standard_output(job->output) && isatty(STDOUT_FILENO))
+        return message_fail("as: a binary program will not be written to a terminal; name a file");
     if (!job->listing_path)
         return true;
     bool share_a_stream =

@@ -229,6 +229,9 @@ static bool print_program(const char *path, bool as_source)
     if (!program) /* a list of programs, or the assembler's errors, goes without the hint */
         return message_fail("%s%s", error.message,
                             strchr(error.message, '\n') ? "" : " (for raw bytes, give --origin)");
+    isa_error remark;
+    for (size_t index = 0; program_remark(program, index, &remark); index++)
+        message_note("%s", remark.message);
     bool ok = print_image(observe_image(program), as_source);
     aries_program_free(program);
     return ok;

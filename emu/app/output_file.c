@@ -136,7 +136,8 @@ bool output_file_protect(const char *path, const char *noun)
 bool output_file_protect_program(const aries_program *program)
 {
     const program_image *image = observe_image(program);
-    bool is_protected = output_file_protect(program->name, "program");
+    bool is_protected = output_file_protect(program->name, "program") &&
+                        (!program->track_file || output_file_protect(program->track_file, "program's disc image"));
     for (size_t i = 0; is_protected && i < image->file_count; i++)
         is_protected = output_file_protect(image->files[i], "program's source");
     return is_protected;

@@ -17,7 +17,7 @@ static const command_option options[] = {
 
 static void print_notes(void)
 {
-    puts("PROGRAM is COFF, ELF, assembly source, a disc's image or folder, or a ZIP.\n"
+    puts("PROGRAM is COFF, ELF, assembly source, a disc's image, cue sheet or folder, or a ZIP or 7z archive.\n"
          "The default is " SESSION_DEFAULT_PROGRAM "; builtin:smileys and builtin:calibrate are there too.\n"
          "Drop a file on the window to run that instead.\n"
          "Standard output is the guest's; the closing table goes to standard error.\n\n"

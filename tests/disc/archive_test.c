@@ -153,6 +153,7 @@ START_TEST(later_of_two_files_of_one_name_is_used_and_the_user_is_told)
     containers_assert_reads_its_data(RUN("game.zip"));
     ASSERT_MENTIONS(RUN("game.zip").err, told);
     ASSERT_MENTIONS(ARIES("info", "game.zip").err, told);
+    ASSERT_MENTIONS(ARIES("dis", "game.zip").err, told);
 }
 
 START_TEST(names_that_clash_on_a_disc_are_told_of)

@@ -189,6 +189,15 @@ START_TEST(bad_sheet_is_refused_as_a_sheet)
     containers_assert_refused("rip/bad.cue", bad_sheets[_i].cause);
 }
 
+START_TEST(no_output_replaces_the_image_that_a_sheet_names)
+{
+    containers_add_raw("disc.iso", "rip/game.bin", mode_1);
+    cli_write_text("rip/game.cue", "FILE \"game.bin\" BINARY\n" TRACK);
+    cli_result result = RUN("rip/game.cue", "--screenshot", "rip/game.bin");
+    ck_assert_int_eq(result.status, 2);
+    ASSERT_MENTIONS(result.err, "would overwrite the program's disc image");
+}
+
 START_TEST(source_may_start_with_a_sheets_word)
 {
     cli_write_text("main.s", "; FILE \"a\"\ntitle = 1\nfile: halt\n");
@@ -275,6 +284,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, sectors_before_the_descriptors_need_not_be_data);
     tcase_add_test(tests, image_may_start_with_its_pregap);
     tcase_add_loop_test(tests, bad_sheet_is_refused_as_a_sheet, 0, COUNT(bad_sheets));
+    tcase_add_test(tests, no_output_replaces_the_image_that_a_sheet_names);
     tcase_add_test(tests, source_may_start_with_a_sheets_word);
     tcase_add_test(tests, files_that_start_at_one_sector_keep_their_own_sizes);
     tcase_add_test(tests, file_may_lie_before_its_folder);

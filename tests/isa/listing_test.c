@@ -1,5 +1,9 @@
 /* What the assembler shows of a source's own text. */
 #include "tests/isa/helpers.h"
+#include "tests/support/cli.h"
+
+#include <pty.h>
+#include <unistd.h>
 
 static char *shown(const char *name, const char *text, size_t size)
 {
@@ -47,11 +51,28 @@ START_TEST(listing_escapes_a_zero_byte_in_a_comment)
 }
 END_TEST
 
+START_TEST(binary_program_does_not_go_to_a_terminal)
+{
+    static const char *const formats[] = {"elf", "coff", "bin", "m68k"};
+    int ours = 0, theirs = 0;
+    ck_assert_int_eq(openpty(&ours, &theirs, NULL, NULL, NULL), 0);
+    cli_write_text("a.s", ".ascii \"\\033c\"\n");
+    for (int i = 0; i < COUNT(formats); i++) {
+        cli_result result = cli_finish(cli_start((cli_streams){.output_descriptor = theirs},
+                                                 CLI_WORDS("as", "a.s", "-o", "-", "--format", formats[i])));
+        ck_assert_int_eq(result.status, i < 3 ? 2 : 0);
+    }
+    ck_assert(close(ours) == 0 && close(theirs) == 0);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("listing");
     TCase *tests = suite_case(suite, "listing");
     tcase_add_loop_test(tests, listing_escapes_control_characters_and_keeps_other_text, 0, COUNT(LINES));
     tcase_add_test(tests, listing_escapes_a_zero_byte_in_a_comment);
+    if (access("/dev/ptmx", R_OK | W_OK) == 0) /* a bare chroot has no terminals */
+        tcase_add_test(cli_case(suite, "terminal"), binary_program_does_not_go_to_a_terminal);
     return suite;
 }

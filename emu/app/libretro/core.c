@@ -85,7 +85,7 @@ void retro_get_system_info(struct retro_system_info *info)
     *info = (struct retro_system_info){
         .library_name = "Aries",
         .library_version = ARIES_VERSION,
-        .valid_extensions = "cof|coff|elf|run|cd|iso|img|udf|zip|s",
+        .valid_extensions = "cof|coff|elf|run|cd|iso|img|udf|cue|bin|zip|7z|s",
         .need_fullpath = true,
         .block_extract = true,
     };
