@@ -10,9 +10,6 @@
 enum { BYTES_A_SECOND = 1385000, SEEK_CYCLES = ARIES_BUS_HZ / 10 };
 #define BLOCK_CYCLES ((uint64_t)ARIES_BUS_HZ * MEDIA_BLOCK_BYTES / BYTES_A_SECOND)
 
-enum { FLASH_BLOCKS = FLASH_STORE_BYTES / MEDIA_BLOCK_BYTES };
-
-enum { IOCTL_SET_MODE, IOCTL_GET_MODE, IOCTL_EJECT, IOCTL_RETRACT, IOCTL_FLUSH, IOCTL_SIZE = 13 };
 enum { SLOT_IS_DELTA, SLOT_IS_ABSOLUTE };
 enum { SAME_SLOT = 4, BAD_FLAGS = -1, BAD_SLOT = -2 };
 
@@ -28,8 +25,8 @@ static bios_media *media_of(const bios_call *call)
     return &call->machine->bios.media;
 }
 
-/* A handle is its slot plus one. NULL unless the first argument is an open one. */
-static media_handle *handle_of(const bios_call *call)
+/* A handle is its slot plus one. */
+media_handle *media_handle_of(const bios_call *call)
 {
     uint32_t slot = call->arg[0] - 1;
     return slot < MEDIA_HANDLES && media_of(call)->handles[slot].device ? &media_of(call)->handles[slot] : NULL;
@@ -99,7 +96,7 @@ static void remove_request(bios_call *call, uint32_t index, uint64_t at)
 uint32_t media_close(bios_call *call)
 {
     bios_media *media = media_of(call);
-    media_handle *handle = handle_of(call);
+    media_handle *handle = media_handle_of(call);
     if (!handle)
         return BIOS_FAILURE;
     for (uint32_t index = media->request_count; index-- > 0;)
@@ -123,13 +120,13 @@ uint32_t media_status(bios_call *call)
     uint32_t unfinished = 0;
     for (uint32_t index = 0; index < media->request_count; index++)
         unfinished += media->requests[index].slot + 1 == call->arg[0];
-    return handle_of(call) ? unfinished : BIOS_FAILURE;
+    return media_handle_of(call) ? unfinished : BIOS_FAILURE;
 }
 
 uint32_t media_info(bios_call *call)
 {
-    const media_handle *handle = handle_of(call);
-    if (!handle)
+    const media_handle *handle = media_handle_of(call);
+    if (!handle || !call->arg[1])
         return BIOS_FAILURE;
     /* type, state, sectorsize, bus, id and datarate */
     const uint32_t info[] = {handle->device, 0, MEDIA_BLOCK_BYTES, 0, 0, BYTES_A_SECOND};
@@ -140,7 +137,7 @@ uint32_t media_info(bios_call *call)
 static uint32_t add_request(bios_call *call, bool is_write)
 {
     bios_media *media = media_of(call);
-    const media_handle *handle = handle_of(call);
+    const media_handle *handle = media_handle_of(call);
     if (!handle || (is_write && handle->device != MEDIA_FLASH) || media->request_count == MEDIA_REQUESTS ||
         (int32_t)call->arg[2] < 0 || (int32_t)call->arg[3] < 0)
         return BIOS_FAILURE;
@@ -149,7 +146,7 @@ static uint32_t add_request(bios_call *call, bool is_write)
     media->requests[media->request_count++] = (media_request){
         .slot = call->arg[0] - 1,
         .mode = call->arg[1],
-        .first = call->arg[2],
+        .first = handle->start + call->arg[2],
         .count = call->arg[3],
         .buffer = call->arg[4],
         .callback = call->arg[5],
@@ -173,7 +170,7 @@ uint32_t media_write(bios_call *call)
 static bool move_flash_block(bios_call *call, const media_request *request, uint32_t block, uint32_t address)
 {
     uint8_t bytes[MEDIA_BLOCK_BYTES];
-    if (block >= FLASH_BLOCKS)
+    if (block >= MEDIA_FLASH_BLOCKS)
         return false;
     uint8_t *stored = call->machine->bios.flash.store + block * MEDIA_BLOCK_BYTES;
     if (!request->is_write)
@@ -203,9 +200,11 @@ static bool read_disc_block(bios_call *call, const media_request *request, uint3
 
 static bool move_block(bios_call *call, media_request *request)
 {
-    bool is_flash = media_of(call)->handles[request->slot].device == MEDIA_FLASH;
-    bool has_moved = (is_flash ? move_flash_block : read_disc_block)(
-        call, request, request->first + request->done, request->buffer + request->done * MEDIA_BLOCK_BYTES);
+    const media_handle *handle = &media_of(call)->handles[request->slot];
+    uint32_t block = request->first + request->done;
+    bool has_moved = (!handle->end || block < handle->end) &&
+                     (handle->device == MEDIA_FLASH ? move_flash_block : read_disc_block)(
+                         call, request, block, request->buffer + request->done * MEDIA_BLOCK_BYTES);
     request->done += has_moved;
     return has_moved;
 }
@@ -243,33 +242,6 @@ uint32_t media_retract(bios_call *call)
 {
     media_of(call)->tray_is_open = false;
     return 0;
-}
-
-static uint32_t count_blocks(const bios_call *call, const media_handle *handle)
-{
-    if (handle->device == MEDIA_FLASH)
-        return FLASH_BLOCKS;
-    int64_t size = file_host_size(&call->machine->files, handle->path);
-    return size < 0 ? BIOS_FAILURE : (uint32_t)((size + MEDIA_BLOCK_BYTES - 1) / MEDIA_BLOCK_BYTES);
-}
-
-/* Only the names of the requests are published. Data is the one mode, and is 0. */
-uint32_t media_ioctl(bios_call *call)
-{
-    const media_handle *handle = handle_of(call);
-    if (!handle)
-        return BIOS_FAILURE;
-    switch (call->arg[1]) {
-    case IOCTL_SET_MODE: return call->arg[2] ? BIOS_FAILURE : 0;
-    case IOCTL_GET_MODE:
-    case IOCTL_FLUSH: return 0;
-    case IOCTL_EJECT: return media_eject(call);
-    case IOCTL_RETRACT: return media_retract(call);
-    case IOCTL_SIZE: return count_blocks(call, handle);
-    default:
-        call_notice(call, "request %d is not provided, and returns -1", (int32_t)call->arg[1]);
-        return BIOS_FAILURE;
-    }
 }
 
 uint32_t media_slots(bios_call *call)

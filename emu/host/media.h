@@ -6,6 +6,7 @@
 #define EMU_HOST_MEDIA_H
 
 #include "emu/host/file_service.h"
+#include "emu/host/flash.h"
 
 enum { MEDIA_HANDLES = 16, MEDIA_REQUESTS = 32, MEDIA_BLOCK_BYTES = 2048 };
 
@@ -14,6 +15,7 @@ typedef enum { MEDIA_CLOSED, MEDIA_BOOT_DEVICE, MEDIA_DVD, MEDIA_REMOTE, MEDIA_F
 typedef struct {
     uint32_t device; /* media_device */
     char path[FILE_PATH_BYTES];
+    uint32_t start, end; /* the part that _MediaIoctl has chosen, in blocks; an end of 0 is the file's own */
 } media_handle;
 
 typedef struct {
@@ -32,6 +34,11 @@ typedef struct {
     uint32_t head_handle, head_block;       /* what the drive can read without a seek */
     bool tray_is_open;
 } bios_media;
+
+enum { MEDIA_FLASH_BLOCKS = FLASH_STORE_BYTES / MEDIA_BLOCK_BYTES };
+
+/* NULL unless the call's first argument is an open handle. */
+media_handle *media_handle_of(const bios_call *call);
 
 /* The bus cycles that the drive takes to find a file and read so much of it. */
 uint64_t media_load_cycles(uint64_t bytes);

@@ -115,6 +115,8 @@ static void visit_media(state_walk *walk)
         FIELDS(UP_TO(handle->device, MEDIA_FLASH));
         if (handle->device)
             FIELDS(ITEMS(handle->path, FILE_PATH_BYTES - 1));
+        if (handle->device && walk->version >= 2)
+            FIELDS(ANY(handle->start), ANY(handle->end));
     }
     FIELDS(UP_TO(media->due, STATE_FAR), ANY(media->head_handle), ANY(media->head_block), ANY(media->tray_is_open),
            UP_TO(media->request_count, MEDIA_REQUESTS));

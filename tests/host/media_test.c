@@ -1,4 +1,5 @@
 /* The media calls: reads in the background, their callbacks and their delay, and flash. */
+#include "emu/machine.h"
 #include "tests/host/caller.h"
 
 enum { BLOCK = 2048, FILE_BLOCKS = 6, SEEK_MILLISECONDS = 100 };
@@ -161,6 +162,77 @@ START_TEST(flash_keeps_a_games_blocks_for_the_next_machine)
     ck_assert_uint_eq(long_of_block(0, 0), 0x12345678);
 }
 
+enum {
+    SET_MODE,
+    GET_MODE,
+    EJECT,
+    RETRACT,
+    FLUSH,
+    DRIVE_TYPE,
+    READ_BCA,
+    GET_START,
+    SET_START,
+    SET_END,
+    PHYSICAL,
+    OVERWRITE,
+    ERASE,
+    SIZE,
+    CD_DATA_OFFSET
+};
+
+static const struct {
+    int request;
+    const char *argument;
+    int32_t of_disc, of_flash;
+} requests[] = {
+    {SET_MODE, "0", 0, 0},        {SET_MODE, "size", 0, 0},    {SET_MODE, "1", -1, -1},
+    {GET_MODE, "0", 0, 0},        {EJECT, "0", 0, 0},          {RETRACT, "0", 0, 0},
+    {FLUSH, "0", 0, 0},           {DRIVE_TYPE, "0", 2, 0},     {READ_BCA, "RAM", 0, 0},
+    {GET_START, "0", 0, 0},       {SET_START, "1", 0, 0},      {SET_END, "1", 0, 0},
+    {PHYSICAL, "0", 0, 0},        {OVERWRITE, "0", -1, 0},     {ERASE, "0", -1, 0},
+    {SIZE, "0", FILE_BLOCKS, 64}, {CD_DATA_OFFSET, "0", 0, 0}, {CD_DATA_OFFSET + 1, "0", -1, -1},
+};
+
+START_TEST(each_request_answers_for_a_disc_and_for_flash)
+{
+    const uint32_t *r = run(
+        guest_text(".macro ask handle,to\n call3 _MediaIoctl,handle,%d,%s\n keep to\n.mend\n"
+                   "call4 _MediaOpen,DVD,name,0,0\n call4 _MediaOpen,FLASH,0,0,0\n ask 1,r12\n ask 2,r13\n ask 3,r14\n",
+                   requests[_i].request, requests[_i].argument));
+    ck_assert_int_eq((int32_t)r[12], requests[_i].of_disc);
+    ck_assert_int_eq((int32_t)r[13], requests[_i].of_flash);
+    ck_assert_msg(r[14] == UINT32_MAX, "there is no third handle");
+}
+
+START_TEST(physical_place_is_stored_and_its_layer_returned)
+{
+    const uint32_t *r = run("call4 _MediaOpen,DVD,name,0,0\n poke size,-1\n call3 _MediaIoctl,1,10,size\n keep r12\n"
+                            "call2 _MediaGetInfo,1,0\n keep r13\n");
+    ck_assert_uint_eq(r[12], 0);
+    ck_assert_uint_eq(caller_long("size", 0), 0);
+    ck_assert_msg(r[13] == UINT32_MAX, "a null pointer for the information is an error, not a fault");
+    ck_assert_str_eq(subject->notices, "");
+}
+
+START_TEST(start_and_end_narrow_a_handle_and_outlast_a_saved_state)
+{
+    load("call4 _MediaOpen,DVD,name,0,0\n call3 _MediaIoctl,1,8,2\n poke size,4\n call3 _MediaIoctl,1,9,size\n"
+         "call1 _VidSync,2\n call3 _MediaIoctl,1,7,0\n keep r12\n call3 _MediaIoctl,1,13,0\n keep r13\n"
+         "call6 _MediaRead,1,AT_END,1,2,RAM,note\n await 1\n");
+    aries_run_cycles(subject->machine, FIELD_CYCLES / 2);
+    uint8_t *state;
+    size_t size;
+    aries_error error;
+    ck_assert(aries_save_state(subject->machine, &state, &size, &error));
+    ck_assert(aries_load(subject->machine, subject->machine->program, &error) &&
+              aries_load_state(subject->machine, state, size, &error));
+    free(state);
+    const uint32_t *r = caller_finish();
+    ck_assert(r[12] == 2 && r[13] == 2);
+    ck_assert_uint_eq(long_of_block(0, 0), 0x04040404);
+    ck_assert_msg(caller_long("notes", 0) == ERROR && long_of_block(1, 0) == 0, "the second block is past the end");
+}
+
 START_TEST(player_has_one_slot)
 {
     const uint32_t *r = run("call0 _DiskGetTotalSlots\n keep r12\n call3 _DiskChange,1,0,size\n keep r13\n"
@@ -183,6 +255,9 @@ Suite *test_suite(void)
     tcase_add_test(tests, read_into_nothing_faults_the_guest);
     tcase_add_test(tests, read_goes_on_after_a_saved_state);
     tcase_add_test(tests, flash_keeps_a_games_blocks_for_the_next_machine);
+    tcase_add_loop_test(tests, each_request_answers_for_a_disc_and_for_flash, 0, COUNT(requests));
+    tcase_add_test(tests, physical_place_is_stored_and_its_layer_returned);
+    tcase_add_test(tests, start_and_end_narrow_a_handle_and_outlast_a_saved_state);
     tcase_add_test(tests, player_has_one_slot);
     return suite;
 }
