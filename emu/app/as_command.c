@@ -48,7 +48,9 @@ static bool choose_format(const command_line *line, assembly *job)
                  : extension &&
                        (!strcasecmp(extension, each->extensions[0]) || !strcasecmp(extension, each->extensions[1])))
             job->format = each;
-    return job->format || message_fail("as: unknown format '%s'; use elf, coff, bin or m68k", name);
+    if (!job->format)
+        message_note("as: unknown format '%s'; use elf, coff, bin or m68k", name);
+    return job->format != NULL;
 }
 
 static bool spares(const assembly *job, const char *source)
@@ -64,12 +66,16 @@ static bool check_outputs(const command_line *line, assembly *job)
 {
     job->output = command_value(line, "output");
     job->listing_path = command_value(line, "listing");
-    if (!job->output)
-        return message_fail("as: name the output with -o FILE, or -o - for standard output");
+    if (!job->output) {
+        message_note("as: name the output with -o FILE, or -o - for standard output");
+        return false;
+    }
+    if (!choose_format(line, job))
+        return false;
     for (int i = 0; i < line->operand_count; i++)
-        if (strcmp(line->operands[i], "-") != 0 && !spares(job, line->operands[i]))
+        if (!spares(job, line->operands[i]))
             return false;
-    if (!choose_format(line, job) || !output_file_check_as(job->output, job->format->kind))
+    if (!output_file_check_as(job->output, job->format->kind))
         return false;
     if (job->format->write != image_write_dump && output_file_is_standard_output(job->output) && isatty(STDOUT_FILENO))
         return message_fail("as: a binary program will not be written to a terminal; name a file");

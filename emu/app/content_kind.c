@@ -15,6 +15,9 @@
 
 enum { HEAD_BYTES = 4096, ELF_AT_BYTE_ORDER = 5, ELF_BIG_ENDIAN = 2 };
 
+/* A raw CD image is called .bin, as raw code is. */
+static const uint8_t cd_sector_start[] = {0, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0};
+
 static const struct {
     const char *noun;
     const char *names; /* extensions, or whole names, with a space after each */
@@ -22,25 +25,28 @@ static const struct {
     const char *mark;  /* somewhere near its start */
     bool is_binary;
 } kinds[CONTENT_KINDS] = {
-    [CONTENT_UNDECLARED] = {"this output"},
-    [CONTENT_FREE_FORM] = {"this output"},
-    [CONTENT_TEXT] = {"text"},
+    [CONTENT_UNDECLARED] = {.noun = "this output"},
+    [CONTENT_FREE_FORM] = {.noun = "this output"},
+    [CONTENT_TEXT] = {.noun = "text"},
     [CONTENT_DATA] = {"other data", .is_binary = true},
-    [CONTENT_SOURCE] = {"source code", ".s .i .asm .inc .c .h .cc .cpp .hpp .ld .mk .sh .py makefile "},
-    [CONTENT_DOCUMENT] = {"a document", ".md .ini .cfg .toml .yml .yaml .pdf .odt .docx .jpg .jpeg .gif .tga .bmp "},
-    [CONTENT_DISC] = {"a disc or an archive", ".iso .img .udf .cue .zip .7z .gz .tar ", "PK\3\4", .is_binary = true},
-    [CONTENT_PROGRAM] = {"a program", ".cof .coff .elf .o .run .cd .bin .hex ", "// entry point: ", .is_binary = true},
-    [CONTENT_PICTURE] = {"a picture", ".png ", "\x89PNG", .is_binary = true},
-    [CONTENT_SOUND] = {"a sound file", ".wav ", "RIFF", .is_binary = true},
-    [CONTENT_FILM] = {"a video stream", ".y4m ", "YUV4MPEG2 ", .is_binary = true},
-    [CONTENT_STATE] = {"a saved state", ".state ", "ARIESTAT", .is_binary = true},
-    [CONTENT_FLASH] = {"a file of game saves", ".flash .srm ", "ARIESNVM", .is_binary = true},
-    [CONTENT_JSON] = {"JSON", ".json "},
-    [CONTENT_PAGE] = {"a web page", ".html .htm ", "<!DOCTYPE html>"},
-    [CONTENT_JUNIT] = {"test results", NULL, "<?xml", "<testsuite"},
-    [CONTENT_CALL_GRAPH] = {"a call graph", ".callgrind ", "# callgrind format"},
-    [CONTENT_LISTING] = {"a listing", ".lst ", "address   bytes "},
-    [CONTENT_INPUT_SCRIPT] = {"an input script", ".input ", "# To replay all of it"},
+    [CONTENT_SOURCE] = {"source code", .names = ".s .i .asm .inc .c .h .cc .cpp .hpp .ld .mk .sh .py makefile "},
+    [CONTENT_DOCUMENT] = {"a document",
+                          .names = ".md .ini .cfg .toml .yml .yaml .pdf .odt .docx .jpg .jpeg .gif .tga .bmp "},
+    [CONTENT_DISC] = {"a disc or an archive", .names = ".iso .img .udf .cue .zip .7z .gz .tar ", .start = "PK\3\4",
+                      .is_binary = true},
+    [CONTENT_PROGRAM] = {"a program", .names = ".cof .coff .elf .o .run .cd .bin .hex ",
+                         .start = "// entry point: ", .is_binary = true},
+    [CONTENT_PICTURE] = {"a picture", .names = ".png ", .start = "\x89PNG", .is_binary = true},
+    [CONTENT_SOUND] = {"a sound file", .names = ".wav ", .start = "RIFF", .is_binary = true},
+    [CONTENT_FILM] = {"a video stream", .names = ".y4m ", .start = "YUV4MPEG2 ", .is_binary = true},
+    [CONTENT_STATE] = {"a saved state", .names = ".state ", .start = "ARIESTAT", .is_binary = true},
+    [CONTENT_FLASH] = {"a file of game saves", .names = ".flash .srm ", .start = "ARIESNVM", .is_binary = true},
+    [CONTENT_JSON] = {"JSON", .names = ".json "},
+    [CONTENT_PAGE] = {"a web page", .names = ".html .htm ", .start = "<!DOCTYPE html>"},
+    [CONTENT_JUNIT] = {"test results", .start = "<?xml", .mark = "<testsuite"},
+    [CONTENT_CALL_GRAPH] = {"a call graph", .names = ".callgrind ", .start = "# callgrind format"},
+    [CONTENT_LISTING] = {"a listing", .names = ".lst ", .start = "address   bytes "},
+    [CONTENT_INPUT_SCRIPT] = {"an input script", .names = ".input ", .start = "# To replay all of it"},
 };
 
 const char *content_kind_noun(content_kind kind)
@@ -84,6 +90,8 @@ content_kind content_kind_of_bytes(const void *bytes, size_t size)
         if (kinds[kind].start && strncmp(head, kinds[kind].start, strlen(kinds[kind].start)) == 0 &&
             (!kinds[kind].mark || strstr(head, kinds[kind].mark)))
             return kind;
+    if (memcmp(head, cd_sector_start, sizeof cd_sector_start) == 0)
+        return CONTENT_DISC;
     if (!asm_is_text(bytes, size))
         return is_program((const uint8_t *)head, size) ? CONTENT_PROGRAM : CONTENT_DATA;
     return is_json(head) ? CONTENT_JSON : CONTENT_TEXT;
@@ -127,7 +135,8 @@ bool content_kind_may_replace(content_kind kind, const char *path, content_kind 
         return true;
     content_kind held = content_kind_of(path);
     if (kind == CONTENT_FREE_FORM) { /* an earlier one may begin like anything */
-        *other = kind_named(path, kinds[held].is_binary ? held : CONTENT_TEXT);
+        bool is_precious = held == CONTENT_DISC || held == CONTENT_STATE || held == CONTENT_FLASH;
+        *other = is_precious ? held : kind_named(path, kinds[held].is_binary ? held : CONTENT_TEXT);
         return has_no_format(*other) || *other == CONTENT_PROGRAM;
     }
     *other = has_no_format(held) ? kind_named(path, held) : held;

@@ -43,20 +43,6 @@ static void add_to_stream(run_film *film, aries_machine *machine)
     film->has_failed |= output_stream_has_failed(&film->stream);
 }
 
-void film_add_frame(run_film *film, aries_machine *machine)
-{
-    if (film->stream.file)
-        add_to_stream(film, machine);
-    if (film->folder) {
-        uint64_t frame = aries_get_report(machine)->frames;
-        char path[PATH_MAX];
-        snprintf(path, sizeof path, "%s/%0*" PRIu64 ".png", film->folder, NUMBER_DIGITS, frame);
-        film->has_failed |= !report_write_display(machine, path);
-        film->first = frame < film->first ? frame : film->first;
-        film->last = frame > film->last ? frame : film->last;
-    }
-}
-
 static int is_named_as_frame(const struct dirent *entry)
 {
     size_t digits = strspn(entry->d_name, "0123456789");
@@ -115,6 +101,22 @@ static bool set_old_frames_aside(const run_film *film, uint64_t start)
     if (moved)
         message_note("moved %d %s of an earlier run to %s", moved, moved == 1 ? "frame" : "frames", aside.text);
     return is_clear;
+}
+
+void film_add_frame(run_film *film, aries_machine *machine)
+{
+    if (film->stream.file)
+        add_to_stream(film, machine);
+    if (film->folder) {
+        uint64_t frame = aries_get_report(machine)->frames;
+        if (film->first <= film->last && (frame > film->last + 1 || frame < film->first)) /* a jump leaves a gap */
+            film->has_failed |= !set_old_frames_aside(film, 0);
+        char path[PATH_MAX];
+        snprintf(path, sizeof path, "%s/%0*" PRIu64 ".png", film->folder, NUMBER_DIGITS, frame);
+        film->has_failed |= !report_write_display(machine, path);
+        film->first = frame < film->first ? frame : film->first;
+        film->last = frame > film->last ? frame : film->last;
+    }
 }
 
 bool film_close(run_film *film, uint64_t start)

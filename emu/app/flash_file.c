@@ -60,14 +60,7 @@ static file_finding read_image(const char *path, bios_flash *image)
 static bool write_image(const char *path, const bios_flash *image)
 {
     static uint8_t bytes[ARIES_FLASH_BYTES];
-    output_stream stream;
-    if (!output_stream_open(&stream, path))
-        return false;
-    fwrite(bytes, 1, flash_encode(image, bytes), stream.file);
-    if (fflush(stream.file) == 0)
-        fsync(fileno(stream.file)); /* or a power cut could leave the new name with no contents */
-    output_stream_has_failed(&stream);
-    return output_stream_close(&stream);
+    return output_file_write_as(path, CONTENT_FLASH, bytes, flash_encode(image, bytes));
 }
 
 static path_buffer with_ending(const char *path, const char *ending)

@@ -246,7 +246,9 @@ bool output_stream_has_failed(output_stream *stream)
 
 bool output_stream_close(output_stream *stream)
 {
-    fflush(stream->file);
+    /* No run can make these again, and a power cut could leave the new name with no contents. */
+    if (fflush(stream->file) == 0 && (stream->kind == CONTENT_STATE || stream->kind == CONTENT_FLASH))
+        fsync(fileno(stream->file));
     bool has_failed = output_stream_has_failed(stream);
     bool replaces = stream->temporary.text[0];
     bool is_closed = fclose(stream->file) == 0;

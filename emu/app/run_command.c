@@ -86,7 +86,8 @@ static int guest_status(const program_runner *runner)
 {
     if (runner->stop == RUN_FAULT)
         return STATUS_FAULT;
-    return runner->stop == RUN_EXIT ? aries_exit_code(runner->machine) & EXIT_STATUS_MASK : STATUS_OK;
+    int code = runner->stop == RUN_EXIT ? aries_exit_code(runner->machine) : STATUS_OK;
+    return code == 0 || code & EXIT_STATUS_MASK ? code & EXIT_STATUS_MASK : STATUS_FAILED; /* 256 is no success */
 }
 
 /* Failures are said after the table, where the eye comes to rest. */

@@ -24,7 +24,8 @@ typedef struct program_runner {
     FILE *text; /* standard output, unless a file is to be written there */
 
     const char *first_state;           /* the file of the saved state that began the run, or NULL */
-    uint64_t first_frame, first_cycle; /* where it did so */
+    uint64_t first_identity;           /* of that state's program */
+    uint64_t first_frame, first_cycle; /* where it began the run */
     uint64_t frame_limit, cycle_limit; /* from reset, or ARIES_NO_LIMIT */
     uint64_t pause_cycle;              /* at which runner_run_frame returns early; 0 for none */
     void (*watch)(void *watcher);      /* called each time that it returns, or NULL */

@@ -5,6 +5,7 @@
 #include "emu/app/output_file.h"
 #include "emu/app/report.h"
 #include "emu/app/timing_range.h"
+#include "emu/observe.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -223,13 +224,29 @@ static bool load_machine(const session_plan *plan, program_runner *runner)
     return aries_load(runner->machine, runner->program, &error) || message_fail("%s", error.message);
 }
 
+/* A fault of a core other than the first may not have stopped the run yet. */
+static bool has_faulted(const aries_machine *machine)
+{
+    for (int mpe = 0; mpe < ARIES_CORES; mpe++)
+        if (machine->chip.cores[mpe].fault.cause != FAULT_NONE)
+            return true;
+    return machine->faulted;
+}
+
+/* Why the present state is no successor to the one that the run began with, or NULL. */
+static const char *break_with_first_state(const program_runner *runner)
+{
+    if (aries_program_identity(runner->program) != runner->first_identity)
+        return "went on with another program";
+    return has_faulted(runner->machine) ? "faulted" : NULL;
+}
+
 bool session_save_state(const program_runner *runner, const char *path)
 {
-    if (*aries_fault_message(runner->machine) && runner->first_state &&
-        output_file_replaces(path, runner->first_state)) {
-        message_note("%s is left as it was, since the run that started from it faulted; name another file to keep the "
-                     "state at the fault",
-                     path);
+    const char *reason = runner->first_state ? break_with_first_state(runner) : NULL;
+    if (reason && output_file_replaces(path, runner->first_state)) {
+        message_note("%s is left as it was, since the run that started from it %s; name another file for such a state",
+                     path, reason);
         return true;
     }
     uint8_t *bytes = NULL;
@@ -265,6 +282,7 @@ static bool resume(const command_line *line, program_runner *runner)
     runner->first_frame = runner->filmed_frames = report->frames;
     runner->first_cycle = report->cycles;
     runner->first_state = path;
+    runner->first_identity = aries_program_identity(runner->program);
     if (aries_run_frame(runner->machine, 0) == ARIES_STOP_FAULT) /* whatever the limits are */
         runner->stop = RUN_FAULT;
     const char *conflict = machine_setup_conflict(line, &runner->setup, runner->machine);

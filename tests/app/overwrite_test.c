@@ -108,7 +108,7 @@ START_TEST(an_option_that_takes_the_program_for_its_file_is_refused_before_the_r
 }
 END_TEST
 
-START_TEST(raw_code_replaces_raw_code_but_not_source)
+START_TEST(raw_code_replaces_raw_code_but_not_source_or_a_disc)
 {
     cli_write_text("text.s", ".data\n.ascii \"{\\\"a\"\n");
     for (int i = 0; i < 4; i++)
@@ -116,6 +116,8 @@ START_TEST(raw_code_replaces_raw_code_but_not_source)
     cli_file before = cli_read("text.s");
     ck_assert_int_eq(ARIES("as", "tiny.s", "--origin=0", "--format=bin", "-o", "text.s").status, BAD_INPUT);
     assert_unchanged("text.s", before);
+    cli_write("track.bin", "\0\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\0\0\2\0\1", 16);
+    ASSERT_MENTIONS(ARIES("as", "tiny.s", "--origin=0", "-o", "track.bin").err, "would overwrite a disc");
 }
 END_TEST
 
@@ -163,8 +165,8 @@ END_TEST
 static const char *const faults[] = {
     "mv_s #$70000000,r0\n st_s r1,(r0)\n nop",
     "mv_s #$70000000,r1\n mv_s #4,r2\n mv_s #0,r3\n call _FileWrite,1",
-    "mv_s #$20300000,r1\n mv_s #bad,r2\n mv_s #16,r3\n call _MPELoad,1\n mv_s #$20300000,r1\n call _MPERun,1\n"
-    "call _TimeToSleep,1\n jsr _BiosExit,nop\n.align.v\nbad: mv_s #$70000000,r0\n st_s r1,(r0)\n nop\n nop\n nop",
+    ("mv_s #$20300000,r1\n mv_s #bad,r2\n mv_s #16,r3\n call _MPELoad,1\n mv_s #$20300000,r1\n call _MPERun,1\n"
+     "call _TimeToSleep,1\n jsr _BiosExit,nop\n.align.v\nbad: mv_s #$70000000,r0\n st_s r1,(r0)\n nop\n nop\n nop"),
 };
 
 static void write_faulting_program(int fault)
@@ -182,6 +184,21 @@ START_TEST(a_faulted_run_leaves_the_state_that_it_started_from)
     ck_assert_int_eq(result.status, FAULT);
     cli_write_text("script", "continue\nsave-state good\n");
     ARIES("debug", "fault.s", "--load-state=good", "--script=script");
+    assert_unchanged("good", good);
+}
+END_TEST
+
+START_TEST(so_does_one_whose_limit_comes_just_after_a_fault_on_another_core)
+{
+    write_faulting_program(COUNT(faults) - 1);
+    json_int_t end = cli_integer(ARIES_REPORT(NULL, "fault.s"), "cycles");
+    ARIES("run", "fault.s", "--cycles=1", "--save-state=good");
+    cli_file good = cli_read("good");
+    cli_result result;
+    const json_t *report = ARIES_REPORT(&result, "fault.s", "--load-state=good", "--save-state=good",
+                                        guest_text("--cycles=%d", (int)end - 5000));
+    ck_assert_str_eq(cli_string(report, "stop"), "cycles");
+    ck_assert_int_eq(result.status, FAULT);
     assert_unchanged("good", good);
 }
 END_TEST
@@ -211,10 +228,11 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, a_users_source_and_notes_are_spared, 0, COUNT(writers));
     tcase_add_loop_test(tests, an_output_replaces_an_empty_file_and_its_own_kind_whatever_the_name, 0, COUNT(writers));
     tcase_add_test(tests, an_option_that_takes_the_program_for_its_file_is_refused_before_the_run);
-    tcase_add_test(tests, raw_code_replaces_raw_code_but_not_source);
+    tcase_add_test(tests, raw_code_replaces_raw_code_but_not_source_or_a_disc);
     tcase_add_loop_test(tests, a_file_that_the_guest_opens_is_spared, 0, COUNT(opened));
     tcase_add_test(tests, frames_of_a_longer_run_are_moved_aside);
     tcase_add_loop_test(tests, a_faulted_run_leaves_the_state_that_it_started_from, 0, COUNT(faults));
+    tcase_add_test(tests, so_does_one_whose_limit_comes_just_after_a_fault_on_another_core);
     tcase_add_loop_test(tests, a_state_saved_at_a_fault_resumes_as_that_fault, 0, COUNT(faults));
     return suite;
 }

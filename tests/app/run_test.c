@@ -87,6 +87,18 @@ START_TEST(the_guests_exit_code_is_passed_on)
 }
 END_TEST
 
+START_TEST(no_exit_code_but_zero_gives_the_status_zero)
+{
+    static const int codes[][2] = {{0, 0}, {256, 1}, {-65536, 1}, {-1, 255}, {260, 4}};
+    for (int i = 0; i < COUNT(codes); i++) {
+        char source[128];
+        snprintf(source, sizeof source, ".cache\n.origin $80010000\n mv_s #%d,r0\n jsr $800000f0,nop\n", codes[i][0]);
+        cli_write_text("exit.s", source);
+        ck_assert_int_eq(ARIES("run", "exit.s").status, codes[i][1]);
+    }
+}
+END_TEST
+
 START_TEST(mpe_chooses_the_bare_core)
 {
     const json_t *report = ARIES_REPORT(NULL, "cases/loops/call-100.cof", "--bare", "--mpe", "2");
@@ -209,6 +221,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, two_runs_give_the_same_report_apart_from_host, 0, COUNT(repeated_programs));
     tcase_add_loop_test(tests, the_nearer_limit_stops_the_run, 0, COUNT(limits));
     tcase_add_test(tests, the_guests_exit_code_is_passed_on);
+    tcase_add_test(tests, no_exit_code_but_zero_gives_the_status_zero);
     tcase_add_test(tests, mpe_chooses_the_bare_core);
     tcase_add_test(tests, root_takes_the_place_of_the_programs_folder);
     tcase_add_loop_test(tests, a_signal_quits_with_the_table_and_the_report, 0, COUNT(stop_signals));

@@ -475,6 +475,39 @@ START_TEST(a_dropped_program_runs_fresh_in_its_folder_and_a_bad_one_changes_noth
 }
 END_TEST
 
+static void drop_and_quit(int turn)
+{
+    if (turn == 0)
+        drop("builtin:orbit"), tap(SDL_SCANCODE_ESCAPE);
+}
+
+START_TEST(a_dropped_program_does_not_take_the_first_ones_state)
+{
+    ARIES_REPORT(NULL, "pads.s", "--frames", "1", "--save-state", "mine");
+    play("pads.s", "load-state", "mine", drop_and_quit);
+    ck_assert(session_save_state(&runner, "mine"));
+    ASSERT_MENTIONS(messages(), "mine is left as it was");
+    ck_assert_int_eq(cli_integer(ARIES_REPORT(NULL, "pads.s", "--frames", "1", "--load-state", "mine"), "frames"), 2);
+}
+END_TEST
+
+static void run_load_and_run(int turn)
+{
+    if (turn == 1)
+        tap(SDL_SCANCODE_F7);
+    if (turn == 2)
+        tap(SDL_SCANCODE_ESCAPE);
+}
+
+START_TEST(no_old_frame_stays_in_the_gap_that_a_loaded_state_leaves_in_a_film)
+{
+    ARIES_REPORT(NULL, "pads.s", "--frames", "3", "--save-state", "pads.s.state", "--dump-frames", "film");
+    play("pads.s", "dump-frames", "film", run_load_and_run);
+    ck_assert(access("film/000001.png", F_OK) == 0 && access("film/000004.png", F_OK) == 0);
+    ck_assert(cli_count_files("film") == 3 && cli_count_files("film/earlier-1") == 2);
+}
+END_TEST
+
 static void take_two_screenshots(int turn)
 {
     if (turn == 0)
@@ -613,6 +646,8 @@ Suite *test_suite(void)
     tcase_add_loop_test(playing, overscan_takes_a_twentieth_from_each_edge, 0, 2);
     tcase_add_test(playing, game_saves_outlast_a_reset_an_older_state_and_a_new_program);
     tcase_add_test(playing, a_dropped_program_runs_fresh_in_its_folder_and_a_bad_one_changes_nothing);
+    tcase_add_test(playing, a_dropped_program_does_not_take_the_first_ones_state);
+    tcase_add_test(playing, no_old_frame_stays_in_the_gap_that_a_loaded_state_leaves_in_a_film);
     tcase_add_test(playing, the_screenshot_key_never_overwrites);
     tcase_add_test(playing, escape_leaves_the_help_then_the_full_screen_then_the_run);
 
