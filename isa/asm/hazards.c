@@ -1,6 +1,6 @@
 /*
  * Code that can be encoded but does not work (Architecture manual, p. 19): conflicts within a packet, and with the
- * second cycle of the packet before it. Only straight-line code is followed, not the path of a taken branch.
+ * second cycle of the packet before it. That is the line above, or the last delay slot of a branch to a known address.
  */
 #include "isa/asm/state.h"
 #include "isa/names.h"
@@ -96,19 +96,35 @@ static void check_packet(assembler *as, void *subject)
     }
 }
 
-static void check_succession(assembler *as, const packet_effects *before, const packet_effects *after)
+/* The words for each hazard between two packets, as they are said of one or the other. */
+typedef struct {
+    const char *read, *written, *port;
+} succession_complaints;
+
+static const succession_complaints AT_SECOND_PACKET = {
+    "is read before the load or multiply in the previous packet has finished",
+    "is written in the same cycle by the load or multiply in the previous packet",
+    "needs the same write port in the same cycle",
+};
+
+static const succession_complaints AT_DELAY_SLOT = {
+    "is read at the branch's target before the load or multiply in this delay slot has finished",
+    "is written at the branch's target in the same cycle as by the load or multiply in this delay slot",
+    "at the branch's target needs the same write port as this delay slot, in the same cycle",
+};
+
+static void check_succession(assembler *as, const packet_effects *before, const packet_effects *after,
+                             const succession_complaints *complaints)
 {
-    if (!report_overlap(as, WARNING, before->late_writes, after->packet.reads,
-                        "is read before the load or multiply in the previous packet has finished"))
-        report_overlap(as, WARNING, before->late_writes, after->early_writes,
-                       "is written in the same cycle by the load or multiply in the previous packet");
+    if (!report_overlap(as, WARNING, before->late_writes, after->packet.reads, complaints->read))
+        report_overlap(as, WARNING, before->late_writes, after->early_writes, complaints->written);
     for (int unit = 0; unit < ISA_UNIT_COUNT; unit++) {
         const isa_form *first = form_in(before, unit);
         const isa_form *second = form_in(after, unit);
         if (first && second && first->two_cycles && !second->two_cycles &&
             after->packet.unit[unit].dest.kind != ISA_ABSENT)
             report(as, WARNING, unit == ISA_MEM ? "a move after a load" : "addm or subm after a multiply",
-                   "needs the same write port in the same cycle");
+                   complaints->port);
     }
 }
 
@@ -126,13 +142,59 @@ bool asm_falls_through(const asm_segment *segment, size_t item, bool by_return)
            !(item >= ASM_DELAY_SLOTS && leaves(&items[item - ASM_DELAY_SLOTS], true, by_return));
 }
 
+static bool is_sound_packet(const asm_item *item)
+{
+    return item->kind == ITEM_PACKET && !item->packet->is_broken;
+}
+
+static const asm_packet *packet_in(const asm_segment *segment, uint32_t address)
+{
+    size_t low = 0;
+    for (size_t high = segment->item_count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (segment->items[middle].address <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    const asm_item *item = low > 0 ? &segment->items[low - 1] : NULL;
+    return item && item->address == address && is_sound_packet(item) ? item->packet : NULL;
+}
+
+/* Which other overlay is loaded at an address is not known. */
+static const asm_packet *packet_at(const assembler *as, const asm_segment *from, uint32_t address)
+{
+    if (address - from->address < from->size)
+        return packet_in(from, address);
+    for (const asm_segment *segment = as->segments; segment; segment = segment->next)
+        if (!segment->is_overlay && address - segment->address < segment->size)
+            return packet_in(segment, address);
+    return NULL;
+}
+
+/* Where control can go after the item, if that is the last delay slot of a branch; or NULL. */
+static const asm_packet *target_after(const assembler *as, const asm_segment *segment, size_t slot)
+{
+    const asm_item *branch = slot >= ASM_DELAY_SLOTS ? &segment->items[slot - ASM_DELAY_SLOTS] : NULL;
+    if (!branch || !is_sound_packet(branch) || !is_sound_packet(branch + 1) || !branch->packet->has_delay_slots)
+        return NULL;
+    /* A branch in a delay slot of one that is taken is ignored. */
+    for (size_t back = ASM_DELAY_SLOTS + 1; back <= 2 * ASM_DELAY_SLOTS && back <= slot; back++)
+        if (leaves(&segment->items[slot - back], true, false))
+            return NULL;
+    isa_instruction jump = effects_of(branch->packet).packet.unit[ISA_ECU];
+    if (jump.a.kind != ISA_CONSTANT)
+        return NULL;
+    return packet_at(as, segment, jump.a.value + (jump.operation == ISA_OP_BRA ? branch->address : 0));
+}
+
 void asm_check_hazards(assembler *as, const asm_segment *segment)
 {
     packet_effects before = {0};
     bool follows = false;
     for (size_t i = 0; i < segment->item_count; i++) {
         const asm_item *item = &segment->items[i];
-        if (item->kind != ITEM_PACKET || item->packet->is_broken) {
+        if (!is_sound_packet(item)) {
             follows = follows && (item->kind == ITEM_ALIGN || item->kind == ITEM_NOPS);
             continue;
         }
@@ -140,7 +202,12 @@ void asm_check_hazards(assembler *as, const asm_segment *segment)
         packet_effects effects = effects_of(item->packet);
         asm_try(as, check_packet, &effects);
         if (follows && !item->packet->follows_error)
-            check_succession(as, &before, &effects);
+            check_succession(as, &before, &effects, &AT_SECOND_PACKET);
+        const asm_packet *target = as->has_gaps ? NULL : target_after(as, segment, i);
+        if (target) {
+            packet_effects at_target = effects_of(target);
+            check_succession(as, &effects, &at_target, &AT_DELAY_SLOT);
+        }
         before = effects;
         follows = asm_falls_through(segment, i, false);
     }

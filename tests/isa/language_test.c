@@ -65,6 +65,7 @@ static const struct {
     /* What the manual allows and the vendor's assembler does not */
     {"sat #32,r1,r2\nrot >>r1,r2,r3\nsubwc r1,>>#1,r2", "9822b87f 9841b7a3 9822bda1"},
     /* Hazards that are not */
+    {"a: add r2,r3\nbra a\nld_s (r1),r2\nnop", "0043 efff c822 8100"},
     {".nowarnings\nld_s (r1),r2\nadd r2,r3\n.warnings", "c822 0043"},
     {"pop v1\npop v2\nld_s (r1),r8", "e044 e048 c828"},
     {"{ ld_s (r1),r2\nrts nop }\nadd r2,r3", "4822f231 0043"},
@@ -87,6 +88,10 @@ static const struct {
     {"a: nop\na: nop", 2, "already defined, at t.s:1"},
     {"a: nop\na = 1", 2, "already defined"},
     {"a: `x: nop\nb: bra `x", 2, "'`x' is not defined"},
+    {"a: add r2,r3\nbra ne,a\nnop\nld_s (r1),r2\nnop", 4, "r2 is read at the branch's target"},
+    {"jsr a\nnop\nmul r1,r2\nnop\n.segment far\n.origin $80010000\na: mv_s #1,r2", 3,
+     "r2 is written at the branch's target"},
+    {"jmp a\nnop\nld_s (r1),r2\n.align 16\na: mv_s r4,r5", 3, "a move after a load at the branch's target"},
     {"rx = 1", 1, "the name of a register"},
     {"a = b\nb = a\n.dc.s a", 1, "defined by itself"},
     {"add r1,", 1, "before the end of the line"},

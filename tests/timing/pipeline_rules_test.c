@@ -11,7 +11,8 @@ START_TEST(a_packet_of_any_size_takes_one_cycle_whatever_it_loads)
 {
     static const char largest[] = "{ add #1,r0\n mul r2,r3\n ld_v (r8),v3\n addr #1<<16,rx\n dec rc0\n dec rc1\n"
                                   "bra c1ne,first }\n";
-    aries_core_report core = timed_core("first: mv_s #DATA_RAM,r8\n%s nop\n%s st_v v4,(r8)", largest, largest);
+    aries_core_report core = timed_core(
+        ".nowarnings ; the branch is never taken\nfirst: mv_s #DATA_RAM,r8\n%s nop\n%s st_v v4,(r8)", largest, largest);
     ck_assert_uint_eq(core.cycles, timed_core("nop\n nop\n nop\n nop\n nop").cycles);
     ck_assert_uint_ge(core.instructions, 2 * 6);
 }
