@@ -10,7 +10,7 @@
 
 enum { MOST_TRACKS = 99, AUDIO_SECTOR_BYTES = 2352, GRAPHICS_SECTOR_BYTES = 2448, FRAMES_A_SECOND = 75 };
 
-static const char blanks[] = " \t", line_ends[] = "\r\n";
+static const char blanks[] = " \t", line_ends[] = "\r\n", digits[] = "0123456789";
 
 typedef struct {
     const char *file;
@@ -29,10 +29,10 @@ typedef struct {
     cue_track *indexed;
 } cue_sheet;
 
-/* The caller frees the text. */
+/* As much as a sheet may be. The caller frees the text. */
 static char *read_text(byte_source *source, isa_error *error)
 {
-    size_t size = (size_t)source->size;
+    size_t size = source_bytes_at(source, 0, CUE_MOST_BYTES);
     size_t room = 2 * size;
     char *text = calloc(room + size + sizeof "\xff\xfe", 1);
     if (!text) {
@@ -68,15 +68,11 @@ static char *after_keyword(char *text, const char *keyword)
 }
 
 /* Assembly source starts with one of these words only to define it. */
-static bool starts_as_sheet(char *text)
+static bool is_first_statement(char *line)
 {
     static const char *const keywords[] = {"FILE",  "REM",       "CATALOG",    "CDTEXTFILE",
                                            "TITLE", "PERFORMER", "SONGWRITER", "TRACK"};
-    char *rest = NULL;
-    char *line = strtok_r(text, line_ends, &rest);
-    while (line && strchr(";/#", line[strspn(line, blanks)]))
-        line = strtok_r(NULL, line_ends, &rest);
-    for (size_t i = 0; line && i < sizeof keywords / sizeof *keywords; i++) {
+    for (size_t i = 0; i < sizeof keywords / sizeof *keywords; i++) {
         const char *operand = after_keyword(line, keywords[i]);
         if (operand && *operand != '=' && *operand != ':')
             return true;
@@ -84,15 +80,30 @@ static bool starts_as_sheet(char *text)
     return false;
 }
 
+/* A batch file or a note may start as a sheet does, so it has to name a file or a track too. */
+static bool reads_as_sheet(char *text)
+{
+    char *rest = NULL;
+    char *line = strtok_r(text, line_ends, &rest);
+    while (line && strchr(";/#", line[strspn(line, blanks)]))
+        line = strtok_r(NULL, line_ends, &rest);
+    if (!line || !is_first_statement(line))
+        return false;
+    for (; line; line = strtok_r(NULL, line_ends, &rest)) {
+        const char *file = after_keyword(line, "FILE");
+        const char *track = after_keyword(line, "TRACK");
+        if ((file && *file == '"') || (track && strspn(track, digits) > 0))
+            return true;
+    }
+    return false;
+}
+
 bool cue_is_sheet(byte_source *source, bool *is_sheet, isa_error *error)
 {
-    *is_sheet = false;
-    if (source->size > CUE_MOST_BYTES)
-        return true;
     char *text = read_text(source, error);
     if (!text)
         return false;
-    *is_sheet = starts_as_sheet(text);
+    *is_sheet = reads_as_sheet(text);
     free(text);
     return true;
 }
@@ -125,7 +136,7 @@ static bool parse_file(cue_sheet *sheet, char *operands)
 
 static bool parse_track(cue_sheet *sheet, char *operands)
 {
-    char *type = operands + strspn(operands, "0123456789");
+    char *type = operands + strspn(operands, digits);
     type += strspn(type, blanks);
     if (type == operands || !*type || !sheet->file || sheet->track_count == MOST_TRACKS)
         return false;
@@ -145,8 +156,8 @@ static bool parse_index(cue_sheet *sheet, char *operands)
     uint64_t numbers[4]; /* the index, minutes, seconds and frames */
     for (int i = 0; i < 4; i++) {
         operands += strspn(operands, i < 2 ? blanks : ":");
-        size_t digits = strspn(operands, "0123456789");
-        if (digits == 0 || digits > 3)
+        size_t length = strspn(operands, digits);
+        if (length == 0 || length > 3)
             return false;
         numbers[i] = strtoul(operands, &operands, 10);
     }
@@ -266,7 +277,9 @@ static byte_source *find_image(const cue_sheet *sheet, const sheet_folder *folde
 byte_source *cue_open_track(byte_source *sheet, const char *name, cue_opener *open, void *context, isa_error *error)
 {
     cue_sheet parsed = {0};
-    char *text = read_text(sheet, error);
+    bool is_small = sheet->size <= CUE_MOST_BYTES ||
+                    isa_fail(error, "too large: the limit on a cue sheet is %d KB", CUE_MOST_BYTES >> 10);
+    char *text = is_small ? read_text(sheet, error) : NULL;
     source_free(sheet);
     byte_source *image =
         text && parse(&parsed, text, error) ? find_image(&parsed, &(sheet_folder){name, open, context}, error) : NULL;

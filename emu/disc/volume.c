@@ -128,19 +128,20 @@ static bool is_folder_entry(const volume_entry *entry)
 static void drop_namesakes(disc_volume *volume)
 {
     bool keeps_last = identify_is_archive(volume->kind);
-    size_t count = volume->count > 0;
-    for (size_t i = 1; i < volume->count; i++) {
-        const volume_entry *entry = &volume->entries[i];
-        volume_entry *before = &volume->entries[count - 1];
-        if (strcmp(before->path, entry->path) != 0) {
-            volume->entries[count++] = *entry;
-            continue;
-        }
-        if (!is_folder_entry(entry))
-            volume_remark(volume, "two files have the same name, %s; the %s one is used", entry->path,
+    size_t count = 0;
+    for (size_t first = 0, end; first < volume->count; first = end) {
+        const volume_entry *group = &volume->entries[first];
+        end = first + 1;
+        while (end < volume->count && strcmp(group->path, volume->entries[end].path) == 0)
+            end++;
+        if (end > first + 1 && !is_folder_entry(group))
+            volume_remark(volume, "two files have the same name, %s; the %s one is used", group->path,
                           keeps_last ? "later" : "earlier");
-        free(keeps_last ? before->path : entry->path);
-        *before = keeps_last ? *entry : *before;
+        size_t kept = keeps_last ? end - 1 : first;
+        for (size_t i = first; i < end; i++)
+            if (i != kept)
+                free(volume->entries[i].path);
+        volume->entries[count++] = volume->entries[kept];
     }
     volume->count = count;
 }

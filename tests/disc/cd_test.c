@@ -1,4 +1,5 @@
 /* Raw CD images, cue sheets, and the corners of ISO 9660. */
+#include "emu/disc/cue.h"
 #include "emu/disc/volume.h"
 #include "tests/disc/containers.h"
 
@@ -198,6 +199,21 @@ START_TEST(no_output_replaces_the_image_that_a_sheet_names)
     ASSERT_MENTIONS(result.err, "would overwrite the program's disc image");
 }
 
+START_TEST(sheet_has_a_limit)
+{
+    cli_write_text("long.cue", "FILE \"game.bin\" BINARY\n" TRACK);
+    ck_assert_int_eq(truncate("long.cue", CUE_MOST_BYTES + 1), 0);
+    containers_assert_refused("long.cue", "the limit on a cue sheet is 64 KB");
+}
+
+START_TEST(batch_file_or_note_is_no_sheet)
+{
+    TOOL("zip", "-qr", "rip/game.zip", "disc");
+    cli_write_text("rip/build.bat", "REM builds it\r\nmake\r\n");
+    cli_write_text("rip/readme.txt", "File list\nTrack your scores\n");
+    containers_assert_reads_its_data(RUN("rip"));
+}
+
 START_TEST(source_may_start_with_a_sheets_word)
 {
     cli_write_text("main.s", "; FILE \"a\"\ntitle = 1\nfile: halt\n");
@@ -285,6 +301,8 @@ Suite *test_suite(void)
     tcase_add_test(tests, image_may_start_with_its_pregap);
     tcase_add_loop_test(tests, bad_sheet_is_refused_as_a_sheet, 0, COUNT(bad_sheets));
     tcase_add_test(tests, no_output_replaces_the_image_that_a_sheet_names);
+    tcase_add_test(tests, sheet_has_a_limit);
+    tcase_add_test(tests, batch_file_or_note_is_no_sheet);
     tcase_add_test(tests, source_may_start_with_a_sheets_word);
     tcase_add_test(tests, files_that_start_at_one_sector_keep_their_own_sizes);
     tcase_add_test(tests, file_may_lie_before_its_folder);
