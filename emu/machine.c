@@ -40,6 +40,7 @@ void aries_destroy(aries_machine *machine)
     image_free(&machine->small_mini_bios);
     fast_destroy(machine->fast);
     free(machine->buffer_pixels);
+    free(machine->room_to_load);
     free(machine);
 }
 

@@ -34,7 +34,9 @@ struct aries_machine {
     /* The host's. */
     program_image firmware, small_mini_bios;
     mpe_stepper stepper;
-    fast_engine *fast; /* made when it is first needed */
+    fast_engine *fast;                 /* made when it is first needed */
+    struct loaded_state *room_to_load; /* or NULL */
+    uint64_t loaded_states;
     notice_log notices;
     bool faulted;
     aries_error fault;

@@ -19,7 +19,7 @@
 #include <xxhash.h>
 #include <zstd.h>
 
-enum { NUMBER_BYTES = 8, NAME_BYTES = 64, MOST_FIELD_BYTES = 32 << 20 };
+enum { NUMBER_BYTES = 8, NAME_BYTES = 64, MOST_FIELD_BYTES = 32 << 20, LOADS_BEFORE_KEEPING_ROOM = 3 };
 enum {
     AT_VERSION = 8,
     AT_PROGRAM = 16,
@@ -208,12 +208,13 @@ static bool check_header(const aries_program *program, const uint8_t *file, size
 }
 
 /* All that a state holds, kept apart from the machine until it is known to be sound. */
-typedef struct {
+typedef struct loaded_state {
     aries_chip chip;
     bios_state bios;
     bios_layout layout;
     chip_options options;
     aries_error fault; /* empty if there was none */
+    uint8_t unpacked[MOST_FIELD_BYTES];
 } loaded_state;
 
 static void read_fault(field_stream *stream, aries_error *fault)
@@ -230,9 +231,7 @@ static void read_fault(field_stream *stream, aries_error *fault)
 
 static bool read_fields(const uint8_t *file, size_t size, loaded_state *state, aries_error *error)
 {
-    field_stream stream = {.bytes = malloc(MOST_FIELD_BYTES)};
-    if (!stream.bytes)
-        return machine_fail(error, "out of memory for the state");
+    field_stream stream = {.bytes = state->unpacked};
     state_walk walk = {
         .visit = read_field,
         .context = &stream,
@@ -252,8 +251,22 @@ static bool read_fields(const uint8_t *file, size_t size, loaded_state *state, a
         read_fault(&stream, &state->fault);
     }
     state_require(&walk, stream.at == stream.size, "it has bytes after its last field");
-    free(stream.bytes);
     return !walk.flaw || machine_fail(error, "damaged: %s", walk.flaw);
+}
+
+static loaded_state *take_room_to_load(aries_machine *machine)
+{
+    loaded_state *state = machine->room_to_load;
+    return state ? memset(state, 0, offsetof(loaded_state, unpacked)) : calloc(1, sizeof *state);
+}
+
+/* Fresh memory costs more than the load does, so a machine that goes back again and again keeps it. */
+static void leave_room_to_load(aries_machine *machine, loaded_state *state)
+{
+    if (++machine->loaded_states >= LOADS_BEFORE_KEEPING_ROOM)
+        machine->room_to_load = state;
+    if (state != machine->room_to_load)
+        free(state);
 }
 
 bool aries_load_state(aries_machine *machine, const uint8_t *bytes, size_t size, aries_error *error)
@@ -262,7 +275,7 @@ bool aries_load_state(aries_machine *machine, const uint8_t *bytes, size_t size,
         return machine_fail(error, "no program is loaded");
     if (!check_header(machine->program, bytes, size, error))
         return false;
-    loaded_state *state = calloc(1, sizeof *state);
+    loaded_state *state = take_room_to_load(machine);
     if (!state)
         return machine_fail(error, "out of memory for the state");
     state->layout = machine->layout;
@@ -279,6 +292,6 @@ bool aries_load_state(aries_machine *machine, const uint8_t *bytes, size_t size,
         machine->fault = state->fault;
         machine->faulted = state->fault.message[0];
     }
-    free(state);
+    leave_room_to_load(machine, state);
     return is_sound;
 }

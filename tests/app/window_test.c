@@ -85,6 +85,7 @@ static void tap(SDL_Scancode key)
 
 static void drop(const char *path)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): the window frees it */
     ck_assert_int_eq(SDL_PushEvent(&(SDL_Event){.drop = {.type = SDL_DROPFILE, .file = SDL_strdup(path)}}), 1);
 }
 
