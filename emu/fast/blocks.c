@@ -2,6 +2,10 @@
 #include "emu/fast/assist.h"
 #include "emu/fast/interpret.h"
 #include "emu/fast/runner.h"
+#include "emu/mpe/waiting.h"
+
+/* With less time than this before an examination is due, a run goes on past it and looks at each jump back. */
+enum { SHORTEST_RUN_TO_ALARM = 2 * BLOCK_MOST_CYCLES };
 
 static bool results_may_land_early(const fast_runner *runner)
 {
@@ -59,13 +63,20 @@ static void leave_by(fast_runner *runner, const fast_exit *exit)
         fetch_from_next_pc(runner, 2U - exit->delay_slots);
 }
 
-/* Returns whether it was a turn of waiting. */
+static void choose_jumps_to_see(fast_runner *runner)
+{
+    bool sees_all = runner->run.passes_alarm || waiting_watch(runner->core)->count;
+    runner->frame.enough_looks = sees_all ? UINT32_MAX : KNOWN_ENOUGH_LOOKS;
+}
+
+/* Returns whether it was an iteration of a plain poll. */
 static bool end_turn(fast_runner *runner)
 {
     mpe_core *core = runner->core;
     checkpoint_save_polling(&runner->checkpoint, core);
-    return polling_jump_back(&core->polling, &core->recent, core->execute.pc, core->clock + runner->frame.position,
-                             core->r);
+    bool waited = waiting_jump_back(core, core->execute.pc, runner->frame.position, frame_instructions(&runner->frame));
+    choose_jumps_to_see(runner);
+    return waited;
 }
 
 static void review_line(fast_runner *runner, const fast_exit *exit)
@@ -117,6 +128,8 @@ static bool run_from(fast_runner *runner, const fast_block *block)
         leave_by(runner, exit);
         if (exit->reason == EXIT_TURN)
             waited = end_turn(runner);
+        if (runner->core->polling.agenda.is_running)
+            break;
         if (exit->is_simple_poll && !run->is_replay && run->latest_stall + exit->cycles <= runner->frame.position) {
             run->period = parking_period_of(exit);
             break;
@@ -135,7 +148,10 @@ uint32_t runner_run_blocks(fast_runner *runner, uint32_t limit)
 {
     fast_frame *frame = &runner->frame;
     runner_run *run = &runner->run;
-    frame->limit = limit;
+    int64_t to_alarm = waiting_cycles_to_alarm(runner->core);
+    run->passes_alarm = to_alarm < limit && to_alarm < SHORTEST_RUN_TO_ALARM;
+    frame->limit = run->passes_alarm ? limit : (uint32_t)dma_earlier(limit, (uint64_t)to_alarm);
+    choose_jumps_to_see(runner);
     frame->kept = frame->tally = run->period.cycles = run->words_read = 0;
     run->read_before_last = run->latest_read = run->latest_stall = 0;
     run->has_set_masks = run->met_obstacle = run->waits_for_status = false;

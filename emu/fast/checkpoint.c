@@ -32,7 +32,10 @@ void checkpoint_save_polling(core_checkpoint *checkpoint, const mpe_core *core)
         return;
     checkpoint->has_polling = true;
     checkpoint->waiting = core->polling.waiting;
+    checkpoint->stalls_waited = core->polling.stalls_waited;
+    checkpoint->agenda = core->polling.agenda;
     polling_copy_nest(&checkpoint->nest, &core->polling.nests[core->polling.level]);
+    watch_copy(&checkpoint->watch, &core->polling.watches[core->polling.level]);
 }
 
 static void undo_stores(fast_frame *frame)
@@ -62,6 +65,9 @@ void checkpoint_restore(const core_checkpoint *checkpoint, fast_frame *frame, co
         cache->tags[checkpoint->dirtied[i]] &= (uint8_t)~TAG_DIRTY;
     if (checkpoint->has_polling) {
         core->polling.waiting = checkpoint->waiting;
+        core->polling.stalls_waited = checkpoint->stalls_waited;
+        core->polling.agenda = checkpoint->agenda;
         polling_copy_nest(&core->polling.nests[core->polling.level], &checkpoint->nest);
+        watch_copy(&core->polling.watches[core->polling.level], &checkpoint->watch);
     }
 }

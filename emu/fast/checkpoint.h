@@ -17,8 +17,10 @@ typedef struct {
 
     /* These are saved only as they are changed. */
     bool has_polling;
-    uint64_t waiting;
+    uint64_t waiting, stalls_waited;
+    polling_agenda agenda;
     polling_nest nest;
+    loop_watch watch;
     uint32_t dirtied_count;
     uint16_t dirtied[MPE_MOST_TAG_BYTES / 4]; /* offsets of tags' flags */
 } core_checkpoint;

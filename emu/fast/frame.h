@@ -58,6 +58,7 @@ typedef struct {
     uint32_t tally;
     uint32_t next_pc;
     uint32_t ram_bytes;
+    uint32_t enough_looks; /* a jump back to a head that has had fewer leaves the block, for waiting_jump_back */
     frame_window window;
     mpe_core *core;
     uint32_t late[MPE_MOST_LATE_WRITES];
@@ -77,6 +78,12 @@ static inline void frame_clear_trace(fast_frame *frame)
 {
     memset(frame->trace, 0, frame->position * sizeof *frame->trace);
     frame->position = 0;
+}
+
+/* The instructions of the run so far, which the core has yet to count. */
+static inline uint32_t frame_instructions(const fast_frame *frame)
+{
+    return frame->tally % FRAME_TALLY_STALL;
 }
 
 static inline void frame_add_tally(mpe_core *core, uint32_t tally, uint64_t times)

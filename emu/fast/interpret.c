@@ -78,6 +78,7 @@ static const ir_node *run_path(fast_frame *frame, const ir_program *program)
         case IR_CONSTANT_LANES: memcpy(&result->lanes, program->pool + node->k, sizeof result->lanes); break;
         case IR_COUNT_DOWN: result->scalar = SCALAR(a) - (SCALAR(a) != 0); break;
         case IR_FIELD: memcpy(&result->scalar, (uint8_t *)frame + node->k, sizeof result->scalar); break;
+        case IR_LOOKS: result->scalar = core->polling.known.looks[SCALAR(a)]; break;
         case IR_OBSTACLE: result->scalar = obstacle(frame, SCALAR(a)); break;
         case IR_GET: result->scalar = core->r[node->k]; break;
         case IR_GET_LANES: memcpy(&result->lanes, core->r + node->k, sizeof result->lanes); break;

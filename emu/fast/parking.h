@@ -14,7 +14,10 @@ typedef struct {
     uint32_t intctl, data_way;
     uint64_t waiting, data_stalls;
     uint32_t r[ISA_ZERO];
+    uint64_t alarm;
+    watch_time time;
     polling_nest nest;
+    loop_watch watch;
 } parking_sample;
 
 /* What one time round adds to the counters. */

@@ -209,6 +209,22 @@ static bool is_simple_poll(const translation *work)
            !(path->effects.inputs & path->effects.outputs) && !path->effects.work;
 }
 
+/* Whether a jump back to `head` needs more of waiting_jump_back than a new stretch. The slot is known_slot's. */
+static ir_ref may_be_waiting(translation *work, ir_ref head)
+{
+    const block_path *path = work->path;
+    ir_builder *ir = work->ir;
+    ir_ref slot = ir_apply(ir, ISA_AND, ir_apply(ir, ISA_RIGHT, head, ir_constant(ir, 1), 0),
+                           ir_constant(ir, KNOWN_HEAD_SLOTS - 1), 0);
+    ir_ref looks = ir_add(ir, (ir_node){.operation = IR_LOOKS, .a = slot});
+    if (!path->has_stored) { /* without work, it counts as having had no looks */
+        uint32_t steps = ir_pool(ir, &path->effects.work, sizeof path->effects.work);
+        looks = ir_apply(ir, ISA_MULTIPLY, looks, ir_add(ir, (ir_node){.operation = IR_WORK, .k = steps}), 0);
+    }
+    ir_ref enough = ir_add(ir, (ir_node){.operation = IR_FIELD, .k = offsetof(fast_frame, enough_looks)});
+    return ir_apply(ir, ISA_BELOW, looks, enough, 0);
+}
+
 static void go_to_next_block(translation *work, ir_ref pc)
 {
     const block_path *path = work->path;
@@ -248,16 +264,13 @@ void path_link(translation *work)
         path_exit(work, EXIT_TURN)->is_simple_poll = true;
         return;
     }
-    if (path->has_turned && !path->has_stored) {
-        uint32_t steps = ir_pool(ir, &path->effects.work, sizeof path->effects.work);
-        ir_ref work_done = ir_add(ir, (ir_node){.operation = IR_WORK, .k = steps});
-        path_exit_if(work, ir_apply(ir, ISA_EQUAL, work_done, ir_constant(ir, 0), 0), EXIT_TURN);
-    }
+    ir_ref pc = path->computed_target ? path->computed_target : ir_constant(ir, path->execute.stage.pc);
+    if (path->has_turned)
+        path_exit_if(work, may_be_waiting(work, pc), EXIT_TURN);
     path_land(work, &path->late);
     note_length(work);
     add_effect(work, IR_TALLY, 0, path->tally);
     add_effect(work, IR_ADVANCE, 0, path->kept << 16 | path->cycles);
-    ir_ref pc = path->computed_target ? path->computed_target : ir_constant(ir, path->execute.stage.pc);
     if (can_loop(work))
         loop(work, pc);
     else

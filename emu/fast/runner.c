@@ -79,6 +79,7 @@ static bool needs_the_stepper(const fast_runner *runner)
 {
     const mpe_core *core = runner->core;
     return core->delay_slots || core->bad_access_delay || core->clock < core->held_until ||
+           core->polling.agenda.is_running ||
            core->mpectl & (MPECTL_SINGLE_STEP | MPECTL_READ_BREAK | MPECTL_WRITE_BREAK) ||
            (mpe_enabled_interrupts(core) && mpe_interrupt_level(core)) || runner->tick < core->iram_busy_until ||
            runner->tick < runner->lockstep_until;

@@ -28,6 +28,7 @@ typedef struct {
     uint32_t latest_stall;            /* the position at which it ended */
     parking_period period;
     bool has_set_masks;
+    bool passes_alarm; /* an examination may fall due in it */
     bool is_replay;
     bool met_obstacle;     /* the next cycle is not one for blocks... */
     bool waits_for_status; /* ...or only not yet */

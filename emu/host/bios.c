@@ -197,6 +197,7 @@ void bios_serve(aries_machine *machine, mpe_core *core)
     mpe_land(core, &core->now);
     memcpy(call.arg, core->r, sizeof call.arg);
     core->r[0] = run_service(entry, &call);
+    examination_note_service(core, core->r[0] == BIOS_FAILURE ? SERVICE_ANSWERS : entry->kind);
     uint64_t extra = call.cycles * (core->mpectl & MPECTL_DOUBLE_SPEED ? 2 : 1);
     mpe_hold(core, machine->chip.timing.bios_service + extra, ARIES_STALL_BIOS);
 }

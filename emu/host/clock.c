@@ -1,5 +1,6 @@
 /* Time since reset, the calendar, and the hardware timers (BIOS manual, pp. 51-52). */
 #include "emu/host/services.h"
+#include "emu/mpe/examination.h"
 
 #include <time.h>
 
@@ -29,13 +30,19 @@ uint32_t clock_timer_init(bios_call *call)
     return 1;
 }
 
+static void store_time(bios_call *call, uint32_t address, uint32_t value)
+{
+    call_store(call, address, value);
+    examination_note_time(call_core(call), address);
+}
+
 uint32_t clock_time_elapsed(bios_call *call)
 {
     uint64_t microseconds = chip_cycle(&call->machine->chip) / CYCLES_A_MICROSECOND;
     if (call->arg[0])
-        call_store(call, call->arg[0], (uint32_t)(microseconds / MILLION));
+        store_time(call, call->arg[0], (uint32_t)(microseconds / MILLION));
     if (call->arg[1])
-        call_store(call, call->arg[1], (uint32_t)(microseconds % MILLION));
+        store_time(call, call->arg[1], (uint32_t)(microseconds % MILLION));
     return (uint32_t)(microseconds / 1000);
 }
 
@@ -77,7 +84,8 @@ uint32_t clock_time_of_day(bios_call *call)
     uint32_t longs[TIME_LONGS] = {[IS_DST] = calendar->is_dst, [TIMEZONE] = calendar->timezone};
     for (size_t i = 0; i <= YEAR; i++)
         longs[i] = (uint32_t)fields[i];
-    call_store_longs(call, call->arg[0], longs, TIME_LONGS);
+    for (uint32_t i = 0; i < TIME_LONGS; i++)
+        store_time(call, call->arg[0] + 4 * i, longs[i]);
     return 0;
 }
 

@@ -4,6 +4,7 @@
 
 #include "emu/host/file_service.h"
 #include "emu/host/video_service.h"
+#include "emu/mpe/examination.h"
 
 /* At most one of the three services is set. */
 typedef struct {
@@ -12,6 +13,7 @@ typedef struct {
     uint32_t (*video)(bios_call *call, bios_video *video);
     uint32_t (*file)(bios_call *call, bios_files *files, file_host *host);
     bool changes_display; /* so that _VidSync(0) has to wait */
+    service_kind kind;    /* a loop that only asks questions can be waiting */
 } bios_entry;
 
 /* Returns NULL for a number that the firmware never uses. */

@@ -4,6 +4,7 @@
 #include "emu/mpe/cache.h"
 #include "emu/mpe/control.h"
 #include "emu/mpe/evaluate.h"
+#include "emu/mpe/waiting.h"
 
 /* A bad address is reported two packets after its own (troubleshooting guide, p. 5). */
 enum { BAD_ACCESS_PACKETS = 3 };
@@ -64,6 +65,8 @@ EVERY_CYCLE access_outcome access_registers(aries_chip *chip, mpe_core *core, co
         return wait_for_last_store(core);
     perform(core, wanted, bytes);
     core->recent.effects.work |= control_store_is_work(chip, core, first);
+    if (first == CONTROL_MDMACPTR || first == CONTROL_ODMACPTR)
+        waiting_note_stalls(core);
     for (uint32_t at = 0; at < count; at += 4)
         control_write(chip, core, &core->now, first + at, bytes_long(bytes + at));
     return ACCESS_DONE;
@@ -124,6 +127,8 @@ EVERY_CYCLE access_outcome access_memory(aries_chip *chip, mpe_core *core, const
         return access_cache(chip, core, wanted);
     uint8_t *memory = storing ? memory_local_ram(core, aligned, wanted->access.size)
                               : memory_local_readable(chip, core, aligned, wanted->access.size);
+    if (aligned - MPE_DTAGS < MPE_MOST_TAG_BYTES)
+        watch_note_tags(waiting_watch(core));
     if (storing && memory)
         chip_note_written(chip, aligned, wanted->access.size);
     return memory ? perform(core, wanted, memory) : reach_nothing(chip, core, storing, wanted->access.address);

@@ -3,7 +3,9 @@
 #include "emu/chip/memory_map.h"
 #include "emu/mpe/cache.h"
 #include "emu/mpe/evaluate.h"
+#include "emu/mpe/examination.h"
 #include "emu/mpe/memory_unit.h"
+#include "emu/mpe/waiting.h"
 
 /* What the fetch stage found. `kind` is a mpe_stage_kind, or FETCH_STALLED. */
 typedef struct {
@@ -160,6 +162,12 @@ EVERY_CYCLE void jump(mpe_core *core, fetched *next, uint32_t target, mpe_stage_
         core->route.kind = next->kind = cancelled;
 }
 
+/* Where a jump in the execute stage would return to. */
+EVERY_CYCLE uint32_t after_slots(const mpe_core *core, const isa_instruction *instruction, const fetched *next)
+{
+    return instruction->dead_cycles ? core->route.pc : core->pcfetch + next->length;
+}
+
 EVERY_CYCLE void run_ecu(aries_chip *chip, mpe_core *core, const isa_instruction *instruction, fetched *next)
 {
     uint32_t pc = core->execute.pc;
@@ -171,9 +179,7 @@ EVERY_CYCLE void run_ecu(aries_chip *chip, mpe_core *core, const isa_instruction
     case ISA_OP_HALT: chip_raise(chip, core, EXCEPTION_HALT, FAULT_NONE, pc, 0); return;
     case ISA_OP_BRA: target += pc; /* fall through */
     case ISA_OP_JMP: core->jump_kind = target <= pc ? POLLING_BACKWARD : POLLING_ONWARD; break;
-    case ISA_OP_JSR:
-        mpe_write(&core->now, ISA_RZ, instruction->dead_cycles ? core->route.pc : core->pcfetch + next->length);
-        break;
+    case ISA_OP_JSR: mpe_write(&core->now, ISA_RZ, after_slots(core, instruction, next)); break;
     case ISA_OP_RTI:
         /* No interrupt can come before the second slot is over, so the mask may fall at once. */
         core->intctl &= ~(uint32_t)(instruction->a.reg == ISA_RZI1 ? IMASK_HW1 : IMASK_HW2);
@@ -255,7 +261,11 @@ EVERY_CYCLE access_outcome execute(aries_chip *chip, mpe_core *core, const store
     const isa_instruction *unit = packet->decoded.unit;
     uint32_t parts = packet->parts;
     uint32_t arriving = core->now.count;
-    access_outcome outcome = parts & PART_ACCESS ? memory_unit_access(chip, core, &unit[ISA_MEM]) : ACCESS_DONE;
+    access_outcome outcome = ACCESS_DONE;
+    if (__builtin_expect(core->polling.agenda.is_running, 0))
+        outcome = examination_run_packet(chip, core, packet, after_slots(core, &unit[ISA_ECU], next));
+    else if (parts & PART_ACCESS)
+        outcome = memory_unit_access(chip, core, &unit[ISA_MEM]);
     if (outcome != ACCESS_DONE)
         return outcome;
     if (parts & ~(uint32_t)(PART_ACCESS | PART_ALU_SCALAR | PART_ECU))
@@ -304,9 +314,9 @@ EVERY_CYCLE void pass_delay_slot(aries_chip *chip, mpe_core *core, const fetched
         if (next->kind == STAGE_NO_MEMORY)
             chip_raise(chip, core, EXCEPTION_FETCH_ADDRESS, FAULT_FETCH, core->last_jump, core->pcfetch);
     } else if (core->jump_kind == POLLING_BACKWARD) {
-        polling_jump_back(&core->polling, &core->recent, core->route.pc, core->clock, core->r);
+        waiting_jump_back(core, core->route.pc, 0, 0);
     } else if (core->jump_kind == POLLING_FROM_INTERRUPT) {
-        polling_leave_interrupt(&core->polling, &core->recent, core->clock);
+        waiting_leave_interrupt(core);
     }
 }
 
@@ -319,7 +329,7 @@ EVERY_CYCLE void take_interrupt(mpe_core *core, fetched *next)
     core->r[level == 2 ? ISA_RZI2 : ISA_RZI1] = core->route.pc;
     core->intctl |= level == 2 ? IMASK_HW2 : IMASK_HW1;
     core->jump_kind = POLLING_ONWARD;
-    polling_enter_interrupt(&core->polling, &core->recent, core->clock);
+    waiting_enter_interrupt(core);
     jump(core, next, level == 2 ? core->intvec2 : core->intvec1, STAGE_AFTER_INTERRUPT);
 }
 

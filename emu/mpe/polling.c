@@ -2,11 +2,6 @@
 
 #include "emu/mpe/evaluate.h"
 
-static uint64_t set_of(isa_set set)
-{
-    return set.registers | (uint64_t)set.flags << ISA_FLAG_Z;
-}
-
 static uint64_t stepped_by(const isa_instruction *instruction)
 {
     bool in_place = instruction->operation == ISA_OP_ADDR ||
@@ -20,7 +15,7 @@ static uint64_t stepped_by(const isa_instruction *instruction)
 polling_effects polling_effects_of(const isa_packet *packet)
 {
     uint64_t counters = (uint64_t)packet->dec[0] << ISA_RC0 | (uint64_t)packet->dec[1] << ISA_RC1;
-    return (polling_effects){set_of(packet->reads), set_of(packet->writes),
+    return (polling_effects){polling_set_of(packet->reads), polling_set_of(packet->writes),
                              counters | stepped_by(&packet->unit[ISA_ALU]) | stepped_by(&packet->unit[ISA_RCU])};
 }
 
@@ -59,7 +54,10 @@ void polling_catch_up(polling_tracker *tracker, polling_stretch *recent, uint64_
 static void begin_level(polling_tracker *tracker, uint32_t level)
 {
     tracker->level = level;
-    tracker->nests[level].count = 0;
+    tracker->nests[level].count = tracker->watches[level].count = 0;
+    tracker->agenda.is_running = false;
+    if (tracker->agenda.level >= level)
+        polling_drop_examination(&tracker->agenda);
 }
 
 void polling_restart(polling_tracker *tracker, polling_stretch *recent, uint64_t clock)
@@ -77,10 +75,9 @@ void polling_enter_interrupt(polling_tracker *tracker, polling_stretch *recent, 
 void polling_leave_interrupt(polling_tracker *tracker, polling_stretch *recent, uint64_t clock)
 {
     polling_catch_up(tracker, recent, clock);
-    if (tracker->level)
-        tracker->level--;
-    else
-        begin_level(tracker, 0);
+    begin_level(tracker, tracker->level);
+    tracker->level -= tracker->level > 0;
+    tracker->agenda.is_running = tracker->agenda.is_open && tracker->agenda.level == tracker->level;
 }
 
 static uint64_t digest(uint64_t set, const uint32_t *registers)
@@ -124,7 +121,13 @@ bool polling_jump_back(polling_tracker *tracker, polling_stretch *recent, uint32
     for (uint32_t inner = depth; inner < nest->count; inner++)
         append(loop, &nest->loops[inner].effects, nest->loops[inner].cycles);
     nest->count = depth;
+    bool has_been_seen = loop->carried;
     bool waited = carried_nothing(loop, registers);
+    if (!waited && has_been_seen) { /* it works, so no loop around it can be waiting */
+        nest->loops[0] = *loop;
+        nest->count = depth = 1;
+        loop = nest->loops;
+    }
     if (waited)
         tracker->waiting += loop->cycles;
     if (depth > 1)

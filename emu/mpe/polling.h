@@ -1,11 +1,13 @@
 /*
- * Tells waiting from working. A turn of a loop runs from one backward jump to the next with the same target. It was
- * spent waiting if it stored nothing, counted nothing, and left every register that it depends on as it found it: only
- * the outside world can then make the next turn differ. Times are the core's `clock`.
+ * Recognises plain polls, and holds the rest of what waiting.h keeps. An iteration of a loop runs from one backward
+ * jump to the next with the same target. It is a plain poll if it stored nothing, counted nothing, and left every
+ * register that it depends on as it found it: only the outside world can then make the next one differ. Times are the
+ * core's `clock`.
  */
 #ifndef EMU_MPE_POLLING_H
 #define EMU_MPE_POLLING_H
 
+#include "emu/mpe/evidence.h"
 #include "isa/instruction.h"
 
 enum {
@@ -42,11 +44,47 @@ typedef struct {
     polling_loop loops[POLLING_LOOPS];
 } polling_nest;
 
+/* Which loop is being examined, and when one next will be. */
+typedef struct {
+    bool is_open;
+    bool is_running; /* open, and not interrupted */
+    bool has_begun;  /* the evidence is of this loop */
+    uint32_t head, end, level;
+    uint32_t retries;
+    uint32_t flush_head; /* of a loop over the cache's tags, which chance passes over for the loop around it */
+    uint64_t alarm;      /* in working cycles; known waits bring it nearer */
+} polling_agenda;
+
+/* The last iteration of a known wait, for the profiler to read in the cycle that ends it. No part of the state. */
+typedef struct {
+    uint64_t waiting;       /* the total that it led to */
+    uint32_t inner_waiting; /* cycles of it that were counted already */
+    known_subject subject;
+} polling_latest;
+
 typedef struct {
     uint64_t waiting;
+    uint64_t stalls_waited, stalls_noted; /* by DMA: those that are part of `waiting`, and see waiting_note_stalls */
     uint32_t level;
+    polling_agenda agenda;
     polling_nest nests[POLLING_LEVELS];
+    loop_watch watches[POLLING_LEVELS];
+    polling_latest latest;
+
+    /* Only an examination changes these, so the fast engine never has to put them back. */
+    known_waits known;
+    loop_evidence evidence;
 } polling_tracker;
+
+static inline uint64_t polling_set_of(isa_set set)
+{
+    return set.registers | (uint64_t)set.flags << ISA_FLAG_Z;
+}
+
+static inline void polling_drop_examination(polling_agenda *agenda)
+{
+    agenda->is_open = agenda->is_running = false;
+}
 
 /* Adds `later` to the end of `effects`. */
 static inline void polling_note(polling_effects *effects, const polling_effects *later)
@@ -68,7 +106,7 @@ void polling_restart(polling_tracker *tracker, polling_stretch *recent, uint64_t
 void polling_enter_interrupt(polling_tracker *tracker, polling_stretch *recent, uint64_t clock);
 void polling_leave_interrupt(polling_tracker *tracker, polling_stretch *recent, uint64_t clock);
 
-/* Returns whether a turn of waiting has ended. */
+/* Returns whether an iteration of a plain poll has ended. */
 bool polling_jump_back(polling_tracker *tracker, polling_stretch *recent, uint32_t head, uint64_t clock,
                        const uint32_t *registers);
 

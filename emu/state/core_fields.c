@@ -15,29 +15,6 @@ static void visit_time_left(state_walk *walk, const char *name, uint64_t *until,
 
 #define TIME_LEFT(until, now) visit_time_left(walk, #until, &(until), now, STATE_MOST_LAG)
 
-static void visit_polling(state_walk *walk, mpe_core *core)
-{
-    const uint64_t every_register = (UINT64_C(2) << (ISA_FLAG_Z + 10)) - 1;
-    polling_tracker tracker = core->polling;
-    polling_stretch recent = core->recent;
-    bool has_worked = recent.effects.work;
-    uint64_t outputs = has_worked ? 0 : recent.effects.outputs;
-    polling_catch_up(&tracker, &recent, core->clock);
-    FIELDS(ANY(has_worked), UP_TO(outputs, every_register), UP_TO(tracker.waiting, core->clock),
-           UP_TO(tracker.level, POLLING_LEVELS - 1));
-    for (polling_nest *nest = tracker.nests; nest <= tracker.nests + tracker.level; nest++) {
-        FIELDS(UP_TO(nest->count, POLLING_LOOPS));
-        for (polling_loop *loop = nest->loops; loop < nest->loops + nest->count; loop++)
-            FIELDS(ANY(loop->head), UP_TO(loop->cycles, core->clock), ANY(loop->carried), ANY(loop->carried_digest),
-                   UP_TO(loop->effects.inputs, every_register), UP_TO(loop->effects.outputs, every_register));
-    }
-    if (walk->is_loading) {
-        core->polling = tracker;
-        core->recent = recent;
-        core->recent.effects = (polling_effects){.outputs = outputs, .work = has_worked};
-    }
-}
-
 static void visit_caches(state_walk *walk, mpe_core *core)
 {
     for (mpe_cache *cache = core->caches; cache < core->caches + DMA_CACHES; cache++) {
@@ -114,7 +91,7 @@ void state_visit_core(state_walk *walk, mpe_core *core)
     FIELDS(UP_TO(core->fault.cause, FAULT_CAUSES - 1), ANY(core->fault.packet), ANY(core->fault.address),
            ANY(core->fault.cycle), ANY(core->bad_access_delay), UP_TO(core->bad_access.cause, FAULT_CAUSES - 1),
            ANY(core->bad_access.packet), ANY(core->bad_access.address));
-    visit_polling(walk, core);
+    state_visit_waiting(walk, core);
     visit_caches(walk, core);
     FIELDS(ITEMS(core->dtram, core->ram_bytes), ITEMS(core->iram, core->iram_bytes));
 }

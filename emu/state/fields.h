@@ -91,6 +91,7 @@ enum { STATE_MOST_LAG = 1 << 20 };
 void state_visit_each(state_walk *walk, const state_field *fields, size_t count);
 void state_require(state_walk *walk, bool holds, const char *otherwise);
 void state_visit_core(state_walk *walk, mpe_core *core);
+void state_visit_waiting(state_walk *walk, mpe_core *core);
 void state_visit_buses(state_walk *walk);
 
 #endif

@@ -136,7 +136,7 @@ EVERY_CYCLE void watch_waits(profiled_core *core, const core_flow *flow, const o
     if (cycle->is_in_slot &&
         ((!mpe->delay_slots && mpe->jump_kind == POLLING_BACKWARD) || mpe->polling.waiting != flow->waiting_seen)) {
         uint64_t waited = mpe->polling.waiting - flow->waiting_seen;
-        waits_end_turn(&core->waits, waited);
+        waits_end_turn(&core->waits, &mpe->polling, waited);
         if (waited)
             core->counting->waiting += visits_share(&core->visits[level_of(core)], working_time(flow->now) + 1, waited);
     }

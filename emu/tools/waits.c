@@ -85,9 +85,43 @@ void waits_note_load(wait_watch *watch, uint32_t address)
     turn->addresses[turn->count++] = address & ~3U;
 }
 
-void waits_end_turn(wait_watch *watch, uint64_t cycles)
+/* What the iteration spent waiting for its own DMA, to fetch a word or to flush, went to the same end as the rest. */
+static uint64_t take_back_inner_waits(wait_watch *watch, uint64_t cycles)
+{
+    const polled_words *polled = &level_of(watch)->polled;
+    if (polled->count && cause_of_register(polled->addresses[0]) == WAIT_DMA)
+        waits_settle(watch);
+    cycles = dma_earlier(cycles, watch->cycles[WAIT_DMA]);
+    watch->cycles[WAIT_DMA] -= cycles;
+    return cycles;
+}
+
+/* Its examination has told what it reads, which the loads of its last few packets may not. */
+static uint64_t take_known_wait(wait_watch *watch, const polling_latest *latest, uint64_t cycles)
+{
+    const known_subject *subject = &latest->subject;
+    polled_words *turn = &level_of(watch)->this_turn;
+    turn->count = 0;
+    if (subject->status && !subject->reads_clock && !subject->reads_by_dma) {
+        turn->addresses[turn->count++] = subject->status;
+        return cycles;
+    }
+    if (latest->inner_waiting)
+        cycles += take_back_inner_waits(watch, latest->inner_waiting);
+    if (subject->reads_clock || subject->reads_by_dma || (subject->asks_bios && !subject->count)) {
+        watch->cycles[subject->reads_clock ? WAIT_TIMER : WAIT_CORE] += cycles;
+        return 0;
+    }
+    turn->count = subject->count;
+    memcpy(turn->addresses, subject->words, sizeof turn->addresses);
+    return cycles;
+}
+
+void waits_end_turn(wait_watch *watch, const polling_tracker *tracker, uint64_t cycles)
 {
     wait_level *level = level_of(watch);
+    if (cycles && tracker->latest.waiting == tracker->waiting)
+        cycles = take_known_wait(watch, &tracker->latest, cycles);
     const polled_words *turn = &level->this_turn;
     bool is_same = turn->count == level->polled.count;
     for (size_t i = 0; is_same && i < turn->count; i++)

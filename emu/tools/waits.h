@@ -1,6 +1,6 @@
 /*
  * Tells what a core's polling loops wait for. A status register says so itself. For a word of memory, it is whatever
- * interrupt's handler changes that word; if none does, it is another core.
+ * interrupt's handler changes that word; if none does, or if it is read by DMA, it is another core.
  */
 #ifndef EMU_TOOLS_WAITS_H
 #define EMU_TOOLS_WAITS_H
@@ -11,7 +11,7 @@ typedef enum { WAIT_DMA, WAIT_COMM, WAIT_VIDEO, WAIT_CORE, WAIT_TIMER, WAIT_NOTH
 
 extern const char *const wait_cause_names[WAIT_CAUSES];
 
-enum { WAITS_MOST_POLLED = 4, WAITS_REMEMBERED = 64 };
+enum { WAITS_MOST_POLLED = KNOWN_POLLED_WORDS, WAITS_REMEMBERED = 64 };
 
 typedef struct {
     size_t count;
@@ -42,8 +42,8 @@ void waits_open(wait_watch *watch, const aries_machine *machine);
 /* For a load, by its aligned address. */
 void waits_note_load(wait_watch *watch, uint32_t address);
 
-/* A turn of a loop has ended, having waited for so many cycles, or none. */
-void waits_end_turn(wait_watch *watch, uint64_t cycles);
+/* An iteration of a loop has ended, having waited for so many cycles, or none. */
+void waits_end_turn(wait_watch *watch, const polling_tracker *tracker, uint64_t cycles);
 
 void waits_enter_interrupt(wait_watch *watch, const aries_machine *machine, unsigned mpe);
 void waits_leave_interrupt(wait_watch *watch, const aries_machine *machine, unsigned mpe);

@@ -245,7 +245,7 @@ void write_poll(generator *gen, const char *kind, const char *address, uint32_t 
     const char *again = until_clear ? "ne" : "eq";
     phrase load = say("ld_s %s,temp0", address);
     phrase test = say("ftst #$%x,temp0", mask);
-    switch (roll(gen, 0, 9)) {
+    switch (roll(gen, 0, 12)) {
     case 0: emit(gen, "%s:; %s; nop; %s; bra %s,%s; nop; nop", head, load.text, test.text, again, head); break;
     case 1:
         emit(gen, "%s; nop; %s:; %s; bra %s,%s; %s; nop", load.text, head, test.text, again, head, load.text);
@@ -271,6 +271,20 @@ void write_poll(generator *gen, const char *kind, const char *address, uint32_t 
         random_packet(gen, (packet_wish){.unit[ISA_MEM] = ""});
         emit(gen, "%s", test.text);
         jump_with_slots(gen, "bra", again, head);
+        break;
+    case 7:
+        emit(gen, "%s:; push v%u; %s; st_s near1,(near0); %s; pop v%u; bra %s,%s,nop", head, gen->pointers / 4,
+             load.text, test.text, gen->pointers / 4, again, head);
+        break;
+    case 8:
+        emit(gen, "%s:; ld_s (near1),temp0; nop; add #1,temp0; st_s temp0,(near1); %s; nop; %s; bra %s,%s,nop", head,
+             load.text, test.text, again, head);
+        break;
+    case 9: /* with an inner wait, and a load of a tag */
+        emit(gen,
+             "%s:; push v0; mv_s #$%x,temp0; ld_s (temp0),temp0; nop; %s_bus:; ld_s odmactl,temp0; nop; btst #4,temp0",
+             head, core_has(gen, FEATURE_CACHED_DATA) ? MPE_DTAGS : gen->core->data, head);
+        emit(gen, "bra ne,%s_bus,nop; pop v0; %s; nop; %s; bra %s,%s,nop", head, load.text, test.text, again, head);
         break;
     default: emit(gen, "%s:; %s; nop; %s; bra %s,%s,nop", head, load.text, test.text, again, head);
     }

@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { QUICK_BYTES = 256 << 10, MOST_PARTS = 4096, MOST_ITEMS_SHOWN = 8 };
+enum { QUICK_BYTES = 256 << 10, MOST_PARTS = 16384, MOST_ITEMS_SHOWN = 8 };
 
 /* A single number may be the walk's own, so it is copied. */
 typedef struct {

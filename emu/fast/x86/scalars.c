@@ -120,6 +120,14 @@ static void find_obstacle(generator *out, const ir_node *node)
     }
 }
 
+static void find_looks(generator *out, const ir_node *node)
+{
+    x86_operand slot = values_not_memory(out, node->a);
+    x86_operand looks = IN_CORE(polling.known.looks[0]);
+    looks = slot.kind == X86_NUMBER ? x86_beyond(looks, (uint32_t)slot.value) : x86_indexed(looks, slot.reg, 1);
+    EMIT(MOVZX, values_result_over(out, node->a), looks);
+}
+
 static void find_work(generator *out, const ir_node *node)
 {
     EMIT(MOV, x86_quad(RAX), IN_CORE(recent.effects.outputs));
@@ -174,6 +182,7 @@ void scalars_generate(generator *out, const ir_node *node)
         EMIT(CMP, result, x86_number(1));
         EMIT(ADC, result, x86_number(UINT32_MAX));
         break;
+    case IR_LOOKS: find_looks(out, node); break;
     case IR_OBSTACLE: find_obstacle(out, node); break;
     case IR_READ: read_data(out, node); break;
     case IR_POSITION: EMIT(MOV, values_result(out), x86_long(POSITION)); break;
