@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <xxhash.h>
 
-enum { PROGRAM, BIOS, IMAGES };
+enum { PROGRAM, BIOS, SMALL_MINI_BIOS, IMAGES };
 
 /* Past this many, code that keeps changing shares a site for each address, so that memory stays bounded. */
 enum { MOST_SITES = 200000 };
@@ -22,7 +22,8 @@ bool code_map_open(code_map *map, aries_machine *machine)
     map->external = calloc((SDRAM_BYTES + SYSTEM_RAM_BYTES) / 4, sizeof *map->external);
     return map->external && records_open(&map->sites, compare_sites, sizeof(site_key), sizeof(code_site)) &&
            labels_open(&map->labels[PROGRAM], &machine->program->image) &&
-           labels_open(&map->labels[BIOS], &machine->firmware);
+           labels_open(&map->labels[BIOS], &machine->firmware) &&
+           labels_open(&map->labels[SMALL_MINI_BIOS], &machine->small_mini_bios);
 }
 
 void code_map_close(code_map *map)
@@ -111,11 +112,13 @@ static void consider(candidate *best, candidate other)
 }
 
 /* Best is the section that it was loaded from; next, one that runs at its address; last, any that has its bytes. */
-static candidate find_section(const code_map *map, uint32_t address, uint32_t origin, const sample *wanted,
-                              bool is_code)
+static candidate find_section(const code_map *map, unsigned mpe, uint32_t address, uint32_t origin,
+                              const sample *wanted, bool is_code)
 {
+    const aries_machine *machine = map->machine;
+    bool has_small = bios_has_mini_bios(&machine->bios, mpe) && !bios_leaves_room(&machine->chip.cores[mpe]);
     candidate best = {0};
-    for (int image = 0; image < IMAGES; image++) {
+    for (int image = 0; image < (has_small ? IMAGES : SMALL_MINI_BIOS); image++) {
         const program_image *sections = map->labels[image].image;
         for (size_t index = 0; index < sections->section_count; index++) {
             const image_section *section = &sections->sections[index];
@@ -143,14 +146,14 @@ static candidate find_section(const code_map *map, uint32_t address, uint32_t or
 static code_place find_place(code_map *map, unsigned mpe, uint32_t address, bool is_code)
 {
     sample wanted = take_sample(map, mpe, address);
-    candidate best = find_section(map, address, origin_for(map, mpe, address), &wanted, is_code);
+    candidate best = find_section(map, mpe, address, origin_for(map, mpe, address), &wanted, is_code);
     if (best.score < (is_code ? 2U : 1U))
         return (code_place){.address = address};
     label_index *labels = &map->labels[best.image];
     const image_section *section = &labels->image->sections[best.section];
     labels->section = best.section;
     uint32_t assembled = section->run_address + best.offset;
-    return (code_place){section, labels_before(labels, assembled), assembled, best.image == BIOS};
+    return (code_place){section, labels_before(labels, assembled), assembled, best.image != PROGRAM};
 }
 
 code_place code_map_place(code_map *map, unsigned mpe, uint32_t address)

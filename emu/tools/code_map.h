@@ -47,7 +47,7 @@ typedef struct {
 
 typedef struct {
     aries_machine *machine;
-    label_index labels[2]; /* the program's and the BIOS's */
+    label_index labels[3]; /* the program's, the BIOS's and the small mini-BIOS's */
     record_set sites;
     local_origins local;
     uint32_t *external; /* likewise for SDRAM and system RAM, where 0 means the address itself */

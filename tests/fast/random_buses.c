@@ -5,6 +5,7 @@
 enum {
     DMA_BUSY = 0x1f,
     DMA_PIXELS = 3 << 14,
+    DMA_MPEG_PIXELS = 2 << 14 | 1 << 11 | 1 << 9,
     PIXEL_OPTIONS = 0xbff, /* the type, the comparison, the directions and the cluster bit */
     PIXEL_VERTICAL = 1 << 8,
     CHAIN_LAST = 1 << 30,
@@ -140,6 +141,20 @@ static void pixel_transfer(generator *gen)
         emit(gen, "st_s #$%x,$%x", strip | roll(gen, 0, 1) << 14 | (link == links ? CHAIN_LAST : 0),
              command + 16 + 4 * link);
     }
+    submit(gen, DMA_MAIN);
+    maybe_wait(gen, DMA_MAIN);
+}
+
+static void mpeg_transfer(generator *gen)
+{
+    uint32_t command = begin_command(gen, DMA_MAIN);
+    uint32_t flags = DMA_MPEG_PIXELS | roll(gen, 1, 4) << 16 | (chance(gen, 50) ? MPEG_CHROMA : 0);
+    flags |= chance(gen, 50) ? DMA_READ : 0;
+    uint32_t x = pixel_span(gen, roll(gen, 1, 32));
+    uint32_t y = pixel_span(gen, roll(gen, 1, 4));
+    emit(gen, "mv_s #$%x,temp0; mv_s #$%x,temp1; mv_s #$%x,temp2; mv_s #$%x,temp3; st_v temps,$%x", flags,
+         SDRAM_BASE + 512 * roll(gen, 0, 15), x, y, command);
+    emit(gen, "st_s #$%x,$%x", scratch_for(gen, gen->core, MOST_PIXELS), command + 16);
     submit(gen, DMA_MAIN);
     maybe_wait(gen, DMA_MAIN);
 }
@@ -378,6 +393,7 @@ void write_chores(generator *gen)
 const action bus_actions[] = {
     {linear_transfer, 12, FEATURE_DMA, IN_BUSY_ROUTINE},
     {pixel_transfer, 8, FEATURE_DMA, IN_BUSY_ROUTINE},
+    {mpeg_transfer, 2, FEATURE_DMA, IN_BUSY_ROUTINE},
     {stream_transfers, 4, FEATURE_DMA, IN_BUSY_ROUTINE},
     {change_priority, 2, FEATURE_DMA, IN_BUSY_ROUTINE},
     {bad_transfer, 2, FEATURE_DMA | FEATURE_EXCEPTIONS, IN_BUSY_ROUTINE},
