@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MOST_LINEAR_LONGS = 64 }; /* p. 152 */
+enum { MOST_LINEAR_LONGS = 64 }; /* on the Main Bus (p. 152); the Other Bus takes all 255 (p. 165) */
 
 void checker_note_written(run_checker *checker, uint32_t address, uint32_t size)
 {
@@ -85,7 +85,7 @@ static void check_other_bus_use(run_checker *checker, const watched_transfer *tr
 
 static void check_new_transfer(run_checker *checker, const watched_transfer *transfer)
 {
-    finding *found = transfer->longs > MOST_LINEAR_LONGS
+    finding *found = transfer->bus == DMA_MAIN && transfer->longs > MOST_LINEAR_LONGS
                          ? findings_add(&checker->findings, FINDING_LONG_TRANSFER, transfer->party, NULL, 0)
                          : NULL;
     if (found)

@@ -1,11 +1,13 @@
 ; MPE 3's interrupt handlers (BIOS manual, pp. 11-13). A program's routine may use v0 to v2, r29, rc0 and rc1.
 
 ; Saves those, v7 and acshift. Local RAM has little stack, so the rest goes on the BIOS's own, unless it is in use.
+; A load that misses the cache during Main Bus DMA can get wrong data (Architecture manual, p. 377), so that ends first.
 .macro enter_handler rzi
 	push v0
 	push v1
 	push v2
 	push r29,cc,rzi,rz
+	wait_for_clear mdmactl,0,5,r0
 	ld_s sp,r0
 	ld_s rc0,r1
 	ld_s rc1,r2
@@ -40,19 +42,15 @@
 	nop
 .mend
 
-; Puts a bus's priority back. If no command was pending, the interrupted code may have just seen that, so none may be.
-.macro restore_dma register,was
-{	ld_s register,r1
-	btst #DMA_PENDING_BIT,was
-}
-	bra ne,`was_pending,nop
-	wait_for_clear register,DMA_PENDING_BIT,1,r2
-`was_pending:
-	eor was,r1
-	ftst #DMA_PRIORITY,r1
+; Waits until the bus has none of the low `count` bits from `first`, and puts its priority back. Clobbers r1.
+.macro restore_dma register,first,count,was
+	wait_for_clear register,first,count,r1
+	ld_s register,r1
+	and #DMA_PRIORITY,was,was
+	and #DMA_PRIORITY,r1,r1
+	cmp r1,was
 	bra eq,`same,nop
-	and #DMA_PRIORITY,was,r1
-	st_s r1,register
+	st_s was,register
 `same:
 .mend
 
@@ -145,7 +143,8 @@ call_vector:
 }
 
 ; Calls the program's routine at r8 with v0 and v1, and returns its r0. The interrupted code may be half way through
-; setting up a send or a transfer, so the Comm Bus and DMA registers are put back (BIOS manual, p. 12).
+; setting up a send or a transfer, so the Comm Bus and DMA registers are put back (BIOS manual, p. 12), and no command
+; is left pending.
 was_commctl = r12
 was_comminfo = r13
 was_mdmactl = r14
@@ -176,8 +175,8 @@ call_routine:
 	or r3,r2
 	or r4,r2
 	bra ne,`restore_comm,nop
-`dma:	restore_dma mdmactl,was_mdmactl
-	restore_dma odmactl,was_odmactl
+`dma:	restore_dma mdmactl,0,5,was_mdmactl
+	restore_dma odmactl,DMA_PENDING_BIT,1,was_odmactl
 	pop v4
 	pop v3,rz
 	nop
@@ -198,10 +197,11 @@ call_routine:
 
 ; A packet has come. It is put in the queue's spare entry, r28, and offered to each of the program's handlers, r30.
 ; If none takes it, the entry joins the queue.
-	.align 32		; so that no instruction miss falls just after the load of commrecv, and repeats it
 level_2:
 	enter_handler rzi2
+	.align 32,nop		; so that no instruction miss falls just after the load of commrecv, and repeats it
 	take_packet level_2_done
+	nop
 	mv_s #comm_awaited,r2
 	ld_s (r2),r3
 	nop

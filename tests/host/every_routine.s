@@ -69,6 +69,22 @@ RAM = $80200000
 	call _MediaInitMPE,0,0,0,0
 	call _CommSend,1,RAM,0,0
 	call _VidSync,1,0,0,0
+
+	; An interrupt during Main Bus DMA, whose handler finds the data cache empty.
+	call _DCacheFlush,0,0,0,0
+	mv_s #$82dc840,r0
+	mv_s #SDRAM,r1
+	mv_s #360 << 16,r2
+	mv_s #8 << 16,r3
+	st_v v0,SCRATCH
+	st_s #0,SCRATCH + 16
+	mv_s #SCRATCH,r4
+	.align 32,nop
+	st_s r4,mdmacptr
+	st_s #1 << 29,intsrc
+	nop
+	nop
+	call _Dma_wait,$20500600,0,0,0
 	call _BiosExit,0,0,0,0
 
 each_field:

@@ -54,6 +54,8 @@ static const struct {
     {FINDING_POINTER_PENDING, "0",
      "mv_s #fill,r0\n other: st_s r0,mdmacptr\n innocently_await mdmactl\n culprit: st_s r0,mdmacptr", "(other)"},
     {FINDING_LONG_TRANSFER, "(64 + GUILTY) * LONGS | READ,SDRAM,buffer", "culprit: run_dma command", "65 longs"},
+    {FINDING_LONG_TRANSFER, "100 * LONGS | READ,GUILTY * SDRAM + !GUILTY * SYSTEM_RAM,buffer",
+     "culprit:\n .if GUILTY\n run_dma command\n .else\n st_s #command,odmacptr\n .endif", "100 longs"},
     {FINDING_UNINITIALISED, "0", "mv_s #$20101800,r0\n .if !GUILTY\n st_s r0,(r0)\n .endif\n culprit: ld_s (r0),r1",
      "memory $20101800"},
     {FINDING_UNINITIALISED, "0",
