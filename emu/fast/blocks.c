@@ -7,6 +7,8 @@
 /* With less time than this before an examination is due, a run goes on past it and looks at each jump back. */
 enum { SHORTEST_RUN_TO_ALARM = 2 * BLOCK_MOST_CYCLES };
 
+static const frame_streak NO_STREAK = {.head = 1};
+
 static bool results_may_land_early(const fast_runner *runner)
 {
     const mpe_writes *results = &runner->core->now;
@@ -69,6 +71,21 @@ static void choose_jumps_to_see(fast_runner *runner)
     runner->frame.enough_looks = sees_all ? UINT32_MAX : KNOWN_ENOUGH_LOOKS;
 }
 
+static void begin_streak(fast_runner *runner)
+{
+    fast_frame *frame = &runner->frame;
+    const known_wait *wait = runner->run.passes_alarm ? NULL : waiting_expected(runner->core);
+    frame->streak =
+        wait ? (frame_streak){wait->head, wait->length, frame_instructions(frame) + wait->length, 0} : NO_STREAK;
+}
+
+static void count_streak(fast_runner *runner)
+{
+    frame_streak *streak = &runner->frame.streak;
+    waiting_repeat(runner->core, streak->end, streak->due - streak->length);
+    streak->end = 0;
+}
+
 /* Returns whether it was an iteration of a plain poll. */
 static bool end_turn(fast_runner *runner)
 {
@@ -76,6 +93,7 @@ static bool end_turn(fast_runner *runner)
     checkpoint_save_polling(&runner->checkpoint, core);
     bool waited = waiting_jump_back(core, core->execute.pc, runner->frame.position, frame_instructions(&runner->frame));
     choose_jumps_to_see(runner);
+    begin_streak(runner);
     return waited;
 }
 
@@ -99,6 +117,8 @@ static const fast_exit *run_linked(fast_runner *runner, const fast_block *block)
     const block_catalogue *catalogue = runner->catalogue;
     fast_frame *frame = &runner->frame;
     uint32_t offset = catalogue->native ? native_run(catalogue->native, frame, block) : interpret_blocks(frame, block);
+    if (frame->streak.end)
+        count_streak(runner);
     if (!offset)
         return NULL;
     const fast_exit *exit = (const fast_exit *)(catalogue->arena.bytes + offset);
@@ -152,6 +172,7 @@ uint32_t runner_run_blocks(fast_runner *runner, uint32_t limit)
     run->passes_alarm = to_alarm < limit && to_alarm < SHORTEST_RUN_TO_ALARM;
     frame->limit = run->passes_alarm ? limit : (uint32_t)dma_earlier(limit, (uint64_t)to_alarm);
     choose_jumps_to_see(runner);
+    frame->streak = NO_STREAK;
     frame->kept = frame->tally = run->period.cycles = run->words_read = 0;
     run->read_before_last = run->latest_read = run->latest_stall = 0;
     run->has_set_masks = run->met_obstacle = run->waits_for_status = false;

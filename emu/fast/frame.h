@@ -47,6 +47,13 @@ typedef struct {
     uint32_t way_tag_bytes; /* 0 if blocks cannot use the cache */
 } frame_window;
 
+/* Iterations of a known wait that blocks recognise by themselves, and leave to be counted together. */
+typedef struct {
+    uint32_t head;        /* odd if there is none */
+    uint32_t length, due; /* in instructions: of an iteration, and of the run when this one should end */
+    uint32_t end;         /* the position after the last that has yet to be counted, or 0 */
+} frame_streak;
+
 typedef union {
     uint32_t scalar;
     isa_vector lanes;
@@ -59,6 +66,7 @@ typedef struct {
     uint32_t next_pc;
     uint32_t ram_bytes;
     uint32_t enough_looks; /* a jump back to a head that has had fewer leaves the block, for waiting_jump_back */
+    frame_streak streak;
     frame_window window;
     mpe_core *core;
     uint32_t late[MPE_MOST_LATE_WRITES];

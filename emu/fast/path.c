@@ -209,22 +209,6 @@ static bool is_simple_poll(const translation *work)
            !(path->effects.inputs & path->effects.outputs) && !path->effects.work;
 }
 
-/* Whether a jump back to `head` needs more of waiting_jump_back than a new stretch. The slot is known_slot's. */
-static ir_ref may_be_waiting(translation *work, ir_ref head)
-{
-    const block_path *path = work->path;
-    ir_builder *ir = work->ir;
-    ir_ref slot = ir_apply(ir, ISA_AND, ir_apply(ir, ISA_RIGHT, head, ir_constant(ir, 1), 0),
-                           ir_constant(ir, KNOWN_HEAD_SLOTS - 1), 0);
-    ir_ref looks = ir_add(ir, (ir_node){.operation = IR_LOOKS, .a = slot});
-    if (!path->has_stored) { /* without work, it counts as having had no looks */
-        uint32_t steps = ir_pool(ir, &path->effects.work, sizeof path->effects.work);
-        looks = ir_apply(ir, ISA_MULTIPLY, looks, ir_add(ir, (ir_node){.operation = IR_WORK, .k = steps}), 0);
-    }
-    ir_ref enough = ir_add(ir, (ir_node){.operation = IR_FIELD, .k = offsetof(fast_frame, enough_looks)});
-    return ir_apply(ir, ISA_BELOW, looks, enough, 0);
-}
-
 static void go_to_next_block(translation *work, ir_ref pc)
 {
     const block_path *path = work->path;
@@ -252,6 +236,64 @@ static void loop(translation *work, ir_ref pc)
     add_effect(work, IR_LOOP, 0, 0);
 }
 
+static void count_path(translation *work)
+{
+    block_path *path = work->path;
+    path_land(work, &path->late);
+    note_length(work);
+    add_effect(work, IR_TALLY, 0, path->tally);
+    add_effect(work, IR_ADVANCE, 0, path->kept << 16 | path->cycles);
+}
+
+static ir_ref field(translation *work, size_t offset)
+{
+    return ir_add(work->ir, (ir_node){.operation = IR_FIELD, .k = (uint32_t)offset});
+}
+
+static ir_ref with_constant(translation *work, isa_primitive primitive, ir_ref value, uint32_t number)
+{
+    return ir_apply(work->ir, primitive, value, ir_constant(work->ir, number), 0);
+}
+
+/* Goes on if this is the next iteration of the frame's streak, and otherwise leaves the jump to the runner. */
+static void continue_streak(translation *work, ir_ref head, ir_ref has_worked)
+{
+    ir_builder *ir = work->ir;
+    block_path *parent = work->path;
+    block_path path = *parent;
+    work->path = &path;
+    ir_ref due = field(work, offsetof(fast_frame, streak.due));
+    ir_ref tally = with_constant(work, ISA_ADD, field(work, offsetof(fast_frame, tally)), path.tally);
+    ir_ref differences =
+        ir_apply(ir, ISA_OR, ir_apply(ir, ISA_XOR, with_constant(work, ISA_AND, tally, FRAME_TALLY_STALL - 1), due, 0),
+                 ir_apply(ir, ISA_XOR, field(work, offsetof(fast_frame, streak.head)), head, 0), 0);
+    path_exit_if(work, ir_apply(ir, ISA_OR, differences, with_constant(work, ISA_XOR, has_worked, 1), 0), EXIT_TURN);
+    add_effect(work, IR_SET_FIELD, ir_apply(ir, ISA_ADD, due, field(work, offsetof(fast_frame, streak.length)), 0),
+               offsetof(fast_frame, streak.due));
+    count_path(work);
+    add_effect(work, IR_SET_FIELD, ir_add(ir, (ir_node){.operation = IR_POSITION}), offsetof(fast_frame, streak.end));
+    go_to_next_block(work, head);
+    work->path = parent;
+}
+
+/* The main path goes on only if waiting_jump_back would do no more than begin a stretch. The slot is known_slot's. */
+static void turn_aside_for_waits(translation *work, ir_ref head)
+{
+    const block_path *path = work->path;
+    ir_builder *ir = work->ir;
+    ir_ref slot = with_constant(work, ISA_AND, with_constant(work, ISA_RIGHT, head, 1), KNOWN_HEAD_SLOTS - 1);
+    ir_ref looks = ir_add(ir, (ir_node){.operation = IR_LOOKS, .a = slot});
+    ir_ref has_worked = ir_constant(ir, 1);
+    if (!path->has_stored) { /* without work, it counts as having had no looks */
+        uint32_t steps = ir_pool(ir, &path->effects.work, sizeof path->effects.work);
+        has_worked = ir_add(ir, (ir_node){.operation = IR_WORK, .k = steps});
+        looks = ir_apply(ir, ISA_MULTIPLY, looks, has_worked, 0);
+    }
+    ir_ref opening = ir_if(ir, ir_apply(ir, ISA_BELOW, looks, field(work, offsetof(fast_frame, enough_looks)), 0));
+    continue_streak(work, head, has_worked);
+    ir_end(ir, opening);
+}
+
 void path_link(translation *work)
 {
     block_path *path = work->path;
@@ -266,11 +308,8 @@ void path_link(translation *work)
     }
     ir_ref pc = path->computed_target ? path->computed_target : ir_constant(ir, path->execute.stage.pc);
     if (path->has_turned)
-        path_exit_if(work, may_be_waiting(work, pc), EXIT_TURN);
-    path_land(work, &path->late);
-    note_length(work);
-    add_effect(work, IR_TALLY, 0, path->tally);
-    add_effect(work, IR_ADVANCE, 0, path->kept << 16 | path->cycles);
+        turn_aside_for_waits(work, pc);
+    count_path(work);
     if (can_loop(work))
         loop(work, pc);
     else

@@ -68,6 +68,14 @@ const known_wait *known_find(const known_waits *known, uint32_t head, uint32_t l
     return NULL;
 }
 
+const known_wait *known_newest(const known_waits *known, uint32_t head)
+{
+    for (uint32_t i = known->count; i--;)
+        if (known->waits[i].head == head)
+            return &known->waits[i];
+    return NULL;
+}
+
 uint32_t known_longest(const known_waits *known, uint32_t head)
 {
     uint32_t longest = 0;

@@ -119,6 +119,8 @@ bool watches_are_equal(const loop_watch *one, watch_time one_now, const loop_wat
 
 const known_wait *known_find(const known_waits *known, uint32_t head, uint32_t length);
 
+const known_wait *known_newest(const known_waits *known, uint32_t head);
+
 /* The greatest length of a wait at `head`, or 0. */
 uint32_t known_longest(const known_waits *known, uint32_t head);
 

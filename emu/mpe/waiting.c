@@ -81,6 +81,14 @@ bool waiting_jump_back(mpe_core *core, uint32_t head, uint32_t cycles, uint32_t 
     return is_plain;
 }
 
+void waiting_repeat(mpe_core *core, uint32_t cycles, uint32_t instructions)
+{
+    loop_watch *watch = waiting_watch(core);
+    count_wait(&core->polling, waiting_expected(core),
+               watch_age(watch, watch->loops, waiting_time(core, cycles, instructions)));
+    watch->origin = watch_since(waiting_time(core, cycles, instructions), watch->loops[0].began);
+}
+
 void waiting_enter_interrupt(mpe_core *core)
 {
     waiting_note_stalls(core);

@@ -50,6 +50,16 @@ static inline void waiting_note_stalls(mpe_core *core)
  */
 bool waiting_jump_back(mpe_core *core, uint32_t head, uint32_t cycles, uint32_t instructions);
 
+/* Just after a jump back: the known wait that the iteration is likely to be, if no other is open around it. Or NULL. */
+static inline const known_wait *waiting_expected(mpe_core *core)
+{
+    const loop_watch *watch = waiting_watch(core);
+    return watch->count == 1 ? known_newest(&core->polling.known, watch->loops[0].head) : NULL;
+}
+
+/* Counts any number of iterations of that wait at once. None of them may be a plain poll, or jump back elsewhere. */
+void waiting_repeat(mpe_core *core, uint32_t cycles, uint32_t instructions);
+
 void waiting_enter_interrupt(mpe_core *core);
 void waiting_leave_interrupt(mpe_core *core);
 
