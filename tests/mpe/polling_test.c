@@ -205,6 +205,31 @@ START_TEST(the_engines_agree_on_each_loop)
 }
 END_TEST
 
+START_TEST(a_state_saved_during_an_examination_resumes_it)
+{
+    const char *source =
+        bare_source("loop: " COUNT_IN("count") START_DMA(READ_A_WORD, "#$40000000") TEST_WORD "bra eq,loop,nop");
+    guest *straight = guest_bare(0, source);
+    guest *resumed = guest_bare(0, source);
+    for (uint64_t cycle = 70; cycle < 600; cycle += 70) {
+        aries_error error;
+        uint8_t *bytes = NULL;
+        size_t size = 0;
+        aries_run_frame(resumed->machine, cycle);
+        ck_assert_msg(aries_save_state(resumed->machine, &bytes, &size, &error) &&
+                          aries_load_state(resumed->machine, bytes, size, &error),
+                      "%s", error.message);
+        free(bytes);
+    }
+    aries_run_frame(straight->machine, CYCLES);
+    aries_run_frame(resumed->machine, CYCLES);
+    ck_assert_uint_gt(guest_core(resumed, 0)->waiting, CYCLES / 10 * 9);
+    ck_assert_uint_eq(aries_state_hash(resumed->machine), aries_state_hash(straight->machine));
+    guest_free(straight);
+    guest_free(resumed);
+}
+END_TEST
+
 static uint64_t working_in(guest *subject, uint64_t cycles)
 {
     uint64_t before = guest_core(subject, 0)->working;
@@ -267,6 +292,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, only_loops_that_get_nowhere_are_waiting, 0, COUNT(bare_loops));
     tcase_add_loop_test(tests, a_wait_may_call_the_bios_and_the_profiler_says_what_for, 0, COUNT(bios_loops));
     tcase_add_loop_test(tests, the_engines_agree_on_each_loop, 0, COUNT(bare_loops) + COUNT(bios_loops));
+    tcase_add_test(tests, a_state_saved_during_an_examination_resumes_it);
     tcase_add_test(tests, one_loop_works_when_it_has_a_job_and_waits_when_it_has_none);
     tcase_add_test(tests, a_wait_that_has_become_work_is_found_out);
     tcase_add_loop_test(tests, a_handler_works_while_its_program_waits, 0, 2);
