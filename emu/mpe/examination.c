@@ -64,7 +64,10 @@ static register_sets sets_of(const isa_instruction *instruction)
 {
     isa_set reads;
     isa_set writes;
-    isa_instruction_effects(instruction, &reads, &writes);
+    isa_instruction decoded = *instruction;
+    if (decoded.dest.reg == ISA_SINK) /* the packet store's stand-in, for which a set has no bit */
+        decoded.dest.reg = 0;
+    isa_instruction_effects(&decoded, &reads, &writes);
     return (register_sets){polling_set_of(reads), polling_set_of(writes)};
 }
 
