@@ -11,6 +11,8 @@
 #include "emu/machine.h"
 #include "emu/mpe/cache.h"
 #include "emu/mpe/control.h"
+#include "video/beam.h"
+#include "video/fetch.h"
 #include "video/png.h"
 
 enum { OBSERVE_BIOS_TABLE = 0x80000000, OBSERVE_BIOS_ENTRY_BYTES = 8, OBSERVE_BIOS_ENTRIES = 151 };

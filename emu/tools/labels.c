@@ -113,9 +113,15 @@ const char *labels_name(const label_index *labels, uint32_t address)
     return NULL;
 }
 
+const image_symbol *labels_named(const label_index *labels, const char *name)
+{
+    const image_symbol wanted = {.name = (char *)name};
+    return bsearch(&wanted, labels->by_name, labels->count, sizeof wanted, compare_names);
+}
+
 bool labels_is_unique(const label_index *labels, const image_symbol *label)
 {
-    const image_symbol *found = bsearch(label, labels->by_name, labels->count, sizeof *label, compare_names);
+    const image_symbol *found = labels_named(labels, label->name);
     return found && (found == labels->by_name || compare_names(found - 1, label) != 0) &&
            (found + 1 == labels->by_name + labels->count || compare_names(found + 1, label) != 0);
 }

@@ -28,6 +28,9 @@ void labels_make_printable(char *text);
 /* A BIOS entry's name, or a label there that can only be the one meant. NULL if there is none. */
 const char *labels_name(const label_index *labels, uint32_t address);
 
+/* One of the labels that have this name, in any section; or NULL. */
+const image_symbol *labels_named(const label_index *labels, const char *name);
+
 /* Whether no other label has its name. */
 bool labels_is_unique(const label_index *labels, const image_symbol *label);
 

@@ -15,12 +15,22 @@
     ck_assert_msg((result).status == (wanted), "status %d: %.1500s%.1500s", (result).status, (result).out.text, \
                   (result).err.text)
 
-/* `equates` are lines such as "LAG = 2". */
-static inline void write_ramp(const char *path, const char *equates)
+/* `equates` are lines such as "LAG = 2", and `source` is one of the project's files. */
+static inline void write_variant(const char *path, const char *source, const char *equates)
 {
     char text[3 * PATH_MAX];
-    snprintf(text, sizeof text, "%s\n .include \"%s\"\n", equates, cli_in_project("tests/golden/programs/ramp.s"));
+    snprintf(text, sizeof text, "%s\n .include \"%s\"\n", equates, cli_in_project(source));
     cli_write_text(path, text);
+}
+
+static inline void write_ramp(const char *path, const char *equates)
+{
+    write_variant(path, "tests/golden/programs/ramp.s", equates);
+}
+
+static inline void write_scene(const char *path, const char *equates)
+{
+    write_variant(path, "tests/tools/scene.s", equates);
 }
 
 /* Writes the suite and ramp.s, and makes the goldens. */

@@ -69,7 +69,7 @@ START_TEST(only_a_slower_after_fails_it)
         {"cases/loops/dead_cycles-100.cof", "AFTER takes as many", 0},
         {"cases/loops/not_taken-100.cof", "AFTER is slower", 1},
     };
-    cli_result run = ARIES("compare", "--bare", "cases/loops/dead_cycles-100.cof", cases[_i].after);
+    cli_result run = ARIES("compare", "--bare", "--registers=none", "cases/loops/dead_cycles-100.cof", cases[_i].after);
     ck_assert_int_eq(run.status, cases[_i].status);
     ASSERT_MENTIONS(run.out, cases[_i].conclusion);
     ASSERT_MENTIONS(run.out, "Neither program showed a picture");

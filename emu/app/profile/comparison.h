@@ -1,25 +1,49 @@
-/* Two programs run side by side, with their pictures paired by flip, so that a faster one still lines up. */
+/* Two programs at one timing: whether all that they did agrees, and which is the faster. */
 #ifndef EMU_APP_PROFILE_COMPARISON_H
 #define EMU_APP_PROFILE_COMPARISON_H
 
-#include "emu/app/runner.h"
-#include "emu/tools/picture.h"
-#include "emu/tools/profile.h"
+#include "emu/app/profile/leftovers.h"
+#include "emu/app/profile/speed.h"
 
-enum { BEFORE, AFTER, SIDES };
+typedef enum {
+    SUBJECT_ENDING,
+    SUBJECT_PICTURES,
+    SUBJECT_OUTPUT,
+    SUBJECT_SOUND,
+    SUBJECT_MEMORY,
+    SUBJECT_REGISTERS,
+    SUBJECT_SAVES,
+    SUBJECTS,
+} compared_subject;
+
+extern const char *const subject_names[SUBJECTS];
+
+typedef enum {
+    AGREEMENT_SAME,
+    AGREEMENT_DIFFERS,
+    AGREEMENT_UNPROVEN, /* too little could be compared */
+    AGREEMENT_FAULT,
+    AGREEMENT_INTERRUPTED,
+    AGREEMENT_BROKEN, /* the host lacked memory or room */
+} run_agreement;
 
 typedef struct {
-    program_runner runners[SIDES];
-    run_profile *profiles[SIDES]; /* or NULL; the run finishes them */
-    bool has_counted[SIDES], lacked_memory;
-    uint64_t working[SIDES][ARIES_CORES], frames[SIDES];
-    uint64_t pictures, differing;
-    aries_error first_difference;
+    rerun_start starts[SIDES];
+    leftover_rules leftovers;
+    bool ignores[SUBJECTS];
+    uint64_t frames; /* BEFORE's limit */
+} comparison_plan;
+
+typedef struct {
+    run_agreement agreement;
+    compared_subject differs_in;
+    aries_error reason; /* the first difference, or whatever else stood in the way */
+    bool compared[SUBJECTS];
+    uint64_t pictures, differing, frames[SIDES];
+    speed_verdict speed; /* without a gain unless they agree */
 } run_comparison;
 
-/* Both runners are open. BEFORE's limits say how far to go, and AFTER goes as far as it needs to keep up. */
-void comparison_run(run_comparison *comparison);
-
-uint64_t comparison_working(const run_comparison *comparison, int side);
+/* `after` is the runner that writes the user's files, or NULL for a hidden run. BEFORE is always hidden. */
+void comparison_run(const comparison_plan *plan, timing_end end, program_runner *after, run_comparison *result);
 
 #endif

@@ -2,7 +2,8 @@
 #ifndef EMU_APP_PROFILE_LOOP_PAIRS_H
 #define EMU_APP_PROFILE_LOOP_PAIRS_H
 
-#include "emu/app/profile/comparison.h"
+#include "emu/app/profile/alignment.h"
+#include "emu/tools/profile.h"
 
 /* All of one core's loops that have one name. */
 typedef struct {
