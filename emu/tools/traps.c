@@ -119,22 +119,30 @@ static void on_bus(void *context, const observed_bus *step)
         if (!(trap->kind & TRAP_WRITE) || memcmp(trap->memory, memory_of(traps, trap), trap->size) == 0)
             continue;
         memcpy(trap->memory, memory_of(traps, trap), trap->size);
+        trap->changed_at = chip_cycle(&machine_of(traps)->chip);
         bool repeats_store = step->is_for_cache || (queue->count && writes_line_back(traps, queue->all));
         if (traps->is_armed && !repeats_store && spring(traps, trap, step->master))
             blame_dma(trap, "written", bus, queue->count ? queue->all[0].party : (flow_party){0});
     }
 }
 
+/* A write by DMA that changed nothing is caught here, when its transfer is over. */
 static void on_transfer_done(void *context, dma_bus bus, unsigned mpe, unsigned requester)
 {
     trap_set *traps = context;
     watched_transfer done;
     if (!tracker_retire(&traps->tracker, bus, mpe, requester, &done))
         return;
-    for (debug_trap *trap = traps->all; traps->is_armed && trap < traps->all + traps->count; trap++)
+    uint64_t now = chip_cycle(&machine_of(traps)->chip);
+    for (debug_trap *trap = traps->all; traps->is_armed && trap < traps->all + traps->count; trap++) {
+        bool has_changed = trap->changed_at >= done.asked && trap->changed_at <= now;
         if (trap->kind & TRAP_READ && memory_range_overlaps(done.source, trap->address, trap->size) &&
             spring(traps, trap, mpe))
             blame_dma(trap, "read", bus, done.party);
+        if (trap->kind & TRAP_WRITE && !has_changed && memory_range_overlaps(done.target, trap->address, trap->size) &&
+            !writes_line_back(traps, &done) && spring(traps, trap, mpe))
+            blame_dma(trap, "written", bus, done.party);
+    }
 }
 
 static void on_host_wrote(void *context, unsigned mpe, uint32_t address, uint32_t size)

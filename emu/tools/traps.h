@@ -18,6 +18,7 @@ typedef struct {
     uint32_t address, size; /* of a watchpoint, as a system address */
     char condition[TRAP_CONDITION_BYTES]; /* or empty */
     uint8_t memory[TRAP_MOST_BYTES];      /* what was last there, caches apart */
+    uint64_t changed_at;                  /* the cycle in which DMA last changed that */
 
     bool is_hit;
     unsigned hit_by; /* an MPE */

@@ -35,6 +35,8 @@ static const struct {
     {"break send\n c\n watch kept\n reverse-continue\n reverse-continue", "; it is now $00000013"},
     {"watch kept if r0 > 2\n c", "(keep); it is now $00000003"},
     {"watch $40000000\n c", "written by Main Bus DMA, started by MPE 0 at $2030000"},
+    {"set *$40000000 = 20\n watch $40000000\n c", "written by Main Bus DMA, started by MPE 0 at $2030000"},
+    {"watch $40000000\n c\n c", "The run is over: halt."},
     {"rwatch kept\n c", "read by Main Bus DMA, started by MPE 0"},
     {"break send\n c\n step\n info dma", "4 bytes from $20100010 to $40000000"},
     {"break send\n c\n x/2d kept", "$20100010:           20            0\n"},
