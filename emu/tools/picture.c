@@ -72,16 +72,30 @@ still_picture picture_in_rgb(const still_picture *raw)
     return picture;
 }
 
+bool picture_decode_noted(const uint8_t *bytes, size_t size, still_picture *picture, char **notes, aries_error *error)
+{
+    video_png png;
+    bool is_read = video_decode_png(bytes, size, &png);
+    *picture = is_read ? (still_picture){png.width, png.height, png.pixels} : (still_picture){0};
+    *notes = png.notes;
+    return is_read || machine_fail(error, "not a PNG that can be read: %s", png.flaw);
+}
+
 bool picture_decode(const uint8_t *bytes, size_t size, still_picture *picture, aries_error *error)
 {
-    char flaw[VIDEO_PNG_FLAW_BYTES];
-    *picture = (still_picture){0};
-    picture->pixels = video_decode_png(bytes, size, &picture->width, &picture->height, flaw);
-    return picture->pixels || machine_fail(error, "not a PNG that can be read: %s", flaw);
+    char *notes = NULL;
+    bool is_read = picture_decode_noted(bytes, size, picture, &notes, error);
+    free(notes);
+    return is_read;
+}
+
+bool picture_encode(const still_picture *picture, uint8_t **bytes, size_t *size)
+{
+    return picture_encode_noted(picture, NULL, bytes, size);
 }
 
 /* One that is all opaque is written without alpha, as a screenshot is. */
-bool picture_encode(const still_picture *picture, uint8_t **bytes, size_t *size)
+bool picture_encode_noted(const still_picture *picture, const char *notes, uint8_t **bytes, size_t *size)
 {
     still_picture packed = make(picture->width, picture->height);
     bool is_opaque = packed.pixels;
@@ -89,8 +103,8 @@ bool picture_encode(const still_picture *picture, uint8_t **bytes, size_t *size)
         memcpy(packed.pixels + 3 * i, picture->pixels + CHANNELS * i, 3);
         is_opaque = picture->pixels[CHANNELS * i + OPACITY] == UINT8_MAX;
     }
-    bool is_encoded = video_encode_png(is_opaque ? packed.pixels : picture->pixels, picture->width, picture->height,
-                                       is_opaque ? 3 : CHANNELS, bytes, size);
+    bool is_encoded = video_encode_noted_png(is_opaque ? packed.pixels : picture->pixels, picture->width,
+                                             picture->height, is_opaque ? 3 : CHANNELS, notes, bytes, size);
     picture_free(&packed);
     return is_encoded;
 }
@@ -106,7 +120,7 @@ void picture_free(still_picture *picture)
     *picture = (still_picture){0};
 }
 
-static bool is_masked(const still_picture *mask, size_t index)
+bool picture_is_masked(const still_picture *mask, size_t index)
 {
     const uint8_t *pixel = mask->pixels ? mask->pixels + CHANNELS * index : NULL;
     return pixel && (!pixel[OPACITY] || !(pixel[0] | pixel[1] | pixel[2]));
@@ -149,7 +163,7 @@ picture_difference picture_compare(const still_picture *expected, const still_pi
             int in_channel = abs(expected->pixels[at] - actual->pixels[at]);
             by = in_channel > by ? in_channel : by;
         }
-        bool differs = by > rule->tolerance && !is_masked(&rule->mask, i);
+        bool differs = by > rule->tolerance && !picture_is_masked(&rule->mask, i);
         if (differs)
             include(&difference, (int)(i % (size_t)actual->width), (int)(i / (size_t)actual->width), by);
         if (shown && shown->pixels) {

@@ -23,6 +23,11 @@ still_picture picture_in_rgb(const still_picture *raw);
 
 bool picture_decode(const uint8_t *bytes, size_t size, still_picture *picture, aries_error *error);
 bool picture_encode(const still_picture *picture, uint8_t **bytes, size_t *size);
+
+/* The same with a text beside the pixels. Decoding gives NULL if there is none; otherwise the caller frees it. */
+bool picture_decode_noted(const uint8_t *bytes, size_t size, still_picture *picture, char **notes, aries_error *error);
+bool picture_encode_noted(const still_picture *picture, const char *notes, uint8_t **bytes, size_t *size);
+
 uint64_t picture_hash(const still_picture *picture);
 void picture_free(still_picture *picture);
 
@@ -30,6 +35,8 @@ typedef struct {
     int tolerance;      /* levels by which each channel may differ */
     still_picture mask; /* if there is one, its black and its transparent pixels are not compared */
 } picture_rule;
+
+bool picture_is_masked(const still_picture *mask, size_t index);
 
 typedef struct {
     bool differs, has_other_size;

@@ -24,7 +24,8 @@ static void run_briefly(json_t *test_case)
     fuzz_write_text("game.s", "start: add #1,r0\nhalt\nnop\nnop\n");
     fuzz_write_text("play.input", "1 start\n");
     json_object_set_new(test_case, "cycles", json_integer(MOST_CYCLES));
-    trial_setting setting = {.line = &(command_line){0}, .golden_folder = "golden", .failure_folder = "failures"};
+    static const suite_folders folders = {{{"golden"}, {"golden/suite"}}, {{"failures"}, {"failures/suite"}}, NULL};
+    trial_setting setting = {.line = &(command_line){0}, .folders = &folders};
     json_decref(trial_run(&setting, test_case));
 }
 

@@ -89,6 +89,7 @@ static const struct {
     {"# [one]\nprogram = ramp.s\n", {"--update"}, "suite.ini: it has no cases", STATUS_FAILED},
     {five_cases, {"--only", "tree"}, "no case is named 'tree'; did you mean 'three'?", STATUS_FAILED},
     {five_cases, {"--only", "z*"}, "no case is named 'z*'", STATUS_FAILED},
+    {five_cases, {"--shard", "6/6"}, "so this one checks nothing", STATUS_FAILED},
     {five_cases, {"--shard", "0/2"}, "is not I/N", STATUS_BAD_INPUT},
     {five_cases, {"--shard", "3/2"}, "is not I/N", STATUS_BAD_INPUT},
     {five_cases, {"--shard", "2"}, "is not I/N", STATUS_BAD_INPUT},
@@ -96,7 +97,7 @@ static const struct {
     {five_cases, {"--html", ""}, "--html needs a value", STATUS_BAD_INPUT},
     {five_cases, {"--html", "suite.ini"}, "Not a directory", STATUS_BAD_INPUT},
     {five_cases, {"--junit", "suite.ini"}, "would overwrite the suite", STATUS_BAD_INPUT},
-    {five_cases, {"--junit", "ramp.s"}, "would overwrite a case's program", STATUS_BAD_INPUT},
+    {five_cases, {"--junit", "ramp.s"}, "would overwrite the program of a case", STATUS_BAD_INPUT},
     {five_cases, {"--junit", "absent/results.xml"}, "cannot write", STATUS_BAD_INPUT},
 };
 

@@ -25,6 +25,8 @@ static void tally_frame(void *context)
 {
     case_budgets *budgets = context;
     const aries_report *report = aries_get_report(budgets->runner->machine);
+    if (budgets->runner->pause_cycle && budgets->runner->stop == RUN_GOING)
+        return;
     for (unsigned core = 0; core <= ALL_CORES; core++) {
         budget_tally *tally = &budgets->tallies[core];
         uint64_t working = working_of(report, core);
@@ -149,6 +151,9 @@ static void check(case_trial *trial, const case_budgets *budgets, const char *su
         trial_mark(trial_fail(trial, "max_cycles.%s: the program has no such symbol", subject), MARK_UNTRIED);
     } else if (profile && !measure_symbol(profile, place, &working, &where)) {
         trial_fail(trial, "max_cycles.%s: it was neither called nor the head of a loop", subject);
+    } else if (core < ALL_CORES && most && !aries_get_report(trial->runner.machine)->cores[core].cycles &&
+               case_count_checks(trial->test_case) == 1) {
+        trial_fail(trial, "max_cycles.%s: MPE %u never ran, so nothing was checked", subject, core);
     } else if (working > most) {
         if (core != A_SYMBOL && !trial->runner.setup.is_writable)
             name_busiest_loops(trial, core, budgets->tallies[core].busiest_frame, &where);
@@ -164,7 +169,7 @@ void budgets_close(case_trial *trial, case_budgets *budgets)
 {
     json_t *all = json_object_get(trial->test_case, "max_cycles");
     if (budgets->is_open && budgets->profile && !profile_finish(budgets->profile))
-        trial_fail(trial, "out of memory");
+        trial_mark(trial_fail(trial, "out of memory"), MARK_UNTRIED);
     else if (budgets->is_open)
         for (void *at = json_object_iter(all); at; at = json_object_iter_next(all, at))
             check(trial, budgets, json_object_iter_key(at), (uint64_t)json_integer_value(json_object_iter_value(at)));

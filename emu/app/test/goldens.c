@@ -3,14 +3,17 @@
 #include "emu/app/plain_text.h"
 #include "emu/app/test/any_case.h"
 #include "emu/app/test/trial.h"
+#include "emu/app/test/view_notes.h"
+#include "emu/app/text_difference.h"
 
 #include <errno.h>
 #include <inttypes.h>
+#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { HASH_DIGITS = 16, MOST_QUOTED = 60 };
+enum { HASH_DIGITS = 16 };
 
 static path_buffer path_in(const case_trial *trial, const char *folder, const char *moment, const char *ending)
 {
@@ -20,15 +23,35 @@ static path_buffer path_in(const case_trial *trial, const char *folder, const ch
     return path;
 }
 
-static path_buffer golden_path(const case_trial *trial, const char *moment, const char *ending)
+static bool is_missing(const path_buffer *path)
 {
-    path_buffer path = path_in(trial, trial->setting->golden_folder, moment, ending);
-    any_case_find(path.text);
-    return path;
+    return access(path->text, F_OK) != 0 && (errno == ENOENT || errno == ENOTDIR);
+}
+
+/* A golden that another suite may read is read by this one too, but not replaced. */
+typedef struct {
+    path_buffer read, write;
+} golden_paths;
+
+static golden_paths paths_of(const case_trial *trial, const char *moment, const char *ending)
+{
+    const suite_folders *folders = trial->setting->folders;
+    golden_paths paths = {.read = path_in(trial, folders->goldens.own.text, moment, ending)};
+    any_case_find(paths.read.text);
+    paths.write = paths.read;
+    if (!is_missing(&paths.read))
+        return paths;
+    paths.read = path_in(trial, folders->goldens.shared.text, moment, ending);
+    any_case_find(paths.read.text);
+    if (folders_for_writing(folders, &folders->goldens, trial->test_case) == folders->goldens.shared.text)
+        paths.write = paths.read;
+    else if (is_missing(&paths.read))
+        paths.read = paths.write;
+    return paths;
 }
 
 /* Takes over `bytes`. */
-static void plan_update(case_trial *trial, const path_buffer *path, uint8_t *bytes, size_t size)
+static void plan_update(case_trial *trial, const path_buffer *path, content_kind kind, void *bytes, size_t size)
 {
     pending_golden *golden = bytes ? malloc(sizeof *golden) : NULL;
     if (!golden) {
@@ -36,17 +59,21 @@ static void plan_update(case_trial *trial, const path_buffer *path, uint8_t *byt
         trial_fail(trial, "out of memory");
         return;
     }
-    *golden = (pending_golden){NULL, *path, size, bytes};
+    *golden = (pending_golden){NULL, *path, kind, size, bytes};
     *trial->pending_end = golden;
     trial->pending_end = &golden->next;
 }
 
-void goldens_finish(case_trial *trial, bool should_write)
+void goldens_finish(case_trial *trial)
 {
+    bool should_write = !json_array_size(json_object_get(trial->result, "failures"));
+    if (trial->pending && !should_write)
+        trial_fail(trial, "so none of its goldens was updated");
     for (pending_golden *golden = trial->pending, *next; golden; golden = next) {
         next = golden->next;
-        if (should_write && output_folder_make(trial->setting->golden_folder) &&
-            output_file_write(golden->path.text, golden->bytes, golden->size))
+        path_buffer folder = golden->path;
+        if (should_write && output_folder_make(dirname(folder.text)) &&
+            output_file_write_as(golden->path.text, golden->kind, golden->bytes, golden->size))
             json_array_append_new(json_object_get(trial->result, "updated"), trial_text(golden->path.text));
         else if (should_write)
             trial_mark(trial_fail(trial, "%s was not updated", golden->path.text), MARK_BAD_FILE);
@@ -54,11 +81,6 @@ void goldens_finish(case_trial *trial, bool should_write)
         free(golden);
     }
     trial->pending = NULL;
-}
-
-static bool is_missing(const path_buffer *path)
-{
-    return access(path->text, F_OK) != 0 && errno == ENOENT;
 }
 
 static json_t *fail_for_want_of(case_trial *trial, const char *title, const path_buffer *path)
@@ -76,74 +98,97 @@ static json_t *fail_for_damage(case_trial *trial, const char *title, const char 
     return trial_mark(trial_mark(trial_fail(trial, "%s: %s is %s", title, file, cause), MARK_UNTRIED), MARK_BAD_FILE);
 }
 
-typedef void difference_teller(case_trial *trial, const char *title, const char *expected, const char *actual);
+/* Texts */
 
-static void fail_by_hash(case_trial *trial, const char *title, const char *expected, const char *actual)
-{
-    if (strspn(expected, "0123456789abcdef") == HASH_DIGITS)
-        trial_fail(trial, "%s: its hash is %.16s, not %.16s", title, actual, expected);
-    else
-        fail_for_damage(trial, title, "its golden", "not a hash of 16 digits");
-}
-
-static void fail_at_first_difference(case_trial *trial, const char *title, const char *expected, const char *actual)
-{
-    size_t line = 1;
-    size_t start = 0;
-    size_t at = 0;
-    for (; expected[at] && expected[at] == actual[at]; at++) {
-        line += expected[at] == '\n';
-        start = expected[at] == '\n' ? at + 1 : start;
-    }
-    start = at - start > MOST_QUOTED / 2 ? at - MOST_QUOTED / 2 : start;
-    size_t lengths[] = {strcspn(actual + start, "\n"), strcspn(expected + start, "\n")};
-    trial_fail(trial, "%s: line %zu has '%.*s', not '%.*s'", title, line,
-               (int)(lengths[0] < MOST_QUOTED ? lengths[0] : MOST_QUOTED), actual + start,
-               (int)(lengths[1] < MOST_QUOTED ? lengths[1] : MOST_QUOTED), expected + start);
-}
-
-/* A checkout may have changed a text's line ends, so both are brought to one form. */
-static void check_text(case_trial *trial, const path_buffer *path, const char *title, const char *text, size_t size,
-                       difference_teller *tell)
+/* A checkout may have changed a text's line ends, so all are brought to one form. NULL if it cannot be read. */
+static char *read_text(const path_buffer *path, size_t *size)
 {
     uint8_t *bytes = NULL;
-    size_t sizes[2] = {0};
-    bool is_read = !is_missing(path) && input_file_read(path->text, &bytes, &sizes[0]);
-    char *expected = is_read ? plain_text_from(bytes, sizes[0], &sizes[0]) : NULL;
-    char *actual = plain_text_from((const uint8_t *)text, size, &sizes[1]);
-    if (!expected || !actual || sizes[0] != sizes[1] || memcmp(expected, actual, sizes[0]) != 0) {
-        uint8_t *copy = trial->updates ? malloc(size + 1) : NULL;
-        if (trial->updates)
-            plan_update(trial, path, copy ? memcpy(copy, text, size) : NULL, size);
-        else if (expected && actual)
-            tell(trial, title, expected, actual);
-        else
-            fail_for_want_of(trial, title, path);
-    }
+    char *text =
+        !is_missing(path) && input_file_read(path->text, &bytes, size) ? plain_text_from(bytes, *size, size) : NULL;
     free(bytes);
-    free(expected);
-    free(actual);
+    return text;
 }
 
-static void check_hash(case_trial *trial, const path_buffer *path, const char *title, uint64_t hash)
+static void plan_text_update(case_trial *trial, const golden_paths *paths, const char *text, size_t size)
 {
-    char text[32];
-    check_text(trial, path, title, text, (size_t)snprintf(text, sizeof text, "%016" PRIx64 "\n", hash), fail_by_hash);
-}
-
-void goldens_check_sound(case_trial *trial)
-{
-    path_buffer path = golden_path(trial, "", ".sound");
-    check_hash(trial, &path, "sound", aries_audio_hash(trial->runner.machine));
+    char *copy = malloc(size + 1);
+    plan_update(trial, &paths->write, CONTENT_FREE_FORM, copy ? memcpy(copy, text, size) : NULL, size);
 }
 
 void goldens_check_output(case_trial *trial, const char *text, size_t size)
 {
-    path_buffer path = golden_path(trial, "", ".txt");
-    check_text(trial, &path, "output", text, size, fail_at_first_difference);
+    golden_paths paths = paths_of(trial, "", ".txt");
+    size_t sizes[2] = {0};
+    char *expected = read_text(&paths.read, &sizes[0]);
+    char *actual = plain_text_from((const uint8_t *)text, size, &sizes[1]);
+    bool is_same = expected && actual && sizes[0] == sizes[1] && memcmp(expected, actual, sizes[0]) == 0;
+    if (!is_same && trial->updates) {
+        plan_text_update(trial, &paths, text, size);
+    } else if (!expected || !actual) {
+        fail_for_want_of(trial, "output", &paths.read);
+    } else if (!is_same) {
+        aries_error how;
+        text_difference_describe((sized_text){expected, sizes[0]}, (sized_text){actual, sizes[1]}, &how);
+        trial_fail(trial, "output: %s", how.message);
+    }
+    free(expected);
+    free(actual);
 }
 
-/* A buffer is shown in the colours that a viewer would see. One left from an earlier failure is removed. */
+/* A golden from before there were notes checks what it always did, until it is updated. */
+static notes_verdict check_notes(case_trial *trial, const char *expected, const char *actual, aries_error *text)
+{
+    notes_verdict verdict = actual ? view_notes_compare(expected, actual, trial->rule.tolerance, text) : NOTES_SAME;
+    if (verdict == NOTES_INCOMPLETE && !trial->updates)
+        json_object_set_new(trial->result, "has_old_golden", json_true());
+    return verdict == NOTES_INCOMPLETE && !trial->updates ? NOTES_SAME : verdict;
+}
+
+/* The file has the hash on its first line, and then the notes, if there are any. Returns the failure, or NULL. */
+static json_t *check_hash(case_trial *trial, const golden_paths *paths, const char *title, uint64_t hash,
+                          const char *notes)
+{
+    size_t size = 0;
+    char *expected = read_text(&paths->read, &size);
+    char digits[HASH_DIGITS + 2];
+    snprintf(digits, sizeof digits, "%016" PRIx64 "\n", hash);
+    bool is_hash = expected && strspn(expected, "0123456789abcdef") == HASH_DIGITS && expected[HASH_DIGITS] == '\n';
+    bool has_same_hash = is_hash && strncmp(expected, digits, HASH_DIGITS) == 0;
+    aries_error text;
+    json_t *failure = NULL;
+    if (has_same_hash && check_notes(trial, expected, notes, &text) == NOTES_SAME) {
+        free(expected);
+        return NULL;
+    }
+    if (trial->updates) {
+        size = strlen(digits) + (notes ? strlen(notes) : 0);
+        char *whole = malloc(size + 1);
+        if (whole)
+            snprintf(whole, size + 1, "%s%s", digits, notes ? notes : "");
+        plan_update(trial, &paths->write, CONTENT_FREE_FORM, whole, size);
+    } else if (!is_hash) {
+        failure = expected ? fail_for_damage(trial, title, "its golden", "not a hash of 16 digits")
+                           : fail_for_want_of(trial, title, &paths->read);
+    } else {
+        failure = has_same_hash ? trial_fail(trial, "%s: %s", title, text.message)
+                                : trial_fail(trial, "%s: its hash is %.16s, not %.16s", title, digits, expected);
+    }
+    free(expected);
+    return failure;
+}
+
+void goldens_check_sound(case_trial *trial)
+{
+    golden_paths paths = paths_of(trial, "", ".sound");
+    check_hash(trial, &paths, "sound", aries_audio_hash(trial->runner.machine), NULL);
+}
+
+/* Pictures */
+
+enum { EXPECTED, ACTUAL, DIFFERENCE };
+
+/* A buffer is shown in the colours that a viewer would see. */
 static void show(const path_buffer *path, const still_picture *picture, bool is_raw)
 {
     still_picture rgb = is_raw ? picture_in_rgb(picture) : (still_picture){0};
@@ -151,72 +196,108 @@ static void show(const path_buffer *path, const still_picture *picture, bool is_
     size_t size = 0;
     if (picture->pixels && picture_encode(is_raw ? &rgb : picture, &bytes, &size))
         output_file_write(path->text, bytes, size);
-    else
-        unlink(path->text);
     free(bytes);
     picture_free(&rgb);
 }
 
-/* `failure` is NULL if there was none. */
-static void show_failure(case_trial *trial, json_t *failure, const char *moment, const still_picture pictures[3],
-                         bool is_raw)
+static void show_failure(case_trial *trial, json_t *failure, const char *moment,
+                         const still_picture pictures[FAILURE_PICTURES], bool is_raw)
 {
-    static const char *const endings[] = {"-expected.png", "-actual.png", "-difference.png"};
-    const char *folder = trial->setting->failure_folder;
-    bool is_shown = failure && !case_has_word(trial->test_case, "expect", "fail") && output_folder_make(folder);
-    for (size_t i = 0; i < 3; i++) {
-        path_buffer path = path_in(trial, folder, moment, endings[i]);
-        show(&path, is_shown ? &pictures[i] : &(still_picture){0}, is_raw && i < 2);
+    const suite_folders *folders = trial->setting->folders;
+    const char *folder = folders_for_writing(folders, &folders->failures, trial->test_case);
+    if (case_has_word(trial->test_case, "expect", "fail") || !output_folder_make(folder))
+        return;
+    for (size_t i = 0; i < FAILURE_PICTURES; i++) {
+        path_buffer path = path_in(trial, folder, moment, folders_failure_endings[i]);
+        show(&path, &pictures[i], is_raw && i != DIFFERENCE);
     }
-    if (is_shown && pictures[1].pixels)
-        json_object_set_new(failure, "pictures", trial_text(path_in(trial, folder, moment, "").text));
+    json_object_set_new(failure, "pictures", trial_text(path_in(trial, folder, moment, "").text));
 }
 
-static json_t *check_png(case_trial *trial, const path_buffer *path, const char *title, still_picture pictures[3])
+/* Returns a failure if the case allows so much that no picture could fail it. */
+static json_t *check_allowances(case_trial *trial, const char *title, const still_picture *picture)
 {
+    const still_picture *mask = &trial->rule.mask;
+    if (mask->pixels && (mask->width != picture->width || mask->height != picture->height))
+        return trial_fail(trial, "%s: the mask is %dx%d, and the picture %dx%d", title, mask->width, mask->height,
+                          picture->width, picture->height);
+    uint64_t compared = 0;
+    for (size_t i = 0; i < (size_t)picture->width * (size_t)picture->height; i++)
+        compared += !picture_is_masked(mask, i);
+    if (!compared)
+        return trial_fail(trial, "%s: the mask leaves no pixel to compare; make those that count white and opaque",
+                          title);
+    if (compared <= case_number(trial->test_case, "tolerance_pixels"))
+        return trial_fail(trial, "%s: tolerance_pixels allows all %" PRIu64 " pixels to differ", title, compared);
+    return NULL;
+}
+
+static json_t *check_png(case_trial *trial, const golden_paths *paths, const char *title, const char *notes,
+                         still_picture pictures[FAILURE_PICTURES])
+{
+    json_t *failure = check_allowances(trial, title, &pictures[ACTUAL]);
+    if (failure)
+        return trial_mark(failure, MARK_UNTRIED);
     uint8_t *bytes = NULL;
     size_t size = 0;
+    char *expected_notes = NULL;
     aries_error text = {""};
-    if (!is_missing(path) && input_file_read(path->text, &bytes, &size))
-        picture_decode(bytes, size, &pictures[0], &text);
+    if (!is_missing(&paths->read) && input_file_read(paths->read.text, &bytes, &size))
+        picture_decode_noted(bytes, size, &pictures[EXPECTED], &expected_notes, &text);
     free(bytes);
-    const still_picture *mask = &trial->rule.mask;
-    if (mask->pixels && (mask->width != pictures[1].width || mask->height != pictures[1].height))
-        return trial_mark(trial_fail(trial, "%s: the mask is %dx%d, and the picture %dx%d", title, mask->width,
-                                     mask->height, pictures[1].width, pictures[1].height),
-                          MARK_UNTRIED);
-    picture_difference difference = picture_compare(&pictures[0], &pictures[1], &trial->rule, &pictures[2]);
-    if (!difference.has_other_size && difference.count <= case_number(trial->test_case, "tolerance_pixels"))
+    picture_difference difference =
+        picture_compare(&pictures[EXPECTED], &pictures[ACTUAL], &trial->rule, &pictures[DIFFERENCE]);
+    bool has_same_pixels =
+        !difference.has_other_size && difference.count <= case_number(trial->test_case, "tolerance_pixels");
+    bool is_same = has_same_pixels && check_notes(trial, expected_notes, notes, &text) == NOTES_SAME;
+    free(expected_notes);
+    if (is_same)
         return NULL;
     if (trial->updates) {
-        bool is_encoded = picture_encode(&pictures[1], &bytes, &size);
-        plan_update(trial, path, is_encoded ? bytes : NULL, size);
+        bool is_encoded = picture_encode_noted(&pictures[has_same_pixels ? EXPECTED : ACTUAL], notes, &bytes, &size);
+        plan_update(trial, &paths->write, CONTENT_PICTURE, is_encoded ? bytes : NULL, size);
         return NULL;
     }
-    if (!pictures[0].pixels)
-        return *text.message ? fail_for_damage(trial, title, path->text, text.message)
-                             : fail_for_want_of(trial, title, path);
-    picture_describe(difference, &pictures[0], &pictures[1], &text);
+    if (!pictures[EXPECTED].pixels)
+        return *text.message ? fail_for_damage(trial, title, paths->read.text, text.message)
+                             : fail_for_want_of(trial, title, &paths->read);
+    if (has_same_pixels) {
+        picture_free(&pictures[DIFFERENCE]);
+        picture_free(&pictures[EXPECTED]);
+    } else {
+        picture_describe(difference, &pictures[EXPECTED], &pictures[ACTUAL], &text);
+    }
     return trial_fail(trial, "%s: %s", title, text.message);
+}
+
+static char *notes_for(case_trial *trial, picture_source source, const still_picture *picture)
+{
+    const json_t *test_case = trial->test_case;
+    view_subject subject = {source, picture, &trial->rule, .covers_overlay = !case_text(test_case, "picture"),
+                            .is_exact = !trial->rule.mask.pixels && !trial->rule.tolerance &&
+                                        !case_number(test_case, "tolerance_pixels")};
+    return view_notes_make(trial->runner.machine, &trial->view, &subject);
 }
 
 void goldens_check_picture(case_trial *trial, picture_source source, const char *moment, const char *title)
 {
-    still_picture pictures[3] = {[1] = picture_take(trial->runner.machine, source)}; /* expected, actual, difference */
-    bool is_hash = case_has_word(trial->test_case, "golden", "hash");
-    path_buffer path = golden_path(trial, moment, is_hash ? ".hash" : ".png");
-    json_t *failures = json_object_get(trial->result, "failures");
-    json_t *failure = NULL;
-    if (!pictures[1].pixels) {
+    still_picture pictures[FAILURE_PICTURES] = {[ACTUAL] = picture_take(trial->runner.machine, source)};
+    if (!pictures[ACTUAL].pixels) {
         trial_fail(trial, "%s: the %s channel shows no buffer", title, source == PICTURE_OVERLAY ? "overlay" : "main");
-    } else if (is_hash) {
-        size_t before = json_array_size(failures);
-        check_hash(trial, &path, title, picture_hash(&pictures[1]));
-        failure = json_array_get(failures, before);
-    } else {
-        failure = check_png(trial, &path, title, pictures);
+        return;
     }
-    show_failure(trial, failure, moment, pictures, source != PICTURE_DISPLAY);
-    for (size_t i = 0; i < 3; i++)
+    bool is_raw = source != PICTURE_DISPLAY;
+    bool is_hash = case_has_word(trial->test_case, "golden", "hash");
+    golden_paths paths = paths_of(trial, moment, is_hash ? ".hash" : ".png");
+    char *notes = is_raw ? notes_for(trial, source, &pictures[ACTUAL]) : NULL;
+    json_t *failure = is_raw && !notes ? trial_mark(trial_fail(trial, "out of memory"), MARK_UNTRIED)
+                      : is_hash        ? check_hash(trial, &paths, title, picture_hash(&pictures[ACTUAL]), notes)
+                                       : check_png(trial, &paths, title, notes, pictures);
+    for (size_t i = EXPECTED; failure && source == PICTURE_OVERLAY && i <= ACTUAL; i++)
+        view_apply_palette(&trial->view, pictures[i].pixels, (size_t)pictures[i].width * (size_t)pictures[i].height);
+    if (failure)
+        show_failure(trial, failure, moment, pictures, is_raw);
+    free(notes);
+    for (size_t i = 0; i < FAILURE_PICTURES; i++)
         picture_free(&pictures[i]);
 }

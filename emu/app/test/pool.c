@@ -15,6 +15,9 @@
 
 enum { USUAL_TIMEOUT_SECONDS = 600 };
 
+/* A signal that comes just before the wait does not end it. */
+enum { LOOK_MILLISECONDS = 200 };
+
 /* The pipe carries the log and then a zero and the result, so that a full disk cannot lose either. */
 typedef struct {
     pid_t child; /* 0 if the slot is free */
@@ -42,11 +45,6 @@ static _Noreturn void be_child(const trial_setting *setting, const json_t *test_
     _exit(json_dumpfd(result, STDERR_FILENO, JSON_COMPACT) == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
-static void give_failure(json_t *test_case, const char *message)
-{
-    json_object_set_new(test_case, "result", json_pack("{s:[{s:s}], s:[]}", "failures", "message", message, "updated"));
-}
-
 static void start(const trial_setting *setting, json_t *test_case, pool_slot *slot, struct pollfd *watch)
 {
     int ends[2] = {-1, -1};
@@ -57,7 +55,7 @@ static void start(const trial_setting *setting, json_t *test_case, pool_slot *sl
     if (child == 0)
         be_child(setting, test_case, ends[1]);
     if (child < 0) {
-        give_failure(test_case, strerror(errno));
+        results_give_untried(test_case, strerror(errno));
         close(ends[0]);
         if (slot->received)
             fclose(slot->received);
@@ -85,7 +83,7 @@ static void finish(pool_slot *slot)
     if (result)
         json_object_set_new(slot->test_case, "result", result);
     else
-        give_failure(slot->test_case, message);
+        results_give_untried(slot->test_case, message);
     result = json_object_get(slot->test_case, "result");
     json_object_set_new(result, "log", json_string_nocheck(slot->text));
     json_object_set_new(result, "seconds", json_real(host_clock_seconds() - slot->started));
@@ -112,14 +110,19 @@ void pool_run(const trial_setting *setting, json_t *cases, size_t jobs, void (*d
     struct pollfd watches[POOL_MOST_JOBS];
     for (size_t job = 0; job < jobs; job++)
         watches[job] = (struct pollfd){.fd = -1};
+    runner_catch_signals();
     for (size_t started = 0, told = 0; told < json_array_size(cases);) {
         bool any_runs = false;
+        while (runner_was_signalled() && started < json_array_size(cases))
+            results_give_untried(json_array_get(cases, started++), "it was not run, since the suite was interrupted");
         for (size_t job = 0; job < jobs; job++) {
+            if (slots[job].child && runner_was_signalled())
+                kill(slots[job].child, SIGTERM);
             if (!slots[job].child && started < json_array_size(cases))
                 start(setting, json_array_get(cases, started++), &slots[job], &watches[job]);
             any_runs |= slots[job].child != 0;
         }
-        if (any_runs && poll(watches, jobs, -1) > 0)
+        if (any_runs && poll(watches, jobs, LOOK_MILLISECONDS) > 0)
             for (size_t job = 0; job < jobs; job++)
                 if (watches[job].revents && slots[job].child)
                     receive(&slots[job], &watches[job]);

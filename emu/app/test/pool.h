@@ -8,7 +8,7 @@ enum { POOL_MOST_JOBS = 256 };
 
 /*
  * Gives each case its "result": that of trial_run, with "seconds" and the "log" of its standard error. Calls `done` for
- * each, in the order of `cases`.
+ * each, in the order of `cases`. A signal fails those that have not ended.
  */
 void pool_run(const trial_setting *setting, json_t *cases, size_t jobs, void (*done)(json_t *test_case));
 

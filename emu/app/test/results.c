@@ -33,6 +33,13 @@ static const char *log_of(const json_t *test_case)
     return json_is_string(part_of(test_case, "log")) ? json_string_value(part_of(test_case, "log")) : "";
 }
 
+void results_give_untried(json_t *test_case, const char *message)
+{
+    json_object_set_new(test_case, "result",
+                        json_pack("{s:[{s:o, s:b}], s:[]}", "failures", "message", json_string_nocheck(message),
+                                  MARK_UNTRIED, true, "updated"));
+}
+
 bool results_has_mark(const json_t *test_case, const char *mark)
 {
     for (size_t i = 0; i < failure_count(test_case); i++)

@@ -1,6 +1,7 @@
 /* INI is read here, not by inih, which cuts long section names in silence and reports no section without keys. */
 #include "emu/app/test/suite.h"
 
+#include "emu/app/input_file.h"
 #include "emu/app/message.h"
 #include "emu/app/nearest_name.h"
 #include "emu/app/number.h"
@@ -13,10 +14,11 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 #define BUDGET_KEY "max_cycles"
 
-enum { MOST_NAME_BYTES = 200, MOST_SYMBOL_BYTES = 1024, MOST_LISTED = 100000 };
+enum { MOST_NAME_BYTES = 200, MOST_SYMBOL_BYTES = 1024, MOST_LISTED = 100000, MOST_NEIGHBOUR_BYTES = 16 << 20 };
 
 typedef enum { VALUE_PATH, VALUE_TEXT, VALUE_FLAG, VALUE_WORD, VALUE_NUMBER, VALUE_LIST } value_kind;
 
@@ -95,8 +97,22 @@ static bool is_comment(const char *text)
     return !*text || *text == '#' || *text == ';';
 }
 
-/* Within a value, a comment needs a space before it. */
-static char *unquote(suite_parser *parser, char *value)
+static bool join_path(const suite_parser *parser, const char *text, char path[PATH_MAX])
+{
+    const char *folder = *text != '/' && *text != '\\' ? parser->suite->folder : "";
+    if (snprintf(path, PATH_MAX, "%s%s%s", folder, !*folder && strcmp(text, "-") == 0 ? "./" : "", text) >= PATH_MAX)
+        return false;
+    for (char *letter = path + strlen(folder); *letter; letter++)
+        *letter = (char)(*letter == '\\' ? '/' : *letter);
+    any_case_find(path);
+    return true;
+}
+
+/*
+ * Within a value, a comment needs a space before it. In free text it needs one after it too, so "Test #1" is whole. A
+ * path is whole if there is such a file. `mark` gets the character at which the value was cut, or 0.
+ */
+static char *unquote(suite_parser *parser, const suite_key *key, char *value, char *mark)
 {
     char *close = *value == '"' || *value == '\'' ? strchr(value + 1, *value) : NULL;
     if (close && is_comment(close + 1)) {
@@ -107,9 +123,16 @@ static char *unquote(suite_parser *parser, char *value)
         FAIL("a value in quotes has to end with one");
         return NULL;
     }
-    for (char *at = value; *at; at++)
-        if ((at == value || strchr(TEXT_SPACES, at[-1])) && (*at == '#' || *at == ';'))
-            at[0] = at[1] = '\0';
+    char path[PATH_MAX];
+    if (key->kind == VALUE_PATH && strpbrk(value, "#;") && join_path(parser, value, path) && access(path, F_OK) == 0)
+        return value;
+    for (char *at = value; *at && !*mark; at++) {
+        if ((at == value || strchr(TEXT_SPACES, at[-1])) && (*at == '#' || *at == ';') &&
+            (key->kind != VALUE_TEXT || strchr(TEXT_SPACES, at[1]))) {
+            *mark = *at;
+            *at = '\0';
+        }
+    }
     return trim(value);
 }
 
@@ -133,32 +156,46 @@ static json_t *parse_number(suite_parser *parser, const suite_key *key, const ch
     return NULL;
 }
 
-static json_t *parse_list(suite_parser *parser, const suite_key *key, char *text)
+static int compare_numbers(const void *one, const void *other)
 {
-    json_t *list = json_array();
+    json_int_t numbers[] = {*(const json_int_t *)one, *(const json_int_t *)other};
+    return (numbers[0] > numbers[1]) - (numbers[0] < numbers[1]);
+}
+
+static bool read_numbers(suite_parser *parser, const suite_key *key, char *text, json_int_t *numbers, size_t *count)
+{
     char *rest = NULL;
     for (const char *word = strtok_r(text, TEXT_SPACES ",", &rest); word;
          word = strtok_r(NULL, TEXT_SPACES ",", &rest)) {
-        json_t *number = json_array_size(list) < MOST_LISTED || FAIL("a list has at most %d numbers", MOST_LISTED)
-                             ? parse_number(parser, key, word)
-                             : NULL;
-        if (!number) {
-            json_decref(list);
-            return NULL;
-        }
-        size_t at = json_array_size(list);
-        while (at && json_integer_value(json_array_get(list, at - 1)) > json_integer_value(number))
-            at--;
-        if (at && json_equal(json_array_get(list, at - 1), number))
-            json_decref(number);
-        else
-            json_array_insert_new(list, at, number);
+        if (*count == MOST_LISTED)
+            return FAIL("a list has at most %d numbers", MOST_LISTED);
+        json_t *number = parse_number(parser, key, word);
+        if (!number)
+            return false;
+        numbers[(*count)++] = json_integer_value(number);
+        json_decref(number);
     }
-    if (json_array_size(list))
-        return list;
-    json_decref(list);
-    FAIL("%s lists nothing", key->name);
-    return NULL;
+    return *count || FAIL("%s lists nothing", key->name);
+}
+
+/* In rising order, and each number once. */
+static json_t *parse_list(suite_parser *parser, const suite_key *key, char *text)
+{
+    size_t most = strlen(text) < MOST_LISTED ? strlen(text) : MOST_LISTED;
+    json_int_t *numbers = calloc(most + 1, sizeof *numbers);
+    size_t count = 0;
+    json_t *list = NULL;
+    if (!numbers) {
+        FAIL("out of memory");
+    } else if (read_numbers(parser, key, text, numbers, &count)) {
+        qsort(numbers, count, sizeof *numbers, compare_numbers);
+        list = json_array();
+        for (size_t i = 0; i < count; i++)
+            if (!i || numbers[i] != numbers[i - 1])
+                json_array_append_new(list, json_integer(numbers[i]));
+    }
+    free(numbers);
+    return list;
 }
 
 static bool is_among(const char *word, const char *words)
@@ -172,19 +209,13 @@ static bool is_among(const char *word, const char *words)
 
 static json_t *parse_path(suite_parser *parser, char *text)
 {
-    for (char *letter = text; *letter; letter++)
-        *letter = (char)(*letter == '\\' ? '/' : *letter);
     if (strncasecmp(text, "builtin:", strlen("builtin:")) == 0)
         return json_string_nocheck(in_lower_case(text));
-    const char *folder = *text != '/' ? parser->suite->folder : "";
     char path[PATH_MAX];
-    if (snprintf(path, sizeof path, "%s%s%s", folder, !*folder && strcmp(text, "-") == 0 ? "./" : "", text) >=
-        PATH_MAX) {
-        FAIL("a path has at most %d bytes", PATH_MAX - 1);
-        return NULL;
-    }
-    any_case_find(path);
-    return json_string_nocheck(path);
+    if (join_path(parser, text, path))
+        return json_string_nocheck(path);
+    FAIL("a path has at most %d bytes", PATH_MAX - 1);
+    return NULL;
 }
 
 static json_t *parse_value(suite_parser *parser, const suite_key *key, char *text)
@@ -249,9 +280,19 @@ static bool parse_setting(suite_parser *parser, char *text)
         subject = trim(subject + 1);
     }
     const suite_key *key = find_key(parser, trim(text));
-    char *value = key && check_budget(parser, key, &subject) ? unquote(parser, trim(equals + 1)) : NULL;
+    if (!key || !check_budget(parser, key, &subject))
+        return false;
+    char *typed = trim(equals + 1);
+    char mark = '\0';
+    if (key->kind == VALUE_TEXT)
+        json_object_set_new(parser->current, "output_has_uncut", json_string_nocheck(typed));
+    char *value = unquote(parser, key, typed, &mark);
     if (!value)
         return false;
+    if (key->kind == VALUE_TEXT && !mark)
+        json_object_del(parser->current, "output_has_uncut");
+    if (parser->current != parser->shared && is_among(key->name, "limit cycles"))
+        json_object_set_new(parser->current, "has_own_limit", json_true());
     char whole_key[sizeof BUDGET_KEY "." + MOST_SYMBOL_BYTES];
     snprintf(whole_key, sizeof whole_key, "%s%s%s", key->name, subject ? "." : "", subject ? subject : "");
     if (json_object_get(parser->given, whole_key))
@@ -268,23 +309,36 @@ static bool parse_setting(suite_parser *parser, char *text)
             FAIL("out of memory"));
 }
 
-static bool parse_section(suite_parser *parser, char *text)
+/* Of a line that starts with a bracket. NULL if it does not end with one. */
+static char *section_name(char *text)
 {
     char *close = strchr(text, ']');
     while (close && !is_comment(close + 1))
         close = strchr(close + 1, ']');
     if (!close)
-        return FAIL("a case's name has to end with ]");
+        return NULL;
     *close = '\0';
-    char *name = trim(text + 1);
+    return trim(text + 1);
+}
+
+static char *make_stem(char *name)
+{
+    for (char *letter = name; *letter; letter++)
+        *letter = (char)(*letter == '/' || *letter == '\\' || (*letter > 0 && *letter < ' ') ? '_' : *letter);
+    return name;
+}
+
+static bool parse_section(suite_parser *parser, char *text)
+{
+    char *name = section_name(text);
+    if (!name)
+        return FAIL("a case's name has to end with ]");
     if (!*name || strlen(name) > MOST_NAME_BYTES)
         return FAIL("a case's name has from 1 to %d bytes", MOST_NAME_BYTES);
     parser->current = json_deep_copy(parser->shared);
     json_object_set_new(parser->current, "name", json_string_nocheck(name));
     json_object_set_new(parser->current, "line", json_integer((json_int_t)parser->place.line));
-    for (char *letter = name; *letter; letter++)
-        *letter = (char)(*letter == '/' || *letter == '\\' || (*letter > 0 && *letter < ' ') ? '_' : *letter);
-    json_object_set_new(parser->current, "stem", json_string_nocheck(name));
+    json_object_set_new(parser->current, "stem", json_string_nocheck(make_stem(name)));
     json_object_clear(parser->given);
     if (json_array_append_new(parser->suite->cases, parser->current) != 0)
         return FAIL("out of memory");
@@ -301,15 +355,21 @@ static bool parse_line(void *context, char *text)
     return is_comment(text) || (*text == '[' ? parse_section(context, text) : parse_setting(context, text));
 }
 
+size_t case_count_checks(const json_t *test_case)
+{
+    size_t count = case_has_word(test_case, "expect", "fault");
+    for (const suite_key *key = keys; key < keys + KEY_COUNT; key++) {
+        const json_t *value = key->holds ? json_object_get(test_case, key->name) : NULL;
+        count += json_is_object(value) ? json_object_size(value) : value && !json_is_false(value);
+    }
+    return count;
+}
+
 static const char *flaw_of(const json_t *test_case)
 {
-    bool holds = case_has_word(test_case, "expect", "fault");
-    for (const suite_key *key = keys; key < keys + KEY_COUNT; key++)
-        holds |= key->holds && json_object_get(test_case, key->name) &&
-                 !json_is_false(json_object_get(test_case, key->name));
     if (!case_text(test_case, "program"))
         return "has no program";
-    if (!holds)
+    if (!case_count_checks(test_case))
         return "holds nothing: give it frames, flips, sound, output, exit_code or max_cycles";
     if (case_text(test_case, "mpe") && !case_flag(test_case, "bare"))
         return "has an mpe, which needs bare = yes";
@@ -317,6 +377,9 @@ static const char *flaw_of(const json_t *test_case)
         (case_number(test_case, "tolerance") || case_number(test_case, "tolerance_pixels") ||
          case_text(test_case, "mask")))
         return "has a tolerance or a mask, which a hash cannot allow for";
+    if (case_number(test_case, "tolerance") == UINT8_MAX &&
+        (json_object_get(test_case, "frames") || json_object_get(test_case, "flips")))
+        return "has a tolerance of 255, within which every picture lies";
     return NULL;
 }
 
@@ -338,6 +401,24 @@ bool suite_read(const char *path, test_suite_file *suite)
                                    case_number(test_case, "line"), case_text(test_case, "name"), flaw_of(test_case));
     }
     return is_read;
+}
+
+static bool add_stem(void *stems, char *text)
+{
+    text = trim(text);
+    char *name = *text == '[' ? section_name(text) : NULL;
+    if (name)
+        json_object_set_new_nocheck(stems, in_lower_case(make_stem(name)), json_true());
+    return true;
+}
+
+void suite_add_stems(const char *path, size_t size, json_t *stems)
+{
+    uint8_t *bytes = NULL;
+    aries_error error;
+    if (size <= MOST_NEIGHBOUR_BYTES && access(path, R_OK) == 0 && input_file_read(path, &bytes, &size))
+        text_lines_parse(&(text_place){path, &error, 0}, bytes, size, add_stem, stems);
+    free(bytes);
 }
 
 void suite_free(test_suite_file *suite)

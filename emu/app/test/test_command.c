@@ -74,9 +74,8 @@ static bool choose(const command_line *line, json_t *cases, uint64_t shard, uint
         else
             json_array_remove(cases, i);
     }
-    if (!json_array_size(cases))
-        message_note("--shard: there are more shards than cases, and this one has none");
-    return true;
+    return json_array_size(cases) || command_has(line, "list") ||
+           message_fail("--shard: there are more shards than cases, so this one checks nothing");
 }
 
 static void print_to_output(json_t *test_case)
@@ -112,55 +111,99 @@ static bool protect_program_in(const char *path)
     return is_protected;
 }
 
-static bool check_junit(const char *path, const char *suite, const json_t *cases)
+static bool protect_inputs(const char *suite, const json_t *cases, bool within_folders)
 {
-    static const char *const inputs[] = {"program", "input", "state", "timing", "mask"};
+    static const char *const inputs[][2] = {{"program", "program of a case"},
+                                            {"input", "input script of a case"},
+                                            {"state", "saved state of a case"},
+                                            {"timing", "timing file of a case"},
+                                            {"mask", "mask of a case"}};
     for (size_t i = 0; i < json_array_size(cases); i++) {
         for (size_t key = 0; key < sizeof inputs / sizeof *inputs; key++) {
-            const char *input = case_text(json_array_get(cases, i), inputs[key]);
-            if (input && output_file_replaces(path, input))
-                return message_fail("%s: --junit would overwrite a case's %s", path, inputs[key]);
+            const char *input = case_text(json_array_get(cases, i), inputs[key][0]);
+            if (input && !output_file_protect(input, inputs[key][1]))
+                return false;
         }
-        if (!protect_program_in(case_text(json_array_get(cases, i), "program")))
+        if (within_folders && !protect_program_in(case_text(json_array_get(cases, i), "program")))
             return false;
     }
-    return output_file_replaces(path, suite) ? message_fail("%s: --junit would overwrite the suite", path)
-                                             : output_file_check(path);
+    return output_file_protect(suite, "suite");
+}
+
+static path_buffer page_path(const char *folder)
+{
+    path_buffer page;
+    snprintf(page.text, sizeof page.text, "%s/index.html", folder ? folder : "");
+    return page;
+}
+
+static bool check_results(const command_line *line)
+{
+    const char *junit = command_value(line, "junit");
+    const char *html = command_value(line, "html");
+    if (html && junit && output_file_replaces(junit, page_path(html).text))
+        return message_fail("%s: --junit and --html need a file each", junit);
+    return (!html || (output_folder_make(html) && output_file_check_as(page_path(html).text, CONTENT_PAGE))) &&
+           (!junit || output_file_check_as(junit, CONTENT_JUNIT));
+}
+
+/* The results of an earlier run would be taken for this one's, so they are replaced by the reason that it has none. */
+static void replace_old_results(const command_line *line)
+{
+    const char *junit = command_value(line, "junit");
+    path_buffer page = page_path(command_value(line, "html"));
+    json_t *cases = json_pack("[{s:s}]", "name", "the suite");
+    results_give_untried(json_array_get(cases, 0), message_latest());
+    struct stat status;
+    if (junit && stat(junit, &status) == 0 && S_ISREG(status.st_mode) && content_kind_of(junit) == CONTENT_JUNIT)
+        write_results(junit, results_print_junit, line->operands[0], cases);
+    if (command_has(line, "html") && stat(page.text, &status) == 0 && S_ISREG(status.st_mode))
+        write_results(page.text, results_print_html, line->operands[0], cases);
+    json_decref(cases);
+}
+
+static void print_summary(const json_t *cases, FILE *text)
+{
+    size_t as_expected = results_count(cases, OUTCOME_FAILED_AS_EXPECTED);
+    size_t old = 0;
+    for (size_t i = 0; i < json_array_size(cases); i++)
+        old += case_flag(json_object_get(json_array_get(cases, i), "result"), "has_old_golden");
+    fprintf(text, "%zu passed, %zu failed", results_count(cases, OUTCOME_PASSED), results_count(cases, OUTCOME_FAILED));
+    if (as_expected)
+        fprintf(text, ", %zu failed as expected", as_expected);
+    fputc('\n', text);
+    fflush(text);
+    if (old)
+        message_note("the goldens of %zu %s do not record palette and placement; --update adds those", old,
+                     old == 1 ? "case" : "cases");
 }
 
 static int run_cases(const command_line *line, const test_suite_file *suite, size_t jobs)
 {
     const char *junit = command_value(line, "junit");
     const char *html = command_value(line, "html");
-    path_buffer goldens;
-    path_buffer failures;
-    path_buffer page;
-    snprintf(goldens.text, sizeof goldens.text, "%sgolden", suite->folder);
-    snprintf(failures.text, sizeof failures.text, "%sfailures", suite->folder);
-    snprintf(page.text, sizeof page.text, "%s/index.html", html ? html : "");
-    if ((html && !(output_folder_make(html) && output_file_check(page.text))) ||
-        (junit && !check_junit(junit, line->operands[0], suite->cases)))
+    if (!check_results(line))
         return STATUS_BAD_INPUT;
-
-    const char *shown_in = command_has(line, "failures") ? command_value(line, "failures")
-                           : html                        ? html
-                                                         : failures.text;
+    suite_folders folders;
+    folders_open(&folders, line->operands[0], suite,
+                 command_has(line, "failures") ? command_value(line, "failures") : html);
+    folders_clear_failures(&folders, suite->cases);
     FILE *text = junit && output_file_is_standard_output(junit) ? stderr : stdout;
-    pool_run(&(trial_setting){line, goldens.text, shown_in, command_has(line, "update")}, suite->cases, jobs,
+    pool_run(&(trial_setting){line, &folders, command_has(line, "update")}, suite->cases, jobs,
              text == stdout ? print_to_output : print_to_errors);
-    size_t failed = results_count(suite->cases, OUTCOME_FAILED);
-    size_t as_expected = results_count(suite->cases, OUTCOME_FAILED_AS_EXPECTED);
-    fprintf(text, "%zu passed, %zu failed", results_count(suite->cases, OUTCOME_PASSED), failed);
-    if (as_expected)
-        fprintf(text, ", %zu failed as expected", as_expected);
-    fputc('\n', text);
+    print_summary(suite->cases, text);
+    if (!command_has(line, "only") && !command_has(line, "shard"))
+        folders_note_strays(&folders, suite->cases);
+    folders_close(&folders);
 
     bool written = !junit || write_results(junit, results_print_junit, line->operands[0], suite->cases);
-    written &= !html || write_results(page.text, results_print_html, line->operands[0], suite->cases);
+    written &= !html || write_results(page_path(html).text, results_print_html, line->operands[0], suite->cases);
     bool has_bad_file = !written;
     for (size_t i = 0; i < json_array_size(suite->cases); i++)
         has_bad_file |= results_has_mark(json_array_get(suite->cases, i), MARK_BAD_FILE);
-    return has_bad_file ? STATUS_BAD_INPUT : failed ? STATUS_FAILED : STATUS_OK;
+    if (has_bad_file)
+        return STATUS_BAD_INPUT;
+    return results_count(suite->cases, OUTCOME_FAILED) || runner_was_signalled() ? STATUS_FAILED : STATUS_OK;
 }
 
 static int test(const command_line *line)
@@ -183,10 +226,14 @@ static int test(const command_line *line)
         return STATUS_BAD_INPUT;
     test_suite_file suite;
     int status = STATUS_OK;
-    if (!suite_read(line->operands[0], &suite)) {
+    if (!suite_read(line->operands[0], &suite) ||
+        !protect_inputs(line->operands[0], suite.cases, command_has(line, "junit")))
         status = STATUS_BAD_INPUT;
-    } else if (!choose(line, suite.cases, shard, shards)) {
+    else if (!choose(line, suite.cases, shard, shards))
         status = STATUS_FAILED;
+    if (status != STATUS_OK) {
+        if (!command_has(line, "list"))
+            replace_old_results(line);
     } else if (!command_has(line, "list")) {
         status = run_cases(line, &suite, jobs);
     } else {
@@ -204,7 +251,7 @@ const command test_command = {
     .operands = "SUITE",
     .least_operands = 1,
     .most_operands = 1,
-    .summary = "Hold programs to golden frames and cycle budgets.",
+    .summary = "Check programs against golden frames and cycle budgets.",
     .options = options,
     .print_notes = print_notes,
     .run = test,

@@ -2,8 +2,10 @@
 #include "emu/app/test/trial.h"
 
 #include "emu/app/input_file.h"
+#include "emu/app/outcome.h"
 #include "emu/app/session.h"
 #include "emu/app/test/budgets.h"
+#include "emu/tools/activity.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -74,7 +76,7 @@ static bool read_mask(case_trial *trial)
         !path || (input_file_read(path, &bytes, &size) && (picture_decode(bytes, size, &trial->rule.mask, &error) ||
                                                            message_fail("%s: %s", path, error.message)));
     free(bytes);
-    return is_read;
+    return is_read && (!path || output_file_protect(path, "mask"));
 }
 
 /* The frames or the flips that a case holds, and how many have been seen. */
@@ -107,6 +109,21 @@ static void check_moment(case_trial *trial, moment_list *moments)
     moments->seen++;
 }
 
+/* A program may set up the next field before this one has ended, so the settings are read while the beam is on screen.
+ */
+static void run_viewed_frame(case_trial *trial)
+{
+    program_runner *runner = &trial->runner;
+    uint64_t frames = aries_get_report(runner->machine)->frames;
+    if ((runner->pause_cycle = view_last_line_cycle(runner->machine)))
+        runner_run_frame(runner, (pad_state){0});
+    runner->pause_cycle = 0;
+    if (view_is_scanning(runner->machine) || !*trial->view.parts[VIEW_MAIN])
+        view_read_settings(runner->machine, &trial->view);
+    if (aries_get_report(runner->machine)->frames == frames && runner_is_going(runner))
+        runner_run_frame(runner, (pad_state){0});
+}
+
 /* As --screenshot would, the frames after a program's own end see the picture that it left. False if a moment never
  * came, and judge_stop will not say why. */
 static bool run_to_moments(case_trial *trial, uint64_t limit)
@@ -119,13 +136,15 @@ static bool run_to_moments(case_trial *trial, uint64_t limit)
     runner->frame_limit = runner->first_frame + (last_frame > limit ? last_frame : limit);
     while ((next_moment(&frames) != ARIES_NO_LIMIT || next_moment(&flips) != ARIES_NO_LIMIT) &&
            runner_is_going(runner)) {
-        runner_run_frame(runner, (pad_state){0});
+        run_viewed_frame(trial);
         if (aries_get_report(runner->machine)->frames - runner->first_frame == next_moment(&frames))
             check_moment(trial, &frames);
         if (aries_get_report(runner->machine)->flips - first_flip == next_moment(&flips) && runner->stop == RUN_GOING)
             check_moment(trial, &flips);
     }
-    if (runner->stop == RUN_QUIT || (runner->stop == RUN_FAULT && !case_has_word(trial->test_case, "expect", "fault")))
+    aries_error fault;
+    if (runner->stop == RUN_QUIT ||
+        (outcome_find_fault(runner, &fault) && !case_has_word(trial->test_case, "expect", "fault")))
         return true;
     while (next_moment(&frames) != ARIES_NO_LIMIT && runner->stop != RUN_CYCLES)
         check_moment(trial, &frames);
@@ -139,28 +158,56 @@ static bool run_to_moments(case_trial *trial, uint64_t limit)
     return false;
 }
 
-static void judge_stop(case_trial *trial, bool has_to_end)
+static void fail_at_limit(case_trial *trial, bool could_stop_there)
+{
+    const program_runner *runner = &trial->runner;
+    bool is_frames = runner->stop == RUN_FRAMES;
+    trial_fail(trial, "it had not ended by its limit of %" PRIu64 " %s%s",
+               is_frames ? runner->frame_limit - runner->first_frame : runner->cycle_limit - runner->first_cycle,
+               is_frames ? "frames" : "cycles",
+               could_stop_there ? "; a case that is meant to stop there needs the limit in its own section" : "");
+}
+
+static void judge_stop(case_trial *trial, bool has_to_end, bool awaits_end)
 {
     const program_runner *runner = &trial->runner;
     const json_t *wanted = json_object_get(trial->test_case, "exit_code");
     bool should_fault = case_has_word(trial->test_case, "expect", "fault");
+    aries_error fault;
+    bool has_faulted = outcome_find_fault(runner, &fault);
     if (runner->stop == RUN_QUIT)
-        trial_fail(trial, "it was interrupted");
-    else if (runner->stop == RUN_FAULT && !should_fault)
-        trial_fail(trial, "%s", aries_fault_message(runner->machine));
-    else if (runner->stop != RUN_FAULT && should_fault)
+        trial_mark(trial_fail(trial, "it was interrupted"), MARK_UNTRIED);
+    else if (has_faulted && !should_fault)
+        trial_fail(trial, "%s", fault.message);
+    else if (!has_faulted && should_fault)
         trial_fail(trial, "it was expected to fault, and did not (stop: %s)", runner_stop_names[runner->stop]);
     else if (runner->stop == RUN_EXIT && aries_exit_code(runner->machine) != json_integer_value(wanted))
         trial_fail(trial, "it exited with code %d, not %lld", aries_exit_code(runner->machine),
                    json_integer_value(wanted));
     else if (runner->stop == RUN_HALT && wanted)
         trial_fail(trial, "it halted without an exit code");
-    else if (runner->stop == RUN_FRAMES && has_to_end)
-        trial_fail(trial, "it had not ended by its limit of %" PRIu64 " frames",
-                   runner->frame_limit - runner->first_frame);
-    else if (runner->stop == RUN_CYCLES && has_to_end)
-        trial_fail(trial, "it had not ended by its limit of %" PRIu64 " cycles",
-                   runner->cycle_limit - runner->first_cycle);
+    else if ((runner->stop == RUN_FRAMES || runner->stop == RUN_CYCLES) && has_to_end && (!has_faulted || wanted))
+        fail_at_limit(trial, !awaits_end);
+}
+
+/* A program that hangs does no work, and so is within any budget. Only another check would show that it got anywhere.
+ */
+static void check_for_hang(case_trial *trial)
+{
+    program_runner *runner = &trial->runner;
+    if (runner->stop != RUN_FRAMES && runner->stop != RUN_CYCLES)
+        return;
+    runner->stop = RUN_GOING;
+    runner->cycle_limit = ARIES_NO_LIMIT;
+    runner->frame_limit = aries_get_report(runner->machine)->frames + ACTIVITY_FRAMES;
+    run_profile *profile = profile_start(runner->machine);
+    while (profile && runner_is_going(runner))
+        runner_run_frame(runner, (pad_state){0});
+    if (!profile || !profile_finish(profile))
+        trial_mark(trial_fail(trial, "out of memory"), MARK_UNTRIED);
+    else if (activity_is_stuck(profile, trial->first_core))
+        trial_fail(trial, "it hangs, so its budget shows nothing");
+    profile_free(profile);
 }
 
 /* A guest may print zero bytes. */
@@ -172,8 +219,26 @@ static bool has_text(const char *output, size_t size, const char *wanted)
     return false;
 }
 
-/* Returns whether the run itself was sound, so that what it made may become golden. */
-static bool run_case(case_trial *trial, FILE *output, char *const *text, const size_t *size)
+/* What looked like a comment was part of the text if the output goes on with the same mark. */
+static void check_output_has(case_trial *trial, const char *output, size_t size)
+{
+    const char *wanted = case_text(trial->test_case, "output_has");
+    const char *uncut = case_text(trial->test_case, "output_has_uncut");
+    size_t length = strlen(wanted);
+    char *marked = uncut ? strndup(uncut, length + strcspn(uncut + length, "#;") + 1) : NULL;
+    if (uncut && (!marked || has_text(output, size, marked)))
+        wanted = uncut;
+    free(marked);
+    if (!has_text(output, size, wanted))
+        trial_fail(trial, "output: '%s' is not in it", wanted);
+}
+
+static size_t failure_count(const case_trial *trial)
+{
+    return json_array_size(json_object_get(trial->result, "failures"));
+}
+
+static void run_case(case_trial *trial, FILE *output, char *const *text, const size_t *size)
 {
     const json_t *test_case = trial->test_case;
     program_runner *runner = &trial->runner;
@@ -183,32 +248,37 @@ static bool run_case(case_trial *trial, FILE *output, char *const *text, const s
         limit = limit ? limit : INT32_MAX;
     }
     bool has_moments = json_object_get(test_case, "frames") || json_object_get(test_case, "flips");
+    bool checks_output = case_flag(test_case, "output") || case_text(test_case, "output_has");
     bool awaits_end = json_object_get(test_case, "exit_code") || case_has_word(test_case, "expect", "fault");
     case_budgets budgets;
+    trial->first_core = activity_first_core(runner->machine);
     aries_set_writer(runner->machine, keep_output, output);
-    if (!budgets_open(trial, &budgets))
-        return !trial_fail(trial, "out of memory");
+    if (!budgets_open(trial, &budgets)) {
+        trial_mark(trial_fail(trial, "out of memory"), MARK_UNTRIED);
+        return;
+    }
     bool has_seen_all = run_to_moments(trial, limit ? limit : USUAL_LIMIT);
     if (has_moments)
         budgets_close(trial, &budgets);
     while ((awaits_end || !has_moments) && runner_is_going(runner))
         runner_run_frame(runner, (pad_state){0});
-    size_t failures = json_array_size(json_object_get(trial->result, "failures"));
-    judge_stop(trial, awaits_end || (!has_moments && !limit));
-    bool is_sound = has_seen_all && failures == json_array_size(json_object_get(trial->result, "failures"));
-    budgets.is_open &= is_sound;
+    size_t failures = failure_count(trial);
+    judge_stop(trial, awaits_end || (!has_moments && !case_flag(test_case, "has_own_limit")), awaits_end);
+    budgets.is_open &= has_seen_all && failures == failure_count(trial);
     budgets_close(trial, &budgets);
+    if (!failure_count(trial) && !has_moments && !awaits_end && !checks_output && !case_flag(test_case, "sound"))
+        check_for_hang(trial);
 
     if (case_flag(test_case, "sound"))
         goldens_check_sound(trial);
     fflush(output);
-    if (*size >= MOST_OUTPUT_BYTES && (case_flag(test_case, "output") || case_text(test_case, "output_has")))
-        trial_fail(trial, "output: it has reached the limit of %d MB", MOST_OUTPUT_BYTES >> 20);
+    if (*size >= MOST_OUTPUT_BYTES && checks_output)
+        trial_mark(trial_fail(trial, "output: it has reached the limit of %d MB", MOST_OUTPUT_BYTES >> 20),
+                   MARK_UNTRIED);
     else if (case_flag(test_case, "output"))
         goldens_check_output(trial, *text, *size);
-    if (case_text(test_case, "output_has") && !has_text(*text, *size, case_text(test_case, "output_has")))
-        trial_fail(trial, "output: '%s' is not in it", case_text(test_case, "output_has"));
-    return is_sound;
+    if (case_text(test_case, "output_has"))
+        check_output_has(trial, *text, *size);
 }
 
 json_t *trial_run(const trial_setting *setting, const json_t *test_case)
@@ -227,9 +297,10 @@ json_t *trial_run(const trial_setting *setting, const json_t *test_case)
     if (!read_mask(&trial))
         trial_mark(trial_mark(trial_fail(&trial, "its mask cannot be read"), MARK_UNTRIED), MARK_BAD_FILE);
     else if (trial_open_runner(&trial, &trial.runner) && output)
-        goldens_finish(&trial, run_case(&trial, output, &text, &size));
+        run_case(&trial, output, &text, &size);
     else
         trial_mark(trial_fail(&trial, "it could not be started"), MARK_UNTRIED);
+    goldens_finish(&trial);
     if (output)
         fclose(output);
     free(text);

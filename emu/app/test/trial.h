@@ -3,18 +3,21 @@
 #define EMU_APP_TEST_TRIAL_H
 
 #include "emu/app/runner.h"
+#include "emu/app/test/folders.h"
 #include "emu/app/test/results.h"
+#include "emu/tools/view.h"
 
 typedef struct {
     const command_line *line;
-    const char *golden_folder, *failure_folder;
+    const suite_folders *folders;
     bool updates;
 } trial_setting;
 
-/* A golden that is to be written, once the case has run without other trouble. */
+/* A golden that is to be written, if the case has no failure. */
 typedef struct pending_golden {
     struct pending_golden *next;
     path_buffer path;
+    content_kind kind;
     size_t size;
     uint8_t *bytes;
 } pending_golden;
@@ -24,11 +27,13 @@ typedef struct {
     const json_t *test_case;
     program_runner runner;
     picture_rule rule;
+    view_settings view; /* of the last field */
+    unsigned first_core;
     bool updates;
     pending_golden *pending, **pending_end;
 
     /* "failures" has objects with a "message", and perhaps the path that its pictures' names begin with, "pictures".
-     * "updated" has paths. */
+     * "updated" has paths. "has_old_golden" says that a golden records no palette or placement. */
     json_t *result;
 } case_trial;
 
@@ -51,6 +56,8 @@ bool trial_open_runner(const case_trial *trial, program_runner *runner);
 void goldens_check_picture(case_trial *trial, picture_source source, const char *moment, const char *title);
 void goldens_check_sound(case_trial *trial);
 void goldens_check_output(case_trial *trial, const char *text, size_t size);
-void goldens_finish(case_trial *trial, bool should_write);
+
+/* Writes the goldens that are to be updated, unless the case has failed. */
+void goldens_finish(case_trial *trial);
 
 #endif
