@@ -36,7 +36,7 @@ static const struct {
 START_TEST(ctrl_c_still_gives_the_results_and_the_files)
 {
     pid_t child = cli_start((cli_streams){0}, CLI_WORDS(runs[_i].command, "--bare", "--headless", "--frames=1000000000",
-                                                        "--report=file", "--wav=sound", "--dump-frames=frames",
+                                                        "--report=report", "--wav=sound", "--dump-frames=frames",
                                                         runs[_i].operands[0], runs[_i].operands[1]));
     while (access("frames/000001.png", F_OK) != 0 && waitpid(child, NULL, WNOHANG) == 0)
         usleep(POLL_MICROSECONDS);
@@ -44,7 +44,7 @@ START_TEST(ctrl_c_still_gives_the_results_and_the_files)
     cli_result result = cli_finish(child);
     ck_assert_msg(cli_mentions(result.out, runs[_i].text) || cli_mentions(result.err, runs[_i].text), "%.1000s%.1000s",
                   result.out.text, result.err.text);
-    ck_assert_str_eq(cli_string(cli_parse_json(cli_read("file")), "stop"), "quit");
+    ck_assert_str_eq(cli_string(cli_parse_json(cli_read("report")), "stop"), "quit");
     ck_assert_int_eq(result.status, 1);
     ck_assert_mem_eq(cli_read("sound").text, "RIFF", 4);
 }

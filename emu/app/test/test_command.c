@@ -168,14 +168,13 @@ static void print_summary(const json_t *cases, FILE *text)
     size_t old = 0;
     for (size_t i = 0; i < json_array_size(cases); i++)
         old += case_flag(json_object_get(json_array_get(cases, i), "result"), "has_old_golden");
+    if (old)
+        message_note("the goldens of %zu %s do not record palette and placement; --update adds those", old,
+                     old == 1 ? "case" : "cases");
     fprintf(text, "%zu passed, %zu failed", results_count(cases, OUTCOME_PASSED), results_count(cases, OUTCOME_FAILED));
     if (as_expected)
         fprintf(text, ", %zu failed as expected", as_expected);
     fputc('\n', text);
-    fflush(text);
-    if (old)
-        message_note("the goldens of %zu %s do not record palette and placement; --update adds those", old,
-                     old == 1 ? "case" : "cases");
 }
 
 static int run_cases(const command_line *line, const test_suite_file *suite, size_t jobs)
@@ -191,10 +190,10 @@ static int run_cases(const command_line *line, const test_suite_file *suite, siz
     FILE *text = junit && output_file_is_standard_output(junit) ? stderr : stdout;
     pool_run(&(trial_setting){line, &folders, command_has(line, "update")}, suite->cases, jobs,
              text == stdout ? print_to_output : print_to_errors);
-    print_summary(suite->cases, text);
     if (!command_has(line, "only") && !command_has(line, "shard"))
         folders_note_strays(&folders, suite->cases);
     folders_close(&folders);
+    print_summary(suite->cases, text);
 
     bool written = !junit || write_results(junit, results_print_junit, line->operands[0], suite->cases);
     written &= !html || write_results(page_path(html).text, results_print_html, line->operands[0], suite->cases);

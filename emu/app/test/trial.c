@@ -109,19 +109,23 @@ static void check_moment(case_trial *trial, moment_list *moments)
     moments->seen++;
 }
 
-/* A program may set up the next field before this one has ended, so the settings are read while the beam is on screen.
- */
-static void run_viewed_frame(case_trial *trial)
+/* A program may start on the next field before this one has ended, so what it shows is read at the beam's last line. */
+static void run_to_last_line(case_trial *trial)
 {
     program_runner *runner = &trial->runner;
-    uint64_t frames = aries_get_report(runner->machine)->frames;
-    if ((runner->pause_cycle = view_last_line_cycle(runner->machine)))
+    runner->pause_cycle = view_last_line_cycle(runner->machine);
+    if (runner->pause_cycle)
         runner_run_frame(runner, (pad_state){0});
     runner->pause_cycle = 0;
     if (view_is_scanning(runner->machine) || !*trial->view.parts[VIEW_MAIN])
         view_read_settings(runner->machine, &trial->view);
-    if (aries_get_report(runner->machine)->frames == frames && runner_is_going(runner))
-        runner_run_frame(runner, (pad_state){0});
+}
+
+static void check_flip(case_trial *trial, moment_list *flips, uint64_t first_flip)
+{
+    if (aries_get_report(trial->runner.machine)->flips - first_flip == next_moment(flips) &&
+        trial->runner.stop == RUN_GOING)
+        check_moment(trial, flips);
 }
 
 /* As --screenshot would, the frames after a program's own end see the picture that it left. False if a moment never
@@ -136,11 +140,15 @@ static bool run_to_moments(case_trial *trial, uint64_t limit)
     runner->frame_limit = runner->first_frame + (last_frame > limit ? last_frame : limit);
     while ((next_moment(&frames) != ARIES_NO_LIMIT || next_moment(&flips) != ARIES_NO_LIMIT) &&
            runner_is_going(runner)) {
-        run_viewed_frame(trial);
+        uint64_t frame = aries_get_report(runner->machine)->frames;
+        run_to_last_line(trial);
+        if (!case_has_word(trial->test_case, "picture", "display"))
+            check_flip(trial, &flips, first_flip);
+        if (aries_get_report(runner->machine)->frames == frame && runner_is_going(runner))
+            runner_run_frame(runner, (pad_state){0});
         if (aries_get_report(runner->machine)->frames - runner->first_frame == next_moment(&frames))
             check_moment(trial, &frames);
-        if (aries_get_report(runner->machine)->flips - first_flip == next_moment(&flips) && runner->stop == RUN_GOING)
-            check_moment(trial, &flips);
+        check_flip(trial, &flips, first_flip);
     }
     aries_error fault;
     if (runner->stop == RUN_QUIT ||
