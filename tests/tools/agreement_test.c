@@ -55,6 +55,9 @@ static const comparison_case scenes[] = {
     {SLOW SINGLE, SINGLE, FASTER, 0, NULL},
     {"WORK = 400000\n" SINGLE ENDLESS, SINGLE ENDLESS, FASTER, 0, NULL},
     {SLOW SINGLE, SINGLE "STEP = $20000000", "picture 2 (frame 3 of BEFORE), main channel", 1, NULL},
+    {"WORK = 700000\nSINGLE = 2", "WORK = 400000\nSINGLE = 2", FASTER, 0, NULL},
+    {"WORK = 700000\nSINGLE = 2", "WORK = 400000\nSINGLE = 2\nSTEP = -$70000000", "showed other colours", 1, NULL},
+    {"WORK = 200000\n" ENDLESS, "WORK = 190000\nHASTY = 1\n" ENDLESS, "flip 2, main channel: 64 pixels", 1, NULL},
     {SLOW "NUMBER = 1", "NUMBER = 1", "Also the same: ending, output.", 0, NULL},
     {SLOW "NUMBER = 1", "NUMBER = 2", "line 1 has 'Test #2 passed', not 'Test #1 passed'", 1, NULL},
     {SLOW "NUMBER = 1\nENDING = 3", "ENDING = 3", "line 1 has '', not 'Test #1 passed'", 1, NULL},
@@ -207,6 +210,16 @@ START_TEST(options_that_compare_nothing_never_give_status_0)
 }
 END_TEST
 
+START_TEST(a_saved_state_is_where_both_start)
+{
+    write_scene("scene.s", ENDLESS);
+    ARIES("run", "--headless", "scene.s", "--cycles=3000000", "--save-state=start.state");
+    cli_result run = ARIES("compare", "scene.s", "scene.s", "--load-state=start.state", "--frames=3");
+    ASSERT_MENTIONS(run.out, "Pictures are identical: 3 compared, over 3 frames before and 3 after.");
+    ASSERT_STATUS(run, STATUS_OK);
+}
+END_TEST
+
 /* Appends one of the letters of its name to `log`, and exits with the length that the file then has. */
 #define APPENDER(letter)                                                                           \
     ".origin $80010000\n.cache\n"                                                                  \
@@ -263,6 +276,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_delay_that_is_only_just_long_enough_fails_at_the_slow_end);
     tcase_add_test(tests, a_stack_frame_is_no_result_and_a_dirty_line_is);
     tcase_add_loop_test(tests, options_that_compare_nothing_never_give_status_0, 0, COUNT(misuses));
+    tcase_add_test(tests, a_saved_state_is_where_both_start);
     tcase_add_test(tests, of_all_its_runs_only_one_writes_the_users_files);
     tcase_add_test(tests, the_files_that_they_write_have_to_agree);
     tcase_add_test(tests, each_run_finds_the_flash_as_it_was);

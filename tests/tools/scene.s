@@ -3,7 +3,8 @@
 ;
 ;   PICTURES      how many it draws; 0 for no end
 ;   WORK          iterations of a delay loop, of 3 cycles, before each is shown; CORES 3 shares them among three MPEs
-;   SINGLE        it draws in the buffer on screen
+;   SINGLE        it draws in the buffer on screen; with 2, it does not wait between pictures
+;   HASTY         it shows each buffer first, and draws in it after the delay
 ;   HIDDEN        it shows nothing
 ;   PALETTE       it is shown in the overlay, with a palette that starts from this colour
 ;   LEFT          where on the screen it is shown
@@ -102,6 +103,12 @@ start:  call    _MemLocalScratch,#0,#0
 .endif
 
 next_picture:
+.ifdef HASTY
+        present
+        delay
+        jsr     render,nop
+        bra     shown,nop
+.endif
         jsr     render,nop
 .if CORES > 1
         launch  #1,#job
@@ -112,7 +119,14 @@ next_picture:
         call    _MPEWait,#1,#0
         call    _MPEWait,#2,#0
 .endif
+.ifdef SINGLE
+.if SINGLE == 1
         present
+.endif
+.else
+        present
+.endif
+shown:
 .ifndef SINGLE
         eor     #BUFFER_BYTES,buffer
 .endif

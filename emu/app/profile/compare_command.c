@@ -39,7 +39,7 @@ static bool check_usage(const command_line *line, comparison_plan *plan)
         const char *name = setting->option->name;
         if (setting->value && strcmp(setting->value, "-") == 0 && strstr("input timing load-state", name))
             return message_fail("compare reads its files more than once, so none can be standard input");
-        if (strcmp(name, "ignore") != 0)
+        if (!setting->value || strcmp(name, "ignore") != 0)
             continue;
         compared_subject kind = strcasecmp(setting->value, "sound") == 0 ? SUBJECT_SOUND : SUBJECT_OUTPUT;
         if (strcasecmp(setting->value, subject_names[kind]) != 0)

@@ -35,6 +35,10 @@ bool recording_open(run_recording *recording, program_runner *runner, bool is_he
 
 void recording_close(run_recording *recording)
 {
+    if (recording->runner) {
+        aries_set_writer(recording->runner->machine, NULL, NULL);
+        recording->runner->listen = NULL;
+    }
     for (recorded_output *output = recording->outputs; output < recording->outputs + RECORDED_STREAMS; output++) {
         if (output->file)
             fclose(output->file);

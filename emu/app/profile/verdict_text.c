@@ -97,6 +97,8 @@ static void print_loops(const compare_verdict *verdict, FILE *file)
         const paired_loop *before = &sorted[i].sides[BEFORE];
         const paired_loop *after = &sorted[i].sides[AFTER];
         const paired_loop *named = after->head ? after : before;
+        if (!named->head)
+            continue;
         bool has_moved = before->head && strcmp(before->name.text, named->name.text) != 0;
         print_figures(verdict, before->working, after->working, file);
         fprintf(file, "MPE %u %s%s%s\n", named->head->key.mpe, named->name.text, has_moved ? ", was " : "",
