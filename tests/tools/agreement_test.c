@@ -252,6 +252,18 @@ START_TEST(the_files_that_they_write_have_to_agree)
 }
 END_TEST
 
+START_TEST(no_output_replaces_a_file_that_only_before_reads)
+{
+    cli_write_text("before.s", ".cache\n.text\n mv_s #name,r0\n mv_s #0,r1\n mv_s #0,r2\n mv_s #0,r3\n"
+                               "jsr $80000198,nop\n jmp $800000f0,nop\nname: .asciiz \"level.json\"\n");
+    write_scene("after.s", "");
+    cli_write_text("level.json", "{\"level\": 1}");
+    cli_result run = ARIES("compare", "before.s", "after.s", "--json=level.json");
+    ASSERT_STATUS(run, STATUS_BAD_INPUT);
+    ck_assert_str_eq(cli_read("level.json").text, "{\"level\": 1}");
+}
+END_TEST
+
 /* The program counts its runs in flash, and exits with that number. */
 START_TEST(each_run_finds_the_flash_as_it_was)
 {
@@ -279,6 +291,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_saved_state_is_where_both_start);
     tcase_add_test(tests, of_all_its_runs_only_one_writes_the_users_files);
     tcase_add_test(tests, the_files_that_they_write_have_to_agree);
+    tcase_add_test(tests, no_output_replaces_a_file_that_only_before_reads);
     tcase_add_test(tests, each_run_finds_the_flash_as_it_was);
     return suite;
 }
