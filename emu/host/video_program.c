@@ -146,15 +146,20 @@ static uint32_t display_mode(const bios_video_channel *wanted)
     return modes[video_get(wanted->dmaflags, DMA_FLAGS_PIXEL_TYPE)];
 }
 
+static bool has_picture(const bios_video_channel *channel)
+{
+    return channel->active && channel->base != 0;
+}
+
 static void send_modes(const vdg_port *to, const bios_video *video)
 {
     const bios_video_channel *primary = &video->channels[VIDEO_MAIN];
     const bios_video_channel *overlay = &video->channels[VIDEO_OVERLAY];
     write_vdg(to, VDG_VID_CTRL0, video_put(1, VID_CTRL0_ENABLE) | video_put(1, VID_CTRL0_EXPAND));
     write_vdg(to, VDG_VID_CTRL1,
-              video_put(primary->active, VID_CTRL1_MAIN_ENABLE) |
+              video_put(has_picture(primary), VID_CTRL1_MAIN_ENABLE) |
                   video_put(display_mode(primary), VID_CTRL1_MAIN_MODE) |
-                  video_put(overlay->active, VID_CTRL1_OVERLAY_ENABLE) |
+                  video_put(has_picture(overlay), VID_CTRL1_OVERLAY_ENABLE) |
                   video_put(display_mode(overlay), VID_CTRL1_OVERLAY_MODE) |
                   video_put(overlay->clut_select >> 4, VID_CTRL1_CLUT_OFFSET));
     write_vdg(to, VDG_VID_INIT, 0);
@@ -183,7 +188,7 @@ void video_service_field(bios_video *video, video_display *display, uint64_t cyc
     const vdg_port to = {display, cycle};
     for (video_channel channel = VIDEO_MAIN; channel < VIDEO_CHANNELS; channel++) {
         const bios_video_channel *wanted = &video->channels[channel];
-        if (!wanted->active)
+        if (!has_picture(wanted))
             continue;
         send_bitmap(&to, channel, wanted);
         send_columns(&to, channel, wanted);

@@ -87,7 +87,7 @@ static bool in_range(int32_t value, int32_t low, int32_t high)
 static const char *buffer_flaw(video_channel channel, uint32_t dmaflags, uint32_t base)
 {
     uint32_t colour_bits = pixel_layout_of(video_get(dmaflags, DMA_FLAGS_PIXEL_TYPE)).colour_bits;
-    if (base / SDRAM_BASE != 1)
+    if (base != 0 && base / SDRAM_BASE != 1)
         return "base is not in SDRAM";
     if (transfer_is_mpeg(dmaflags))
         return channel == VIDEO_MAIN ? NULL : "only the main channel shows MPEG pixels";
@@ -160,9 +160,7 @@ static void place(int32_t *offset, int32_t *size, int32_t screen)
 /* Released games set their mode before they have a buffer, with a base of 0. That leaves the base as it was. */
 static uint32_t base_or_last(const bios_video *video, video_channel channel, uint32_t base)
 {
-    if (base)
-        return base;
-    return video->channels[channel].base ? video->channels[channel].base : SDRAM_BASE;
+    return base ? base : video->channels[channel].base;
 }
 
 static bool load_channel(bios_call *call, const bios_video *video, video_channel channel, uint32_t address,
@@ -294,7 +292,7 @@ uint32_t video_service_change_base(bios_call *call, bios_video *video)
     if (!channel || refused(call, buffer_flaw((video_channel)call->arg[0], call->arg[1], call->arg[2])))
         return FAILURE;
     channel->dmaflags = call->arg[1];
-    channel->base = call->arg[2];
+    channel->base = base_or_last(video, (video_channel)call->arg[0], call->arg[2]);
     video->unsent |= UNSENT_MODES;
     return SUCCESS;
 }

@@ -360,6 +360,18 @@ START_TEST(base_of_0_sets_the_mode_and_keeps_the_buffer)
     ck_assert_uint_eq(shown(110, 0), GREEN_RGB);
 }
 
+START_TEST(channel_that_never_had_a_buffer_shows_the_border_until_it_gets_one)
+{
+    vid_channel map = channel(4, BUFFER_B, 64, 32);
+    flood(&map, GREEN);
+    map.base = 0;
+    configure(&map, NULL);
+    if (_i)
+        SCRIPT_EXPECT(1, VID_CHANGE_BASE, MAIN, map.dmaflags, BUFFER_B);
+    run_and_look();
+    ck_assert_uint_eq(shown(10, 10), _i ? GREEN_RGB : BLUE_RGB);
+}
+
 static void fill_mpeg(const vid_channel *map, uint32_t x, uint32_t y, uint32_t width, uint32_t height, uint32_t colour)
 {
     enum { PIXEL_MODE = 1 << 11 | 1 << 9, CHROMA = 1 << 4 };
@@ -425,6 +437,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, inactive_or_unknown_channel_cannot_be_changed);
     tcase_add_test(tests, illegal_config_fails_changes_nothing_and_is_explained);
     tcase_add_test(tests, base_of_0_sets_the_mode_and_keeps_the_buffer);
+    tcase_add_loop_test(tests, channel_that_never_had_a_buffer_shows_the_border_until_it_gets_one, 0, 2);
     tcase_add_loop_test(tests, mpeg_picture_shows_what_dma_wrote_to_its_two_planes, 0, 2);
     tcase_add_test(tests, structure_at_an_unmapped_address_faults_the_guest);
     return suite;
