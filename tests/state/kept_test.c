@@ -20,10 +20,14 @@ static const char *state_of(const char *program, int version)
 
 START_TEST(game_has_its_picture_and_sound_and_plays_on)
 {
+    static const struct {
+        const char *frame, *audio;
+    } hashes[STATE_VERSION + 1] = {
+        [1] = {"91e74be21e777e0e", "7c6baf20c725d584"}, [2] = {"91e74be21e777e0e", "048d78edeb39d72d"}};
     json_t *report = ARIES_REPORT(NULL, "--load-state", state_of("orbit", _i), "--cycles", "1");
     ck_assert_int_eq(cli_integer(report, "cycles"), 20000124);
-    ck_assert_str_eq(cli_string(report, "frame_hash"), "91e74be21e777e0e");
-    ck_assert_str_eq(cli_string(report, "audio_hash"), "7c6baf20c725d584");
+    ck_assert_str_eq(cli_string(report, "frame_hash"), hashes[_i].frame);
+    ck_assert_str_eq(cli_string(report, "audio_hash"), hashes[_i].audio);
     report = ARIES_REPORT(NULL, "--load-state", state_of("orbit", _i), "--frames", "6");
     ck_assert_int_eq(cli_integer(report, "flips"), 13);
 }
@@ -63,9 +67,9 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("kept files");
     TCase *tests = cli_case(suite, "kept files");
-    tcase_add_loop_test(tests, game_has_its_picture_and_sound_and_plays_on, 1, 2);
-    tcase_add_loop_test(tests, cores_finish_their_jobs, 1, 2);
-    tcase_add_loop_test(tests, bios_finishes_its_read, 1, 2);
+    tcase_add_loop_test(tests, game_has_its_picture_and_sound_and_plays_on, 1, STATE_VERSION + 1);
+    tcase_add_loop_test(tests, cores_finish_their_jobs, 1, STATE_VERSION + 1);
+    tcase_add_loop_test(tests, bios_finishes_its_read, 1, STATE_VERSION + 1);
     tcase_add_test(tests, flash_has_its_blocks_and_settings);
     return suite;
 }
