@@ -32,7 +32,7 @@ typedef struct {
 
 static uint64_t bit(unsigned reg)
 {
-    return (uint64_t)1 << reg;
+    return reg < 64 ? (uint64_t)1 << reg : 0;
 }
 
 static uint8_t read_place(evidence_place *place)
