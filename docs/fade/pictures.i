@@ -1,6 +1,10 @@
 ; Fades coloured bands to black, over and over, a strip at a time. The file that includes this one supplies `fade`.
 
-        .include "../../firmware/bios.i"
+; The BIOS calls that it uses. Aries comes with a file, bios.i, that names them all.
+_VidSync         = $80000000 + 8 * 22
+_VidSetup        = $80000000 + 8 * 23
+_MemLocalScratch = $80000000 + 8 * 45
+_DMABiLinear     = $80000000 + 8 * 50
 
 WIDTH   = 360
 HEIGHT  = 240
