@@ -14,7 +14,12 @@ enum { MOST_WORDS = 16 };
 static const struct {
     const char *path;
     int commands, status;
-} pages[] = {{"docs/profiling.md", 4, 0}, {"docs/debugging.md", 2, 1}};
+} pages[] = {
+    {"docs/running.md", 1, 0},
+    {"docs/profiling.md", 4, 0},
+    {"docs/debugging.md", 2, 1},
+    {"docs/testing.md", 1, 0},
+};
 
 static cli_result run_command(char *line)
 {
