@@ -1,13 +1,13 @@
 /*
  * Runs the manual's transcripts. A line that starts "$ aries" is a command, which has to succeed, and each line under
  * it has to be in what that prints, in order. "..." stands for lines, or the rest of one, that are left out. Addresses
- * may differ, and counts by under a tenth, so that a small change to the BIOS does not outdate a page.
+ * may differ, and counts by under a tenth, so that a small change to the BIOS does not outdate a page. The commands
+ * see only a copy of docs/, because the rest of the source is not installed with it.
  */
-#include "tests/support/cli.h"
+#include "tests/packaging/shell.h"
 
 #include <ctype.h>
 #include <math.h>
-#include <unistd.h>
 
 enum { MOST_WORDS = 16 };
 
@@ -71,8 +71,7 @@ static const char *after_line(const char *printed, const char *shown)
 
 START_TEST(the_commands_print_what_the_page_shows)
 {
-    ck_assert_int_eq(symlink(cli_in_project("docs"), "docs"), 0);
-    ck_assert_int_eq(symlink(cli_in_project("tests"), "tests"), 0);
+    shell_run("cp -R \"$PROJECT/docs\" .");
     char *rest = cli_read(pages[_i].path).text;
     const char *unread = NULL;
     int commands = 0;
@@ -80,7 +79,7 @@ START_TEST(the_commands_print_what_the_page_shows)
         if (strncmp(line, "$ aries ", 8) == 0) {
             cli_result run = run_command(line + 8);
             ck_assert_msg(run.status <= pages[_i].status, "%s: %s", line, run.err.text);
-            unread = run.out.text;
+            unread = run.out.size ? run.out.text : run.err.text;
             commands++;
         } else if (strcmp(line, "```") == 0) {
             unread = NULL;
