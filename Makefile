@@ -20,7 +20,7 @@ CORE_MODULES = $(LIBRARY_MODULES) samplerate
 APP_MODULES = $(CORE_MODULES) sdl2 SDL2_gfx libedit libutf8proc
 TEST_MODULES = $(APP_MODULES) check
 
-# The fast engine's code generator: x86, which encodes with Zydis, or none.
+# The fast engine's code generator: x86, which encodes with Zydis, or none. Each is a folder of emu/fast/backend.
 GENERATOR := $(if $(filter x86_64,$(shell uname -m)),x86,none)
 x86_HEADERS = Zydis/Zydis.h
 x86_LIBRARIES = -lZydis
@@ -42,19 +42,19 @@ LINK = $(call SHOW,link) $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
 objects = $(patsubst %.c,$(BUILD)/%.o,$(wildcard $(1)))
 ISA = $(call objects,isa/*.c isa/*/*.c)
 FIRMWARE = $(patsubst firmware/%/main.s,$(BUILD)/firmware/%.o,$(wildcard firmware/*/main.s))
-LIBRARY = $(ISA) $(FIRMWARE) $(call objects,dma/*.c video/*.c emu/*.c emu/chip/*.c emu/mpe/*.c emu/host/*.c emu/state/*.c) \
-          $(call objects,emu/disc/*.c emu/fast/*.c emu/fast/$(GENERATOR)/*.c)
-MAIN = $(BUILD)/emu/app/main.o
-RESAMPLER = $(BUILD)/emu/app/resampler.o
+LIBRARY_FOLDERS = dma video $(addprefix emu/,chip mpe step fast/* fast/backend/$(GENERATOR) disc program bios machine state)
+LIBRARY = $(ISA) $(FIRMWARE) $(call objects,$(LIBRARY_FOLDERS:=/*.c))
+MAIN = $(BUILD)/emu/app/cli/main.o
+RESAMPLER = $(BUILD)/emu/io/resampler.o
 LIBRETRO = $(call objects,emu/app/libretro/*.c)
 CORE = $(BUILD)/aries_libretro.so
-APP = $(filter-out $(MAIN) $(LIBRETRO),$(call objects,emu/app/*.c emu/app/*/*.c emu/tools/*.c))
+APP = $(filter-out $(MAIN) $(LIBRETRO),$(call objects,emu/io/*.c emu/session/*.c emu/tools/*/*.c emu/app/*/*.c))
 SUPPORT = $(filter-out %_test.o,$(call objects,tests/support/*.c tests/fast/*.c tests/sprite/*.c tests/tools/*.c tests/disc/*.c))
 TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/*_test.c))
 BENCHES = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*_bench.c))
 FIGURES = $(BUILD)/tests/bench/sprite_figures
-C_FILES = $(wildcard $(foreach top,isa dma video emu firmware tests,$(top)/*.[ch] $(top)/*/*.[ch] $(top)/*/*/*.[ch]))
-TIDY = $(addprefix tidy/,$(filter-out $(if $($(GENERATOR)_HEADERS),,emu/fast/x86/%),$(filter %.c,$(C_FILES))))
+C_FILES := $(sort $(shell find isa dma video emu firmware tests docs -name '*.[ch]' -not -path 'tests/data/*'))
+TIDY = $(addprefix tidy/,$(filter-out $(if $($(GENERATOR)_HEADERS),,emu/fast/backend/x86/%),$(filter %.c,$(C_FILES))))
 
 .PHONY: all run libretro test bench sprite-figures lint format check-includes check-format clean $(TIDY)
 .PHONY: library-packages packages libretro-packages test-packages lint-packages
@@ -139,7 +139,7 @@ $(SUPPORT) $(TESTS:=.o): | test-packages
 $(filter-out %/replay_test,$(TESTS)): %: %.o $(BUILD)/libsupport.a $(BUILD)/libapp.a $(BUILD)/libaries.a
 	$(LINK)
 
-$(filter $(addprefix $(BUILD)/tests/,app/% disc/% host/file_kept_test isa/listing_test),$(TESTS)): | $(BUILD)/aries
+$(filter $(addprefix $(BUILD)/tests/,app/% io/% session/% disc/% bios/file_kept_test isa/listing_test),$(TESTS)): | $(BUILD)/aries
 $(BUILD)/tests/app/libretro_test: | $(CORE)
 $(BUILD)/tests/packaging/install_test: | all
 $(BUILD)/tests/packaging/install_test.o tidy/tests/packaging/install_test.c: private DEFINES += \
@@ -161,8 +161,8 @@ sprite-figures: $(FIGURES)
 
 # Coverage. It counts only the suites that hold these parts to known values, and so no random programs or fuzzing.
 
-COVERED = isa dma video emu/chip+emu/mpe
-COVERING = $(filter $(foreach part,isa dma video chip mpe timing host,$(BUILD)/tests/$(part)/%),$(TESTS)) \
+COVERED = isa dma video emu/chip+emu/mpe+emu/step
+COVERING = $(filter $(foreach part,isa dma video chip mpe timing bios,$(BUILD)/tests/$(part)/%),$(TESTS)) \
            $(foreach name,assembler conformance info,$(BUILD)/tests/app/$(name)_test)
 
 .PHONY: coverage covered-tests

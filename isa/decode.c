@@ -1,5 +1,5 @@
 /* From bytes to a packet. A packet has no length field: it is a run of instructions, of which the last is marked. */
-#include "isa/bytes.h"
+#include "isa/base/bytes.h"
 #include "isa/table.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 /* From a packet to bytes. */
-#include "isa/bytes.h"
+#include "isa/base/bytes.h"
 #include "isa/table.h"
 
 #include <string.h>

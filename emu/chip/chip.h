@@ -7,12 +7,12 @@
 #include "dma/other_bus.h"
 #include "dma/pixel_layout.h"
 #include "emu/chip/audio.h"
+#include "emu/chip/core.h"
 #include "emu/chip/pads.h"
 #include "emu/chip/rom.h"
 #include "emu/chip/timers.h"
 #include "emu/chip/timing.h"
 #include "emu/chip/watchdog.h"
-#include "emu/mpe/mpe.h"
 #include "video/display.h"
 
 enum { SYSTEM_RAM_BYTES = 8 << 20, TICKS_A_CYCLE = 2, CHIP_NOTICES = 8 };

@@ -3,7 +3,7 @@
  * loses files that share sectors or lie before their folder, and the other libraries are GPL.
  */
 #include "emu/disc/volume.h"
-#include "isa/bytes.h"
+#include "isa/base/bytes.h"
 
 #include <iconv.h>
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 #ifndef EMU_DISC_SOURCE_H
 #define EMU_DISC_SOURCE_H
 
-#include "isa/error.h"
+#include "isa/base/error.h"
 
 #include <stddef.h>
 #include <stdint.h>

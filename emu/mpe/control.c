@@ -1,8 +1,8 @@
 #include "emu/mpe/control.h"
 
-#include "emu/chip/wiring.h"
 #include "emu/mpe/cache.h"
 #include "emu/mpe/evaluate.h"
+#include "emu/mpe/wiring.h"
 
 enum {
     ARIES_2_RELEASE = 0x03030000,

@@ -3,7 +3,7 @@
 #define EMU_MPE_EVALUATE_H
 
 #include "dma/bytes.h"
-#include "emu/mpe/mpe.h"
+#include "emu/chip/core.h"
 
 #include <string.h>
 

@@ -5,7 +5,7 @@
 #ifndef EMU_MPE_PACKET_STORE_H
 #define EMU_MPE_PACKET_STORE_H
 
-#include "emu/mpe/mpe.h"
+#include "emu/chip/core.h"
 
 #include <string.h>
 

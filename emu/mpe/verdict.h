@@ -2,7 +2,7 @@
 #ifndef EMU_MPE_VERDICT_H
 #define EMU_MPE_VERDICT_H
 
-#include "emu/mpe/mpe.h"
+#include "emu/chip/core.h"
 
 /* Before the first packet. */
 void verdict_begin(mpe_core *core);

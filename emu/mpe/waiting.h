@@ -6,7 +6,7 @@
 #ifndef EMU_MPE_WAITING_H
 #define EMU_MPE_WAITING_H
 
-#include "emu/mpe/mpe.h"
+#include "emu/chip/core.h"
 
 /* The cycles of the core's `clock` that have not been counted as waiting. It may wrap. */
 static inline uint64_t waiting_working_clock(const mpe_core *core)

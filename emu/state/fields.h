@@ -5,7 +5,7 @@
 #ifndef EMU_STATE_FIELDS_H
 #define EMU_STATE_FIELDS_H
 
-#include "emu/machine.h"
+#include "emu/machine/machine.h"
 
 /* A new field goes under `walk->version >= N`, with a value for older states to start from. */
 enum { STATE_VERSION = 2 };

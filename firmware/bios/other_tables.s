@@ -22,7 +22,7 @@ next_entry = BIOS_TABLE + $6000
 hardware_table:
 	on_host_up_to BIOS_TABLE + $6800,TRAP_UNKNOWN_ENTRY
 
-; The DVD-Video player, which games use for their films. emu/host/films.c answers for it.
+; The DVD-Video player, which games use for their films. emu/bios/films.c answers for it.
 	.segment film_player_table
 next_entry = BIOS_TABLE + $8000
 	.origin next_entry

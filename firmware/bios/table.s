@@ -1,4 +1,4 @@
-; The jump table: eight bytes an entry, in the order of emu/host/entries.c, which names them.
+; The jump table: eight bytes an entry, in the order of emu/bios/entries.c, which names them.
 
 .macro in_guest routine
 	bra routine,nop

@@ -1,6 +1,6 @@
 /* The directives that lay down numbers, text, files, space and alignment. */
 #include "isa/asm/state.h"
-#include "isa/bytes.h"
+#include "isa/base/bytes.h"
 
 #include <string.h>
 

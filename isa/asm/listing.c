@@ -1,7 +1,7 @@
 /* The listing: each line as it was read, with its address, bytes and units; then each segment against its memory. */
 #include "isa/asm/state.h"
+#include "isa/base/text.h"
 #include "isa/names.h"
-#include "isa/text.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* From laid-out segments to an image: contents, symbols, source lines and the entry point. */
 #include "isa/asm/state.h"
-#include "isa/bytes.h"
+#include "isa/base/bytes.h"
 #include "isa/table.h"
 
 #include <string.h>

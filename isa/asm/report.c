@@ -1,7 +1,7 @@
 /* Shows errors and warnings in source order, each with its line, a caret, and the includes and macros that led there.
  */
 #include "isa/asm/state.h"
-#include "isa/text.h"
+#include "isa/base/text.h"
 
 #include <stdlib.h>
 #include <string.h>

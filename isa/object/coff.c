@@ -1,5 +1,5 @@
 /* Reads the big-endian COFF files that the vendor's assembler and linker make. */
-#include "isa/bytes.h"
+#include "isa/base/bytes.h"
 #include "isa/object/coff_layout.h"
 #include "isa/object/formats.h"
 

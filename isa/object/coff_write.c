@@ -1,5 +1,5 @@
 /* Writes executable COFF files: headers, the sections' contents, symbols, and last their names. */
-#include "isa/bytes.h"
+#include "isa/base/bytes.h"
 #include "isa/object/coff_layout.h"
 #include "isa/object/formats.h"
 

@@ -1,7 +1,7 @@
 /* Writes one compilation unit, with a sequence of lines for each section. The numbers are the DWARF 3 standard's. */
 #include "isa/object/dwarf.h"
 
-#include "isa/bytes.h"
+#include "isa/base/bytes.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Reads ELF executables through libelf. */
-#include "isa/bytes.h"
+#include "isa/base/bytes.h"
 #include "isa/object/formats.h"
 
 #include <gelf.h>

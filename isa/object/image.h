@@ -2,7 +2,7 @@
 #ifndef ISA_OBJECT_IMAGE_H
 #define ISA_OBJECT_IMAGE_H
 
-#include "isa/error.h"
+#include "isa/base/error.h"
 
 #include <stddef.h>
 #include <stdint.h>

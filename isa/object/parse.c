@@ -1,5 +1,5 @@
 /* Recognises a program file, and hands it to the reader of its format. */
-#include "isa/bytes.h"
+#include "isa/base/bytes.h"
 #include "isa/object/coff_layout.h"
 #include "isa/object/formats.h"
 

@@ -1,5 +1,5 @@
 /* Output without a container: the bare bytes, and llama's "m68k" dump, which other sources can include. */
-#include "isa/bytes.h"
+#include "isa/base/bytes.h"
 #include "isa/object/image.h"
 
 #include <stdio.h>

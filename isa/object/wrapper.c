@@ -2,7 +2,7 @@
  * What the SDK wraps a COFF file in for a player. nuon.run is a header and a signature, then the program. NUON.CD is a
  * small file system that holds a signed loader, nuon.run, and the program that this starts, cd_app.cof.
  */
-#include "isa/bytes.h"
+#include "isa/base/bytes.h"
 #include "isa/object/formats.h"
 
 #include <string.h>

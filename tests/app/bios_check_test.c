@@ -4,7 +4,7 @@
 
 START_TEST(no_routine_has_a_hazard_even_if_every_access_misses)
 {
-    cli_result check = ARIES("check", cli_in_project("tests/host/every_routine.s"), "--assume-misses", "--mhz", "108");
+    cli_result check = ARIES("check", cli_in_project("tests/bios/every_routine.s"), "--assume-misses", "--mhz", "108");
     ck_assert_msg(check.status == 0, "%s", check.out.text);
     ASSERT_MENTIONS(check.out, "stop: exit");
 }

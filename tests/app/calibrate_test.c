@@ -1,5 +1,5 @@
 /* builtin:calibrate, and the same program as a COFF file, print back the timing that they are given. */
-#include "emu/app/timing_file.h"
+#include "emu/session/timing_file.h"
 #include "tests/fast/random.h"
 #include "tests/support/cli.h"
 

@@ -1,6 +1,6 @@
 /* The file of controls, as people write it. */
 #include "emu/app/window/controls_file.h"
-#include "tests/app/playing.h"
+#include "tests/support/playing.h"
 
 #include <sys/stat.h>
 

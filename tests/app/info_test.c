@@ -1,5 +1,5 @@
 /* aries info. */
-#include "emu/app/bios_usage.h"
+#include "emu/tools/common/bios_usage.h"
 #include "isa/asm/assembler.h"
 #include "tests/support/cli.h"
 

@@ -1,5 +1,5 @@
 /* What every command does at Ctrl-C, a full disk and a closed pipe. */
-#include "tests/app/playing.h"
+#include "tests/support/playing.h"
 
 #include <signal.h>
 #include <sys/wait.h>

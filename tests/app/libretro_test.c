@@ -1,6 +1,6 @@
 /* The libretro core, loaded and driven as a frontend does it. What it gives is held to the command line's results. */
-#include "tests/app/playing.h"
 #include "tests/fast/random.h"
+#include "tests/support/playing.h"
 
 #include <dlfcn.h>
 #include <libretro-common/libretro.h>

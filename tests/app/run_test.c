@@ -1,6 +1,6 @@
 /* aries run: its stops, its report and its table. */
-#include "emu/app/number.h"
 #include "emu/aries.h"
+#include "emu/io/number.h"
 #include "tests/support/cli.h"
 
 #include <signal.h>

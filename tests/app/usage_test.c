@@ -1,6 +1,6 @@
 /* The command line itself: help, options, numbers, and the refusal of bad usage and bad programs. */
 #include "emu/aries.h"
-#include "tests/app/playing.h"
+#include "tests/support/playing.h"
 
 #include <string.h>
 #include <unistd.h>

@@ -1,9 +1,9 @@
 /* The window, on SDL's dummy display. Keys and virtual controllers are worked between its frames. */
-#include "emu/app/session.h"
 #include "emu/app/window/controls_file.h"
 #include "emu/app/window/overlay.h"
 #include "emu/app/window/window.h"
-#include "tests/app/playing.h"
+#include "emu/session/session.h"
+#include "tests/support/playing.h"
 
 #include <inttypes.h>
 #include <sys/stat.h>

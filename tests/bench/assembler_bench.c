@@ -1,5 +1,5 @@
 /* How the assembler's time grows with the length of the source. */
-#include "emu/app/host_clock.h"
+#include "emu/io/host_clock.h"
 #include "isa/asm/assembler.h"
 
 #include <stdlib.h>

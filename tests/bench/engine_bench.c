@@ -4,7 +4,7 @@
  *
  *   make bench ARGS='game.cof --input play.input --frames 1800 other.cof'
  */
-#include "emu/app/host_clock.h"
+#include "emu/io/host_clock.h"
 
 #include <fcntl.h>
 #include <jansson.h>

@@ -1,6 +1,6 @@
 /* How the time of `aries test` grows with the number of cases, and falls with --jobs. */
-#include "emu/app/host_clock.h"
-#include "emu/app/scratch_folder.h"
+#include "emu/io/host_clock.h"
+#include "emu/io/scratch_folder.h"
 
 #include <limits.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 /* Loading, stopping, and machines as functions of their input. */
 #include "dma/bytes.h"
-#include "emu/machine.h"
+#include "emu/machine/machine.h"
 #include "tests/support/guest.h"
 #include "tests/support/suite.h"
 

@@ -1,6 +1,6 @@
 /* Archives: every file is verified before it is read, in any order, and names that clash are told of. */
 #include "emu/disc/spool.h"
-#include "emu/machine.h"
+#include "emu/machine/machine.h"
 #include "tests/disc/containers.h"
 #include "tests/support/guest.h"
 

@@ -1,6 +1,6 @@
 /* One program, run from every kind of container. */
-#include "emu/machine.h"
-#include "isa/bytes.h"
+#include "emu/machine/machine.h"
+#include "isa/base/bytes.h"
 #include "isa/object/coff_layout.h"
 #include "tests/disc/containers.h"
 #include "tests/support/guest.h"

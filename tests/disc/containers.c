@@ -1,7 +1,7 @@
 #include "tests/disc/containers.h"
 
 #include "isa/asm/assembler.h"
-#include "isa/bytes.h"
+#include "isa/base/bytes.h"
 #include "tests/support/guest.h"
 
 #include <spawn.h>

@@ -8,7 +8,7 @@
  *   ARIES_DUMP=1                 write build/random-SEED.s, .timing and .lst, as a mismatch does
  *   CK_FORK=no                   one process, for a debugger
  */
-#include "emu/machine.h"
+#include "emu/machine/machine.h"
 #include "tests/fast/lockstep.h"
 #include "tests/fast/random_program.h"
 #include "tests/support/suite.h"

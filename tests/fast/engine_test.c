@@ -1,5 +1,5 @@
 /* That the fast engine does what makes it fast, and copes with its host. Its results are the differential test's. */
-#include "emu/machine.h"
+#include "emu/machine/machine.h"
 #include "tests/support/suite.h"
 
 #include <errno.h>

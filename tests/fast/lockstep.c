@@ -1,6 +1,6 @@
 #include "tests/fast/lockstep.h"
 
-#include "emu/machine.h"
+#include "emu/machine/machine.h"
 #include "tests/fast/random.h"
 #include "tests/fast/state_diff.h"
 #include "tests/support/suite.h"

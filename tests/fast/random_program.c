@@ -1,7 +1,7 @@
 /* Plans a random program, lays out each core's code, and writes the loader that hands it round. */
 #include "tests/fast/generator.h"
 
-#include "emu/observe.h"
+#include "emu/machine/inspect.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

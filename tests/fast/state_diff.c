@@ -1,6 +1,6 @@
 #include "tests/fast/state_diff.h"
 
-#include "emu/machine.h"
+#include "emu/machine/machine.h"
 #include "emu/state/fields.h"
 #include "tests/support/suite.h"
 

@@ -4,7 +4,7 @@
  * say where the bytes after them go.
  */
 #include "emu/disc/disc.h"
-#include "emu/program.h"
+#include "emu/program/program.h"
 #include "tests/fuzz/targets.h"
 
 #include <fcntl.h>

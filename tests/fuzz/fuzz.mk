@@ -22,7 +22,7 @@ fuzz: fuzzer
 # Tracing comparisons finds a parser's keywords, but would slow the chip tenfold.
 ifdef GUIDED
 CODE_FLAGS += -fsanitize=fuzzer-no-link
-$(foreach folder,dma video emu/chip emu/mpe emu/fast emu/state emu/tools,$(BUILD)/$(folder)/%.o): \
+$(foreach folder,dma video emu/chip emu/mpe emu/step emu/fast emu/state emu/tools,$(BUILD)/$(folder)/%.o): \
     private CODE_FLAGS += -fno-sanitize-coverage=trace-cmp
 $(BUILD)/tests/%.o: private CODE_FLAGS += -fno-sanitize=fuzzer-no-link
 endif

@@ -1,8 +1,8 @@
 #include "tests/fuzz/guest_source.h"
 
-#include "emu/host/entries.h"
-#include "emu/machine.h"
-#include "emu/observe.h"
+#include "emu/bios/entries.h"
+#include "emu/machine/inspect.h"
+#include "emu/machine/machine.h"
 #include "isa/names.h"
 
 #include <stdlib.h>

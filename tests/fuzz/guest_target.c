@@ -1,5 +1,5 @@
 /* Random guests, bare and with the BIOS, on which the fast engine has to agree with the stepper. */
-#include "emu/machine.h"
+#include "emu/machine/machine.h"
 #include "tests/fast/lockstep.h"
 #include "tests/fuzz/guest_source.h"
 

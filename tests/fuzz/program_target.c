@@ -1,5 +1,5 @@
 /* COFF and ELF files and their wrappers: read, shown, written again, and loaded. */
-#include "emu/observe.h"
+#include "emu/machine/inspect.h"
 #include "tests/fuzz/targets.h"
 
 enum { MOST_SHOWN_BYTES = 8 << 10, CYCLES = 200 };

@@ -1,6 +1,6 @@
 /* Suites, whose first case is run for a moment; and the PNG files that are their goldens and masks. */
-#include "emu/app/test/suite.h"
-#include "emu/app/test/trial.h"
+#include "emu/tools/golden/suite.h"
+#include "emu/tools/golden/trial.h"
 #include "tests/fuzz/targets.h"
 
 enum { MOST_CYCLES = 2000, MOST_FRAMES = 2 };

@@ -2,7 +2,7 @@
 #ifndef TESTS_FUZZ_TARGETS_H
 #define TESTS_FUZZ_TARGETS_H
 
-#include "emu/app/command.h"
+#include "emu/app/cli/command.h"
 #include "emu/aries.h"
 #include "isa/object/image.h"
 #include "tests/support/suite.h"

@@ -1,8 +1,8 @@
 /* The small files that people type. Each input is tried as each kind. */
-#include "emu/app/input_script.h"
-#include "emu/app/suppressions.h"
-#include "emu/app/timing_file.h"
 #include "emu/app/window/controls_file.h"
+#include "emu/session/input_script.h"
+#include "emu/session/timing_file.h"
+#include "emu/tools/check/suppressions.h"
 #include "tests/fuzz/targets.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* A case cannot pass by accident, and --update records nothing that it should not. */
-#include "emu/tools/picture.h"
+#include "emu/tools/common/snapshot.h"
 #include "tests/golden/fixture.h"
 
 #include <png.h>

@@ -3,7 +3,7 @@
 #ifndef TESTS_GOLDEN_FIXTURE_H
 #define TESTS_GOLDEN_FIXTURE_H
 
-#include "emu/app/message.h"
+#include "emu/io/message.h"
 #include "tests/support/cli.h"
 
 #include <limits.h>

@@ -1,5 +1,5 @@
 /* Holding a case to its pictures. */
-#include "emu/tools/picture.h"
+#include "emu/tools/common/snapshot.h"
 #include "tests/golden/fixture.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Suites, as people type them and as their editors save them. */
-#include "emu/app/test/suite.h"
+#include "emu/tools/golden/suite.h"
 #include "tests/golden/fixture.h"
 
 #include <string.h>

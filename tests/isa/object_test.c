@@ -1,5 +1,5 @@
 /* Reading COFF and ELF, whole and damaged, and writing both. */
-#include "isa/bytes.h"
+#include "isa/base/bytes.h"
 #include "isa/object/coff_layout.h"
 #include "tests/isa/helpers.h"
 

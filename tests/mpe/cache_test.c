@@ -1,6 +1,6 @@
 /* The caches of MPEs 0 and 3. */
 #include "dma/bytes.h"
-#include "emu/machine.h"
+#include "emu/machine/machine.h"
 #include "tests/support/guest.h"
 #include "tests/support/suite.h"
 

@@ -12,8 +12,8 @@
 #ifndef TESTS_MPE_INSTRUCTION_RIG_H
 #define TESTS_MPE_INSTRUCTION_RIG_H
 
-#include "emu/observe.h"
-#include "isa/bytes.h"
+#include "emu/machine/inspect.h"
+#include "isa/base/bytes.h"
 #include "isa/instruction.h"
 #include "tests/support/engine.h"
 #include "tests/support/suite.h"

@@ -1,5 +1,5 @@
 /* Delay slots, latencies, and what a packet costs. */
-#include "emu/machine.h"
+#include "emu/machine/machine.h"
 #include "tests/support/guest.h"
 #include "tests/support/suite.h"
 

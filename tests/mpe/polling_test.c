@@ -1,5 +1,5 @@
 /* Which loops count as waiting. */
-#include "emu/tools/profile.h"
+#include "emu/tools/profile/profile.h"
 #include "tests/fast/lockstep.h"
 #include "tests/support/guest.h"
 #include "tests/support/suite.h"

@@ -8,7 +8,7 @@
     "aries_make() { make -s -C \"$PROJECT\" -o all BUILD='" ARIES_BUILD "' LDCONFIG=true \"$@\" >/dev/null; }\n" \
     "prefix=$PWD/prefix; export PKG_CONFIG_PATH=\"$prefix/lib/pkgconfig\"\n"
 #define INSTALL "aries_make install PREFIX=\"$prefix\"\n"
-#define EXAMPLE "\"$prefix/share/doc/aries/tests/example/renderer_test.c\""
+#define EXAMPLE "\"$prefix/share/doc/aries/docs/example/renderer_test.c\""
 
 #define SHELL(script) shell_run(PRELUDE script)
 

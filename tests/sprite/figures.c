@@ -1,6 +1,6 @@
 #include "tests/sprite/figures.h"
 
-#include "emu/machine.h"
+#include "emu/machine/machine.h"
 #include "tests/sprite/studio.h"
 
 #include <stdio.h>

@@ -2,7 +2,7 @@
 
 #include "dma/bytes.h"
 #include "emu/chip/memory_map.h"
-#include "emu/machine.h"
+#include "emu/machine/machine.h"
 
 #include <stdio.h>
 #include <stdlib.h>

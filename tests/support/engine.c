@@ -1,6 +1,6 @@
 #include "tests/support/engine.h"
 
-#include "emu/machine.h"
+#include "emu/machine/machine.h"
 #include "tests/support/suite.h"
 
 #include <stdio.h>

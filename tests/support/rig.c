@@ -2,7 +2,7 @@
 
 #include "dma/bytes.h"
 #include "emu/chip/memory_map.h"
-#include "emu/chip/scheduler.h"
+#include "emu/step/scheduler.h"
 
 #include <check.h>
 #include <stdio.h>

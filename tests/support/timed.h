@@ -5,7 +5,7 @@
 #ifndef TESTS_SUPPORT_TIMED_H
 #define TESTS_SUPPORT_TIMED_H
 
-#include "emu/app/machine_setup.h"
+#include "emu/session/machine_setup.h"
 #include "tests/support/guest.h"
 #include "tests/support/suite.h"
 

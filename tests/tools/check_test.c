@@ -1,5 +1,5 @@
 /* aries check: each kind of finding has a program that is assembled twice, guilty and innocent. */
-#include "emu/tools/findings.h"
+#include "emu/tools/check/findings.h"
 #include "tests/support/cli.h"
 
 #include <stdio.h>

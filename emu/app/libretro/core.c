@@ -2,7 +2,7 @@
 #include "emu/app/libretro/joypads.h"
 #include "emu/app/libretro/save_ram.h"
 #include "emu/app/libretro/states.h"
-#include "emu/app/overscan.h"
+#include "emu/io/overscan.h"
 
 #include <stdio.h>
 #include <stdlib.h>

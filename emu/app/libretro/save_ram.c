@@ -1,6 +1,6 @@
 #include "emu/app/libretro/save_ram.h"
 
-#include "isa/bytes.h"
+#include "isa/base/bytes.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -4,7 +4,7 @@
  */
 #include "emu/app/libretro/sound.h"
 
-#include "isa/bytes.h"
+#include "isa/base/bytes.h"
 
 #include <string.h>
 

@@ -5,7 +5,7 @@
 #ifndef EMU_APP_LIBRETRO_SOUND_H
 #define EMU_APP_LIBRETRO_SOUND_H
 
-#include "emu/app/resampler.h"
+#include "emu/io/resampler.h"
 
 #include <libretro-common/libretro.h>
 

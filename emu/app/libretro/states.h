@@ -3,7 +3,7 @@
 #define EMU_APP_LIBRETRO_STATES_H
 
 #include "emu/app/libretro/sound.h"
-#include "emu/observe.h"
+#include "emu/machine/inspect.h"
 
 /*
  * RetroArch's rewind has 20 MB by default, and its history can count only on what two states leave of that. So a

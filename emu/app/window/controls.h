@@ -2,7 +2,7 @@
 #ifndef EMU_APP_WINDOW_CONTROLS_H
 #define EMU_APP_WINDOW_CONTROLS_H
 
-#include "emu/app/input_script.h"
+#include "emu/session/input_script.h"
 
 #include <SDL.h>
 

@@ -1,12 +1,12 @@
 /* Lines such as "start = Enter, Space", under [keyboard] or [controller]. The defaults are such a file. */
 #include "emu/app/window/controls_file.h"
 
-#include "emu/app/input_file.h"
-#include "emu/app/message.h"
-#include "emu/app/nearest_name.h"
-#include "emu/app/number.h"
-#include "emu/app/text_lines.h"
-#include "emu/app/user_folders.h"
+#include "emu/io/input_file.h"
+#include "emu/io/message.h"
+#include "emu/io/nearest_name.h"
+#include "emu/io/number.h"
+#include "emu/io/text_lines.h"
+#include "emu/io/user_folders.h"
 
 #include <ctype.h>
 #include <errno.h>

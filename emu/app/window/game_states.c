@@ -4,7 +4,7 @@
  */
 #include "emu/app/window/game_states.h"
 
-#include "emu/app/user_folders.h"
+#include "emu/io/user_folders.h"
 
 #include <dirent.h>
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 #ifndef EMU_APP_WINDOW_GAME_STATES_H
 #define EMU_APP_WINDOW_GAME_STATES_H
 
-#include "emu/app/runner.h"
+#include "emu/session/runner.h"
 
 /* The program's name, from its last part that tells it from others. */
 const char *game_states_short_name(const program_runner *runner);

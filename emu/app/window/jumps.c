@@ -4,8 +4,8 @@
  */
 #include "emu/app/window/jumps.h"
 
-#include "emu/app/session.h"
 #include "emu/app/window/game_states.h"
+#include "emu/session/session.h"
 
 #include <stdlib.h>
 #include <string.h>

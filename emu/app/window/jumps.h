@@ -2,7 +2,7 @@
 #ifndef EMU_APP_WINDOW_JUMPS_H
 #define EMU_APP_WINDOW_JUMPS_H
 
-#include "emu/app/runner.h"
+#include "emu/session/runner.h"
 
 /* A moment of a recorded run, with the input that led to it. */
 typedef struct {

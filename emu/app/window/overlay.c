@@ -1,7 +1,7 @@
 /* Laid out in characters of SDL2_gfx's font, enlarged by a whole number to suit the picture. */
 #include "emu/app/window/overlay.h"
 
-#include "emu/app/host_clock.h"
+#include "emu/io/host_clock.h"
 
 #include <SDL2_gfxPrimitives.h>
 #include <math.h>

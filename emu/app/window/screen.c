@@ -1,7 +1,7 @@
 /* The NUON's pixels are not square: 720 of them span a 4:3 television. */
 #include "emu/app/window/screen.h"
 
-#include "emu/app/overscan.h"
+#include "emu/io/overscan.h"
 
 #include <stdlib.h>
 #include <string.h>

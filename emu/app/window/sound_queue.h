@@ -3,7 +3,7 @@
 #ifndef EMU_APP_WINDOW_SOUND_QUEUE_H
 #define EMU_APP_WINDOW_SOUND_QUEUE_H
 
-#include "emu/app/resampler.h"
+#include "emu/io/resampler.h"
 
 enum { SOUND_QUEUE_FRAMES = 1 << 14 };
 

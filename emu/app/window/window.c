@@ -1,15 +1,15 @@
 /* The window's loop: events, a frame, its picture, and a wait until the host's clock catches up with the guest's. */
 #include "emu/app/window/window.h"
 
-#include "emu/app/host_clock.h"
-#include "emu/app/message.h"
-#include "emu/app/number.h"
-#include "emu/app/report.h"
 #include "emu/app/window/game_states.h"
 #include "emu/app/window/jumps.h"
 #include "emu/app/window/overlay.h"
 #include "emu/app/window/players.h"
 #include "emu/app/window/speaker.h"
+#include "emu/io/host_clock.h"
+#include "emu/io/message.h"
+#include "emu/io/number.h"
+#include "emu/session/report.h"
 
 #include <math.h>
 #include <sys/stat.h>

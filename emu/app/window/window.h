@@ -2,9 +2,9 @@
 #ifndef EMU_APP_WINDOW_WINDOW_H
 #define EMU_APP_WINDOW_WINDOW_H
 
-#include "emu/app/runner.h"
 #include "emu/app/window/controls.h"
 #include "emu/app/window/screen.h"
+#include "emu/session/runner.h"
 
 /* Runs to the stop. */
 void window_run(program_runner *runner, host_screen *screen, const control_map *controls);

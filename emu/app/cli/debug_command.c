@@ -1,0 +1,162 @@
+/* aries debug: takes commands from a terminal, with line editing, or from a pipe or a script. */
+#include "emu/app/prompt/commands.h"
+#include "emu/app/prompt/views.h"
+#include "emu/io/text_lines.h"
+#include "emu/session/outcome.h"
+#include "emu/session/session.h"
+
+#include <editline/readline.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { MOST_LINE_BYTES = 64 << 10 };
+
+static const command_option options[] = {
+    {"script", 0, "FILE", "take the commands from there, and stop at an error"},
+    {"from-frame", 0, "N", "run that many frames, at full speed, before the first command"},
+    {0},
+};
+
+typedef struct {
+    text_place place;
+    debugger *session;
+    size_t commands;
+    bool was_interrupted;
+} script_reader;
+
+static void print_notes(void)
+{
+    puts("Commands:");
+    commands_print_help(stdout);
+}
+
+static bool run_line(debugger *session, const char *line, bool *may_repeat)
+{
+    session->was_interrupted = false;
+    bool worked = commands_run(session, line, may_repeat);
+    fflush(session->out);
+    session->has_quit |= session->runner.stop == RUN_QUIT;
+    return worked;
+}
+
+static bool run_unattended_line(script_reader *reader, const char *line)
+{
+    debugger *session = reader->session;
+    bool may_repeat;
+    bool worked = run_line(session, line, &may_repeat);
+    line += strspn(line, TEXT_SPACES);
+    reader->commands += *line && *line != '#';
+    reader->was_interrupted |= session->was_interrupted;
+    return worked;
+}
+
+/* Ctrl-C ends a script, whose next commands were not meant for the place where it stopped the run. */
+static bool run_script_line(void *context, char *text)
+{
+    script_reader *reader = context;
+    return reader->session->has_quit || reader->was_interrupted || run_unattended_line(reader, text) ||
+           text_lines_fail(&reader->place, "%s",
+                           *reader->session->error.message ? reader->session->error.message : "it failed");
+}
+
+/* Whoever feeds a pipe may be waiting for each answer, so it is read a line at a time, and an error does not end it. */
+static bool run_pipe(script_reader *reader)
+{
+    debugger *session = reader->session;
+    bool worked = true;
+    char line[MOST_LINE_BYTES + sizeof "\n"];
+    for (size_t number = 1; !session->has_quit && fgets(line, sizeof line, stdin); number++) {
+        if (!strchr(line, '\n') && !feof(stdin))
+            return message_fail("standard input:%zu: %s", number,
+                                strlen(line) > MOST_LINE_BYTES ? "too long: the limit on a line is 64 KB"
+                                                               : "a zero byte: this is not text");
+        line[strcspn(line, "\r\n")] = '\0';
+        if (!run_unattended_line(reader, line))
+            worked = *session->error.message && message_fail("standard input:%zu: %s", number, session->error.message);
+    }
+    return worked;
+}
+
+/* An empty line repeats a step. Ctrl-C at the prompt only drops the line. */
+static void run_terminal(debugger *session)
+{
+    char *last = NULL;
+    while (!session->has_quit) {
+        char *line = readline("(aries) ");
+        bool was_interrupted = runner_take_interrupt();
+        if (!line) {
+            fputc('\n', session->out);
+            session->has_quit = !was_interrupted;
+            continue;
+        }
+        if (*line) {
+            add_history(line);
+            free(last);
+            last = line;
+        } else {
+            free(line);
+        }
+        bool may_repeat = false;
+        if (last && !run_line(session, last, &may_repeat) && *session->error.message)
+            message_note("%s", session->error.message);
+        if (!may_repeat) {
+            free(last);
+            last = NULL;
+        }
+    }
+    free(last);
+}
+
+static int take_commands(const command_line *line, debugger *session)
+{
+    script_reader reader = {.session = session};
+    const char *script = command_value(line, "script");
+    bool is_attended = !script && isatty(STDIN_FILENO);
+    aries_error fault;
+    view_stop(session);
+    if (is_attended)
+        run_terminal(session);
+    else if (!(script ? text_lines_read(script, &reader.place, run_script_line, &reader) : run_pipe(&reader)))
+        return STATUS_BAD_INPUT;
+    if (outcome_find_fault(&session->runner, &fault))
+        return STATUS_FAULT;
+    if (reader.was_interrupted)
+        message_note("%s: the run was interrupted", session->runner.name);
+    else if (!is_attended && !reader.commands)
+        message_note("%s has no commands", script ? script : "standard input");
+    else
+        return STATUS_OK;
+    return STATUS_FAILED;
+}
+
+static int debug(const command_line *line)
+{
+    debugger *session = calloc(1, sizeof *session);
+    int status = STATUS_BAD_INPUT;
+    if (!session) {
+        message_note("out of memory");
+        return status;
+    }
+    program_runner *runner = &session->runner;
+    if (session_open(line, &(session_plan){0}, runner) && session_skip_ahead(line, runner) &&
+        (debugger_open(session) || message_fail("out of memory"))) {
+        status = take_commands(line, session);
+        runner->stop = runner->stop == RUN_GOING ? RUN_QUIT : runner->stop;
+        status = session_close(line, runner, status);
+    }
+    debugger_close(session);
+    runner_free(runner);
+    free(session);
+    return status;
+}
+
+const command debug_command = {
+    .name = "debug",
+    .operands = "[PROGRAM]",
+    .most_operands = 1,
+    .summary = "Stop, step and look, forwards and backwards.",
+    .options = options,
+    .shared_options = session_options,
+    .print_notes = print_notes,
+    .run = debug,
+};

@@ -1,0 +1,165 @@
+/* aries profile: runs a program under the profiler, and writes what was asked for. */
+#include "emu/session/outcome.h"
+#include "emu/session/report.h"
+#include "emu/session/session.h"
+#include "emu/tools/common/expression.h"
+#include "emu/tools/profile/outputs.h"
+#include "emu/tools/profile/timeline.h"
+#include "emu/tools/profile/trace.h"
+
+#include <stdlib.h>
+
+enum { USUAL_FRAMES = 120, USUAL_ROWS = 8, FIRST_STEP_CYCLES = 16 };
+
+static const command_option options[] = {
+    {"from-frame", 0, "N", "run that many frames before the profile begins"},
+    {"top", 0, "N", "rows in each table (default: 8)"},
+    {"timeline", 0, "ADDR", "show a few turns of the loop there, cycle by cycle"},
+    {"json", 0, "FILE", "write the report, with functions, loops and packets"},
+    {"html", 0, "FILE", "write a page with charts and annotated code"},
+    {"callgrind", 0, "FILE", "write a call graph, for KCachegrind"},
+    {"trace", 0, "FILE", "write a Chrome trace, for Perfetto"},
+    {0},
+};
+
+static const char *const output_options[] = {"html", "callgrind", "json", "trace", NULL};
+
+/* For the first of those. */
+static void (*const printers[])(const profile_results *, FILE *) = {profile_print_html, profile_print_callgrind};
+
+typedef struct {
+    program_runner runner;
+    profile_results results;
+    chrome_trace trace;
+    loop_timeline timeline;
+    uint64_t frames_seen;
+} profile_run;
+
+static void print_notes(void)
+{
+    puts("Without --frames or --cycles it profiles 120 frames. The guest's output goes to standard error.\n"
+         "ADDR is a number, or a place as the profile names it, such as draw or draw+$1c.");
+}
+
+static void on_cycle(void *context, const core_flow *flow, aries_stall stall, bool is_new)
+{
+    timeline_watch(&((profile_run *)context)->timeline, flow, stall, is_new);
+}
+
+static void on_call_ended(void *context, const profiled_function *function, uint64_t began_tick)
+{
+    trace_add_call(&((profile_run *)context)->trace, function, began_tick);
+}
+
+static void on_bus(void *context, const observed_bus *step)
+{
+    trace_add_bus(&((profile_run *)context)->trace, step);
+}
+
+static void take_samples(void *context)
+{
+    profile_run *run = context;
+    const aries_report *report = aries_get_report(run->runner.machine);
+    series_sample(&run->results.by_time, report->cycles, report);
+    series_sample(&run->results.by_frame, report->frames, report);
+    run->runner.pause_cycle = run->results.by_time.next;
+    if (run->trace.output.file && report->frames != run->frames_seen) {
+        trace_add_frame(&run->trace);
+        if (output_stream_has_failed(&run->trace.output))
+            run->runner.stop = RUN_QUIT;
+    }
+    run->frames_seen = report->frames;
+}
+
+static bool find_loop(const char *text, run_profile *profile, code_place *place)
+{
+    aries_error error;
+    if (!expression_evaluate(&profile->tracker.map, 0, &text, place, &error))
+        return message_fail("--timeline: %s", error.message);
+    return !*text || message_fail("--timeline: '%.40s' is left over", text);
+}
+
+static bool start(const command_line *line, profile_run *run)
+{
+    uint64_t top = USUAL_ROWS;
+    session_plan plan = {.outputs = output_options, .prints = true, .usual_frames = USUAL_FRAMES};
+    if (!command_number(line, "top", UINT32_MAX, &top) || !session_open(line, &plan, &run->runner) ||
+        !session_skip_ahead(line, &run->runner))
+        return false;
+    run_profile *profile = run->results.profile = profile_start(run->runner.machine);
+    if (!profile)
+        return message_fail("out of memory");
+    run->results.runner = &run->runner;
+    run->results.top = top;
+    run->results.by_time.step = FIRST_STEP_CYCLES;
+    run->results.by_frame.step = 1;
+    run->runner.watch = take_samples;
+    run->runner.watcher = profile->listener.context = run;
+    take_samples(run);
+    const char *loop = command_value(line, "timeline");
+    const char *trace = command_value(line, "trace");
+    profile->listener.cycle = loop ? on_cycle : NULL;
+    profile->listener.call_ended = trace ? on_call_ended : NULL;
+    profile->listener.bus = trace ? on_bus : NULL;
+    return (!loop || find_loop(loop, profile, &run->timeline.place)) &&
+           (!trace || trace_open(&run->trace, trace, run->runner.machine));
+}
+
+static bool write_results(const command_line *line, profile_run *run)
+{
+    bool is_whole = profile_finish(run->results.profile) || message_fail("out of memory");
+    bool written = !run->trace.output.file || trace_close(&run->trace);
+    if (!is_whole)
+        return false;
+    series_end(&run->results.by_time, aries_get_report(run->runner.machine));
+    console_start_line(&run->runner.console);
+    profile_print_text(&run->results, run->runner.text);
+    const char *loop = command_value(line, "timeline");
+    if (loop && !timeline_print(&run->timeline, &run->results.profile->tracker.map, run->runner.text))
+        written = message_fail("--timeline: no core came to %s", loop);
+    for (size_t i = 0; i < sizeof printers / sizeof *printers; i++) {
+        const char *path = command_value(line, output_options[i]);
+        output_stream output;
+        if (path && output_stream_open(&output, path)) {
+            printers[i](&run->results, output.file);
+            written &= output_stream_close(&output);
+        } else if (path) {
+            written = false;
+        }
+    }
+    if (command_has(line, "json"))
+        written &= report_write(profile_json(&run->results), command_value(line, "json"));
+    return written;
+}
+
+static int profile(const command_line *line)
+{
+    profile_run *run = calloc(1, sizeof *run);
+    int status = STATUS_BAD_INPUT;
+    if (!run) {
+        message_note("out of memory");
+        return status;
+    }
+    if (start(line, run)) {
+        runner_run_headless(&run->runner);
+        if (write_results(line, run))
+            status = outcome_of_examined_run(&run->runner, run->results.profile->first_cycle);
+        status = session_close(line, &run->runner, status);
+    }
+    output_stream_abandon(&run->trace.output);
+    profile_free(run->results.profile);
+    runner_free(&run->runner);
+    free(run);
+    return status;
+}
+
+const command profile_command = {
+    .name = "profile",
+    .operands = "[PROGRAM]",
+    .most_operands = 1,
+    .summary = "Show where the cycles go: by function, loop and packet.",
+    .options = options,
+    .shared_options = session_options,
+    .print_notes = print_notes,
+    .run = profile,
+};

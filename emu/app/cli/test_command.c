@@ -1,0 +1,257 @@
+/* aries test: chooses among a suite's cases, runs them, and writes the results. */
+#include "emu/io/nearest_name.h"
+#include "emu/io/number.h"
+#include "emu/tools/golden/pool.h"
+#include "emu/tools/golden/results.h"
+
+#include <fnmatch.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const command_option options[] = {
+    {"update", 0, NULL, "write the goldens that are missing or differ, and list them"},
+    {"jobs", 'j', "N", "run that many cases at once (default: one for each core)"},
+    {"list", 0, NULL, "print the names of the chosen cases, and run none"},
+    {"only", 0, "NAME", "choose that case; it may be repeated, and may have * and ?"},
+    {"shard", 0, "I/N", "choose every Nth case, starting with number I, from 1"},
+    {"junit", 0, "FILE", "write the results for a CI server"},
+    {"html", 0, "DIR", "write index.html there, with the pictures of failures"},
+    {"failures", 0, "DIR", "where those pictures go (default: --html's, or 'failures' beside SUITE)"},
+    {"engine", 0, "NAME", "for every case: fast, interpret or step"},
+    {"timing", 0, "FILE", "for every case: the assumed timing"},
+    {"chip", 0, "NAME", "for every case: aries2 or aries3"},
+    {"mhz", 0, "N", "for every case: 54 or 108"},
+    {"headless", 0, NULL, "no window, which is always so"},
+    {0},
+};
+
+static void print_notes(void)
+{
+    puts("SUITE is an INI file, with a section for each case. Paths count from it, and goldens are in golden/ beside "
+         "it.\n\n"
+         "  [title]\n  program = game.cof\n  input = play.input\n  frames = 30, 120\n  max_cycles.mpe1 = 40000000");
+}
+
+static bool read_shard(const char *text, uint64_t *index, uint64_t *count)
+{
+    char first[32];
+    size_t length = strcspn(text, "/");
+    snprintf(first, sizeof first, "%.*s", (int)length, text);
+    return (text[length] && length < sizeof first && number_parse(text + length + 1, UINT32_MAX, count) &&
+            number_parse(first, *count, index) && *index > 0) ||
+           message_fail("--shard: '%s' is not I/N, with I from 1 to N", text);
+}
+
+/* A name that is some case's very own is not taken as a pattern. */
+static bool mark_named(json_t *cases, const char *name)
+{
+    nearest_name nearest = {.word = name};
+    bool found = false;
+    for (int as_pattern = 0; as_pattern <= 1 && !found; as_pattern++) {
+        for (size_t i = 0; i < json_array_size(cases); i++) {
+            const char *own = case_text(json_array_get(cases, i), "name");
+            nearest_name_offer(&nearest, own);
+            if ((as_pattern ? fnmatch(name, own, 0) : strcasecmp(name, own)) == 0)
+                found = json_object_set_new(json_array_get(cases, i), "is_named", json_true()) == 0;
+        }
+    }
+    return found || message_fail("--only: no case is named '%s'; did you mean '%s'?", name, nearest.name);
+}
+
+static bool choose(const command_line *line, json_t *cases, uint64_t shard, uint64_t shards)
+{
+    if (!json_array_size(cases))
+        return message_fail("%s: it has no cases", line->operands[0]);
+    for (const command_setting *setting = line->settings; setting < line->settings + line->setting_count; setting++)
+        if (setting->value && strcmp(setting->option->name, "only") == 0 && !mark_named(cases, setting->value))
+            return false;
+    for (size_t i = 0, named = 0; i < json_array_size(cases);) {
+        if ((!command_has(line, "only") || case_flag(json_array_get(cases, i), "is_named")) &&
+            named++ % shards == shard - 1)
+            i++;
+        else
+            json_array_remove(cases, i);
+    }
+    return json_array_size(cases) || command_has(line, "list") ||
+           message_fail("--shard: there are more shards than cases, so this one checks nothing");
+}
+
+static void print_to_output(json_t *test_case)
+{
+    results_print_case(test_case, stdout);
+    fflush(stdout);
+}
+
+static void print_to_errors(json_t *test_case)
+{
+    results_print_case(test_case, stderr);
+}
+
+static bool write_results(const char *path, void (*print)(const char *, const json_t *, FILE *), const char *suite,
+                          const json_t *cases)
+{
+    output_stream output;
+    if (!output_stream_open(&output, path))
+        return false;
+    print(suite, cases, output.file);
+    return output_stream_close(&output);
+}
+
+/* Only opening a folder tells which of its files is the program. */
+static bool protect_program_in(const char *path)
+{
+    struct stat status;
+    aries_error error;
+    bool is_folder = path && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    aries_program *program = is_folder ? aries_program_open(path, &error) : NULL;
+    bool is_protected = !program || output_file_protect_program(program);
+    aries_program_free(program);
+    return is_protected;
+}
+
+static bool protect_inputs(const char *suite, const json_t *cases, bool within_folders)
+{
+    static const char *const inputs[][2] = {{"program", "program of a case"},
+                                            {"input", "input script of a case"},
+                                            {"state", "saved state of a case"},
+                                            {"timing", "timing file of a case"},
+                                            {"mask", "mask of a case"}};
+    for (size_t i = 0; i < json_array_size(cases); i++) {
+        for (size_t key = 0; key < sizeof inputs / sizeof *inputs; key++) {
+            const char *input = case_text(json_array_get(cases, i), inputs[key][0]);
+            if (input && !output_file_protect(input, inputs[key][1]))
+                return false;
+        }
+        if (within_folders && !protect_program_in(case_text(json_array_get(cases, i), "program")))
+            return false;
+    }
+    return output_file_protect(suite, "suite");
+}
+
+static path_buffer page_path(const char *folder)
+{
+    path_buffer page;
+    snprintf(page.text, sizeof page.text, "%s/index.html", folder ? folder : "");
+    return page;
+}
+
+static bool check_results(const command_line *line)
+{
+    const char *junit = command_value(line, "junit");
+    const char *html = command_value(line, "html");
+    if (html && junit && output_file_replaces(junit, page_path(html).text))
+        return message_fail("%s: --junit and --html need a file each", junit);
+    return (!html || (output_folder_make(html) && output_file_check_as(page_path(html).text, CONTENT_PAGE))) &&
+           (!junit || output_file_check_as(junit, CONTENT_JUNIT));
+}
+
+/* The results of an earlier run would be taken for this one's, so they are replaced by the reason that it has none. */
+static void replace_old_results(const command_line *line)
+{
+    const char *junit = command_value(line, "junit");
+    path_buffer page = page_path(command_value(line, "html"));
+    json_t *cases = json_pack("[{s:s}]", "name", "the suite");
+    results_give_untried(json_array_get(cases, 0), message_latest());
+    struct stat status;
+    if (junit && stat(junit, &status) == 0 && S_ISREG(status.st_mode) && content_kind_of(junit) == CONTENT_JUNIT)
+        write_results(junit, results_print_junit, line->operands[0], cases);
+    if (command_has(line, "html") && stat(page.text, &status) == 0 && S_ISREG(status.st_mode))
+        write_results(page.text, results_print_html, line->operands[0], cases);
+    json_decref(cases);
+}
+
+static void print_summary(const json_t *cases, FILE *text)
+{
+    size_t as_expected = results_count(cases, OUTCOME_FAILED_AS_EXPECTED);
+    size_t old = 0;
+    for (size_t i = 0; i < json_array_size(cases); i++)
+        old += case_flag(json_object_get(json_array_get(cases, i), "result"), "has_old_golden");
+    if (old)
+        message_note("the goldens of %zu %s do not record palette and placement; --update adds those", old,
+                     old == 1 ? "case" : "cases");
+    fprintf(text, "%zu passed, %zu failed", results_count(cases, OUTCOME_PASSED), results_count(cases, OUTCOME_FAILED));
+    if (as_expected)
+        fprintf(text, ", %zu failed as expected", as_expected);
+    fputc('\n', text);
+}
+
+static int run_cases(const command_line *line, const test_suite_file *suite, size_t jobs)
+{
+    const char *junit = command_value(line, "junit");
+    const char *html = command_value(line, "html");
+    if (!check_results(line))
+        return STATUS_BAD_INPUT;
+    suite_folders folders;
+    folders_open(&folders, line->operands[0], suite,
+                 command_has(line, "failures") ? command_value(line, "failures") : html);
+    folders_clear_failures(&folders, suite->cases);
+    FILE *text = junit && output_file_is_standard_output(junit) ? stderr : stdout;
+    pool_run(&(trial_setting){line, &folders, command_has(line, "update")}, suite->cases, jobs,
+             text == stdout ? print_to_output : print_to_errors);
+    if (!command_has(line, "only") && !command_has(line, "shard"))
+        folders_note_strays(&folders, suite->cases);
+    folders_close(&folders);
+    print_summary(suite->cases, text);
+
+    bool written = !junit || write_results(junit, results_print_junit, line->operands[0], suite->cases);
+    written &= !html || write_results(page_path(html).text, results_print_html, line->operands[0], suite->cases);
+    bool has_bad_file = !written;
+    for (size_t i = 0; i < json_array_size(suite->cases); i++)
+        has_bad_file |= results_has_mark(json_array_get(suite->cases, i), MARK_BAD_FILE);
+    if (has_bad_file)
+        return STATUS_BAD_INPUT;
+    return results_count(suite->cases, OUTCOME_FAILED) || runner_was_signalled() ? STATUS_FAILED : STATUS_OK;
+}
+
+static int test(const command_line *line)
+{
+    long cores = sysconf(_SC_NPROCESSORS_ONLN);
+    uint64_t jobs = cores < 1 ? 1 : cores > POOL_MOST_JOBS ? POOL_MOST_JOBS : (uint64_t)cores;
+    uint64_t shard = 1;
+    uint64_t shards = 1;
+    machine_setup checked;
+    for (int i = 0; i < line->setting_count; i++) {
+        if (line->settings[i].value && !*line->settings[i].value) {
+            message_note("--%s needs a value, and is empty", line->settings[i].option->name);
+            return STATUS_BAD_INPUT;
+        }
+    }
+    if (!command_number(line, "jobs", POOL_MOST_JOBS, &jobs) ||
+        !(jobs || message_fail("--jobs has to be at least 1")) ||
+        (command_has(line, "shard") && !read_shard(command_value(line, "shard"), &shard, &shards)) ||
+        !machine_setup_read(line, &checked))
+        return STATUS_BAD_INPUT;
+    test_suite_file suite;
+    int status = STATUS_OK;
+    if (!suite_read(line->operands[0], &suite) ||
+        !protect_inputs(line->operands[0], suite.cases, command_has(line, "junit")))
+        status = STATUS_BAD_INPUT;
+    else if (!choose(line, suite.cases, shard, shards))
+        status = STATUS_FAILED;
+    if (status != STATUS_OK) {
+        if (!command_has(line, "list"))
+            replace_old_results(line);
+    } else if (!command_has(line, "list")) {
+        status = run_cases(line, &suite, jobs);
+    } else {
+        for (size_t i = 0; i < json_array_size(suite.cases); i++) {
+            message_put_escaped(case_text(json_array_get(suite.cases, i), "name"), stdout);
+            putchar('\n');
+        }
+    }
+    suite_free(&suite);
+    return status;
+}
+
+const command test_command = {
+    .name = "test",
+    .operands = "SUITE",
+    .least_operands = 1,
+    .most_operands = 1,
+    .summary = "Check programs against golden frames and cycle budgets.",
+    .options = options,
+    .print_notes = print_notes,
+    .run = test,
+};

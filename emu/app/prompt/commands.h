@@ -1,0 +1,12 @@
+/* The debugger's command language. */
+#ifndef EMU_APP_PROMPT_COMMANDS_H
+#define EMU_APP_PROMPT_COMMANDS_H
+
+#include "emu/tools/debug/debugger.h"
+
+/* Returns false with the session's error, which is empty if it has been printed. `may_repeat` tells of a step. */
+bool commands_run(debugger *session, const char *line, bool *may_repeat);
+
+void commands_print_help(FILE *out);
+
+#endif

@@ -1,0 +1,148 @@
+#include "emu/chip/polling.h"
+
+#include "emu/mpe/evaluate.h"
+
+static uint64_t stepped_by(const isa_instruction *instruction)
+{
+    bool in_place = instruction->operation == ISA_OP_ADDR ||
+                    ((instruction->operation == ISA_OP_ADD || instruction->operation == ISA_OP_SUB) &&
+                     instruction->dest.kind == ISA_REGISTER && instruction->b.kind == ISA_REGISTER &&
+                     instruction->b.reg == instruction->dest.reg);
+    bool by_constant = instruction->a.kind == ISA_CONSTANT && instruction->a.value;
+    return (uint64_t)(in_place && by_constant) << instruction->dest.reg;
+}
+
+polling_effects polling_effects_of(const isa_packet *packet)
+{
+    uint64_t counters = (uint64_t)packet->dec[0] << ISA_RC0 | (uint64_t)packet->dec[1] << ISA_RC1;
+    return (polling_effects){polling_set_of(packet->reads), polling_set_of(packet->writes),
+                             counters | stepped_by(&packet->unit[ISA_ALU]) | stepped_by(&packet->unit[ISA_RCU])};
+}
+
+static void append(polling_loop *loop, const polling_effects *effects, uint64_t cycles)
+{
+    polling_note(&loop->effects, effects);
+    loop->cycles += cycles;
+}
+
+static void open_loop(polling_nest *nest, uint32_t head)
+{
+    if (nest->count == POLLING_LOOPS)
+        memmove(nest->loops, nest->loops + 1, --nest->count * sizeof *nest->loops);
+    nest->loops[nest->count++] = (polling_loop){.head = head};
+}
+
+/* Adds the recent packets to the innermost loop. */
+static inline polling_nest *catch_up(polling_tracker *tracker, polling_stretch *recent, uint64_t clock)
+{
+    polling_nest *nest = &tracker->nests[tracker->level];
+    if (recent->effects.work || recent->only_loop)
+        nest->count = 0;
+    if (!recent->effects.work && recent->only_loop)
+        open_loop(nest, recent->only_loop - 1);
+    if (nest->count)
+        append(&nest->loops[nest->count - 1], &recent->effects, (uint32_t)clock - recent->start);
+    polling_begin_stretch(recent, clock, 0);
+    return nest;
+}
+
+void polling_catch_up(polling_tracker *tracker, polling_stretch *recent, uint64_t clock)
+{
+    catch_up(tracker, recent, clock);
+}
+
+static void begin_level(polling_tracker *tracker, uint32_t level)
+{
+    tracker->level = level;
+    tracker->nests[level].count = tracker->watches[level].count = 0;
+    tracker->agenda.is_running = false;
+    if (tracker->agenda.level >= level)
+        polling_drop_examination(&tracker->agenda);
+}
+
+void polling_restart(polling_tracker *tracker, polling_stretch *recent, uint64_t clock)
+{
+    polling_catch_up(tracker, recent, clock);
+    begin_level(tracker, 0);
+}
+
+void polling_enter_interrupt(polling_tracker *tracker, polling_stretch *recent, uint64_t clock)
+{
+    polling_catch_up(tracker, recent, clock);
+    begin_level(tracker, tracker->level + (tracker->level < POLLING_LEVELS - 1));
+}
+
+void polling_leave_interrupt(polling_tracker *tracker, polling_stretch *recent, uint64_t clock)
+{
+    polling_catch_up(tracker, recent, clock);
+    begin_level(tracker, tracker->level);
+    tracker->level -= tracker->level > 0;
+    tracker->agenda.is_running = tracker->agenda.is_open && tracker->agenda.level == tracker->level;
+}
+
+static uint64_t digest(uint64_t set, const uint32_t *registers)
+{
+    const uint64_t multiplier = 0x9e3779b97f4a7c15U;
+    uint64_t sum = 0;
+    for (; set; set &= set - 1) {
+        unsigned reg = (unsigned)__builtin_ctzll(set);
+        sum = sum * multiplier + (reg < ISA_FLAG_Z ? registers[reg] : isa_flag((isa_machine){.r = registers}, reg));
+    }
+    return sum;
+}
+
+/* A pipelined poll carries its load into the next turn, so values decide, not just names. */
+static bool carried_nothing(polling_loop *loop, const uint32_t *registers)
+{
+    uint64_t carried = loop->effects.inputs & loop->effects.outputs;
+    uint64_t values = digest(carried, registers);
+    bool same = !carried || (carried == loop->carried && values == loop->carried_digest);
+    loop->carried = carried;
+    loop->carried_digest = values;
+    return same;
+}
+
+bool polling_jump_back(polling_tracker *tracker, polling_stretch *recent, uint32_t head, uint64_t clock,
+                       const uint32_t *registers)
+{
+    if (recent->effects.work) {
+        polling_begin_stretch(recent, clock, head + 1);
+        return false;
+    }
+    polling_nest *nest = catch_up(tracker, recent, clock);
+    uint32_t depth = nest->count;
+    while (depth && nest->loops[depth - 1].head != head)
+        depth--;
+    if (!depth) {
+        open_loop(nest, head);
+        return false;
+    }
+    polling_loop *loop = &nest->loops[depth - 1];
+    for (uint32_t inner = depth; inner < nest->count; inner++)
+        append(loop, &nest->loops[inner].effects, nest->loops[inner].cycles);
+    nest->count = depth;
+    bool has_been_seen = loop->carried;
+    bool waited = carried_nothing(loop, registers);
+    if (!waited && has_been_seen) { /* it works, so no loop around it can be waiting */
+        nest->loops[0] = *loop;
+        nest->count = depth = 1;
+        loop = nest->loops;
+    }
+    if (waited)
+        tracker->waiting += loop->cycles;
+    if (depth > 1)
+        append(loop - 1, &loop->effects, waited ? 0 : loop->cycles);
+    loop->effects = (polling_effects){0};
+    loop->cycles = 0;
+    return waited;
+}
+
+bool polling_nests_are_equal(const polling_nest *one, const polling_nest *other)
+{
+    bool equal = one->count == other->count;
+    for (const polling_loop *a = one->loops, *b = other->loops; equal && a < one->loops + one->count; a++, b++)
+        equal = a->head == b->head && a->cycles == b->cycles && a->carried == b->carried &&
+                a->carried_digest == b->carried_digest && a->effects.inputs == b->effects.inputs &&
+                a->effects.outputs == b->effects.outputs;
+    return equal;
+}

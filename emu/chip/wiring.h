@@ -1,9 +1,0 @@
-/* Connects the buses to memories, devices and the cores' interrupt lines. */
-#ifndef EMU_CHIP_WIRING_H
-#define EMU_CHIP_WIRING_H
-
-#include "emu/chip/chip.h"
-
-dma_port wiring_port(aries_chip *chip);
-
-#endif

@@ -1,0 +1,215 @@
+/* Gives the next turn to whatever is earliest: a device, a bus, or a core that has come to the end of its run. */
+#include "emu/fast/engine/engine.h"
+
+#include "emu/step/scheduler.h"
+
+#include <stdlib.h>
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): `runner` is the name that it declares */
+#define EACH_RUNNER(runner, engine) \
+    for (fast_runner *runner = (engine)->runners; runner < (engine)->runners + ARIES_CORES; runner++)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* Later than any run, and still a cycle whose tick can be worked out. */
+static const uint64_t LAST_CYCLE = DMA_NEVER / 4;
+
+static void connect_runner(fast_engine *engine, unsigned index)
+{
+    aries_chip *chip = engine->chip;
+    fast_runner *runner = &engine->runners[index];
+    runner->chip = chip;
+    runner->stepper = engine->stepper;
+    runner->stages = &engine->stepper->cores[index];
+    runner->catalogue = &engine->catalogue;
+    runner->statistics = &engine->statistics;
+    runner->core = runner->frame.core = &chip->cores[index];
+    runner->status[STATUS_MDMACTL] = &chip->main.mdmactl[index];
+    runner->status[STATUS_ODMACTL] = &chip->other.odmactl[index];
+    runner->status[STATUS_COMMCTL] = &chip->comm.commctl[index];
+    runner->status[STATUS_COMMINFO] = &chip->comm.comminfo[index];
+    runner->status[STATUS_INTSRC] = &runner->core->intsrc;
+}
+
+static void forget_blocks(fast_engine *engine)
+{
+    block_catalogue *catalogue = &engine->catalogue;
+    if (catalogue->has_lost_code) {
+        native_destroy(engine->native);
+        engine->native = catalogue->native = NULL;
+        catalogue->has_lost_code = false;
+    }
+    catalogue_clear(catalogue);
+    engine->generation = engine->stepper->store.generation;
+    EACH_RUNNER (runner, engine) {
+        residents_clear(&runner->residents, &runner->frame,
+                        catalogue->native ? native_refusal(catalogue->native) : NULL);
+        runner->frame.ram_bytes = runner->core->ram_bytes;
+        runner->frame.window.tags = NULL;
+        runner->reach = FRAME_MOST_CYCLES;
+    }
+}
+
+fast_engine *fast_create(aries_chip *chip, mpe_stepper *stepper)
+{
+    fast_engine *engine = calloc(1, sizeof *engine);
+    if (!engine)
+        return NULL;
+    engine->chip = engine->catalogue.context.chip = chip;
+    engine->stepper = stepper;
+    engine->catalogue.context.packets = &stepper->store;
+    engine->catalogue.needs_clearing = true;
+    guard_connect(engine);
+    for (unsigned index = 0; index < ARIES_CORES; index++)
+        connect_runner(engine, index);
+    return engine;
+}
+
+void fast_destroy(fast_engine *engine)
+{
+    if (engine)
+        native_destroy(engine->native);
+    free(engine);
+}
+
+void fast_prepare(fast_engine *engine, bool may_generate_code, unsigned cold_visits)
+{
+    block_catalogue *catalogue = &engine->catalogue;
+    if (may_generate_code && !engine->has_asked_for_native) {
+        engine->has_asked_for_native = true;
+        engine->native = native_create();
+    }
+    fast_native *native = may_generate_code ? engine->native : NULL;
+    if (native != catalogue->native || engine->generation != engine->stepper->store.generation ||
+        catalogue->needs_clearing) {
+        catalogue->native = native;
+        forget_blocks(engine);
+    }
+    catalogue->cold_visits = cold_visits;
+    EACH_RUNNER (runner, engine) {
+        runner_forget_code(runner);
+        runner->lockstep_until = 0;
+    }
+}
+
+fast_statistics fast_get_statistics(const fast_engine *engine)
+{
+    fast_statistics statistics = engine->statistics;
+    statistics.blocks = engine->catalogue.made;
+    statistics.generates_code = engine->catalogue.native;
+    return statistics;
+}
+
+/* Of equals, the lower MPE. */
+static fast_runner *earliest_runner(fast_engine *engine)
+{
+    fast_runner *runners = engine->runners;
+    fast_runner *low = runners[1].tick < runners[0].tick ? &runners[1] : &runners[0];
+    fast_runner *high = runners[3].tick < runners[2].tick ? &runners[3] : &runners[2];
+    return high->tick < low->tick ? high : low;
+}
+
+static void review(fast_engine *engine, unsigned cores)
+{
+    for (; cores; cores &= cores - 1) {
+        fast_runner *runner = &engine->runners[__builtin_ctz(cores)];
+        if (runner_needs_review(runner))
+            runner_review(runner);
+    }
+}
+
+static unsigned changed_cores(const uint32_t *before, const uint32_t *after)
+{
+    return (unsigned)(before[0] != after[0]) | (unsigned)(before[1] != after[1]) << 1 |
+           (unsigned)(before[2] != after[2]) << 2 | (unsigned)(before[3] != after[3]) << 3;
+}
+
+/* The two DMA buses have the chip to themselves up to cycle `until`, or until they touch a core. Each moves as far at
+ * once as the other lets it. */
+static void run_buses(fast_engine *engine, uint64_t until)
+{
+    aries_chip *chip = engine->chip;
+    main_bus *main = &chip->main;
+    other_bus *other = &chip->other;
+    engine->touched = 0;
+    do {
+        if (main->due <= other->due) {
+            uint32_t before[DMA_MPES] = {main->mdmactl[0], main->mdmactl[1], main->mdmactl[2], main->mdmactl[3]};
+            chip->now = main->due * TICKS_A_CYCLE;
+            main_bus_step(main, &engine->port, dma_earlier(until, other->due));
+            engine->touched |= changed_cores(before, main->mdmactl);
+        } else {
+            chip->now = other->due * TICKS_A_CYCLE;
+            other_bus_step(other, &engine->port, dma_earlier(until, main->due - 1));
+        }
+    } while (!engine->touched && dma_earlier(main->due, other->due) <= until);
+    review(engine, engine->touched);
+}
+
+static void run_event(fast_engine *engine, uint64_t due, uint64_t devices_due, uint64_t until)
+{
+    aries_chip *chip = engine->chip;
+    if (devices_due > due && due >= chip_cycle(chip)) {
+        run_buses(engine, dma_earlier(until, devices_due - 1));
+        return;
+    }
+    uint64_t now = due > chip_cycle(chip) ? due : chip_cycle(chip);
+    chip->now = now * TICKS_A_CYCLE;
+    scheduler_run_events(chip, &engine->port, now);
+    chip_reschedule(chip);
+    review(engine, ALL_CORES);
+}
+
+/* As in the stepper, a cycle's events come before its cores, and those of the cycle at which it stops are run. */
+static void run_until(fast_engine *engine, uint64_t stop)
+{
+    aries_chip *chip = engine->chip;
+    const packet_store *packets = &engine->stepper->store;
+    uint64_t devices_due = 0;
+    chip_reschedule(chip);
+    for (;;) {
+        fast_runner *runner = earliest_runner(engine);
+        if (!chip->horizon) {
+            chip->horizon = DMA_NEVER;
+            devices_due = scheduler_devices_due(chip);
+        }
+        uint64_t due = dma_earlier(devices_due, dma_earlier(chip->main.due, chip->other.due));
+        uint64_t until = dma_earlier(runner->tick / TICKS_A_CYCLE, stop);
+        if (due <= until) {
+            run_event(engine, due, devices_due, until);
+            if (chip->attention)
+                stop = dma_earlier(stop, chip_cycle(chip));
+        } else if (until < stop) {
+            chip->now = runner->tick;
+            runner_take_turn(runner, stop * TICKS_A_CYCLE);
+            /* The stepper must not be left to empty the store, under the runs that point into it. */
+            engine->catalogue.needs_clearing |= packets->count > PACKET_STORE_SIZE - TRANSLATE_MOST_PACKETS;
+            if (chip->attention || engine->catalogue.needs_clearing)
+                stop = dma_earlier(stop, chip_cycle(chip) + 1);
+        } else {
+            chip->now = stop * TICKS_A_CYCLE;
+            return;
+        }
+    }
+}
+
+void fast_run(fast_engine *engine, uint64_t limit)
+{
+    aries_chip *chip = engine->chip;
+    EACH_RUNNER (runner, engine)
+        if (chip->written.size)
+            runner_forget_code(runner);
+    chip->written.size = 0;
+    do {
+        if (engine->catalogue.needs_clearing || catalogue_is_full(&engine->catalogue)) {
+            pipeline_attach(engine->stepper, chip);
+            forget_blocks(engine);
+            engine->statistics.flushes++;
+        }
+        EACH_RUNNER (runner, engine)
+            runner_resume(runner);
+        run_until(engine, chip->attention ? chip_cycle(chip) : dma_earlier(limit, LAST_CYCLE));
+        EACH_RUNNER (runner, engine)
+            runner_settle(runner);
+        pipeline_detach(engine->stepper, chip);
+    } while (!chip->attention && chip_cycle(chip) < limit);
+}

@@ -1,0 +1,26 @@
+/* The fast engine's state, for its own files. */
+#ifndef EMU_FAST_ENGINE_ENGINE_H
+#define EMU_FAST_ENGINE_ENGINE_H
+
+#include "emu/fast/engine/lookahead.h"
+
+enum { ALL_CORES = (1 << ARIES_CORES) - 1 };
+
+struct fast_engine {
+    aries_chip *chip;
+    mpe_stepper *stepper;
+    const dma_hooks *wiring; /* that the hooks of `port` pass on to */
+    dma_port port;
+    unsigned touched; /* a bit for each core to which a bus has done more than move data */
+    fast_native *native;
+    bool has_asked_for_native;
+    uint64_t generation; /* of the packet store, to which blocks point */
+    fast_statistics statistics;
+    fast_runner runners[ARIES_CORES];
+    block_catalogue catalogue;
+};
+
+/* guard.c: puts the engine between the buses and the chip, so that DMA finds each core as it would be at that time. */
+void guard_connect(fast_engine *engine);
+
+#endif

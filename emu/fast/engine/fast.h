@@ -1,0 +1,35 @@
+/*
+ * The fast engine. Each core runs ahead of the rest of the chip in translated code, for as long as it touches only its
+ * own registers and data RAM. Whatever reaches it in its past sends it back to a checkpoint, and it runs again to that
+ * cycle. All else is done by the stepper, in order of time, so the results are the stepper's.
+ */
+#ifndef EMU_FAST_ENGINE_FAST_H
+#define EMU_FAST_ENGINE_FAST_H
+
+#include "emu/mpe/pipeline.h"
+
+/* Translating a block takes about as long as stepping through it this often. */
+enum { FAST_COLD_VISITS = 32 };
+
+typedef struct fast_engine fast_engine;
+
+/* Since the engine was made, for tests and benchmarks. Cycles that are run again count again. */
+typedef struct {
+    uint64_t translated_cycles, stepped_cycles, skipped_cycles;
+    uint64_t blocks, rewinds, flushes;
+    bool generates_code;
+} fast_statistics;
+
+/* NULL if there is no memory. */
+fast_engine *fast_create(aries_chip *chip, mpe_stepper *stepper);
+void fast_destroy(fast_engine *engine);
+
+/* Before a run, whenever anything but this engine and the BIOS's services may have changed the chip. */
+void fast_prepare(fast_engine *engine, bool may_generate_code, unsigned cold_visits);
+
+/* Like scheduler_run. */
+void fast_run(fast_engine *engine, uint64_t limit);
+
+fast_statistics fast_get_statistics(const fast_engine *engine);
+
+#endif

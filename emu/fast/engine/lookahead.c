@@ -1,0 +1,279 @@
+#include "emu/fast/engine/lookahead.h"
+
+#include "emu/mpe/control.h"
+
+enum { LEAST_REACH = 256, NO_BLOCKS_FOR_CYCLES = 3 };
+
+static uint32_t tick_order(const mpe_core *core)
+{
+    return core->mpectl & MPECTL_DOUBLE_SPEED ? 0 : 1;
+}
+
+void runner_forget_code(fast_runner *runner)
+{
+    residents_evict(&runner->residents, 0, MPE_MOST_RAM);
+    lines_forget_all(&runner->frame);
+    runner->code_way = runner->core->caches[DMA_ICACHE].way;
+}
+
+/* The core has stored to its own code, tags or cache controls. */
+static void take_written(fast_runner *runner)
+{
+    chip_written written = runner->chip->written;
+    runner->chip->written.size = 0;
+    if (written.address - MPE_IRAM < MPE_MOST_RAM)
+        residents_evict(&runner->residents, written.address - MPE_IRAM, written.size);
+    else if (written.address - MPE_ITAGS < MPE_MOST_TAG_BYTES || written.address == CONTROL_ICACHECTL)
+        lines_forget_all(&runner->frame);
+}
+
+/* Holds */
+
+static void begin_hold(fast_runner *runner)
+{
+    const mpe_core *core = runner->core;
+    runner->state = RUNNER_HELD;
+    runner->must_step = false;
+    runner->held_from = runner->tick;
+    runner->tick = core->held_until == DMA_NEVER
+                       ? DMA_NEVER
+                       : runner->tick + ((core->held_until - core->clock) << tick_order(core));
+}
+
+static void count_hold(fast_runner *runner)
+{
+    mpe_core *core = runner->core;
+    uint64_t cycles = (runner->chip->now - runner->held_from) >> tick_order(core);
+    core->clock += cycles;
+    core->counters.stalls[core->hold_cause] += cycles;
+    if (cycles)
+        mpe_land(core, &core->now);
+}
+
+/* The core is exact at `tick`. Returns whether it has a packet to run there. */
+static bool arrive(fast_runner *runner, uint64_t tick)
+{
+    const mpe_core *core = runner->core;
+    runner->state = RUNNER_EXACT;
+    runner->tick = mpe_is_running(core) ? tick : DMA_NEVER;
+    if (runner->tick != DMA_NEVER && core->clock < core->held_until)
+        begin_hold(runner);
+    return runner->state == RUNNER_EXACT && runner->tick != DMA_NEVER;
+}
+
+void runner_resume(fast_runner *runner)
+{
+    runner->must_step = false;
+    arrive(runner, runner->chip->now);
+}
+
+/* Going ahead */
+
+static uint32_t waking_interrupts(const mpe_core *core, bool has_set_masks)
+{
+    uint32_t masks = has_set_masks ? 0 : core->intctl;
+    return mpe_unmasked_sources(core, masks, 2) | mpe_unmasked_sources(core, masks, 1);
+}
+
+static bool needs_the_stepper(const fast_runner *runner)
+{
+    const mpe_core *core = runner->core;
+    return core->delay_slots || core->bad_access_delay || core->clock < core->held_until ||
+           core->polling.agenda.is_running ||
+           core->mpectl & (MPECTL_SINGLE_STEP | MPECTL_READ_BREAK | MPECTL_WRITE_BREAK) ||
+           (mpe_enabled_interrupts(core) && mpe_interrupt_level(core)) || runner->tick < core->iram_busy_until ||
+           runner->tick < runner->lockstep_until;
+}
+
+/* The cycle before the stop is left to the stepper, which has to be the last to have run there. */
+static bool go_ahead(fast_runner *runner, uint64_t stop)
+{
+    const mpe_core *core = runner->core;
+    runner_run *run = &runner->run;
+    uint32_t order = tick_order(core);
+    if (needs_the_stepper(runner) || runner->tick >= stop || runner->chip->attention)
+        return false;
+    uint32_t length =
+        runner_run_blocks(runner, (uint32_t)dma_earlier(runner->reach, (stop - runner->tick - 1) >> order));
+    runner->must_step = (run->met_obstacle || !length) && !run->waits_for_status;
+    if (!length) {
+        run->words_read = 0;
+        return false;
+    }
+    for (unsigned word = 0; word < STATUS_WORDS; word++)
+        run->status[word] = *runner->status[word];
+    run->waking_interrupts = waking_interrupts(core, run->has_set_masks);
+    timeline_begin(&runner->timeline, &runner->frame, runner->tick, order, run->period.cycles);
+    if (core->dtram_busy_until > runner->tick)
+        timeline_occupy(&runner->timeline, runner->tick, core->dtram_busy_until - runner->tick, (dma_pace){1, 0});
+    runner->state = RUNNER_AHEAD;
+    runner->tick = timeline_end(&runner->timeline);
+    return true;
+}
+
+/* Of the time since the run began, all but `cycles` went to DMA. */
+static void close_run(fast_runner *runner, uint64_t cycles)
+{
+    const run_timeline *timeline = &runner->timeline;
+    runner->core->counters.stalls[ARIES_STALL_DMA] +=
+        ((runner->chip->now - timeline->start) >> timeline->order) - cycles;
+    runner->run.waking_interrupts = runner->run.words_read = 0;
+    frame_clear_trace(&runner->frame);
+}
+
+static void skip_periods(fast_runner *runner, uint64_t periods)
+{
+    parking_skip(&runner->run.period, runner->core, periods);
+    runner->statistics->skipped_cycles += periods * runner->run.period.cycles;
+}
+
+static void keep_run(fast_runner *runner)
+{
+    const run_timeline *timeline = &runner->timeline;
+    if (timeline->period)
+        skip_periods(runner, (uint32_t)(timeline->end - timeline->length) / timeline->period);
+    if (timeline->length > runner->reach / 2)
+        runner->reach = (uint32_t)dma_earlier(2 * runner->reach, FRAME_MOST_CYCLES);
+    close_run(runner, timeline->end);
+}
+
+static bool step(fast_runner *runner)
+{
+    mpe_core *core = runner->core;
+    aries_chip *chip = runner->chip;
+    pipeline_step(chip, runner->stepper, core);
+    runner->statistics->stepped_cycles++;
+    runner->must_step = false;
+    if (chip->written.size)
+        take_written(runner);
+    if (runner->code_way != core->caches[DMA_ICACHE].way) {
+        runner->code_way = core->caches[DMA_ICACHE].way;
+        lines_forget_all(&runner->frame);
+    }
+    return arrive(runner, (chip->now | tick_order(core)) + 1);
+}
+
+void runner_take_turn(fast_runner *runner, uint64_t stop)
+{
+    if (runner->state == RUNNER_AHEAD)
+        keep_run(runner);
+    else if (runner->state == RUNNER_HELD)
+        count_hold(runner);
+    runner->state = RUNNER_EXACT;
+    if ((runner->must_step || !go_ahead(runner, stop)) && step(runner))
+        go_ahead(runner, stop);
+}
+
+/* Coming back */
+
+static void swap_status(fast_runner *runner)
+{
+    for (unsigned word = 0; word < STATUS_WORDS; word++) {
+        uint32_t present = *runner->status[word];
+        *runner->status[word] = runner->run.status[word];
+        runner->run.status[word] = present;
+    }
+}
+
+/*
+ * Runs cycles that were run before, in the surroundings that they had then. Blocks land results early where no packet
+ * can tell, so the last cycle is the stepper's.
+ */
+static void replay(fast_runner *runner, uint32_t cycles)
+{
+    mpe_core *core = runner->core;
+    uint64_t dtram_busy_until = core->dtram_busy_until;
+    core->dtram_busy_until = 0;
+    swap_status(runner);
+    runner->run.is_replay = true;
+    for (uint32_t pause = 0; cycles; cycles--) {
+        if (pause) {
+            pause--;
+        } else if (cycles > NO_BLOCKS_FOR_CYCLES && !core->delay_slots && core->clock >= core->held_until) {
+            cycles -= runner_run_blocks(runner, cycles - 1);
+            frame_clear_trace(&runner->frame);
+            pause = runner->run.met_obstacle ? 0 : NO_BLOCKS_FOR_CYCLES;
+        }
+        pipeline_step(runner->chip, runner->stepper, core);
+        runner->statistics->stepped_cycles++;
+    }
+    runner->run.is_replay = false;
+    swap_status(runner);
+    core->dtram_busy_until = dtram_busy_until;
+}
+
+static void come_back(fast_runner *runner)
+{
+    const run_timeline *timeline = &runner->timeline;
+    uint64_t position = timeline_position(timeline, runner->chip->now);
+    uint64_t reached = 0;
+    if (position > timeline->length) {
+        uint64_t periods = (position - timeline->length - 1) / timeline->period;
+        skip_periods(runner, periods);
+        frame_clear_trace(&runner->frame);
+        reached = timeline->length + periods * timeline->period;
+    } else {
+        checkpoint_restore(&runner->checkpoint, &runner->frame, runner->stages);
+        runner->reach = runner->reach / 2 < LEAST_REACH ? LEAST_REACH : runner->reach / 2;
+        runner->statistics->rewinds++;
+    }
+    replay(runner, (uint32_t)(position - reached));
+    if (timeline_has_just_stalled(timeline, runner->chip->now))
+        mpe_land(runner->core, &runner->core->now);
+    close_run(runner, position);
+}
+
+void runner_settle(fast_runner *runner)
+{
+    if (runner->state == RUNNER_EXACT)
+        return;
+    if (runner->state == RUNNER_AHEAD)
+        come_back(runner);
+    else
+        count_hold(runner);
+    runner->state = RUNNER_EXACT;
+    runner->tick = runner->chip->now;
+    runner->must_step = false;
+}
+
+/* A parked core that has made its one read of this turn can finish the turn, and need not be brought back. */
+static bool end_after_turn(fast_runner *runner, uint64_t position)
+{
+    const runner_run *run = &runner->run;
+    run_timeline *timeline = &runner->timeline;
+    if (!timeline->period || run->read_before_last > timeline->length - timeline->period || position < run->latest_read)
+        return false;
+    uint64_t end =
+        timeline->length + (uint64_t)((uint32_t)(position - run->latest_read) / timeline->period) * timeline->period;
+    if (end < position)
+        return false;
+    timeline->end = end;
+    runner->tick = timeline_end(timeline);
+    runner->must_step = false;
+    return true;
+}
+
+static bool has_read_too_early(fast_runner *runner)
+{
+    runner_run *run = &runner->run;
+    const run_timeline *timeline = &runner->timeline;
+    for (uint32_t words = run->words_read; words; words &= words - 1) {
+        unsigned word = (unsigned)__builtin_ctz(words);
+        if (*runner->status[word] == run->status[word])
+            continue;
+        uint64_t position = timeline_position(timeline, runner->chip->now);
+        if (run->last_read[word] >= position ||
+            (run->last_read[word] >= timeline->length - timeline->period && !end_after_turn(runner, position)))
+            return true;
+        run->words_read &= ~(1U << word);
+    }
+    return false;
+}
+
+void runner_review(fast_runner *runner)
+{
+    if (runner->core->intsrc & runner->run.waking_interrupts || has_read_too_early(runner)) {
+        runner_settle(runner);
+        runner_resume(runner);
+    }
+}

@@ -1,0 +1,88 @@
+/* One core's part of the fast engine: how far it has got, and how to bring it back to the rest of the chip. */
+#ifndef EMU_FAST_ENGINE_LOOKAHEAD_H
+#define EMU_FAST_ENGINE_LOOKAHEAD_H
+
+#include "emu/fast/engine/catalogue.h"
+#include "emu/fast/engine/fast.h"
+#include "emu/fast/runtime/checkpoint.h"
+#include "emu/fast/runtime/contention.h"
+#include "emu/fast/runtime/parking.h"
+
+typedef enum {
+    RUNNER_EXACT, /* the core is as the stepper would have it at `tick`, or has halted */
+    RUNNER_AHEAD, /* it has made a run that ends at `tick`, and that may yet be undone */
+    RUNNER_HELD,  /* it stalls until `tick`, and those cycles have not been counted */
+} runner_state;
+
+/* The registers that others change, and that a run may read nonetheless. */
+enum { STATUS_MDMACTL, STATUS_ODMACTL, STATUS_COMMCTL, STATUS_COMMINFO, STATUS_INTSRC, STATUS_WORDS };
+
+/* What a run of blocks took for granted, and how it ended. */
+typedef struct {
+    uint32_t waking_interrupts; /* that would have been taken */
+    uint32_t words_read;        /* a bit for each status word */
+    uint32_t status[STATUS_WORDS];
+    uint32_t last_read[STATUS_WORDS]; /* positions */
+    uint32_t read_before_last;        /* of any word, plus 1; or 0 */
+    uint32_t latest_read;             /* likewise */
+    uint32_t latest_stall;            /* the position at which it ended */
+    parking_period period;
+    bool has_set_masks;
+    bool passes_alarm; /* an examination may fall due in it */
+    bool is_replay;
+    bool met_obstacle;     /* the next cycle is not one for blocks... */
+    bool waits_for_status; /* ...or only not yet */
+} runner_run;
+
+typedef struct {
+    uint64_t tick; /* of its next turn */
+    runner_state state;
+    runner_run run;
+    uint32_t *status[STATUS_WORDS];
+    mpe_core *core;
+    aries_chip *chip;
+    mpe_stepper *stepper;
+    core_decodings *stages;
+    block_catalogue *catalogue;
+    fast_statistics *statistics;
+
+    bool must_step;
+    uint8_t code_way;        /* of the instruction cache, for which the frame's keys hold */
+    uint32_t reach;          /* cycles; it shrinks when runs are undone */
+    uint64_t lockstep_until; /* a tick, before which DMA is likely to undo a run again */
+    uint64_t held_from;
+    run_timeline timeline;
+    core_checkpoint checkpoint;
+    parking_sample sample;
+    fast_frame frame;
+    resident_blocks residents;
+} fast_runner;
+
+static inline fast_runner *runner_of(fast_frame *frame)
+{
+    return (fast_runner *)((char *)frame - offsetof(fast_runner, frame));
+}
+
+/* An exact core has been changed from outside, at the chip's present tick. */
+void runner_resume(fast_runner *runner);
+
+/* The core is the earliest thing in the chip. No run goes as far as tick `stop`. */
+void runner_take_turn(fast_runner *runner, uint64_t stop);
+
+/* Makes the core exact at the chip's present tick. */
+void runner_settle(fast_runner *runner);
+
+/* Settles the core if an interrupt or a new status has come in its past. */
+void runner_review(fast_runner *runner);
+
+static inline bool runner_needs_review(const fast_runner *runner)
+{
+    return (runner->core->intsrc & runner->run.waking_interrupts) | runner->run.words_read;
+}
+
+void runner_forget_code(fast_runner *runner);
+
+/* blocks.c: saves a checkpoint and runs blocks for at most `limit` cycles. Returns how many. */
+uint32_t runner_run_blocks(fast_runner *runner, uint32_t limit);
+
+#endif

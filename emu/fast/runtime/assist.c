@@ -1,0 +1,167 @@
+#include "emu/fast/runtime/assist.h"
+
+#include "emu/chip/memory_map.h"
+#include "emu/fast/engine/lookahead.h"
+#include "emu/mpe/cache.h"
+#include "emu/mpe/control.h"
+
+/* So early in a run, a status word has probably not changed. A run that has guessed so does not go much further. */
+enum { YOUNG_CYCLES = 8, CYCLES_AFTER_GUESS = 96, DMA_BUSY_BITS = 31 };
+
+static const uint8_t INVALID_TAGS[MPE_MOST_TAG_BYTES];
+
+static void aim_window(frame_window *window, const mpe_cache *cache, bool is_open)
+{
+    window->base = cache->way * (cache->way_mask + 1);
+    window->tags = is_open ? cache->tags + cache->way * window->way_tag_bytes : INVALID_TAGS;
+}
+
+void assist_set_window(fast_frame *frame)
+{
+    const mpe_core *core = frame->core;
+    const mpe_cache *cache = &core->caches[DMA_DCACHE];
+    frame_window *window = &frame->window;
+    if (!window->tags || window->control != cache->control) {
+        bool is_regular = cache_is_regular(core, cache);
+        *window = (frame_window){
+            .offset_mask = is_regular ? cache->way_mask : 0,
+            .line_bits = cache->line_bits,
+            .tag_bits = {~cache->way_mask | TAG_VALID, ~cache->way_mask | TAG_VALID | TAG_DIRTY},
+            .control = cache->control,
+            .way_tag_bytes = is_regular ? ((cache->way_mask + 1) >> cache->line_bits) * 4 : 0,
+        };
+    }
+    aim_window(window, cache, window->way_tag_bytes && !cache_is_busy(cache, core->clock));
+}
+
+/* As the MEM unit does it, for a regular cache. */
+__attribute__((noinline)) static uint32_t locate_in_cache(fast_runner *runner, uint32_t address, bool storing,
+                                                          uint32_t position)
+{
+    fast_frame *frame = &runner->frame;
+    mpe_core *core = frame->core;
+    mpe_cache *cache = &core->caches[DMA_DCACHE];
+    if (!frame->window.way_tag_bytes || cache->phase != CACHE_IDLE)
+        return ASSIST_REFUSED;
+    const uint8_t *tags = cache->tags + ((address & cache->way_mask) >> cache->line_bits) * 4;
+    uint32_t way = cache->way;
+    uint32_t misses = 0;
+    while ((bytes_long(tags + way * frame->window.way_tag_bytes) ^ (address | TAG_VALID)) & frame->window.tag_bits[0]) {
+        if (++misses == cache->ways)
+            return ASSIST_REFUSED;
+        way = way + 1 < cache->ways ? way + 1 : 0;
+    }
+
+    uint64_t clock = core->clock + position;
+    uint32_t stall = (cache->probed_by > clock ? (uint32_t)(cache->probed_by - clock) : 0) + (storing ? 0 : misses);
+    if (stall) {
+        if (frame->position + stall + BLOCK_MOST_CYCLES > frame->limit)
+            return ASSIST_REFUSED;
+        core->counters.stalls[ARIES_STALL_DCACHE] += stall;
+        frame->position += stall;
+        runner->run.latest_stall = position + stall;
+    }
+    cache->way = (uint8_t)way;
+    aim_window(&frame->window, cache, !storing || !misses);
+    uint32_t at = frame->window.base + (address & cache->way_mask);
+    if (storing) {
+        cache->probed_by = clock + stall + misses + 1;
+        checkpoint_mark_dirty(&runner->checkpoint, cache,
+                              (uint32_t)(tags - cache->tags) + way * frame->window.way_tag_bytes);
+    }
+    return at;
+}
+
+static int status_word_at(uint32_t address)
+{
+    switch (address) {
+    case CONTROL_MDMACTL: return STATUS_MDMACTL;
+    case CONTROL_ODMACTL: return STATUS_ODMACTL;
+    case CONTROL_COMMCTL: return STATUS_COMMCTL;
+    case CONTROL_COMMINFO: return STATUS_COMMINFO;
+    case CONTROL_INTSRC: return STATUS_INTSRC;
+    default: return -1;
+    }
+}
+
+/* Beside the status words, those that only a store can change. */
+bool assist_serves_register(uint32_t address)
+{
+    switch (address) {
+    case CONTROL_MPECTL:
+    case CONTROL_EXCEPHALTEN:
+    case CONTROL_INTVEC1:
+    case CONTROL_INTVEC2:
+    case CONTROL_INTCTL:
+    case CONTROL_INTEN1:
+    case CONTROL_INTEN2SEL:
+    case CONTROL_CONFIGA: return true;
+    default: return status_word_at(address) >= 0;
+    }
+}
+
+/* A word that may change by then is better read once the rest of the chip has caught up, unless this is a poll. */
+static bool may_read_status(fast_runner *runner, unsigned word, uint32_t position)
+{
+    runner_run *run = &runner->run;
+    bool is_at_rest = word <= STATUS_ODMACTL && !(*runner->status[word] & DMA_BUSY_BITS);
+    bool is_polling = run->words_read >> word & 1 && !runner->frame.kept;
+    if (!is_at_rest && position && !run->is_replay) {
+        run->waits_for_status = !is_polling && position > YOUNG_CYCLES;
+        if (run->waits_for_status)
+            return false;
+        if (!is_polling)
+            runner->frame.limit = (uint32_t)dma_earlier(runner->frame.limit, position + CYCLES_AFTER_GUESS);
+    }
+    run->words_read |= 1U << word;
+    run->last_read[word] = position;
+    run->read_before_last = run->latest_read;
+    run->latest_read = position + 1;
+    return true;
+}
+
+static uint32_t serve(mpe_core *core, uint32_t address, uint32_t value)
+{
+    memset(core->dtram + FRAME_SCRATCH, 0, 16);
+    bytes_set_long(core->dtram + FRAME_SCRATCH, value);
+    return FRAME_SCRATCH + address % 4;
+}
+
+__attribute__((noinline)) static uint32_t locate_elsewhere(fast_runner *runner, uint32_t address, uint32_t size)
+{
+    mpe_core *core = runner->core;
+    if (assist_serves_register(address & ~3U))
+        return serve(core, address, control_read(runner->chip, core, address & ~3U));
+    if (!memory_has_rom(runner->chip, core) || !memory_within(address, size, MPE_DTROM, ROM_TABLES_END))
+        return ASSIST_REFUSED;
+    memcpy(core->dtram + FRAME_SCRATCH, runner->chip->rom + (address - MPE_DTROM), 16);
+    return FRAME_SCRATCH;
+}
+
+uint32_t assist_locate(fast_frame *frame, uint32_t address, uint32_t request)
+{
+    fast_runner *runner = runner_of(frame);
+    uint32_t size = request & ASSIST_SIZE;
+    uint32_t position = frame->position + (request >> ASSIST_CYCLE_AT);
+    address &= -size;
+    if (!memory_is_local(address))
+        return locate_in_cache(runner, address, request & ASSIST_STORE, position);
+    if (address - MPE_DTRAM < frame->ram_bytes)
+        return address - MPE_DTRAM;
+    if (request & ASSIST_STORE)
+        return ASSIST_REFUSED;
+    int word = status_word_at(address & ~3U);
+    if (word < 0)
+        return locate_elsewhere(runner, address, size);
+    return may_read_status(runner, (unsigned)word, position) ? serve(frame->core, address, *runner->status[word])
+                                                             : ASSIST_REFUSED;
+}
+
+uint32_t assist_set_masks(fast_frame *frame, uint32_t value)
+{
+    if (mpe_enabled_interrupts(frame->core))
+        return ASSIST_REFUSED;
+    runner_of(frame)->run.has_set_masks = true;
+    control_write_intctl(frame->core, value);
+    return 0;
+}

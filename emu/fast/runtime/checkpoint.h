@@ -1,0 +1,45 @@
+/* What it takes to undo a run of blocks. Stores to data RAM are undone from the frame's trace. */
+#ifndef EMU_FAST_RUNTIME_CHECKPOINT_H
+#define EMU_FAST_RUNTIME_CHECKPOINT_H
+
+#include "emu/fast/runtime/frame.h"
+#include "emu/mpe/cache.h"
+#include "emu/mpe/pipeline.h"
+
+enum { CHECKPOINT_PRIVATE_BYTES = offsetof(mpe_core, now.entries[MPE_MOST_LATE_WRITES]) };
+
+typedef struct {
+    _Alignas(16) uint8_t private_part[CHECKPOINT_PRIVATE_BYTES];
+    bool is_usual; /* only a few results were in flight, and the rest of their list is left out */
+    const stored_packet *execute, *route;
+    uint8_t data_way;
+    uint64_t probed_by;
+
+    /* These are saved only as they are changed. */
+    bool has_polling;
+    uint64_t waiting, stalls_waited;
+    polling_agenda agenda;
+    polling_nest nest;
+    loop_watch watch;
+    uint32_t dirtied_count;
+    uint16_t dirtied[MPE_MOST_TAG_BYTES / 4]; /* offsets of tags' flags */
+} core_checkpoint;
+
+void checkpoint_save(core_checkpoint *checkpoint, const mpe_core *core, const core_decodings *stages);
+
+/* Before the polling tracker sees a jump. */
+void checkpoint_save_polling(core_checkpoint *checkpoint, const mpe_core *core);
+
+/* `tag` is an offset in the data cache's tags. */
+static inline void checkpoint_mark_dirty(core_checkpoint *checkpoint, mpe_cache *cache, uint32_t tag)
+{
+    uint8_t *flags = &cache->tags[tag + 3];
+    if (!(*flags & TAG_DIRTY))
+        checkpoint->dirtied[checkpoint->dirtied_count++] = (uint16_t)(tag + 3);
+    *flags |= TAG_DIRTY;
+}
+
+/* Goes back from the frame's position, and leaves its trace empty. */
+void checkpoint_restore(const core_checkpoint *checkpoint, fast_frame *frame, core_decodings *stages);
+
+#endif

@@ -1,0 +1,114 @@
+#include "emu/fast/runtime/contention.h"
+
+#include "emu/chip/chip.h"
+
+enum { VECTOR_BYTES = 16 };
+
+/* Loads of other things are served from beyond the RAM's end. */
+static bool uses_ram(uint32_t entry)
+{
+    return (entry & ~(uint32_t)TRACE_STORE) - 1 < MPE_MOST_RAM - 1;
+}
+
+void timeline_begin(run_timeline *timeline, const fast_frame *frame, uint64_t start, uint32_t order, uint32_t period)
+{
+    timeline->trace = frame->trace;
+    timeline->start = timeline->stalled_from = timeline->stalled_until = start;
+    timeline->order = order;
+    timeline->length = frame->position;
+    timeline->period = period;
+    timeline->end = period ? DMA_NEVER : frame->position;
+    timeline->period_uses_ram = false;
+    timeline->position = timeline->gaps[0].to = timeline->gaps[1].to = 0;
+    for (uint32_t at = frame->position - period; at < frame->position; at++)
+        if (uses_ram(frame->trace[at]))
+            timeline->period_uses_ram = true;
+}
+
+static bool uses_ram_at(const run_timeline *timeline, uint64_t position)
+{
+    if (position < timeline->length)
+        return uses_ram(timeline->trace[position]);
+    return timeline->period_uses_ram && position < timeline->end &&
+           uses_ram(
+               timeline->trace[timeline->length - timeline->period + (position - timeline->length) % timeline->period]);
+}
+
+/* The usual case: a beat can cost one cycle, which is over before the next. */
+static void occupy_single_cycles(run_timeline *timeline, uint64_t tick, dma_pace pace)
+{
+    uint32_t spacing = pace.spacing * TICKS_A_CYCLE;
+    uint32_t cycles = spacing >> timeline->order;
+    for (uint64_t position = timeline_position(timeline, tick); pace.beats-- && position < timeline->length;
+         tick += spacing) {
+        if (uses_ram(timeline->trace[position])) {
+            timeline->stalled_from = tick > timeline->stalled_until ? tick : timeline->stalled_from;
+            timeline->stalled_until = tick + ((uint64_t)1 << timeline->order);
+            timeline->position = position--;
+        }
+        position += cycles;
+    }
+}
+
+void timeline_occupy(run_timeline *timeline, uint64_t first, uint64_t ticks, dma_pace pace)
+{
+    if (ticks == (uint64_t)1 << timeline->order && !timeline->period_uses_ram && first >= timeline->stalled_until) {
+        occupy_single_cycles(timeline, first, pace);
+        return;
+    }
+    uint64_t cycle_ticks = (uint64_t)1 << timeline->order;
+    for (uint64_t from = first; pace.beats--; from += pace.spacing * TICKS_A_CYCLE) {
+        uint64_t tick = from > timeline->stalled_until ? from : timeline->stalled_until;
+        uint64_t position = timeline_position(timeline, tick);
+        if (position >= timeline->length && !timeline->period_uses_ram)
+            return;
+        for (; tick < from + ticks && !uses_ram_at(timeline, position); tick += cycle_ticks)
+            position++;
+        if (tick >= from + ticks)
+            continue;
+        if (tick > timeline->stalled_until)
+            timeline->stalled_from = tick;
+        timeline->stalled_until = from + ticks;
+        timeline->position = position;
+    }
+}
+
+/* The least of each entry's `bits` less `base`, modulo 2^16. It is signed for the sake of the host's vector minimum. */
+static uint32_t least_distance(const uint16_t *entries, const uint16_t *end, uint16_t bits, uint16_t base)
+{
+    int16_t least[FRAME_SCAN_ENTRIES];
+    for (unsigned i = 0; i < FRAME_SCAN_ENTRIES; i++)
+        least[i] = INT16_MAX;
+    for (; entries < end; entries += FRAME_SCAN_ENTRIES) {
+        for (unsigned i = 0; i < FRAME_SCAN_ENTRIES; i++) {
+            int16_t distance = (int16_t)(uint16_t)((entries[i] & bits) - base + 0x8000);
+            least[i] = (int16_t)(distance < least[i] ? distance : least[i]);
+        }
+    }
+    int16_t result = INT16_MAX;
+    for (unsigned i = 0; i < FRAME_SCAN_ENTRIES; i++)
+        result = (int16_t)(least[i] < result ? least[i] : result);
+    return (uint32_t)(result + 0x8000);
+}
+
+bool timeline_races(run_timeline *timeline, uint64_t tick, uint32_t at, uint32_t length, bool writing)
+{
+    timeline_gap *gap = &timeline->gaps[writing];
+    if (gap->from <= at && at + length <= gap->to)
+        return false;
+    const uint16_t *entry =
+        timeline->trace + (writing ? 0 : dma_earlier(timeline_position(timeline, tick), timeline->length));
+    const uint16_t *end = timeline->trace + timeline->length;
+    uint16_t needed = writing ? 0 : TRACE_STORE;
+    gap->from = at - at % VECTOR_BYTES;
+    gap->to =
+        gap->from + least_distance(entry, end, needed | (TRACE_OFFSET & -VECTOR_BYTES), (uint16_t)(needed | gap->from));
+    if (at + length <= gap->to)
+        return false;
+    for (; entry < end; entry++) {
+        uint32_t offset = *entry & TRACE_OFFSET;
+        if (*entry && (*entry & needed) == needed && offset < at + length && at < offset + trace_bytes(*entry))
+            return true;
+    }
+    return false;
+}

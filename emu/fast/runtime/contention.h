@@ -1,0 +1,60 @@
+/*
+ * When the cycles of a run fall. The run is made as if DMA left data RAM alone; each beat that follows is held against
+ * its trace, and pushes the rest of the run back if the two collide. Beats come in order of time, as do questions.
+ */
+#ifndef EMU_FAST_RUNTIME_CONTENTION_H
+#define EMU_FAST_RUNTIME_CONTENTION_H
+
+#include "emu/fast/runtime/frame.h"
+
+typedef struct {
+    uint32_t from, to;
+} timeline_gap;
+
+typedef struct {
+    const uint16_t *trace;
+    uint64_t start;  /* a tick */
+    uint32_t order;  /* a cycle is 2 to this power ticks */
+    uint32_t length; /* in cycles */
+    uint32_t period; /* if not 0, so many of the last cycles repeat... */
+    uint64_t end;    /* ...up to this position, or DMA_NEVER */
+    bool period_uses_ram;
+
+    /* The last stall, or an empty one at the start. The core was at `position` all through it. */
+    uint64_t stalled_from, stalled_until, position;
+    timeline_gap gaps[2]; /* bytes that DMA is known to be free to read, and to write */
+} run_timeline;
+
+void timeline_begin(run_timeline *timeline, const fast_frame *frame, uint64_t start, uint32_t order, uint32_t period);
+
+/* The tick after the run's last cycle. */
+static inline uint64_t timeline_end(const run_timeline *timeline)
+{
+    return timeline->end == DMA_NEVER
+               ? DMA_NEVER
+               : timeline->stalled_until + ((timeline->end - timeline->position) << timeline->order);
+}
+
+/* The cycles that have been run before a tick. */
+static inline uint64_t timeline_position(const run_timeline *timeline, uint64_t tick)
+{
+    if (tick >= timeline->stalled_until)
+        return timeline->position + ((tick - timeline->stalled_until) >> timeline->order);
+    return timeline->position -
+           ((timeline->stalled_from - dma_earlier(tick, timeline->stalled_from)) >> timeline->order);
+}
+
+/* Whether the cycle before a tick was lost to DMA. */
+static inline bool timeline_has_just_stalled(const run_timeline *timeline, uint64_t tick)
+{
+    return timeline->stalled_from < tick && tick <= timeline->stalled_until;
+}
+
+/* DMA has data RAM for `ticks` from each of some beats. The spacing is in bus cycles. */
+void timeline_occupy(run_timeline *timeline, uint64_t first, uint64_t ticks, dma_pace pace);
+
+/* Whether DMA cannot use these bytes as they stand: the run has stored there since, or has any use for what it writes.
+ */
+bool timeline_races(run_timeline *timeline, uint64_t tick, uint32_t at, uint32_t length, bool writing);
+
+#endif

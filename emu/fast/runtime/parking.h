@@ -1,0 +1,42 @@
+/*
+ * A core that comes back to the head of a polling loop just as it was will go round in the same way until something
+ * outside it changes. It is then parked, and its turns are added up when it wakes.
+ */
+#ifndef EMU_FAST_RUNTIME_PARKING_H
+#define EMU_FAST_RUNTIME_PARKING_H
+
+#include "emu/fast/runtime/frame.h"
+
+/* The core at the end of a turn of waiting. */
+typedef struct {
+    uint32_t patience; /* the turns of other loops for which this is kept; 0 if there is none */
+    uint32_t head, position, kept, tally;
+    uint32_t intctl, data_way;
+    uint64_t waiting, data_stalls;
+    uint32_t r[ISA_ZERO];
+    uint64_t alarm;
+    watch_time time;
+    polling_nest nest;
+    loop_watch watch;
+} parking_sample;
+
+/* What one time round adds to the counters. */
+typedef struct {
+    uint32_t cycles; /* 0 unless the core is parked */
+    uint32_t tally;
+    uint64_t waiting, data_stalls;
+    const polling_effects *unseen; /* of a turn that the polling tracker has yet to judge; or NULL */
+} parking_period;
+
+/* At the head of a loop, after a turn of waiting and with no result in flight. */
+parking_period parking_find_period(parking_sample *sample, const fast_frame *frame);
+
+/* One turn of a simple poll is enough to know the rest by. */
+static inline parking_period parking_period_of(const fast_exit *poll)
+{
+    return (parking_period){.cycles = poll->cycles, .tally = poll->tally, .unseen = &poll->effects};
+}
+
+void parking_skip(const parking_period *period, mpe_core *core, uint64_t times);
+
+#endif

@@ -1,0 +1,103 @@
+#include "emu/fast/runtime/residents.h"
+
+#include "emu/fast/runtime/lines.h"
+
+/* An overlay comes in beats, and each that found a block would send the core back. So the first clears the way. */
+enum { OVERLAY_BYTES = 1024 };
+
+/* No packet is at an odd address. */
+static frame_entry empty_entry(const resident_blocks *residents)
+{
+    return (frame_entry){.code = residents->refusal, .pc = 1};
+}
+
+void residents_clear(resident_blocks *residents, fast_frame *frame, const void *refusal)
+{
+    residents->frame = frame;
+    residents->refusal = refusal;
+    residents->count = 0;
+    memset(residents->is_covered, 0, sizeof residents->is_covered);
+    for (frame_entry *entry = frame->entries; entry < frame->entries + FRAME_ENTRIES; entry++)
+        *entry = empty_entry(residents);
+    lines_forget_all(frame);
+}
+
+static uint32_t grains_to(uint32_t end)
+{
+    return (end + RESIDENTS_GRAIN - 1) / RESIDENTS_GRAIN;
+}
+
+static void mark(resident_blocks *residents, uint32_t at, uint32_t end, bool is_covered)
+{
+    memset(residents->is_covered + at / RESIDENTS_GRAIN, is_covered, grains_to(end) - at / RESIDENTS_GRAIN);
+}
+
+static bool take_in(resident_blocks *residents, fast_block *block)
+{
+    const mpe_core *core = residents->frame->core;
+    const block_span *end = block->spans + block->span_count;
+    for (const block_span *span = block->spans; span < end; span++)
+        if (span->at + span->length > core->iram_bytes || memcmp(core->iram + span->at, span->bytes, span->length) != 0)
+            return false;
+    for (const block_span *span = block->spans; span < end; span++)
+        mark(residents, span->at, span->at + span->length, true);
+    block->resident_on |= (uint8_t)(1U << core->index);
+    residents->blocks[residents->count++] = block;
+    return true;
+}
+
+bool residents_install(resident_blocks *residents, fast_block *block)
+{
+    if (block->span_count && !(block->resident_on >> residents->frame->core->index & 1) && !take_in(residents, block))
+        return false;
+    frame_entry *entry = &residents->frame->entries[frame_entry_index(block->pc)];
+    *entry = (frame_entry){.code = block->longest ? block->code : residents->refusal, .pc = block->pc, .block = block};
+    for (unsigned line = 0; line < BLOCK_HEAD_LINES; line++) {
+        entry->slots[line] = (uint16_t)(line < block->line_count ? block->lines[line].slot : FRAME_NO_SLOT);
+        entry->keys[line] = line < block->line_count ? block->lines[line].key : 0;
+    }
+    return true;
+}
+
+void residents_uninstall(resident_blocks *residents, const fast_block *block)
+{
+    frame_entry *entry = &residents->frame->entries[frame_entry_index(block->pc)];
+    if (entry->block == block)
+        *entry = empty_entry(residents);
+}
+
+static bool has_covered_grain(const resident_blocks *residents, uint32_t at, uint32_t length)
+{
+    return memchr(residents->is_covered + at / RESIDENTS_GRAIN, true, grains_to(at + length) - at / RESIDENTS_GRAIN);
+}
+
+bool residents_cover(const resident_blocks *residents, uint32_t at, uint32_t length)
+{
+    return has_covered_grain(residents, at, length) || lines_cover(residents->frame, at, length);
+}
+
+static bool overlaps(const fast_block *block, uint32_t at, uint32_t end)
+{
+    for (const block_span *span = block->spans; span < block->spans + block->span_count; span++)
+        if (span->at < end && at < span->at + span->length)
+            return true;
+    return false;
+}
+
+void residents_evict(resident_blocks *residents, uint32_t at, uint32_t length)
+{
+    lines_forget(residents->frame, at, length);
+    if (!has_covered_grain(residents, at, length))
+        return;
+    uint32_t end = (uint32_t)dma_earlier(grains_to(at + length + OVERLAY_BYTES) * RESIDENTS_GRAIN, MPE_MOST_RAM);
+    at -= at % RESIDENTS_GRAIN;
+    for (uint32_t i = residents->count; i--;) {
+        fast_block *block = residents->blocks[i];
+        if (!overlaps(block, at, end))
+            continue;
+        block->resident_on &= (uint8_t) ~(1U << residents->frame->core->index);
+        residents_uninstall(residents, block);
+        residents->blocks[i] = residents->blocks[--residents->count];
+    }
+    mark(residents, at, end, false);
+}

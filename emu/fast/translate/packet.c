@@ -1,0 +1,200 @@
+/* Translates the units of one packet, with their results in the stepper's order. */
+#include "emu/chip/memory_map.h"
+#include "emu/fast/runtime/assist.h"
+#include "emu/fast/translate/expressions.h"
+#include "emu/mpe/control.h"
+
+enum { SMALLEST_RAM = 4096 };
+
+typedef struct {
+    translation *work;
+    isa_machine now, late;
+    const isa_instruction *instruction;
+    isa_access access;
+    bool storing;
+} request;
+
+static void exit_if_refused(translation *work, ir_ref result)
+{
+    path_exit_if(work, ir_apply(work->ir, ISA_LESS, result, ir_constant(work->ir, 0), 0), EXIT_STEP);
+}
+
+static bool load_register(const request *wanted, uint32_t address, isa_value *value)
+{
+    const block_path *path = wanted->work->path;
+    control_file_register in_file = control_file_register_at(address);
+    uint64_t late = path_late_registers(path);
+    if (in_file.bits && !(late >> in_file.reg & 1))
+        *value = isa_get(wanted->now, in_file.reg);
+    else if (address == CONTROL_CC && !(late >> ISA_FLAG_Z))
+        *value = isa_get_cc(wanted->now);
+    else if (address == CONTROL_PCEXEC && !path->computed_target)
+        *value = K(path->route.stage.pc);
+    else
+        return false;
+    return true;
+}
+
+static bool store_register(const request *wanted, uint32_t address)
+{
+    translation *work = wanted->work;
+    control_file_register in_file = control_file_register_at(address);
+    isa_value value = isa_source(wanted->now, &wanted->instruction->a);
+    if (address == CONTROL_INTCTL) {
+        exit_if_refused(work, ir_add(work->ir, (ir_node){.operation = IR_SET_MASKS, .a = node_of(work->ir, value)}));
+        return true;
+    }
+    if (in_file.bits)
+        isa_put_control(wanted->now, in_file.reg, in_file.bits, value);
+    else if (address == CONTROL_CC)
+        isa_put_cc(wanted->now, value);
+    else
+        return false;
+    work->path->has_stored = true;
+    return true;
+}
+
+/* The control registers that are the core's own. */
+static bool access_own_register(const request *wanted, uint32_t address)
+{
+    isa_value value;
+    wanted->work->path->has_hidden_state |= wanted->storing || !assist_serves_register(address);
+    if (wanted->instruction->operation == ISA_OP_ST_S)
+        return store_register(wanted, address);
+    if (wanted->instruction->operation != ISA_OP_LD_S || !load_register(wanted, address, &value))
+        return false;
+    isa_put(wanted->late, wanted->instruction->dest.reg, value);
+    return true;
+}
+
+/* Code in local RAM, and any use of the stack, is taken to keep to data RAM until it is caught straying. */
+static bool keeps_to_data_ram(const request *wanted)
+{
+    const translation *work = wanted->work;
+    if (work->context->strays[translate_site(work->path->execute.stage.pc)])
+        return false;
+    if (!wanted->access.address.ir)
+        return wanted->access.address.number - MPE_DTRAM < MPE_MOST_RAM;
+    return !work->is_cached || isa_uses_stack(wanted->instruction->operation);
+}
+
+static isa_value locate(const request *wanted)
+{
+    translation *work = wanted->work;
+    ir_builder *ir = work->ir;
+    isa_value offset = OF(AND, OF(SUBTRACT, wanted->access.address, K(MPE_DTRAM)), K(-wanted->access.size));
+    if (!offset.ir && offset.number < SMALLEST_RAM)
+        return offset;
+    if (keeps_to_data_ram(wanted)) {
+        ir_ref ram_bytes = ir_add(ir, (ir_node){.operation = IR_FIELD, .k = offsetof(fast_frame, ram_bytes)});
+        path_exit_if(work, node_of(ir, OF(NOT_BELOW, offset, value_of(ir, ram_bytes))), EXIT_ABORT);
+        return offset;
+    }
+    uint32_t details =
+        wanted->access.size | (wanted->storing ? ASSIST_STORE : 0U) | work->path->cycles << ASSIST_CYCLE_AT;
+    ir_ref found =
+        ir_add(ir, (ir_node){.operation = IR_LOCATE, .a = node_of(ir, wanted->access.address), .k = details});
+    exit_if_refused(work, found);
+    return value_of(ir, found);
+}
+
+static void access_memory(const request *wanted)
+{
+    block_path *path = wanted->work->path;
+    ir_builder *ir = wanted->work->ir;
+    uint32_t size = wanted->access.size;
+    isa_value offset = locate(wanted);
+    isa_place place = {ir, node_of(ir, offset)};
+
+    isa_value marks = K(trace_size_code(size) | (wanted->storing ? TRACE_STORE : 0U));
+    isa_value entry = size < 4 ? OF(OR, offset, marks) : OF(ADD, offset, marks);
+    ir_add(ir, (ir_node){.operation = IR_TRACE, .a = node_of(ir, entry), .k = path->cycles});
+    if (wanted->storing) {
+        ir_add(ir, (ir_node){.operation = IR_KEEP, .n = (uint8_t)size, .a = place.offset, .k = path->kept});
+        path->kept += size;
+        path->has_stored = true;
+    }
+    isa_run_access(wanted->late, wanted->instruction, wanted->instruction->operation, &wanted->access, place);
+    isa_move_stack(wanted->now, wanted->instruction->operation, &wanted->access);
+}
+
+static bool translate_access(isa_machine now, isa_machine late, const isa_instruction *instruction)
+{
+    request wanted = {now.work,
+                      now,
+                      late,
+                      instruction,
+                      isa_find_access(now, instruction, instruction->operation),
+                      isa_is_store(instruction->operation)};
+    if (!wanted.access.size)
+        return false;
+    uint32_t address = wanted.access.address.number & -wanted.access.size;
+    if (!wanted.access.address.ir && memory_is_register(address)) {
+        if (access_own_register(&wanted, address))
+            return true;
+        if (wanted.storing || !assist_serves_register(address & ~3U))
+            return false;
+    }
+    access_memory(&wanted);
+    return true;
+}
+
+/* A block does not look beyond a jump to an absolute address in local RAM, where an overlay may come and go. */
+static bool translate_jump(isa_machine machine, const isa_instruction *instruction, path_jump *jump)
+{
+    translation *work = machine.work;
+    if (instruction->operation == ISA_OP_HALT || instruction->operation == ISA_OP_RTI)
+        return false;
+    isa_value taken = isa_condition_holds(machine, instruction->condition);
+    isa_value target = OF(AND, isa_source(machine, &instruction->a), K(~1U));
+    if (instruction->operation == ISA_OP_BRA)
+        target = OF(ADD, target, K(work->path->execute.stage.pc));
+    else
+        jump->is_computed = target.ir || !work->is_cached || memory_is_local(target.number);
+    jump->taken = node_of(work->ir, taken);
+    jump->target = node_of(work->ir, target);
+    if (jump->is_computed) {
+        ir_ref obstacle = ir_add(work->ir, (ir_node){.operation = IR_OBSTACLE, .a = jump->target});
+        path_exit_if(work, node_of(work->ir, SELECT(taken, value_of(work->ir, obstacle), K(0))), EXIT_STEP);
+    }
+    return true;
+}
+
+bool translate_packet(translation *work, path_jump *jump)
+{
+    block_path *path = work->path;
+    const stored_packet *packet = path->execute.packet;
+    const isa_instruction *unit = packet->decoded.unit;
+    path_writes now_writes;
+    path_writes late_writes;
+    now_writes.count = late_writes.count = 0;
+    isa_machine now = {work, &now_writes};
+    isa_machine late = {work, &late_writes};
+
+    if (packet->parts & PART_BREAKPOINT || path_meets_hazard(work, packet) ||
+        packet->effects.inputs & path_unknown_modes(work))
+        return false;
+    if (packet->parts & PART_ECU && !path->delay_slots && !translate_jump(now, &unit[ISA_ECU], jump))
+        return false;
+    if (packet->parts & PART_ACCESS && !translate_access(now, late, &unit[ISA_MEM]))
+        return false;
+    if (packet->parts & PART_MOVE)
+        isa_run_move(now, &unit[ISA_MEM]);
+    if (packet->parts & PART_ALU_LANES)
+        isa_run_wide_alu(now, &unit[ISA_ALU]);
+    if (packet->parts & PART_MUL)
+        isa_run_mul(isa_is_sum_in_mul(&unit[ISA_MUL]) ? now : late, &unit[ISA_MUL]);
+    if (packet->parts & PART_RCU)
+        isa_run_rcu(now, &unit[ISA_RCU]);
+    isa_run_dec(now, &packet->decoded);
+    if (packet->parts & PART_ALU_SCALAR)
+        isa_run_scalar_alu(now, &unit[ISA_ALU], isa_get_alu_inputs(now, &unit[ISA_ALU]));
+
+    path_land(work, &path->late);
+    path_land(work, &now_writes);
+    path->late = late_writes;
+    path->late_ports = late_writes.count ? packet->ports_late : 0;
+    polling_note(&path->effects, &packet->effects);
+    path->tally += packet->decoded.instruction_count;
+    return true;
+}

@@ -1,0 +1,36 @@
+/* What stands behind a program's handle. */
+#ifndef EMU_PROGRAM_PROGRAM_H
+#define EMU_PROGRAM_PROGRAM_H
+
+#include "emu/aries.h"
+#include "isa/object/image.h"
+
+enum { PROGRAM_MOST_BYTES = 256 << 20 };
+
+struct aries_program {
+    char *name;             /* for one in a container, a path that goes on into that */
+    char *warnings;         /* NULL unless it was assembled */
+    char *folder;           /* NULL unless its files lie in one */
+    struct nuon_disc *disc; /* NULL unless it was found in a folder, an image or an archive */
+    struct nuon_disc *rom;  /* the files of its NUON.CD; NULL unless it is in one */
+    char *track_file;       /* the path of the image that a cue sheet led to, or NULL */
+    uint64_t identity;      /* by which a saved state knows it */
+    program_image image;
+};
+
+/* Reads COFF, ELF, packed COFF, NUON.CD or nuon.run, and never source. The error does not name the file. */
+bool program_parse_binary(const uint8_t *bytes, size_t size, program_image *image, isa_error *error);
+
+/* Reads any of those, or assembles source. Returns NULL on failure. */
+aries_program *program_of_bytes(const char *name, const uint8_t *bytes, size_t size, bool may_be_source,
+                                aries_error *error);
+
+/* Returns NULL on failure. */
+aries_program *program_of_builtin(const char *name, aries_error *error);
+
+/* What the user should know of its containers, such as two files of one name. False past the last. */
+bool program_remark(const aries_program *program, size_t index, isa_error *remark);
+
+bool program_is_builtin(const char *name);
+
+#endif

@@ -1,0 +1,32 @@
+/* The machine that the command line asks for. Failures are printed. */
+#ifndef EMU_SESSION_MACHINE_SETUP_H
+#define EMU_SESSION_MACHINE_SETUP_H
+
+#include "emu/app/cli/command.h"
+#include "emu/session/timing_file.h"
+
+typedef struct {
+    aries_chip_model chip;
+    int mhz;
+    bool is_pal;
+    aries_engine engine;
+    timing_file timing;
+    bool is_bare;
+    int mpe;
+    const char *root; /* or NULL */
+    bool is_writable;
+} machine_setup;
+
+/* As --chip and the report have it. */
+const char *machine_setup_chip_name(aries_chip_model chip);
+
+/* Takes all but `root` from the options. */
+bool machine_setup_read(const command_line *line, machine_setup *setup);
+
+/* The option that was given and that a machine from a saved state does not have, or NULL. */
+const char *machine_setup_conflict(const command_line *line, const machine_setup *setup, aries_machine *machine);
+
+/* Returns a machine that is ready for aries_load, or NULL. */
+aries_machine *machine_setup_create(const machine_setup *setup, timing_end end);
+
+#endif

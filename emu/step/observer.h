@@ -1,0 +1,155 @@
+/* The one way in which tools watch a run. A machine that has an observer is stepped; one without pays nothing. */
+#ifndef EMU_STEP_OBSERVER_H
+#define EMU_STEP_OBSERVER_H
+
+#include "emu/mpe/evaluate.h"
+#include "emu/mpe/pipeline.h"
+
+/* One cycle of one core, told after it has happened. */
+typedef struct {
+    const mpe_core *core;
+    const stored_packet *packet; /* in the execute stage; NULL in a dead cycle */
+    unsigned mpe;
+    uint32_t pc;
+    aries_stall stall; /* PIPELINE_NO_STALL if the packet ran */
+    bool starts;       /* the core has been given a new pc from outside */
+    bool is_in_slot;
+    bool jumps; /* the packet took its jump, to the core's pcfetch */
+    bool is_interrupted;
+    uint32_t address, size; /* that the packet loads or stores, aligned; no size if it has none, or nobody asked */
+} observed_cycle;
+
+/* Masters 0 to 3 are the MPEs. On the Comm Bus, every device counts as the first of these. */
+enum { MASTER_AUDIO = MAIN_BUS_AUDIO, MASTER_VIDEO = MAIN_BUS_VIDEO, MASTER_REFRESH = MAIN_BUS_REFRESH, MASTERS };
+
+/* A bus has moved on, and perhaps moved data. */
+typedef struct {
+    aries_bus bus;
+    unsigned master;
+    uint64_t cycles; /* for which the master now holds it */
+    bool is_for_cache;
+} observed_bus;
+
+/* Any function but the first may be NULL. */
+typedef struct chip_observer {
+    void *context;
+    enum { ADDRESSES_NEVER, ADDRESSES_IN_POLLING, ADDRESSES_ALWAYS } addresses; /* they cost time to work out */
+    void (*run_cores)(aries_chip *chip, mpe_stepper *stepper, const struct chip_observer *observer); /* see below */
+    void (*bus)(void *context, const observed_bus *step);
+    /* The oldest transfer of that MPE on that bus is over. `requester` is a dma_cache or CHANNEL_PROGRAM. */
+    void (*transfer_done)(void *context, dma_bus bus, unsigned mpe, unsigned requester);
+    void (*host_wrote)(void *context, unsigned mpe, uint32_t address, uint32_t size);
+} chip_observer;
+
+/* Like scheduler_run. */
+void observer_run(aries_chip *chip, mpe_stepper *stepper, uint64_t limit, const chip_observer *observer);
+
+/* The rest is compiled into each tool, since a call for every cycle would cost as much as the cycle. */
+
+#define RARELY(condition) __builtin_expect(!!(condition), 0)
+
+typedef void observer_cycle_watcher(void *context, const observed_cycle *cycle);
+
+/* Defines a `run_cores` that tells `watcher` of each cycle. */
+#define OBSERVER_RUN_CORES(name, watcher)                                                   \
+    static void name(aries_chip *chip, mpe_stepper *stepper, const chip_observer *observer) \
+    {                                                                                       \
+        observer_run_cores(chip, stepper, observer, watcher);                               \
+    }
+
+isa_access observer_find_access(const mpe_core *core, const stored_packet *packet);
+
+/* Of a cycle with a packet, once it is known whether that set off a jump. */
+EVERY_CYCLE void observer_tell(observed_cycle cycle, const chip_observer *observer, observer_cycle_watcher *watcher)
+{
+    const mpe_core *core = cycle.core;
+    if (core->delay_slots == 2) {
+        cycle.is_interrupted = core->execute.kind == STAGE_AFTER_INTERRUPT;
+        cycle.jumps = cycle.stall == PIPELINE_NO_STALL && !cycle.is_interrupted && !cycle.is_in_slot;
+    }
+    watcher(observer->context, &cycle);
+}
+
+/* The commonest cycles are told of apart, so that the compiler drops from a tool all that they cannot need. */
+EVERY_CYCLE void observer_step_packet(aries_chip *chip, mpe_stepper *stepper, unsigned mpe,
+                                      const chip_observer *observer, observer_cycle_watcher *watcher)
+{
+    mpe_core *core = &chip->cores[mpe];
+    const stored_packet *packet = stepper->cores[mpe].execute;
+    uint32_t pc = core->execute.pc;
+    bool wants_address = packet->parts & PART_ACCESS &&
+                         observer->addresses > (core->recent.effects.work ? ADDRESSES_IN_POLLING : ADDRESSES_NEVER);
+    if (RARELY(wants_address)) {
+        isa_access access = observer_find_access(core, packet);
+        observed_cycle cycle = {core,
+                                packet,
+                                mpe,
+                                pc,
+                                .is_in_slot = core->delay_slots,
+                                .address = access.address & -access.size,
+                                .size = access.written};
+        cycle.stall = pipeline_step(chip, stepper, core);
+        observer_tell(cycle, observer, watcher);
+    } else if (core->delay_slots) {
+        aries_stall stall = pipeline_step(chip, stepper, core);
+        observer_tell((observed_cycle){core, packet, mpe, pc, stall, .is_in_slot = true}, observer, watcher);
+    } else {
+        aries_stall stall = pipeline_step(chip, stepper, core);
+        if (RARELY(stall != PIPELINE_NO_STALL || core->delay_slots))
+            observer_tell((observed_cycle){core, packet, mpe, pc, .stall = stall}, observer, watcher);
+        else
+            watcher(observer->context, &(observed_cycle){core, packet, mpe, pc, .stall = PIPELINE_NO_STALL});
+    }
+}
+
+EVERY_CYCLE void observer_step_core(aries_chip *chip, mpe_stepper *stepper, unsigned mpe, const chip_observer *observer,
+                                    observer_cycle_watcher *watcher)
+{
+    mpe_core *core = &chip->cores[mpe];
+    uint32_t kind = core->execute.kind;
+    if (kind == STAGE_PACKET) {
+        observer_step_packet(chip, stepper, mpe, observer, watcher);
+        return;
+    }
+    uint32_t pc = core->execute.pc;
+    bool is_in_slot = core->delay_slots;
+    bool starts = core->route.pc == pc && core->pcfetch == pc && kind == STAGE_AFTER_JUMP && core->delay_slots == 2;
+    aries_stall stall = pipeline_step(chip, stepper, core);
+    if (stall == ARIES_STALL_BRANCH && core->delay_slots != 2 && !starts && is_in_slot) {
+        watcher(observer->context, &(observed_cycle){core, NULL, mpe, pc, ARIES_STALL_BRANCH, .is_in_slot = true});
+        return;
+    }
+    bool is_interrupted =
+        core->delay_slots == 2 && core->execute.kind == STAGE_AFTER_INTERRUPT && kind != STAGE_AFTER_INTERRUPT;
+    watcher(observer->context,
+            &(observed_cycle){core, NULL, mpe, pc, stall, starts, is_in_slot, .is_interrupted = is_interrupted});
+}
+
+EVERY_CYCLE void observer_run_cores(aries_chip *chip, mpe_stepper *stepper, const chip_observer *observer,
+                                    observer_cycle_watcher *watcher)
+{
+    bool running[ARIES_CORES];
+    bool any = false;
+    for (unsigned index = 0; index < ARIES_CORES; index++)
+        any |= running[index] = mpe_is_running(&chip->cores[index]);
+    if (!any)
+        chip->now = chip->horizon;
+    while (chip->now < chip->horizon) {
+        /* Each packet must outlast its step, in which the store could otherwise fill. */
+        if (RARELY(stepper->store.count + 4 * ARIES_CORES >= PACKET_STORE_SIZE)) {
+            pipeline_detach(stepper, chip);
+            pipeline_attach(stepper, chip);
+        }
+#pragma GCC unroll 4 /* the host then predicts each core's branches apart */
+        for (unsigned index = 0; index < ARIES_CORES; index++)
+            if (running[index])
+                observer_step_core(chip, stepper, index, observer, watcher);
+        chip->now++;
+        for (mpe_core *core = chip->cores; chip->model == ARIES_CHIP_3 && core < chip->cores + ARIES_CORES; core++)
+            if (running[core->index] && mpe_is_running(core) && core->mpectl & MPECTL_DOUBLE_SPEED)
+                observer_step_core(chip, stepper, core->index, observer, watcher);
+        chip->now++;
+    }
+}
+
+#endif

@@ -1,0 +1,305 @@
+#include "emu/tools/common/code_map.h"
+
+#include "emu/machine/inspect.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <xxhash.h>
+
+enum { PROGRAM, BIOS, SMALL_MINI_BIOS, IMAGES };
+
+/* Past this many, code that keeps changing shares a site for each address, so that memory stays bounded. */
+enum { MOST_SITES = 200000 };
+
+/* How many bytes have to match for code of unknown origin to be taken for a copy. */
+enum { LEAST_MATCH = 16, MOST_MATCH = 256 };
+
+RECORDS_BYTE_ORDER(compare_sites, site_key)
+
+bool code_map_open(code_map *map, aries_machine *machine)
+{
+    map->machine = machine;
+    map->external = calloc((SDRAM_BYTES + SYSTEM_RAM_BYTES) / 4, sizeof *map->external);
+    return map->external && records_open(&map->sites, compare_sites, sizeof(site_key), sizeof(code_site)) &&
+           labels_open(&map->labels[PROGRAM], &machine->program->image) &&
+           labels_open(&map->labels[BIOS], &machine->firmware) &&
+           labels_open(&map->labels[SMALL_MINI_BIOS], &machine->small_mini_bios);
+}
+
+void code_map_close(code_map *map)
+{
+    free(map->external);
+    records_close(&map->sites);
+    for (int image = 0; image < IMAGES; image++)
+        labels_close(&map->labels[image]);
+}
+
+/* Returns NULL where there is no RAM. */
+static uint32_t *origin_slot(code_map *map, uint32_t address)
+{
+    uint32_t mpe = memory_owner_index(address);
+    uint32_t local = dma_system_address(0, address);
+    if (mpe < ARIES_CORES && local - MPE_IRAM < MPE_MOST_RAM)
+        return &map->local.longs[mpe][1][(local - MPE_IRAM) / 4];
+    if (mpe < ARIES_CORES && local - MPE_DTRAM < MPE_MOST_RAM)
+        return &map->local.longs[mpe][0][(local - MPE_DTRAM) / 4];
+    if (address - SDRAM_BASE < SDRAM_BYTES)
+        return &map->external[(address - SDRAM_BASE) / 4];
+    if (address - SYSTEM_RAM_BASE < SYSTEM_RAM_BYTES)
+        return &map->external[(SDRAM_BYTES + address - SYSTEM_RAM_BASE) / 4];
+    return NULL;
+}
+
+static uint32_t origin_of(code_map *map, uint32_t address)
+{
+    const uint32_t *slot = origin_slot(map, address);
+    if (slot && *slot)
+        return *slot + address % 4;
+    return dma_is_mpe_space(address) ? 0 : address;
+}
+
+static uint32_t origin_for(code_map *map, unsigned mpe, uint32_t address)
+{
+    return origin_of(map, memory_is_local(address) ? dma_system_address(mpe, address) : address);
+}
+
+/* What has been in local RAM from the start comes from its own address there. */
+void code_map_note_copy(code_map *map, uint32_t to, uint32_t from, uint32_t size)
+{
+    for (uint32_t at = 0; at < size; at += 4) {
+        uint32_t *slot = origin_slot(map, to + at);
+        uint32_t origin = origin_of(map, from + at);
+        if (slot)
+            *slot = origin ? origin : dma_system_address(0, from + at);
+    }
+}
+
+/* What a core has from some address on. */
+typedef struct {
+    size_t size;
+    uint8_t bytes[MOST_MATCH];
+} sample;
+
+static sample take_sample(const code_map *map, unsigned mpe, uint32_t address)
+{
+    sample taken = {0};
+    while (taken.size < MOST_MATCH &&
+           aries_peek(map->machine, (int)mpe, address + (uint32_t)taken.size, taken.bytes + taken.size, 2))
+        taken.size += 2;
+    return taken;
+}
+
+/* A match that runs to the section's end is as good as any. */
+static size_t match_length(const image_section *section, uint32_t offset, const sample *wanted)
+{
+    size_t length = 0;
+    while (section->bytes && length < wanted->size && offset + length < section->size &&
+           section->bytes[offset + length] == wanted->bytes[length])
+        length++;
+    return length && offset + length == section->size ? MOST_MATCH : length;
+}
+
+typedef struct {
+    int image;
+    size_t section, score;
+    uint32_t offset;
+} candidate;
+
+static void consider(candidate *best, candidate other)
+{
+    if (other.score > best->score)
+        *best = other;
+}
+
+/* Best is the section that it was loaded from; next, one that runs at its address; last, any that has its bytes. */
+static candidate find_section(const code_map *map, unsigned mpe, uint32_t address, uint32_t origin,
+                              const sample *wanted, bool is_code)
+{
+    const aries_machine *machine = map->machine;
+    bool has_small = bios_has_mini_bios(&machine->bios, mpe) && !bios_leaves_room(&machine->chip.cores[mpe]);
+    candidate best = {0};
+    for (int image = 0; image < (has_small ? IMAGES : SMALL_MINI_BIOS); image++) {
+        const program_image *sections = map->labels[image].image;
+        for (size_t index = 0; index < sections->section_count; index++) {
+            const image_section *section = &sections->sections[index];
+            uint32_t loaded = origin - section->load_address;
+            uint32_t running = address - section->run_address;
+            if (origin && loaded < section->size && (!is_code || match_length(section, loaded, wanted) >= 2))
+                consider(&best, (candidate){image, index, 2 * MOST_MATCH + !!section->bytes, loaded});
+            if (running < section->size)
+                consider(&best, (candidate){image, index, match_length(section, running, wanted) + !is_code, running});
+        }
+    }
+    if (best.score >= LEAST_MATCH || !is_code)
+        return best;
+    const program_image *program = map->labels[PROGRAM].image;
+    for (size_t index = 0; index < program->section_count; index++) {
+        const image_section *section = &program->sections[index];
+        for (uint32_t offset = 0; section->is_code && offset + LEAST_MATCH <= section->size; offset += 2) {
+            size_t length = match_length(section, offset, wanted);
+            consider(&best, (candidate){PROGRAM, index, length >= LEAST_MATCH ? length : 0, offset});
+        }
+    }
+    return best;
+}
+
+static code_place find_place(code_map *map, unsigned mpe, uint32_t address, bool is_code)
+{
+    sample wanted = take_sample(map, mpe, address);
+    candidate best = find_section(map, mpe, address, origin_for(map, mpe, address), &wanted, is_code);
+    if (best.score < (is_code ? 2U : 1U))
+        return (code_place){.address = address};
+    label_index *labels = &map->labels[best.image];
+    const image_section *section = &labels->image->sections[best.section];
+    labels->section = best.section;
+    uint32_t assembled = section->run_address + best.offset;
+    return (code_place){section, labels_before(labels, assembled), assembled, best.image != PROGRAM};
+}
+
+code_place code_map_place(code_map *map, unsigned mpe, uint32_t address)
+{
+    return find_place(map, mpe, address, false);
+}
+
+static code_site *find_site(code_map *map, unsigned mpe, uint32_t pc, const stored_packet *packet)
+{
+    site_key key = {mpe, pc, origin_for(map, mpe, pc & ~3U), 0};
+    key.digest = key.origin || !packet ? 0 : (uint32_t)XXH3_64bits(packet->bits, sizeof packet->bits);
+    if (map->sites.count >= MOST_SITES && !records_find(&map->sites, &key))
+        key.origin = key.digest = 0;
+    code_site *site = records_find_or_add(&map->sites, &key);
+    if (!site->is_known) {
+        site->is_known = true;
+        site->place = find_place(map, key.mpe, key.pc, true);
+        site->body = site->place.is_bios ? (const void *)&map->labels[BIOS] : site->place.section;
+    }
+    if (packet && !site->packet.length)
+        isa_decode((const uint8_t *)packet->bits, sizeof packet->bits, &site->packet);
+    return site;
+}
+
+code_site *code_map_site(code_map *map, unsigned mpe, uint32_t pc, const stored_packet *packet)
+{
+    static const uint32_t no_origin = 0;
+    const uint32_t *slot = origin_slot(map, memory_is_local(pc) ? dma_system_address(mpe, pc) : pc);
+    slot = slot ? slot : &no_origin;
+    code_site **cached = &map->cache[mpe][(pc / 2 ^ *slot / 64) % CODE_CACHE_SIZE];
+    if (packet && code_site_is_still(*cached, pc, packet))
+        return *cached;
+    code_site *site = find_site(map, mpe, pc, packet);
+    if (packet) {
+        memcpy(site->bits, packet->bits, sizeof site->bits);
+        site->origin_slot = slot;
+        site->origin_entry = *slot;
+        *cached = site;
+    }
+    return site;
+}
+
+static bool is_short_for(const char *name, const char *whole)
+{
+    const char *module_end = strchr(whole, '%');
+    return (whole[0] == '_' && strcmp(whole + 1, name) == 0) || (module_end && strcmp(module_end + 1, name) == 0);
+}
+
+static const image_symbol *symbol_called(const program_image *image, const char *name)
+{
+    const image_symbol *symbol = image_symbol_named(image, name);
+    for (size_t i = 0; !symbol && i < image->symbol_count; i++)
+        if (is_short_for(name, image->symbols[i].name))
+            symbol = &image->symbols[i];
+    return symbol;
+}
+
+bool code_map_symbol(const code_map *map, const char *name, code_place *place)
+{
+    for (int image = 0; image < IMAGES; image++) {
+        const program_image *sections = map->labels[image].image;
+        const image_symbol *symbol = symbol_called(sections, name);
+        if (!symbol || (image == BIOS && !symbol->is_label))
+            continue;
+        *place = (code_place){.address = symbol->value, .is_bios = image == BIOS};
+        if (symbol->is_label && observe_bios_entry_at(symbol->value) == OBSERVE_BIOS_ENTRIES) {
+            place->label = symbol;
+            place->section =
+                symbol->section ? &sections->sections[symbol->section - 1] : image_section_at(sections, symbol->value);
+        }
+        return true;
+    }
+    for (unsigned entry = 0; entry < OBSERVE_BIOS_ENTRIES; entry++) {
+        *place = (code_place){.address = OBSERVE_BIOS_TABLE + entry * OBSERVE_BIOS_ENTRY_BYTES};
+        if (strcmp(observe_bios_name(entry), name) == 0 || is_short_for(name, observe_bios_name(entry)))
+            return true;
+    }
+    const program_image *program = map->labels[PROGRAM].image;
+    for (const image_section *section = program->sections; section < program->sections + program->section_count;
+         section++) {
+        *place = (code_place){.section = section, .address = section->run_address};
+        if (strcmp(section->name, name) == 0)
+            return true;
+    }
+    return false;
+}
+
+code_place code_place_moved(code_map *map, code_place place, uint32_t address)
+{
+    if (!place.section || address - place.section->run_address >= place.section->size)
+        return (code_place){.address = address};
+    label_index *labels = &map->labels[place.is_bios ? BIOS : PROGRAM];
+    labels->section = (size_t)(place.section - labels->image->sections);
+    return (code_place){place.section, labels_before(labels, address), address, place.is_bios};
+}
+
+bool code_site_is_at(const code_site *site, code_place place)
+{
+    if (place.section && site->place.section)
+        return site->place.section == place.section && site->place.address == place.address;
+    return site->key.pc == place.address;
+}
+
+static bool is_bios_entry(code_place place)
+{
+    return place.is_bios && observe_bios_entry_at(place.address) < OBSERVE_BIOS_ENTRIES;
+}
+
+bool code_place_is_named(code_place place)
+{
+    return is_bios_entry(place) || (place.label && place.label->value == place.address);
+}
+
+code_name code_place_name(code_place place, uint32_t address)
+{
+    code_name name;
+    if (is_bios_entry(place)) {
+        (void)snprintf(name.text, sizeof name.text, "%s", observe_bios_name(observe_bios_entry_at(place.address)));
+    } else if (place.section) {
+        uint32_t offset = place.address - (place.label ? place.label->value : place.section->run_address);
+        int length =
+            snprintf(name.text, sizeof name.text, "%.140s", place.label ? place.label->name : place.section->name);
+        if (offset || !place.label)
+            (void)snprintf(name.text + length, sizeof name.text - (size_t)length, "+$%x", offset);
+    } else {
+        (void)snprintf(name.text, sizeof name.text, "$%08x", address);
+    }
+    labels_make_printable(name.text);
+    return name;
+}
+
+static const char *name_target(const void *labels, uint32_t address)
+{
+    return labels_name(labels, address);
+}
+
+void code_map_print(code_map *map, code_place place, const isa_packet *packet, uint32_t pc,
+                    char text[ISA_MAX_PACKET_TEXT])
+{
+    label_index *labels = &map->labels[place.is_bios ? BIOS : PROGRAM];
+    text[0] = '\0';
+    if (packet->length && place.section && place.address == pc) {
+        labels->section = (size_t)(place.section - labels->image->sections);
+        isa_print_named(packet, pc, &(isa_namer){name_target, labels}, text, ISA_MAX_PACKET_TEXT);
+    } else if (packet->length) {
+        isa_print(packet, pc, text, ISA_MAX_PACKET_TEXT);
+    }
+    labels_make_printable(text);
+}

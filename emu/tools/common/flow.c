@@ -1,0 +1,197 @@
+#include "emu/tools/common/flow.h"
+
+#include <stdio.h>
+
+/* A return may skip frames, as longjmp does, but is not looked for further down than this. */
+enum { MOST_FRAMES_SEARCHED = 16 };
+
+static void await_frame(core_flow *flow, frame_kind kind)
+{
+    flow->jump.last = flow->site;
+    flow->awaited = (flow_frame){.kind = kind, .way_in = flow->jump, .began = flow->now};
+    flow->jump = (flow_jump){0};
+    flow->site = NULL;
+    flow->is_held = false;
+}
+
+void flow_open(core_flow *flow, code_map *map, unsigned mpe, const flow_listener *listener)
+{
+    *flow = (core_flow){.map = map, .listener = listener, .mpe = mpe};
+    flow->waiting_seen = map->machine->chip.cores[mpe].polling.waiting;
+}
+
+static void leave(core_flow *flow)
+{
+    if (flow->listener)
+        flow->listener->leaving(flow->listener->context, flow);
+    if (flow_top(flow)->kind == FRAME_INTERRUPT)
+        flow->now = flow_top(flow)->began;
+    flow->depth--;
+    flow->serial = flow->depth ? flow_top(flow)->serial : 0;
+}
+
+static void leave_to(core_flow *flow, size_t depth)
+{
+    while (flow->depth > depth)
+        leave(flow);
+}
+
+void flow_leave_all(core_flow *flow)
+{
+    leave_to(flow, 0);
+}
+
+/* At the greatest depth, a frame takes the place of the one on top. */
+static void enter(core_flow *flow, flow_frame frame, code_site *entry)
+{
+    leave_to(flow, FLOW_MOST_FRAMES - 1);
+    frame.entry = entry;
+    flow->serial = frame.serial = ++flow->serials;
+    frame.began_tick = flow->map->machine->chip.now;
+    flow->frames[flow->depth++] = frame;
+    if (flow->listener)
+        flow->listener->entered(flow->listener->context, flow);
+}
+
+static void enter_by_jump(core_flow *flow, frame_kind kind, const flow_jump *jump, code_site *entry)
+{
+    enter(flow, (flow_frame){.kind = kind, .way_in = *jump, .began = flow->now}, entry);
+}
+
+/* Afterwards `jump` is whatever the interrupt had come in the middle of. */
+static void leave_interrupt(core_flow *flow)
+{
+    size_t depth = flow->depth;
+    while (depth && flow->frames[depth - 1].kind != FRAME_INTERRUPT)
+        depth--;
+    flow->jump = depth ? flow->frames[depth - 1].way_in : (flow_jump){0};
+    if (depth)
+        flow->site = flow->jump.last;
+    leave_to(flow, depth ? depth - 1 : 0);
+}
+
+/* A jump returns if it lands on a call's return address, or on code that a caller has run in its own right. */
+static bool returns(core_flow *flow, const code_site *target)
+{
+    const code_site *function = flow_top(flow)->entry;
+    for (size_t depth = flow->depth; depth > 1 && flow->depth - depth < MOST_FRAMES_SEARCHED; depth--) {
+        const flow_frame *frame = &flow->frames[depth - 1];
+        const flow_frame *caller = frame - 1;
+        if (frame->kind == FRAME_INTERRUPT)
+            break;
+        if ((frame->kind == FRAME_CALLED && frame->way_in.return_address == target->key.pc) ||
+            (caller->serial == target->frame && caller->entry != function) ||
+            (frame->kind == FRAME_ENTERED && caller->entry->body == target->body && function->body != target->body)) {
+            leave_to(flow, depth - 1);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void land(core_flow *flow, code_site *target)
+{
+    if (flow->jump.operation == ISA_OP_RTI)
+        leave_interrupt(flow);
+    flow_jump jump = flow->jump;
+    jump.last = flow->site;
+    flow->jump = (flow_jump){0};
+    if (!flow->depth || jump.operation == ISA_OP_NONE)
+        return;
+    if (jump.operation == ISA_OP_JSR) {
+        enter_by_jump(flow, FRAME_CALLED, &jump, target);
+        return;
+    }
+    bool stays = target->frame == flow->serial && jump.operation != ISA_OP_RTS;
+    if (!stays && returns(flow, target))
+        return;
+    if (jump.operation == ISA_OP_RTS && flow->depth == 1) {
+        leave(flow);
+    } else if (!stays && target->body != jump.from->body) {
+        leave_to(flow, flow->depth - (flow_top(flow)->kind == FRAME_ENTERED));
+        enter_by_jump(flow, FRAME_ENTERED, &jump, target);
+    } else if (jump.operation != ISA_OP_RTS && target->key.pc <= jump.from->key.pc && flow->listener) {
+        flow->listener->jumped_back(flow->listener->context, flow, target, &jump);
+    }
+}
+
+code_site *flow_find_next(core_flow *flow, bool lands, uint32_t pc, const stored_packet *packet)
+{
+    code_site *site = code_map_site(flow->map, flow->mpe, pc, packet);
+    if (flow->site)
+        flow->site->next[lands] = site;
+    return site;
+}
+
+void flow_arrive(core_flow *flow, code_site *site, bool is_in_slot)
+{
+    if (!flow->site)
+        enter(flow, flow->awaited, site);
+    else if (flow->jump.operation != ISA_OP_NONE && !is_in_slot)
+        land(flow, site);
+    if (!flow->depth)
+        enter(flow, (flow_frame){.kind = FRAME_ROOT, .began = flow->now}, site);
+    flow->site = site;
+    flow->is_held = true;
+}
+
+void flow_restart(core_flow *flow)
+{
+    flow_leave_all(flow);
+    await_frame(flow, FRAME_ROOT);
+}
+
+void flow_take_interrupt(core_flow *flow)
+{
+    if (flow->jump.operation == ISA_OP_RTI)
+        leave_interrupt(flow);
+    await_frame(flow, flow->depth ? FRAME_INTERRUPT : FRAME_ROOT);
+}
+
+bool flow_look_ahead(core_flow *flow)
+{
+    const aries_machine *machine = flow->map->machine;
+    const mpe_core *core = &machine->chip.cores[flow->mpe];
+    if (core->execute.kind != STAGE_PACKET || !mpe_is_running(core))
+        return false;
+    return flow_begin_cycle(flow, &(observed_cycle){.packet = machine->stepper.cores[flow->mpe].execute,
+                                                    .mpe = flow->mpe,
+                                                    .pc = core->execute.pc,
+                                                    .is_in_slot = core->delay_slots});
+}
+
+void flow_settle(core_flow *flow)
+{
+    uint32_t pc = flow->map->machine->chip.cores[flow->mpe].execute.pc;
+    if (!flow->site)
+        flow_arrive(flow, code_map_site(flow->map, flow->mpe, pc, NULL), false);
+}
+
+flow_party flow_party_of(const core_flow *flow)
+{
+    flow_party party = {.site = flow->site};
+    for (size_t depth = flow->depth; party.site && party.site->place.is_bios && depth > 1; depth--) {
+        const flow_frame *frame = &flow->frames[depth - 1];
+        if (frame->kind == FRAME_INTERRUPT)
+            break;
+        if (!frame->way_in.from->place.is_bios)
+            return (flow_party){party.site, frame->entry, frame->way_in.from};
+    }
+    return party;
+}
+
+party_name flow_party_name(flow_party party)
+{
+    party_name name = {"something from before the watch began"};
+    if (!party.site)
+        return name;
+    size_t length =
+        (size_t)snprintf(name.text, sizeof name.text, "MPE %u at $%08x", party.site->key.mpe, party.site->key.pc);
+    if (party.site->place.section)
+        length +=
+            (size_t)snprintf(name.text + length, sizeof name.text - length, " (%s)", code_site_name(party.site).text);
+    if (party.call)
+        (void)snprintf(name.text + length, sizeof name.text - length, ", in %s, called from %s",
+                       code_site_name(party.call).text, code_site_name(party.caller).text);
+    return name;
+}

@@ -1,0 +1,36 @@
+#include "emu/tools/common/tracker.h"
+
+enum { NOT_A_COPY = DMA_DIRECT | DMA_DUP | 7 };
+
+bool tracker_open(run_tracker *tracker, aries_machine *machine, const flow_listener *listener)
+{
+    if (!code_map_open(&tracker->map, machine))
+        return false;
+    for (unsigned mpe = 0; mpe < ARIES_CORES; mpe++)
+        flow_open(&tracker->cores[mpe].flow, &tracker->map, mpe, listener);
+    machine->observer = &tracker->observer;
+    return true;
+}
+
+void tracker_close(run_tracker *tracker)
+{
+    if (tracker->map.machine)
+        tracker->map.machine->observer = NULL;
+    code_map_close(&tracker->map);
+}
+
+void tracker_take_new(run_tracker *tracker, unsigned mpe)
+{
+    tracked_core *core = &tracker->cores[mpe];
+    transfers_take_new(&core->queues[DMA_MAIN], &core->flow, DMA_MAIN);
+    transfers_take_new(&core->queues[DMA_OTHER], &core->flow, DMA_OTHER);
+}
+
+bool tracker_retire(run_tracker *tracker, dma_bus bus, unsigned mpe, unsigned requester, watched_transfer *done)
+{
+    if (requester != CHANNEL_PROGRAM || !transfers_retire(&tracker->cores[mpe].queues[bus], done))
+        return false;
+    if (done->longs && !(done->flags & NOT_A_COPY))
+        code_map_note_copy(&tracker->map, done->target.start & ~3U, done->source.start & ~3U, done->source.size);
+    return true;
+}

@@ -1,0 +1,191 @@
+#include "emu/tools/debug/breakpoints.h"
+
+#include "emu/machine/inspect.h"
+#include "emu/tools/common/expression.h"
+
+static aries_machine *machine_of(const trap_set *traps)
+{
+    return traps->tracker.map.machine;
+}
+
+static void ask_to_stop(trap_set *traps)
+{
+    traps->wants_stop = true;
+    chip_attend(&machine_of(traps)->chip, ATTENTION_OBSERVER);
+}
+
+/* A condition that cannot be worked out stops the run too. Returns whether the hit is new, and needs its account. */
+static bool spring(trap_set *traps, debug_trap *trap, unsigned mpe)
+{
+    uint32_t holds = true;
+    if (trap->is_hit || trap->is_disabled)
+        return false;
+    trap->complaint.message[0] = '\0';
+    if (*trap->condition && expression_value(&traps->tracker.map, mpe, trap->condition, &holds, &trap->complaint) &&
+        !holds)
+        return false;
+    if (trap->hits_to_ignore && !traps->is_replaying) {
+        trap->hits_to_ignore--;
+        return false;
+    }
+    trap->is_hit = true;
+    trap->hit_by = mpe;
+    trap->account.message[0] = '\0';
+    ask_to_stop(traps);
+    return true;
+}
+
+static const uint8_t *memory_of(const trap_set *traps, const debug_trap *trap)
+{
+    aries_chip *chip = &machine_of(traps)->chip;
+    mpe_core *owner = memory_owner(chip, trap->address);
+    return owner ? memory_local_ram(owner, dma_system_address(0, trap->address), trap->size)
+                 : memory_external(chip, trap->address, trap->size);
+}
+
+static bool covers(const debug_trap *trap, uint32_t address, uint32_t size)
+{
+    return trap->kind != TRAP_BREAK &&
+           memory_range_overlaps((memory_range){.start = trap->address, .size = trap->size}, address, size);
+}
+
+/* For what a core, or the BIOS on its behalf, does at one of its own addresses. */
+static void watch_core_access(trap_set *traps, unsigned mpe, uint32_t address, uint32_t size, trap_kind kind)
+{
+    uint32_t in_system = memory_is_local(address) ? dma_system_address(mpe, address) : address;
+    for (debug_trap *trap = traps->all; trap < traps->all + traps->count; trap++) {
+        if (!covers(trap, in_system, size))
+            continue;
+        memcpy(trap->memory, memory_of(traps, trap), trap->size);
+        if (traps->is_armed && trap->kind & kind && spring(traps, trap, mpe))
+            machine_fail(&trap->account, "%s by %s", kind == TRAP_WRITE ? "written" : "read",
+                         flow_party_name(flow_party_of(&traps->tracker.cores[mpe].flow)).text);
+    }
+}
+
+static void reach_packet(trap_set *traps, const core_flow *flow)
+{
+    if (flow->mpe == traps->mpe && flow->depth <= traps->most_depth && ++traps->packets == traps->packet_goal)
+        ask_to_stop(traps);
+    for (debug_trap *trap = traps->all; traps->is_armed && trap < traps->all + traps->count; trap++)
+        if (trap->kind == TRAP_BREAK && (trap->mpe == TRAP_ANY_MPE || trap->mpe == (int)flow->mpe) &&
+            code_site_is_at(flow->site, trap->place))
+            spring(traps, trap, flow->mpe);
+}
+
+static void on_cycle(void *context, const observed_cycle *cycle)
+{
+    trap_set *traps = context;
+    unsigned mpe = cycle->mpe;
+    core_flow *flow = &traps->tracker.cores[mpe].flow;
+    flow_begin_cycle(flow, cycle);
+    if (cycle->size && cycle->stall == PIPELINE_NO_STALL)
+        watch_core_access(traps, mpe, cycle->address, cycle->size,
+                          cycle->packet->ports_late & PORT_MEM ? TRAP_READ : TRAP_WRITE);
+    if (tracker_may_have_new(&traps->tracker, cycle))
+        tracker_take_new(&traps->tracker, mpe);
+    flow_end_cycle(flow, cycle);
+    if (flow_look_ahead(flow))
+        reach_packet(traps, flow);
+}
+
+OBSERVER_RUN_CORES(run_cores, on_cycle)
+
+static void blame_dma(debug_trap *trap, const char *verb, dma_bus bus, flow_party party)
+{
+    machine_fail(&trap->account, "%s by %s Bus DMA, started by %s", verb, bus == DMA_MAIN ? "Main" : "Other",
+                 flow_party_name(party).text);
+}
+
+/* As _DCacheSync does: the BIOS sends out part of the RAM that holds the data cache. */
+static bool writes_line_back(const trap_set *traps, const watched_transfer *transfer)
+{
+    const mpe_core *core = memory_owner(&machine_of(traps)->chip, transfer->source.start);
+    if (!core || !core->tag_bytes || !transfer->party.site->place.is_bios)
+        return false;
+    const mpe_cache *cache = &core->caches[DMA_DCACHE];
+    return dma_system_address(0, transfer->source.start) - MPE_DTRAM < cache->ways * (cache->way_mask + 1);
+}
+
+/* A write by DMA is caught in the cycle that changes the memory. Writing a cache's line back only repeats a store. */
+static void on_bus(void *context, const observed_bus *step)
+{
+    trap_set *traps = context;
+    if (step->bus == ARIES_BUS_COMM || step->master >= ARIES_CORES)
+        return;
+    dma_bus bus = step->bus == ARIES_BUS_MAIN ? DMA_MAIN : DMA_OTHER;
+    const transfer_queue *queue = &traps->tracker.cores[step->master].queues[bus];
+    for (debug_trap *trap = traps->all; trap < traps->all + traps->count; trap++) {
+        if (!(trap->kind & TRAP_WRITE) || memcmp(trap->memory, memory_of(traps, trap), trap->size) == 0)
+            continue;
+        memcpy(trap->memory, memory_of(traps, trap), trap->size);
+        trap->changed_at = chip_cycle(&machine_of(traps)->chip);
+        bool repeats_store = step->is_for_cache || (queue->count && writes_line_back(traps, queue->all));
+        if (traps->is_armed && !repeats_store && spring(traps, trap, step->master))
+            blame_dma(trap, "written", bus, queue->count ? queue->all[0].party : (flow_party){0});
+    }
+}
+
+/* A write by DMA that changed nothing is caught here, when its transfer is over. */
+static void on_transfer_done(void *context, dma_bus bus, unsigned mpe, unsigned requester)
+{
+    trap_set *traps = context;
+    watched_transfer done;
+    if (!tracker_retire(&traps->tracker, bus, mpe, requester, &done))
+        return;
+    uint64_t now = chip_cycle(&machine_of(traps)->chip);
+    for (debug_trap *trap = traps->all; traps->is_armed && trap < traps->all + traps->count; trap++) {
+        bool has_changed = trap->changed_at >= done.asked && trap->changed_at <= now;
+        if (trap->kind & TRAP_READ && memory_range_overlaps(done.source, trap->address, trap->size) &&
+            spring(traps, trap, mpe))
+            blame_dma(trap, "read", bus, done.party);
+        if (trap->kind & TRAP_WRITE && !has_changed && memory_range_overlaps(done.target, trap->address, trap->size) &&
+            !writes_line_back(traps, &done) && spring(traps, trap, mpe))
+            blame_dma(trap, "written", bus, done.party);
+    }
+}
+
+static void on_host_wrote(void *context, unsigned mpe, uint32_t address, uint32_t size)
+{
+    watch_core_access(context, mpe, address, size, TRAP_WRITE);
+}
+
+bool traps_open(trap_set *traps, aries_machine *machine)
+{
+    traps->tracker.observer = (chip_observer){.context = traps,
+                                              .run_cores = run_cores,
+                                              .bus = on_bus,
+                                              .transfer_done = on_transfer_done,
+                                              .host_wrote = on_host_wrote};
+    if (!tracker_open(&traps->tracker, machine, NULL))
+        return false;
+    for (unsigned mpe = 0; mpe < ARIES_CORES; mpe++)
+        flow_look_ahead(&traps->tracker.cores[mpe].flow);
+    return true;
+}
+
+debug_trap *traps_add(trap_set *traps, trap_kind kind)
+{
+    if (traps->count == TRAPS_MOST)
+        return NULL;
+    traps->all[traps->count] = (debug_trap){.number = ++traps->last_number, .kind = kind};
+    return &traps->all[traps->count++];
+}
+
+void traps_remove(trap_set *traps, debug_trap *trap)
+{
+    memmove(trap, trap + 1, (size_t)(traps->all + --traps->count - trap) * sizeof *trap);
+}
+
+void traps_prepare(trap_set *traps)
+{
+    bool watches = false;
+    traps->wants_stop = false;
+    for (debug_trap *trap = traps->all; trap < traps->all + traps->count; trap++) {
+        trap->is_hit = false;
+        watches |= trap->kind != TRAP_BREAK;
+        if (trap->kind != TRAP_BREAK)
+            memcpy(trap->memory, memory_of(traps, trap), trap->size);
+    }
+    traps->tracker.observer.addresses = watches ? ADDRESSES_ALWAYS : ADDRESSES_NEVER;
+}

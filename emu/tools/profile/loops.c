@@ -1,0 +1,107 @@
+#include "emu/tools/profile/loops.h"
+
+EVERY_CYCLE void count_length(profiled_loop *loop, uint64_t cycles)
+{
+    size_t at = 0;
+    while (at < loop->length_count && loop->lengths[at].cycles < cycles)
+        at++;
+    if (at == loop->length_count || loop->lengths[at].cycles != cycles) {
+        if (loop->length_count == LOOP_HISTOGRAM_SIZE)
+            return;
+        memmove(loop->lengths + at + 1, loop->lengths + at, (loop->length_count++ - at) * sizeof *loop->lengths);
+        loop->lengths[at] = (turn_length){cycles, 0};
+    }
+    loop->lengths[at].turns++;
+}
+
+/* Returns the time of the turn that has just ended. */
+EVERY_CYCLE flow_time count_turn(const open_loop *open, core_flow *flow)
+{
+    flow_time turn = flow_time_since(flow->now, open->turn_began);
+    uint64_t own = turn.cycles - dma_earlier(turn.cycles, turn.waiting + turn.in_loops);
+    flow_time_add(&open->loop->total, turn);
+    open->loop->own += own;
+    flow->now.in_loops += own;
+    return turn;
+}
+
+EVERY_CYCLE void count_whole_turn(profiled_loop *loop, flow_time turn)
+{
+    uint64_t unstalled = turn.cycles - turn.stalled;
+    bool is_first = !loop->whole_turns++;
+    loop->whole_cycles += turn.cycles;
+    if (!turn.stalled && turn.cycles == loop->lengths[0].cycles && turn.cycles == loop->least) {
+        loop->lengths[0].turns++; /* the usual case, which sets no record */
+        return;
+    }
+    loop->least = is_first || turn.cycles < loop->least ? turn.cycles : loop->least;
+    loop->most = turn.cycles > loop->most ? turn.cycles : loop->most;
+    loop->least_unstalled = is_first || unstalled < loop->least_unstalled ? unstalled : loop->least_unstalled;
+    loop->most_unstalled = unstalled > loop->most_unstalled ? unstalled : loop->most_unstalled;
+    count_length(loop, unstalled);
+}
+
+static open_loop *innermost(loop_stack *stack, const core_flow *flow)
+{
+    open_loop *top = stack->count ? &stack->open[stack->count - 1] : NULL;
+    return top && top->frame_depth == flow->depth ? top : NULL;
+}
+
+static void leave(loop_stack *stack, core_flow *flow)
+{
+    const open_loop *top = &stack->open[--stack->count];
+    top->loop->last_leave = count_turn(top, flow);
+}
+
+static void leave_those_without(loop_stack *stack, core_flow *flow, uint32_t pc)
+{
+    for (const open_loop *top; (top = innermost(stack, flow)) && !loops_hold(top->loop, pc);)
+        leave(stack, flow);
+}
+
+static void enter(loop_stack *stack, const core_flow *flow, profiled_loop *loop, flow_time began)
+{
+    if (stack->count < LOOPS_MOST_OPEN)
+        stack->open[stack->count++] = (open_loop){loop, flow->depth, began};
+}
+
+/* A jump from further on than any before shows that the turn which seemed to have left was still going. */
+void loops_jump_back(loop_stack *stack, core_flow *flow, loop_head *head, const flow_jump *jump)
+{
+    profiled_loop *loop = head->loop;
+    uint32_t bytes = jump->last->key.pc - loop->head->key.pc + 1;
+    if (bytes <= loop->head->loop_bytes)
+        return;
+    loop->head->loop_bytes = bytes;
+    leave_those_without(stack, flow, loop->head->key.pc);
+    const open_loop *top = innermost(stack, flow);
+    if (loop->head->frame != flow->serial || (top && top->loop == loop))
+        return;
+    loop->total = flow_time_since(loop->total, loop->last_leave);
+    loop->last_leave = (flow_time){0};
+    enter(stack, flow, loop, head->began);
+}
+
+void loops_pass_boundary(loop_stack *stack, core_flow *flow, loop_head *head)
+{
+    open_loop *top = innermost(stack, flow);
+    if (top && top->loop != head->loop) {
+        leave_those_without(stack, flow, flow->site->key.pc);
+        top = innermost(stack, flow);
+    }
+    head->began = flow->now;
+    if (!head->loop)
+        return;
+    if (top && top->loop == head->loop) {
+        count_whole_turn(top->loop, count_turn(top, flow));
+        head->began = top->turn_began = flow->now;
+    } else {
+        enter(stack, flow, head->loop, flow->now);
+    }
+}
+
+void loops_leave_frame(loop_stack *stack, core_flow *flow)
+{
+    while (innermost(stack, flow))
+        leave(stack, flow);
+}

@@ -1,0 +1,125 @@
+/* The profiler: every cycle of every core is charged to a packet, within a function, and to the loops around it. */
+#ifndef EMU_TOOLS_PROFILE_PROFILE_H
+#define EMU_TOOLS_PROFILE_PROFILE_H
+
+#include "emu/tools/profile/loops.h"
+#include "emu/tools/profile/visits.h"
+#include "emu/tools/profile/waits.h"
+
+/* Cycles by aries_stall, and then those in which the packet ran. */
+typedef struct {
+    uint64_t by_cause[ARIES_STALL_CAUSES + 1];
+    uint64_t waiting; /* right only when summed over a function, since it is charged a turn at a time */
+} cycle_counts;
+
+typedef struct {
+    const void *body;
+    uint32_t mpe, address;
+} function_key;
+
+typedef struct {
+    function_key key;
+    code_place place;
+    uint32_t pc;
+    uint64_t calls;
+    flow_time total; /* with what it calls, and without interrupts */
+    unsigned active;
+    cycle_counts self; /* by profile_finish */
+} profiled_function;
+
+/* A packet's cycles within one function. */
+typedef struct {
+    code_site *site;
+    profiled_function *function;
+    cycle_counts counts;
+} packet_cost;
+
+typedef struct {
+    const code_site *site;
+    const profiled_function *caller, *callee;
+    uint64_t calls, cycles;
+} call_arc;
+
+/* A code_site's note. */
+typedef struct {
+    code_site *site;
+    profiled_function *function; /* in which it last ran, with its cost there */
+    packet_cost *recent;
+    loop_head head;
+    profiled_function *entered; /* by a call or jump to it, or NULL */
+    call_arc *arc;              /* of its last call, or NULL */
+    cycle_counts counts;        /* by profile_finish */
+} profiled_packet;
+
+typedef enum { VERDICT_IDLE, VERDICT_COMPUTE, VERDICT_DMA, VERDICT_CACHE, VERDICTS } core_verdict;
+
+typedef struct {
+    profiled_function *function; /* on top; NULL from a change of frame until its first packet */
+    cycle_counts *counting;      /* those of the packet in the execute stage, or else the next */
+    cycle_counts owed;           /* to the first packet after a start or an interrupt */
+    loop_stack loops;
+    wait_watch waits;
+    visit_log visits[POLLING_LEVELS];          /* the program's, and each handler's */
+    cycle_counts *interrupted[POLLING_LEVELS]; /* `counting`, when each of those was last interrupted */
+
+    /* By profile_finish. */
+    cycle_counts counts;
+    uint64_t units[ISA_UNIT_COUNT];
+    uint64_t bound_by[VERDICTS]; /* its cycles, shared out; the idle ones waited for anything but DMA */
+    double waiting, busy;        /* those and the others, as shares of the time */
+    core_verdict verdict;
+} profiled_core;
+
+/* For what is written out as the run goes. Any function may be NULL. */
+typedef struct {
+    void *context;
+    void (*cycle)(void *context, const core_flow *flow, aries_stall stall, bool is_new);
+    void (*call_ended)(void *context, const profiled_function *function, uint64_t began_tick);
+    void (*bus)(void *context, const observed_bus *step);
+} profile_listener;
+
+typedef struct {
+    run_tracker tracker;
+    flow_listener flow_listener;
+    profile_listener listener;
+    uint64_t first_cycle, first_frame, cycles;
+    record_set functions, costs, arcs, packets, loops;
+    profiled_core cores[ARIES_CORES];
+    uint64_t bus_cycles[ARIES_BUSES][MASTERS];
+} run_profile;
+
+/* Profiles the machine from now on. NULL if there is no memory. */
+run_profile *profile_start(aries_machine *machine);
+
+/*
+ * Stops, and works out the sums. Each set is then in order of core: functions and loops by their working cycles, costs
+ * by function, and packets by place. False if memory ran out on the way.
+ */
+bool profile_finish(run_profile *profile);
+
+void profile_free(run_profile *profile);
+
+uint64_t profile_cycles(const cycle_counts *counts);
+uint64_t profile_working(const cycle_counts *counts);
+
+static inline code_name profile_function_name(const profiled_function *function)
+{
+    return code_place_name(function->place, function->pc);
+}
+
+extern const char *const profile_verdict_names[VERDICTS];
+
+/* NULL for a master that the bus does not have. */
+const char *profile_master_name(aries_bus bus, unsigned master);
+
+static inline bool profile_uses_unit(const isa_packet *packet, isa_unit unit)
+{
+    return packet->unit[unit].operation != ISA_OP_NONE;
+}
+
+/* For this module's own files. */
+
+void profile_take_packet(run_profile *profile, core_flow *flow);
+void profile_add_counts(cycle_counts *sum, const cycle_counts *part);
+
+#endif

@@ -1,0 +1,167 @@
+#include "emu/tools/profile/waits.h"
+
+#include "emu/machine/inspect.h"
+
+const char *const wait_cause_names[WAIT_CAUSES] = {"dma", "comm", "video", "core", "timer", "nothing"};
+
+static wait_cause cause_of_interrupts(uint32_t sources)
+{
+    if (sources & 1U << INTERRUPT_VIDTIMER)
+        return WAIT_VIDEO;
+    if (sources & (1U << INTERRUPT_COMMRECV | 1U << INTERRUPT_COMMXMIT))
+        return WAIT_COMM;
+    return sources & 15U << INTERRUPT_MDMADONE ? WAIT_DMA : WAIT_TIMER;
+}
+
+/* WAIT_CAUSES for one that does not tell. Whoever polls intsrc is nearly always after the video interrupt. */
+static wait_cause cause_of_register(uint32_t address)
+{
+    switch (address) {
+    case CONTROL_MDMACTL:
+    case CONTROL_ODMACTL:
+    case CONTROL_DCACHECTL: return WAIT_DMA;
+    case CONTROL_COMMCTL: return WAIT_COMM;
+    case CONTROL_INTSRC: return WAIT_VIDEO;
+    default: return WAIT_CAUSES;
+    }
+}
+
+static size_t slot_of(uint32_t address)
+{
+    return address / 4 % WAITS_REMEMBERED;
+}
+
+static void remember(wait_watch *watch, uint32_t address, wait_cause cause)
+{
+    watch->remembered[slot_of(address)].address = address;
+    watch->remembered[slot_of(address)].cause = cause;
+}
+
+void waits_open(wait_watch *watch, const aries_machine *machine)
+{
+    const image_symbol *fields = image_symbol_named(&machine->firmware, "field_count");
+    const image_symbol *ticks = image_symbol_named(&machine->firmware, "tick_count");
+    if (fields && ticks) {
+        remember(watch, fields->value, WAIT_VIDEO);
+        remember(watch, ticks->value, WAIT_TIMER);
+    }
+}
+
+static wait_level *level_of(wait_watch *watch)
+{
+    return &watch->levels[dma_earlier(watch->interrupt_depth, POLLING_LEVELS - 1)];
+}
+
+static void explain(wait_watch *watch, wait_cause cause)
+{
+    watch->cycles[cause] += level_of(watch)->unexplained;
+    level_of(watch)->unexplained = 0;
+}
+
+void waits_settle(wait_watch *watch)
+{
+    const wait_level *level = level_of(watch);
+    wait_cause cause = level->polled.count ? WAIT_CORE : WAIT_NOTHING;
+    for (size_t i = 0; i < level->polled.count; i++) {
+        uint32_t address = level->polled.addresses[i];
+        if (memory_is_register(address)) {
+            cause = cause_of_register(address);
+            break;
+        }
+        if (watch->remembered[slot_of(address)].address == address)
+            cause = watch->remembered[slot_of(address)].cause;
+    }
+    explain(watch, cause);
+}
+
+/* A long turn keeps its last few loads. */
+void waits_note_load(wait_watch *watch, uint32_t address)
+{
+    polled_words *turn = &level_of(watch)->this_turn;
+    if (memory_is_register(address) && cause_of_register(address) == WAIT_CAUSES)
+        return;
+    if (turn->count == WAITS_MOST_POLLED)
+        memmove(turn->addresses, turn->addresses + 1, --turn->count * sizeof address);
+    turn->addresses[turn->count++] = address & ~3U;
+}
+
+/* What the iteration spent waiting for its own DMA, to fetch a word or to flush, went to the same end as the rest. */
+static uint64_t take_back_inner_waits(wait_watch *watch, uint64_t cycles)
+{
+    const polled_words *polled = &level_of(watch)->polled;
+    if (polled->count && cause_of_register(polled->addresses[0]) == WAIT_DMA)
+        waits_settle(watch);
+    cycles = dma_earlier(cycles, watch->cycles[WAIT_DMA]);
+    watch->cycles[WAIT_DMA] -= cycles;
+    return cycles;
+}
+
+/* Its examination has told what it reads, which the loads of its last few packets may not. */
+static uint64_t take_known_wait(wait_watch *watch, const polling_latest *latest, uint64_t cycles)
+{
+    const known_subject *subject = &latest->subject;
+    polled_words *turn = &level_of(watch)->this_turn;
+    turn->count = 0;
+    if (subject->status && !subject->reads_clock && !subject->reads_by_dma) {
+        turn->addresses[turn->count++] = subject->status;
+        return cycles;
+    }
+    if (latest->inner_waiting)
+        cycles += take_back_inner_waits(watch, latest->inner_waiting);
+    if (subject->reads_clock || subject->reads_by_dma || (subject->asks_bios && !subject->count)) {
+        watch->cycles[subject->reads_clock ? WAIT_TIMER : WAIT_CORE] += cycles;
+        return 0;
+    }
+    turn->count = subject->count;
+    memcpy(turn->addresses, subject->words, sizeof turn->addresses);
+    return cycles;
+}
+
+void waits_end_turn(wait_watch *watch, const polling_tracker *tracker, uint64_t cycles)
+{
+    wait_level *level = level_of(watch);
+    if (cycles && tracker->latest.waiting == tracker->waiting)
+        cycles = take_known_wait(watch, &tracker->latest, cycles);
+    const polled_words *turn = &level->this_turn;
+    bool is_same = turn->count == level->polled.count;
+    for (size_t i = 0; is_same && i < turn->count; i++)
+        is_same = turn->addresses[i] == level->polled.addresses[i];
+    if (cycles && !is_same) {
+        waits_settle(watch);
+        level->polled = *turn;
+    }
+    level->unexplained += cycles;
+    level->this_turn.count = 0;
+}
+
+static uint32_t word_at(const aries_machine *machine, unsigned mpe, uint32_t address)
+{
+    uint8_t bytes[4] = {0};
+    aries_peek(machine, (int)mpe, address, bytes, sizeof bytes);
+    return bytes_long(bytes);
+}
+
+void waits_enter_interrupt(wait_watch *watch, const aries_machine *machine, unsigned mpe)
+{
+    wait_level *level = level_of(watch);
+    watch->interrupt_depth++;
+    uint32_t from_outside = mpe_enabled_interrupts(&machine->chip.cores[mpe]) & ~(1U << INTERRUPT_SOFTWARE);
+    level->interrupts =
+        from_outside ? from_outside : level->interrupts; /* a handler may pass its work on to that one */
+    for (size_t i = 0; i < level->polled.count; i++)
+        level->values[i] = word_at(machine, mpe, level->polled.addresses[i]);
+}
+
+void waits_leave_interrupt(wait_watch *watch, const aries_machine *machine, unsigned mpe)
+{
+    waits_settle(watch);
+    watch->interrupt_depth--;
+    const wait_level *level = level_of(watch);
+    for (size_t i = 0; i < level->polled.count; i++) {
+        uint32_t address = level->polled.addresses[i];
+        if (memory_is_register(address) || level->values[i] == word_at(machine, mpe, address))
+            continue;
+        remember(watch, address, cause_of_interrupts(level->interrupts));
+        explain(watch, cause_of_interrupts(level->interrupts));
+    }
+}
