@@ -28,9 +28,12 @@ enum {
     ARIES_BUS_HZ = 54000000,
 };
 
+#ifndef ARIES_ERROR_DEFINED
+#define ARIES_ERROR_DEFINED
 typedef struct {
     char message[1024];
 } aries_error;
+#endif
 
 /* Programs */
 

@@ -2,9 +2,11 @@
 
 #include "emu/bios/entries.h"
 #include "emu/bios/services.h"
+#include "emu/bios/table.h"
 #include "emu/chip/memory_map.h"
-#include "emu/machine/inspect.h"
 #include "emu/mpe/cache.h"
+#include "emu/mpe/control.h"
+#include "emu/mpe/reset.h"
 #include "video/beam.h"
 
 extern const uint8_t firmware_bios[], firmware_small_mini_bios[];
@@ -27,9 +29,9 @@ void bios_restart(bios_state *bios)
     bios->pad_detected[0] = true;
 }
 
-static bool find_layout(aries_machine *machine, aries_error *error)
+static bool find_layout(bios_context *context, aries_error *error)
 {
-    bios_layout *layout = &machine->layout;
+    bios_layout *layout = &context->layout;
     const struct {
         const char *name;
         uint32_t *address;
@@ -45,51 +47,51 @@ static bool find_layout(aries_machine *machine, aries_error *error)
         {"media_busy", &layout->media_busy},
     };
     for (size_t i = 0; i < sizeof wanted / sizeof *wanted; i++) {
-        const image_symbol *symbol = image_symbol_named(&machine->firmware, wanted[i].name);
+        const image_symbol *symbol = image_symbol_named(&context->firmware, wanted[i].name);
         if (!symbol)
-            return machine_fail(error, "the built-in BIOS has no symbol %s", wanted[i].name);
+            return fail_with(error, "the built-in BIOS has no symbol %s", wanted[i].name);
         *wanted[i].address = symbol->value;
     }
     return true;
 }
 
-static void copy_firmware(aries_machine *machine)
+static void copy_firmware(bios_context *context)
 {
-    const program_image *image = &machine->firmware;
+    const program_image *image = &context->firmware;
     for (const image_section *section = image->sections; section < image->sections + image->section_count; section++) {
-        uint8_t *memory = memory_external(&machine->chip, section->load_address, section->size);
+        uint8_t *memory = memory_external(context->chip, section->load_address, section->size);
         if (memory && section->bytes)
             memcpy(memory, section->bytes, section->size);
     }
 }
 
-const program_image *bios_mini_image(const aries_machine *machine, unsigned mpe)
+const program_image *bios_mini_image(const bios_context *context, unsigned mpe)
 {
-    return bios_leaves_room(&machine->chip.cores[mpe]) ? &machine->firmware : &machine->small_mini_bios;
+    return bios_leaves_room(&context->chip->cores[mpe]) ? &context->firmware : &context->small_mini_bios;
 }
 
 /* The firmware is told of the mini-BIOS only where a program can run beside it. */
-static void set_mini_bios(aries_machine *machine, unsigned mpe, bool present)
+static void set_mini_bios(bios_context *context, unsigned mpe, bool present)
 {
-    aries_chip *chip = &machine->chip;
-    bios_call call = {.machine = machine, .mpe = BIOS_MPE, .name = "the BIOS"};
-    call_store(&call, machine->layout.mini_bios_mpe,
+    aries_chip *chip = context->chip;
+    bios_call call = {.context = context, .mpe = BIOS_MPE, .name = "the BIOS"};
+    call_store(&call, context->layout.mini_bios_mpe,
                present && bios_leaves_room(&chip->cores[mpe]) ? mpe : BIOS_FAILURE);
-    machine->bios.has_mini_bios = present;
-    machine->bios.mini_bios_mpe = (uint8_t)mpe;
-    machine->bios.allocated[mpe] = false;
+    context->bios->has_mini_bios = present;
+    context->bios->mini_bios_mpe = (uint8_t)mpe;
+    context->bios->allocated[mpe] = false;
     chip_reset_core(chip, &chip->cores[mpe]);
     cache_write_control(&chip->cores[mpe].caches[DMA_DCACHE], 0);
     chip_note_written(chip, CONTROL_DCACHECTL, 4);
     comm_bus_read_commrecv(&chip->comm, mpe, 3, chip_cycle(chip));
 }
 
-void bios_start_mini_bios(aries_machine *machine, unsigned mpe)
+void bios_start_mini_bios(bios_context *context, unsigned mpe)
 {
-    const program_image *image = bios_mini_image(machine, mpe);
-    mpe_core *core = &machine->chip.cores[mpe];
-    bios_call call = {.machine = machine, .mpe = (int)mpe, .name = "the BIOS"};
-    set_mini_bios(machine, mpe, true);
+    const program_image *image = bios_mini_image(context, mpe);
+    mpe_core *core = &context->chip->cores[mpe];
+    bios_call call = {.context = context, .mpe = (int)mpe, .name = "the BIOS"};
+    set_mini_bios(context, mpe, true);
     for (const image_section *section = image->sections; section < image->sections + image->section_count; section++)
         if (section->bytes && memory_is_local(section->load_address))
             call_write(&call, section->load_address, section->bytes, section->size);
@@ -98,9 +100,9 @@ void bios_start_mini_bios(aries_machine *machine, unsigned mpe)
     core->mpectl |= MPECTL_GO;
 }
 
-void bios_stop_mini_bios(aries_machine *machine)
+void bios_stop_mini_bios(bios_context *context)
 {
-    set_mini_bios(machine, machine->bios.mini_bios_mpe, false);
+    set_mini_bios(context, context->bios->mini_bios_mpe, false);
 }
 
 uint32_t bios_icache_control(const chip_timing *timing, bool aries_3_mode)
@@ -117,44 +119,44 @@ void bios_set_up_caches(mpe_core *core, const chip_timing *timing)
     cache_write_control(&core->caches[DMA_DCACHE], DCACHE_3_WAYS_OF_1_KB);
 }
 
-bool bios_find_firmware(aries_machine *machine, aries_error *error)
+bool bios_find_firmware(bios_context *context, aries_error *error)
 {
-    isa_error cause;
-    return machine->small_mini_bios.section_count ||
-           ((machine->firmware.section_count ||
-             image_parse(firmware_bios, firmware_bios_size, &machine->firmware, &cause)) &&
-            image_parse(firmware_small_mini_bios, firmware_small_mini_bios_size, &machine->small_mini_bios, &cause)) ||
-           machine_fail(error, "the built-in BIOS: %s", cause.message);
+    aries_error cause;
+    return context->small_mini_bios.section_count ||
+           ((context->firmware.section_count ||
+             image_parse(firmware_bios, firmware_bios_size, &context->firmware, &cause)) &&
+            image_parse(firmware_small_mini_bios, firmware_small_mini_bios_size, &context->small_mini_bios, &cause)) ||
+           fail_with(error, "the built-in BIOS: %s", cause.message);
 }
 
 /* BIOS manual, p. 1 */
-static void show_boot_picture(aries_machine *machine)
+static void show_boot_picture(bios_context *context)
 {
-    aries_chip *chip = &machine->chip;
-    if (file_host_read(&machine->files, "nuon.n16", 0, chip->sdram, VIDEO_BOOT_PICTURE_BYTES) <= 0)
+    aries_chip *chip = context->chip;
+    if (file_host_read(&context->files, "nuon.n16", 0, chip->sdram, VIDEO_BOOT_PICTURE_BYTES) <= 0)
         return;
-    video_service_show_boot_buffer(&machine->bios.video);
-    video_service_field(&machine->bios.video, &chip->video, chip_cycle(chip));
+    video_service_show_boot_buffer(&context->bios->video);
+    video_service_field(&context->bios->video, &chip->video, chip_cycle(chip));
 }
 
-bool bios_boot(aries_machine *machine, aries_error *error)
+bool bios_boot(bios_context *context, aries_error *error)
 {
-    aries_chip *chip = &machine->chip;
-    if (!bios_find_firmware(machine, error) || !find_layout(machine, error))
+    aries_chip *chip = context->chip;
+    if (!bios_find_firmware(context, error) || !find_layout(context, error))
         return false;
     chip->has_traps = true;
-    copy_firmware(machine);
-    bios_start_mini_bios(machine, 0);
-    video_service_boot(&machine->bios.video, &chip->video, chip_cycle(chip));
-    show_boot_picture(machine);
+    copy_firmware(context);
+    bios_start_mini_bios(context, 0);
+    video_service_boot(&context->bios->video, &chip->video, chip_cycle(chip));
+    show_boot_picture(context);
     clock_boot(chip);
 
     mpe_core *core = &chip->cores[BIOS_MPE];
     core->r[BIOS_C_STACK] = PROGRAM_RAM_END;
     core->r[ISA_SP] = MPE_DTRAM + core->ram_bytes;
-    core->r[ISA_RZ] = OBSERVE_BIOS_TABLE + BIOS_EXIT_ENTRY * OBSERVE_BIOS_ENTRY_BYTES;
-    core->intvec1 = machine->layout.level_1;
-    core->intvec2 = machine->layout.level_2;
+    core->r[ISA_RZ] = BIOS_TABLE + BIOS_EXIT_ENTRY * BIOS_ENTRY_BYTES;
+    core->intvec1 = context->layout.level_1;
+    core->intvec2 = context->layout.level_2;
     core->inten1 = BIOS_INTERRUPTS;
     core->inten2sel = INTERRUPT_COMMRECV;
     return true;
@@ -163,53 +165,53 @@ bool bios_boot(aries_machine *machine, aries_error *error)
 /* What a program changes in its video interrupt routine shows in the field that follows that blanking. */
 static uint32_t run_video_service(const bios_entry *entry, bios_call *call)
 {
-    aries_machine *machine = call->machine;
-    uint32_t result = entry->video(call, &machine->bios.video);
-    if (call_core(call)->intctl & IMASK_HW1 && video_beam_is_between_pictures(&machine->chip.video))
-        video_service_field(&machine->bios.video, &machine->chip.video, chip_cycle(&machine->chip));
+    bios_context *context = call->context;
+    uint32_t result = entry->video(call, &context->bios->video);
+    if (call_core(call)->intctl & IMASK_HW1 && video_beam_is_between_pictures(&context->chip->video))
+        video_service_field(&context->bios->video, &context->chip->video, chip_cycle(context->chip));
     return result;
 }
 
 static uint32_t run_service(const bios_entry *entry, bios_call *call)
 {
-    aries_machine *machine = call->machine;
+    bios_context *context = call->context;
     if (entry->changes_display)
-        call_store(call, machine->layout.field_wanted, call_load(call, machine->layout.field_count) + 1);
+        call_store(call, context->layout.field_wanted, call_load(call, context->layout.field_count) + 1);
     if (entry->service)
         return entry->service(call);
     if (entry->video)
         return run_video_service(entry, call);
     if (entry->file)
-        return entry->file(call, &machine->bios.files, &machine->files);
+        return entry->file(call, &context->bios->files, &context->files);
     call_notice(call, "this BIOS call is not provided, and returns -1");
     return BIOS_FAILURE;
 }
 
-void bios_serve(aries_machine *machine, mpe_core *core)
+void bios_serve(bios_context *context, mpe_core *core)
 {
     const bios_entry *entry = bios_entry_of(core->trap);
     core->trapped = false;
     if (!entry) {
-        notices_say(machine, "MPE %u asked for BIOS service %u, which does not exist", core->index, core->trap);
+        notices_say(context, "MPE %u asked for BIOS service %u, which does not exist", core->index, core->trap);
         return;
     }
-    bios_call call = {.machine = machine, .mpe = core->index, .name = entry->name};
+    bios_call call = {.context = context, .mpe = core->index, .name = entry->name};
     mpe_land(core, &core->now);
     memcpy(call.arg, core->r, sizeof call.arg);
     core->r[0] = run_service(entry, &call);
     examination_note_service(core, core->r[0] == BIOS_FAILURE ? SERVICE_ANSWERS : entry->kind);
     uint64_t extra = call.cycles * (core->mpectl & MPECTL_DOUBLE_SPEED ? 2 : 1);
-    mpe_hold(core, machine->chip.timing.bios_service + extra, ARIES_STALL_BIOS);
+    mpe_hold(core, context->chip->timing.bios_service + extra, ARIES_STALL_BIOS);
 }
 
-void bios_forgive_fault(aries_machine *machine, mpe_core *core)
+void bios_forgive_fault(bios_context *context, mpe_core *core)
 {
     if (core->fault.cause == FAULT_NONE)
         return;
     aries_error text;
-    notices_describe_fault(machine, core, NULL, &text);
-    notices_say(machine, "%s; the program went on", text.message);
-    if (!*machine->survived_fault.message)
-        machine->survived_fault = text;
+    notices_describe_fault(context, core, NULL, &text);
+    notices_say(context, "%s; the program went on", text.message);
+    if (!*context->survived_fault.message)
+        context->survived_fault = text;
     core->fault = (mpe_fault){0};
 }

@@ -67,11 +67,11 @@ void bios_power_on(bios_state *bios);
 /* Forgets the program, for another to follow it. */
 void bios_restart(bios_state *bios);
 
-/* Reads the built-in BIOS into the machine's `firmware` and `small_mini_bios`, unless that has been done. */
-bool bios_find_firmware(aries_machine *machine, aries_error *error);
+/* Reads the built-in BIOS into the context's `firmware` and `small_mini_bios`, unless that has been done. */
+bool bios_find_firmware(bios_context *context, aries_error *error);
 
 /* Leaves the machine as a program finds it (BIOS manual, pp. 2-3), but for MPE 3's pc and mpeGo. */
-bool bios_boot(aries_machine *machine, aries_error *error);
+bool bios_boot(bios_context *context, aries_error *error);
 
 /* 4 KB with 32-byte lines, or in Aries 3 mode 8 KB with 64-byte lines. */
 uint32_t bios_icache_control(const chip_timing *timing, bool aries_3_mode);
@@ -86,18 +86,18 @@ static inline bool bios_leaves_room(const mpe_core *core)
 }
 
 /* The image whose sections in local RAM are the mini-BIOS for that MPE. */
-const program_image *bios_mini_image(const aries_machine *machine, unsigned mpe);
+const program_image *bios_mini_image(const bios_context *context, unsigned mpe);
 
-void bios_start_mini_bios(aries_machine *machine, unsigned mpe);
-void bios_stop_mini_bios(aries_machine *machine);
+void bios_start_mini_bios(bios_context *context, unsigned mpe);
+void bios_stop_mini_bios(bios_context *context);
 
 /* Runs the service that `core` has trapped for, and stalls the core for its cost. */
-void bios_serve(aries_machine *machine, mpe_core *core);
+void bios_serve(bios_context *context, mpe_core *core);
 
 /* An MPE has stopped, so _MPEWait should look again. */
-void bios_ring_alarm(aries_machine *machine);
+void bios_ring_alarm(bios_context *context);
 
 /* The program has dealt with the fault that halted `core`, so it becomes a notice. */
-void bios_forgive_fault(aries_machine *machine, mpe_core *core);
+void bios_forgive_fault(bios_context *context, mpe_core *core);
 
 #endif

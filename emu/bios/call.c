@@ -7,20 +7,20 @@
 
 static bool check_moved(bios_call *call, uint32_t address, size_t moved, size_t size)
 {
-    aries_machine *machine = call->machine;
+    bios_context *context = call->context;
     mpe_core *core = call_core(call);
-    if (moved < size && !machine->faulted) {
+    if (moved < size && !context->faulted) {
         core->fault =
-            (mpe_fault){FAULT_BIOS_ADDRESS, core->r[ISA_RZ], address + (uint32_t)moved, chip_cycle(&machine->chip)};
-        notices_describe_fault(machine, core, call->name, &machine->fault);
-        machine->faulted = true;
+            (mpe_fault){FAULT_BIOS_ADDRESS, core->r[ISA_RZ], address + (uint32_t)moved, chip_cycle(context->chip)};
+        notices_describe_fault(context, core, call->name, &context->fault);
+        context->faulted = true;
     }
     return moved == size;
 }
 
 bool call_read(bios_call *call, uint32_t address, void *bytes, size_t size)
 {
-    size_t moved = guest_read(&call->machine->chip, (unsigned)call->mpe, address, bytes, size);
+    size_t moved = guest_read(call->context->chip, (unsigned)call->mpe, address, bytes, size);
     if (moved < size)
         memset(bytes, 0, size);
     return check_moved(call, address, moved, size);
@@ -28,8 +28,8 @@ bool call_read(bios_call *call, uint32_t address, void *bytes, size_t size)
 
 bool call_write(bios_call *call, uint32_t address, const void *bytes, size_t size)
 {
-    const chip_observer *observer = call->machine->observer;
-    size_t moved = guest_write(&call->machine->chip, (unsigned)call->mpe, address, bytes, size);
+    const chip_observer *observer = call->context->observer;
+    size_t moved = guest_write(call->context->chip, (unsigned)call->mpe, address, bytes, size);
     if (observer && observer->host_wrote)
         observer->host_wrote(observer->context, (unsigned)call->mpe, address, (uint32_t)moved);
     return check_moved(call, address, moved, size);
@@ -68,10 +68,10 @@ bool call_string(bios_call *call, uint32_t address, char *text, size_t size)
 
 void call_fault(bios_call *call, const char *cause)
 {
-    aries_machine *machine = call->machine;
-    if (!machine->faulted)
-        notices_describe_call(machine, call_core(call), call->name, cause, &machine->fault);
-    machine->faulted = true;
+    bios_context *context = call->context;
+    if (!context->faulted)
+        notices_describe_call(context, call_core(call), call->name, cause, &context->fault);
+    context->faulted = true;
 }
 
 void call_notice(bios_call *call, const char *format, ...)
@@ -81,5 +81,5 @@ void call_notice(bios_call *call, const char *format, ...)
     va_start(arguments, format);
     (void)vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    notices_say(call->machine, "%s: %s", call->name, text);
+    notices_say(call->context, "%s: %s", call->name, text);
 }

@@ -4,8 +4,10 @@
 
 #include "emu/aries.h"
 
+typedef struct bios_context bios_context;
+
 typedef struct {
-    aries_machine *machine;
+    bios_context *context;
     int mpe;
     const char *name; /* of the BIOS entry */
     uint32_t arg[10]; /* r0 to r9 */

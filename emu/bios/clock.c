@@ -26,7 +26,7 @@ uint32_t clock_timer_init(bios_call *call)
         return 0;
     if (call->arg[1] > TIMER_MOST + 1)
         call_notice(call, "a timer's period is at most %d microseconds, and is set to that", TIMER_MOST + 1);
-    set_period(&call->machine->chip, call->arg[0], call->arg[1]);
+    set_period(call->context->chip, call->arg[0], call->arg[1]);
     return 1;
 }
 
@@ -38,7 +38,7 @@ static void store_time(bios_call *call, uint32_t address, uint32_t value)
 
 uint32_t clock_time_elapsed(bios_call *call)
 {
-    uint64_t microseconds = chip_cycle(&call->machine->chip) / CYCLES_A_MICROSECOND;
+    uint64_t microseconds = chip_cycle(call->context->chip) / CYCLES_A_MICROSECOND;
     if (call->arg[0])
         store_time(call, call->arg[0], (uint32_t)(microseconds / MILLION));
     if (call->arg[1])
@@ -65,17 +65,17 @@ static uint32_t set_calendar(bios_call *call)
                       .tm_mday = (int)given[DAY],
                       .tm_mon = (int)given[MONTH] - 1,
                       .tm_year = (int)given[YEAR] - 1900};
-    call->machine->bios.calendar = (bios_calendar){true, chip_cycle(&call->machine->chip), (uint64_t)timegm(&date),
-                                                   given[IS_DST], given[TIMEZONE]};
+    call->context->bios->calendar =
+        (bios_calendar){true, chip_cycle(call->context->chip), (uint64_t)timegm(&date), given[IS_DST], given[TIMEZONE]};
     return 0;
 }
 
 uint32_t clock_time_of_day(bios_call *call)
 {
-    const bios_calendar *calendar = &call->machine->bios.calendar;
+    const bios_calendar *calendar = &call->context->bios->calendar;
     if (call->arg[1] == 1)
         return set_calendar(call);
-    time_t now = (time_t)(calendar->seconds + (chip_cycle(&call->machine->chip) - calendar->set_at) / ARIES_BUS_HZ);
+    time_t now = (time_t)(calendar->seconds + (chip_cycle(call->context->chip) - calendar->set_at) / ARIES_BUS_HZ);
     struct tm date;
     if (call->arg[1] || !calendar->is_set || !gmtime_r(&now, &date))
         return BIOS_FAILURE;
@@ -92,7 +92,7 @@ uint32_t clock_time_of_day(bios_call *call)
 /* The fewest ticks of timer 0 that take at least arg[0] milliseconds from now. */
 uint32_t clock_ticks_to_sleep(bios_call *call)
 {
-    const aries_chip *chip = &call->machine->chip;
+    const aries_chip *chip = call->context->chip;
     const uint64_t tick = (uint64_t)BIOS_TICK_MICROSECONDS * CYCLES_A_MICROSECOND;
     if ((int32_t)call->arg[0] <= 0)
         return 0;

@@ -13,9 +13,9 @@ enum {
     AT_REMOTE_KEYS = 12,
 };
 
-static bool has_changed(const aries_machine *machine, uint32_t pad)
+static bool has_changed(const bios_context *context, uint32_t pad)
 {
-    return (machine->chip.pads.pad[pad].plugged != 0) != machine->bios.pad_detected[pad];
+    return (context->chip->pads.pad[pad].plugged != 0) != context->bios->pad_detected[pad];
 }
 
 /*
@@ -24,8 +24,8 @@ static bool has_changed(const aries_machine *machine, uint32_t pad)
  */
 static void refresh_remote(bios_call *call)
 {
-    const chip_remote *remote = &call->machine->chip.pads.remote;
-    uint32_t entry = call->machine->layout.controllers;
+    const chip_remote *remote = &call->context->chip->pads.remote;
+    uint32_t entry = call->context->layout.controllers;
     if (!remote->is_present)
         return;
     call_store(call, entry, PLUGGED_IN | REMOTE_PROPERTIES);
@@ -38,12 +38,12 @@ uint32_t pads_refresh(bios_call *call)
 {
     refresh_remote(call);
     for (uint32_t slot = 1; slot <= ARIES_PADS; slot++) {
-        const chip_pad *pad = &call->machine->chip.pads.pad[slot - 1];
-        uint32_t entry = call->machine->layout.controllers + slot * ENTRY_BYTES;
+        const chip_pad *pad = &call->context->chip->pads.pad[slot - 1];
+        uint32_t entry = call->context->layout.controllers + slot * ENTRY_BYTES;
         uint32_t status = call_load(call, entry);
         uint32_t properties = status & PLUGGED_IN ? status & PAD_PROPERTIES : PAD_PROPERTIES;
         uint32_t stick = properties & HAS_STICK ? (uint32_t)(uint8_t)pad->x << 8 | (uint8_t)pad->y : 0;
-        uint32_t changed = has_changed(call->machine, slot - 1) ? CHANGED : 0;
+        uint32_t changed = has_changed(call->context, slot - 1) ? CHANGED : 0;
         if (!pad->plugged && !changed && !status)
             continue;
         call_store(call, entry, changed | (pad->plugged ? PLUGGED_IN | properties : 0));
@@ -55,17 +55,17 @@ uint32_t pads_refresh(bios_call *call)
 uint32_t pads_initialize(bios_call *call)
 {
     for (unsigned pad = 0; pad < ARIES_PADS; pad++)
-        call->machine->bios.pad_detected[pad] = call->machine->chip.pads.pad[pad].plugged;
+        call->context->bios->pad_detected[pad] = call->context->chip->pads.pad[pad].plugged;
     pads_refresh(call);
-    return call->machine->layout.controllers;
+    return call->context->layout.controllers;
 }
 
 uint32_t pads_detect(bios_call *call)
 {
     uint32_t pad = call->arg[0] - 1;
-    if (pad >= ARIES_PADS || !has_changed(call->machine, pad))
+    if (pad >= ARIES_PADS || !has_changed(call->context, pad))
         return BIOS_FAILURE;
-    bool is_plugged = call->machine->bios.pad_detected[pad] = call->machine->chip.pads.pad[pad].plugged;
+    bool is_plugged = call->context->bios->pad_detected[pad] = call->context->chip->pads.pad[pad].plugged;
     pads_refresh(call);
     return is_plugged;
 }

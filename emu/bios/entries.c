@@ -3,7 +3,7 @@
 
 #include "emu/bios/file_printf.h"
 #include "emu/bios/services.h"
-#include "emu/machine/inspect.h"
+#include "emu/bios/table.h"
 
 enum { MESSAGE_BYTES = 256 };
 
@@ -38,18 +38,18 @@ static uint32_t pause_for_message(bios_call *call)
 
 static uint32_t bios_exit(bios_call *call)
 {
-    call->machine->bios.exited = true;
-    call->machine->bios.exit_code = call->arg[0];
+    call->context->bios->exited = true;
+    call->context->bios->exit_code = call->arg[0];
     return call->arg[0];
 }
 
 static uint32_t kprintf(bios_call *call)
 {
-    return file_service_kprintf(call, &call->machine->files, call_core(call)->r[BIOS_C_STACK]);
+    return file_service_kprintf(call, &call->context->files, call_core(call)->r[BIOS_C_STACK]);
 }
 
 /* An entry's trap number is its index. One with no service is guest code in firmware/bios, or is not provided. */
-static const bios_entry entries[OBSERVE_BIOS_ENTRIES] = {
+static const bios_entry entries[BIOS_ENTRIES] = {
     [0] = {.name = "_CommSend"},
     [1] = {.name = "_CommSendInfo"},
     [2] = {.name = "_CommRecvInfo"},
@@ -223,12 +223,12 @@ static const bios_entry helpers[] = {
 
 const bios_entry *bios_entry_of(uint32_t trap)
 {
-    if (trap < OBSERVE_BIOS_ENTRIES)
+    if (trap < BIOS_ENTRIES)
         return &entries[trap];
     return trap - FIRST_HELPER < sizeof helpers / sizeof *helpers ? &helpers[trap - FIRST_HELPER] : NULL;
 }
 
-const char *observe_bios_name(unsigned entry)
+const char *bios_entry_name(unsigned entry)
 {
-    return entry < OBSERVE_BIOS_ENTRIES ? entries[entry].name : NULL;
+    return entry < BIOS_ENTRIES ? entries[entry].name : NULL;
 }

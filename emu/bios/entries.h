@@ -11,7 +11,7 @@ typedef struct {
     const char *name;
     bios_service *service;
     uint32_t (*video)(bios_call *call, bios_video *video);
-    uint32_t (*file)(bios_call *call, bios_files *files, file_host *host);
+    uint32_t (*file)(bios_call *call, bios_files *files, file_host *root);
     bool changes_display; /* so that _VidSync(0) has to wait */
     service_kind kind;    /* a loop that only asks questions can be waiting */
 } bios_entry;

@@ -18,7 +18,7 @@ typedef struct {
     host_file *open;
 } handle;
 
-static handle handle_of(const bios_call *call, bios_files *files, file_host *host)
+static handle handle_of(const bios_call *call, bios_files *files, file_host *root)
 {
     uint32_t number = call->arg[0];
     if (number < FILE_STANDARD_STREAMS)
@@ -26,7 +26,7 @@ static handle handle_of(const bios_call *call, bios_files *files, file_host *hos
     uint32_t slot = number - FILE_STANDARD_STREAMS;
     if (slot >= FILE_SLOTS)
         return (handle){number, 0, NULL, NULL};
-    return (handle){number, files->slots[slot].mode, &files->slots[slot], &host->open[slot]};
+    return (handle){number, files->slots[slot].mode, &files->slots[slot], &root->open[slot]};
 }
 
 static uint32_t smaller(uint32_t a, uint32_t b)
@@ -35,16 +35,16 @@ static uint32_t smaller(uint32_t a, uint32_t b)
 }
 
 /* int _FileClose(int fd, int *errnum). The standard streams stay open. */
-uint32_t file_service_close(bios_call *call, bios_files *files, file_host *host)
+uint32_t file_service_close(bios_call *call, bios_files *files, file_host *root)
 {
-    handle target = handle_of(call, files, host);
+    handle target = handle_of(call, files, root);
     if (target.mode == 0 || !target.file)
         return file_result_finish(call, call->arg[1], target.mode == 0 ? -EBADF : 0);
     *target.file = (bios_file){0};
     return file_result_finish(call, call->arg[1], file_host_close(target.open));
 }
 
-static int64_t read_file(bios_call *call, const file_host *host, handle source, uint32_t address, uint32_t size)
+static int64_t read_file(bios_call *call, const file_host *root, handle source, uint32_t address, uint32_t size)
 {
     if (!(source.mode & FILE_MODE_READ))
         return -EBADF;
@@ -57,7 +57,7 @@ static int64_t read_file(bios_call *call, const file_host *host, handle source, 
     while (done < size) {
         uint8_t chunk[CHUNK_BYTES];
         int64_t got =
-            file_host_read_at(host, *source.open, source.file->offset, chunk, smaller(size - done, sizeof chunk));
+            file_host_read_at(root, *source.open, source.file->offset, chunk, smaller(size - done, sizeof chunk));
         if (got < 0)
             return got;
         if (got == 0)
@@ -71,32 +71,32 @@ static int64_t read_file(bios_call *call, const file_host *host, handle source, 
 }
 
 /* int _FileRead(int fd, char *bytes, int size, int *errnum) */
-uint32_t file_service_read(bios_call *call, bios_files *files, file_host *host)
+uint32_t file_service_read(bios_call *call, bios_files *files, file_host *root)
 {
     return file_result_finish(call, call->arg[3],
-                              read_file(call, host, handle_of(call, files, host), call->arg[1], call->arg[2]));
+                              read_file(call, root, handle_of(call, files, root), call->arg[1], call->arg[2]));
 }
 
-static int64_t write_chunk(bios_call *call, file_host *host, handle target, const char *chunk, uint32_t size)
+static int64_t write_chunk(bios_call *call, file_host *root, handle target, const char *chunk, uint32_t size)
 {
     if (!target.file) {
-        if (host->writer)
-            host->writer(host->context, target.number == GUEST_STDERR ? ARIES_GUEST_ERROR : ARIES_GUEST_OUTPUT, chunk,
+        if (root->writer)
+            root->writer(root->context, target.number == GUEST_STDERR ? ARIES_GUEST_ERROR : ARIES_GUEST_OUTPUT, chunk,
                          size);
         return size;
     }
-    int64_t end = file_host_size_of(host, *target.open);
+    int64_t end = file_host_size_of(root, *target.open);
     if (end < 0)
         return end;
     int64_t offset = target.mode & FILE_MODE_APPEND ? end : target.file->offset;
     if (offset + size > INT32_MAX)
         return -EFBIG;
     uint64_t cost = size + (uint64_t)(offset > end ? offset - end : 0); /* a gap is filled with zeros */
-    if (host->written_bytes + cost > FILE_MOST_WRITTEN_BYTES) {
+    if (root->written_bytes + cost > FILE_MOST_WRITTEN_BYTES) {
         call_notice(call, "the limit on what a program may write to files is %d GB", FILE_MOST_WRITTEN_BYTES >> 30);
         return -ENOSPC;
     }
-    host->written_bytes += cost;
+    root->written_bytes += cost;
     ssize_t put = pwrite(target.open->descriptor, chunk, size, offset);
     if (put <= 0)
         return put == 0 ? -ENOSPC : -errno;
@@ -104,7 +104,7 @@ static int64_t write_chunk(bios_call *call, file_host *host, handle target, cons
     return put;
 }
 
-static int64_t write_file(bios_call *call, file_host *host, handle target, uint32_t address, uint32_t size)
+static int64_t write_file(bios_call *call, file_host *root, handle target, uint32_t address, uint32_t size)
 {
     if (!(target.mode & FILE_MODE_WRITE))
         return -EBADF;
@@ -116,7 +116,7 @@ static int64_t write_file(bios_call *call, file_host *host, handle target, uint3
         uint32_t count = smaller(size - done, sizeof chunk);
         if (!call_read(call, address + done, chunk, count))
             return -EFAULT;
-        int64_t put = write_chunk(call, host, target, chunk, count);
+        int64_t put = write_chunk(call, root, target, chunk, count);
         if (put < 0)
             return done > 0 ? done : put;
         done += (uint32_t)put;
@@ -125,13 +125,13 @@ static int64_t write_file(bios_call *call, file_host *host, handle target, uint3
 }
 
 /* int _FileWrite(int fd, const char *bytes, int size, int *errnum) */
-uint32_t file_service_write(bios_call *call, bios_files *files, file_host *host)
+uint32_t file_service_write(bios_call *call, bios_files *files, file_host *root)
 {
     return file_result_finish(call, call->arg[3],
-                              write_file(call, host, handle_of(call, files, host), call->arg[1], call->arg[2]));
+                              write_file(call, root, handle_of(call, files, root), call->arg[1], call->arg[2]));
 }
 
-static int64_t seek_file(const file_host *host, handle target, int32_t distance, uint32_t whence)
+static int64_t seek_file(const file_host *root, handle target, int32_t distance, uint32_t whence)
 {
     if (target.mode == 0)
         return -EBADF;
@@ -141,7 +141,7 @@ static int64_t seek_file(const file_host *host, handle target, int32_t distance,
     switch (whence) {
     case GUEST_SEEK_SET: break;
     case GUEST_SEEK_CUR: origin = target.file->offset; break;
-    case GUEST_SEEK_END: origin = file_host_size_of(host, *target.open); break;
+    case GUEST_SEEK_END: origin = file_host_size_of(root, *target.open); break;
     default: return -EINVAL;
     }
     if (origin < 0)
@@ -154,33 +154,33 @@ static int64_t seek_file(const file_host *host, handle target, int32_t distance,
 }
 
 /* int _FileLseek(int fd, int distance, int whence, int *errnum) */
-uint32_t file_service_lseek(bios_call *call, bios_files *files, file_host *host)
+uint32_t file_service_lseek(bios_call *call, bios_files *files, file_host *root)
 {
     return file_result_finish(call, call->arg[3],
-                              seek_file(host, handle_of(call, files, host), (int32_t)call->arg[1], call->arg[2]));
+                              seek_file(root, handle_of(call, files, root), (int32_t)call->arg[1], call->arg[2]));
 }
 
-static int stat_file(bios_call *call, const file_host *host, handle target, uint32_t address)
+static int stat_file(bios_call *call, const file_host *root, handle target, uint32_t address)
 {
     if (target.mode == 0)
         return -EBADF;
     if (!target.file)
         return file_result_stream_stat(call, target.mode & FILE_MODE_READ, address);
-    int64_t size = file_host_size_of(host, *target.open);
-    bool is_writable = host->writable && target.file->path[0] != '/';
+    int64_t size = file_host_size_of(root, *target.open);
+    bool is_writable = root->writable && target.file->path[0] != '/';
     return size < 0 ? (int)size : file_result_stat(call, is_writable, false, size, address);
 }
 
 /* int _FileFstat(int fd, struct stat *status, int *errnum) */
-uint32_t file_service_fstat(bios_call *call, bios_files *files, file_host *host)
+uint32_t file_service_fstat(bios_call *call, bios_files *files, file_host *root)
 {
-    return file_result_finish(call, call->arg[2], stat_file(call, host, handle_of(call, files, host), call->arg[1]));
+    return file_result_finish(call, call->arg[2], stat_file(call, root, handle_of(call, files, root), call->arg[1]));
 }
 
 /* int _FileIsatty(int fd, int *errnum). The standard streams are terminals, wherever the host sends them. */
-uint32_t file_service_isatty(bios_call *call, bios_files *files, file_host *host)
+uint32_t file_service_isatty(bios_call *call, bios_files *files, file_host *root)
 {
-    handle target = handle_of(call, files, host);
+    handle target = handle_of(call, files, root);
     if (target.number < FILE_STANDARD_STREAMS)
         return 1;
     file_result_finish(call, call->arg[1], target.mode == 0 ? -EBADF : -ENOTTY);
@@ -188,9 +188,9 @@ uint32_t file_service_isatty(bios_call *call, bios_files *files, file_host *host
 }
 
 /* int _FileIoctl(int fd, int request, void *argument, int *errnum). No request is documented. */
-uint32_t file_service_ioctl(bios_call *call, bios_files *files, file_host *host)
+uint32_t file_service_ioctl(bios_call *call, bios_files *files, file_host *root)
 {
-    if (handle_of(call, files, host).mode == 0)
+    if (handle_of(call, files, root).mode == 0)
         return file_result_finish(call, call->arg[3], -EBADF);
     call_notice(call, "request 0x%x is not emulated", call->arg[1]);
     return file_result_finish(call, call->arg[3], -ENOTTY);

@@ -14,7 +14,7 @@ enum {
 
 typedef struct {
     bios_call *call;
-    const file_host *host;
+    const file_host *root;
     uint32_t format, argument; /* the addresses of the next of each */
     bool faulted;
     uint32_t printed;
@@ -31,8 +31,8 @@ typedef struct {
 
 static void flush(printer *out)
 {
-    if (out->host->writer && out->held > 0)
-        out->host->writer(out->host->context, ARIES_GUEST_OUTPUT, out->buffer, out->held);
+    if (out->root->writer && out->held > 0)
+        out->root->writer(out->root->context, ARIES_GUEST_OUTPUT, out->buffer, out->held);
     out->held = 0;
 }
 
@@ -273,9 +273,9 @@ static void put_conversion(printer *out)
     }
 }
 
-uint32_t file_service_kprintf(bios_call *call, file_host *host, uint32_t stack)
+uint32_t file_service_kprintf(bios_call *call, file_host *root, uint32_t stack)
 {
-    printer out = {.call = call, .host = host, .argument = stack};
+    printer out = {.call = call, .root = root, .argument = stack};
     out.format = (uint32_t)take(&out, 32);
     for (char byte = byte_at(&out, out.format++); byte != '\0'; byte = byte_at(&out, out.format++)) {
         if (byte == '%')

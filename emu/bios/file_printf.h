@@ -5,6 +5,6 @@
 #include "emu/bios/file_service.h"
 
 /* A variadic call passes every argument on the C stack; `stack` is the caller's r31. Returns the bytes printed. */
-uint32_t file_service_kprintf(bios_call *call, file_host *host, uint32_t stack);
+uint32_t file_service_kprintf(bios_call *call, file_host *root, uint32_t stack);
 
 #endif

@@ -23,22 +23,22 @@ typedef struct {
 } bios_files;
 
 /* Closes every file, and keeps the root and the writer. Without a root, the files are the program's container's. */
-void file_service_boot(bios_files *files, file_host *host, const aries_program *program);
+void file_service_boot(bios_files *files, file_host *root, const aries_program *program);
 
 /* Opens again the files of a saved state. On failure the host's files are as they were. */
-bool file_service_resume(const bios_files *files, file_host *host, aries_error *error);
+bool file_service_resume(const bios_files *files, file_host *root, aries_error *error);
 
-uint32_t file_service_open(bios_call *call, bios_files *files, file_host *host);
-uint32_t file_service_close(bios_call *call, bios_files *files, file_host *host);
-uint32_t file_service_read(bios_call *call, bios_files *files, file_host *host);
-uint32_t file_service_write(bios_call *call, bios_files *files, file_host *host);
-uint32_t file_service_ioctl(bios_call *call, bios_files *files, file_host *host);
-uint32_t file_service_fstat(bios_call *call, bios_files *files, file_host *host);
-uint32_t file_service_stat(bios_call *call, bios_files *files, file_host *host); /* _FileLstat too */
-uint32_t file_service_isatty(bios_call *call, bios_files *files, file_host *host);
-uint32_t file_service_lseek(bios_call *call, bios_files *files, file_host *host);
-uint32_t file_service_link(bios_call *call, bios_files *files, file_host *host);
-uint32_t file_service_unlink(bios_call *call, bios_files *files, file_host *host);
-uint32_t file_service_find_name(bios_call *call, bios_files *files, file_host *host);
+uint32_t file_service_open(bios_call *call, bios_files *files, file_host *root);
+uint32_t file_service_close(bios_call *call, bios_files *files, file_host *root);
+uint32_t file_service_read(bios_call *call, bios_files *files, file_host *root);
+uint32_t file_service_write(bios_call *call, bios_files *files, file_host *root);
+uint32_t file_service_ioctl(bios_call *call, bios_files *files, file_host *root);
+uint32_t file_service_fstat(bios_call *call, bios_files *files, file_host *root);
+uint32_t file_service_stat(bios_call *call, bios_files *files, file_host *root); /* _FileLstat too */
+uint32_t file_service_isatty(bios_call *call, bios_files *files, file_host *root);
+uint32_t file_service_lseek(bios_call *call, bios_files *files, file_host *root);
+uint32_t file_service_link(bios_call *call, bios_files *files, file_host *root);
+uint32_t file_service_unlink(bios_call *call, bios_files *files, file_host *root);
+uint32_t file_service_find_name(bios_call *call, bios_files *files, file_host *root);
 
 #endif

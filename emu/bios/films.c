@@ -21,7 +21,7 @@ enum {
 
 uint32_t films_skip(bios_call *call)
 {
-    notices_say(call->machine, "the program calls the console's DVD-Video player, which Aries does not have, so its "
+    notices_say(call->context, "the program calls the console's DVD-Video player, which Aries does not have, so its "
                                "films are skipped");
     return 0;
 }
@@ -36,8 +36,8 @@ static bool is_presenting(bios_state *bios, uint32_t field)
 
 uint32_t films_serve(bios_call *call)
 {
-    bios_state *bios = &call->machine->bios;
-    uint32_t field = call_load(call, call->machine->layout.field_count);
+    bios_state *bios = call->context->bios;
+    uint32_t field = call_load(call, call->context->layout.field_count);
     films_skip(call);
     switch (call_entry_address(call) - PLAYER_TABLE) {
     case API_GET_FIELD_COUNTER: return field;

@@ -11,7 +11,7 @@
  * Numbers are big-endian.
  */
 #include "dma/bytes.h"
-#include "emu/machine/machine.h"
+#include "emu/bios/context.h"
 
 #include <xxhash.h>
 
@@ -44,20 +44,19 @@ size_t flash_encode(const bios_flash *flash, uint8_t *file)
 bool flash_decode(const uint8_t *bytes, size_t size, bios_flash *flash, aries_error *error)
 {
     if (size < AT_CONTENTS + sizeof(XXH64_canonical_t) || memcmp(bytes, magic, sizeof magic) != 0)
-        return machine_fail(error, "not an image of flash");
+        return fail_with(error, "not an image of flash");
     XXH64_canonical_t checksum = checksum_of(bytes, size);
     if (memcmp(&checksum, bytes + size - sizeof checksum, sizeof checksum) != 0)
-        return machine_fail(error, "damaged or cut short: its checksum is wrong");
+        return fail_with(error, "damaged or cut short: its checksum is wrong");
     if (bytes_long(bytes + AT_VERSION) || bytes_long(bytes + AT_VERSION + 4) != FLASH_VERSION)
-        return machine_fail(error, "saved by a newer Aries; this one reads format %d", FLASH_VERSION);
+        return fail_with(error, "saved by a newer Aries; this one reads format %d", FLASH_VERSION);
     if (size != FILE_BYTES)
-        return machine_fail(error, "damaged: it has %zu bytes, not %d", size, FILE_BYTES);
+        return fail_with(error, "damaged: it has %zu bytes, not %d", size, FILE_BYTES);
     memcpy(flash, bytes + AT_CONTENTS, sizeof *flash);
     return true;
 }
 
-/* Copies to `settings` each one that differs between `before` and `after`. */
-static void copy_changed_settings(const bios_settings *before, const bios_settings *after, bios_settings *settings)
+void flash_copy_changed_settings(const bios_settings *before, const bios_settings *after, bios_settings *settings)
 {
     for (size_t setting = 0; setting < SETTINGS; setting++) {
         size_t at = setting * SETTING_BYTES;
@@ -69,10 +68,10 @@ static void copy_changed_settings(const bios_settings *before, const bios_settin
     }
 }
 
-void flash_replace(aries_machine *machine, const bios_flash *flash)
+void flash_replace(bios_context *context, const bios_flash *flash)
 {
-    copy_changed_settings(&machine->bios.flash.settings, &flash->settings, &machine->bios.settings);
-    machine->bios.flash = *flash;
+    flash_copy_changed_settings(&context->bios->flash.settings, &flash->settings, &context->bios->settings);
+    context->bios->flash = *flash;
 }
 
 static bool block_differs(const bios_flash *one, const bios_flash *other, size_t at)
@@ -88,21 +87,6 @@ bool flash_merge(const bios_flash *before, const bios_flash *after, bios_flash *
     for (size_t at = 0; at < FLASH_STORE_BYTES; at += MEDIA_BLOCK_BYTES)
         if (block_differs(before, after, at))
             memcpy(shared->store + at, after->store + at, MEDIA_BLOCK_BYTES);
-    copy_changed_settings(&before->settings, &after->settings, &shared->settings);
-    return true;
-}
-
-const uint8_t *aries_get_flash(aries_machine *machine, size_t *size)
-{
-    *size = flash_encode(&machine->bios.flash, machine->flash_file);
-    return machine->flash_file;
-}
-
-bool aries_set_flash(aries_machine *machine, const uint8_t *bytes, size_t size, aries_error *error)
-{
-    bios_settings before = machine->bios.flash.settings;
-    if (!flash_decode(bytes, size, &machine->bios.flash, error))
-        return false;
-    copy_changed_settings(&before, &machine->bios.flash.settings, &machine->bios.settings);
+    flash_copy_changed_settings(&before->settings, &after->settings, &shared->settings);
     return true;
 }

@@ -23,8 +23,11 @@ typedef struct {
 size_t flash_encode(const bios_flash *flash, uint8_t *file);
 bool flash_decode(const uint8_t *bytes, size_t size, bios_flash *flash, aries_error *error);
 
+/* Copies to `settings` each one that differs between `before` and `after`. */
+void flash_copy_changed_settings(const bios_settings *before, const bios_settings *after, bios_settings *settings);
+
 /* As aries_set_flash does. */
-void flash_replace(aries_machine *machine, const bios_flash *flash);
+void flash_replace(bios_context *context, const bios_flash *flash);
 
 /*
  * Makes in `shared` the changes that led from `before` to `after`. False, with nothing changed, if one of those blocks

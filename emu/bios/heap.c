@@ -30,7 +30,7 @@ static uint32_t take_from(bios_state *bios, bios_block area, uint64_t size, uint
 
 uint32_t heap_alloc(bios_call *call)
 {
-    bios_state *bios = &call->machine->bios;
+    bios_state *bios = call->context->bios;
     uint64_t size = round_up(call->arg[0], VECTOR_BYTES);
     uint64_t alignment = call->arg[1] ? call->arg[1] : VECTOR_BYTES;
     if (!size)
@@ -50,9 +50,9 @@ uint32_t heap_alloc(bios_call *call)
 /* All of SDRAM is in the heap already. */
 uint32_t heap_add(bios_call *call)
 {
-    bios_state *bios = &call->machine->bios;
+    bios_state *bios = call->context->bios;
     bios_block area = {call->arg[0], call->arg[1]};
-    if (!memory_external(&call->machine->chip, area.address, area.size))
+    if (!memory_external(call->context->chip, area.address, area.size))
         call_notice(call, "there is no RAM of %u bytes at $%08x", area.size, area.address);
     else if (bios->area_count == BIOS_ADDED_AREAS)
         call_notice(call, "%d areas have been added already", BIOS_ADDED_AREAS);
@@ -63,13 +63,13 @@ uint32_t heap_add(bios_call *call)
 
 uint32_t heap_reset(bios_call *call)
 {
-    call->machine->bios.block_count = call->machine->bios.area_count = 0;
+    call->context->bios->block_count = call->context->bios->area_count = 0;
     return 0;
 }
 
 uint32_t heap_free(bios_call *call)
 {
-    bios_state *bios = &call->machine->bios;
+    bios_state *bios = call->context->bios;
     for (uint32_t i = 0; i < bios->block_count; i++) {
         bios_block *block = &bios->blocks[i];
         if (block->address == call->arg[0]) {

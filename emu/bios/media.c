@@ -22,7 +22,7 @@ uint64_t media_load_cycles(uint64_t bytes)
 
 static bios_media *media_of(const bios_call *call)
 {
-    return &call->machine->bios.media;
+    return &call->context->bios->media;
 }
 
 /* A handle is its slot plus one. */
@@ -35,7 +35,7 @@ media_handle *media_handle_of(const bios_call *call)
 /* A development system's server gives its one file, whatever the name. */
 static bool find_file(bios_call *call, uint32_t device, char path[FILE_PATH_BYTES])
 {
-    const file_host *files = &call->machine->files;
+    const file_host *files = &call->context->files;
     if (call->arg[1] && !call_string(call, call->arg[1], path, FILE_PATH_BYTES))
         return false;
     if (!path[0] ||
@@ -75,7 +75,7 @@ static void begin_next(bios_call *call, uint64_t start)
 {
     bios_media *media = media_of(call);
     const media_request *next = &media->requests[0];
-    call_store(call, call->machine->layout.media_busy, media->request_count != 0);
+    call_store(call, call->context->layout.media_busy, media->request_count != 0);
     if (!media->request_count)
         return;
     bool is_there = media->handles[next->slot].device == MEDIA_FLASH ||
@@ -101,7 +101,7 @@ uint32_t media_close(bios_call *call)
         return BIOS_FAILURE;
     for (uint32_t index = media->request_count; index-- > 0;)
         if (&media->handles[media->requests[index].slot] == handle)
-            remove_request(call, index, chip_cycle(&call->machine->chip));
+            remove_request(call, index, chip_cycle(call->context->chip));
     *handle = (media_handle){0};
     media->head_handle = media->head_handle == call->arg[0] ? 0 : media->head_handle;
     return 0;
@@ -141,7 +141,7 @@ static uint32_t add_request(bios_call *call, bool is_write)
     if (!handle || (is_write && handle->device != MEDIA_FLASH) || media->request_count == MEDIA_REQUESTS ||
         (int32_t)call->arg[2] < 0 || (int32_t)call->arg[3] < 0)
         return BIOS_FAILURE;
-    if (handle->device != MEDIA_FLASH && !call->machine->bios.has_mini_bios)
+    if (handle->device != MEDIA_FLASH && !call->context->bios->has_mini_bios)
         call_notice(call, "the mini-BIOS has been shut down, so a player would not finish this read");
     media->requests[media->request_count++] = (media_request){
         .slot = call->arg[0] - 1,
@@ -153,7 +153,7 @@ static uint32_t add_request(bios_call *call, bool is_write)
         .is_write = is_write,
     };
     if (media->request_count == 1)
-        begin_next(call, chip_cycle(&call->machine->chip));
+        begin_next(call, chip_cycle(call->context->chip));
     return 0;
 }
 
@@ -172,7 +172,7 @@ static bool move_flash_block(bios_call *call, const media_request *request, uint
     uint8_t bytes[MEDIA_BLOCK_BYTES];
     if (block >= MEDIA_FLASH_BLOCKS)
         return false;
-    uint8_t *stored = call->machine->bios.flash.store + block * MEDIA_BLOCK_BYTES;
+    uint8_t *stored = call->context->bios->flash.store + block * MEDIA_BLOCK_BYTES;
     if (!request->is_write)
         return call_write(call, address, stored, MEDIA_BLOCK_BYTES);
     if (!call_read(call, address, bytes, sizeof bytes))
@@ -190,7 +190,7 @@ static bool read_disc_block(bios_call *call, const media_request *request, uint3
     if (media->tray_is_open)
         return false;
     int64_t size =
-        file_host_read(&call->machine->files, path, (uint64_t)block * MEDIA_BLOCK_BYTES, bytes, sizeof bytes);
+        file_host_read(&call->context->files, path, (uint64_t)block * MEDIA_BLOCK_BYTES, bytes, sizeof bytes);
     if (size <= 0)
         call_notice(call, "%s: %s", path, size ? strerror((int)-size) : "a read goes past its end, and gets zeros");
     media->head_handle = request->slot + 1;
@@ -213,7 +213,7 @@ uint32_t media_collect(bios_call *call)
 {
     bios_media *media = media_of(call);
     uint32_t *registers = call_core(call)->r;
-    while (media->request_count && media->due <= chip_cycle(&call->machine->chip) && !call->machine->faulted) {
+    while (media->request_count && media->due <= chip_cycle(call->context->chip) && !call->context->faulted) {
         bool has_failed = media->requests[0].done < media->requests[0].count && !move_block(call, &media->requests[0]);
         media_request request = media->requests[0];
         bool has_ended = has_failed || request.done >= request.count;

@@ -62,7 +62,7 @@ static uint32_t give_physical_place(bios_call *call, const media_handle *handle)
 static uint32_t count_blocks(const bios_call *call, const media_handle *handle)
 {
     int64_t size =
-        handle->device == MEDIA_FLASH ? FLASH_STORE_BYTES : file_host_size(&call->machine->files, handle->path);
+        handle->device == MEDIA_FLASH ? FLASH_STORE_BYTES : file_host_size(&call->context->files, handle->path);
     if (size < 0)
         return BIOS_FAILURE;
     uint32_t end = handle->end ? handle->end : (uint32_t)((size + MEDIA_BLOCK_BYTES - 1) / MEDIA_BLOCK_BYTES);

@@ -1,7 +1,8 @@
 #include "emu/bios/notices.h"
 
+#include "emu/bios/context.h"
+#include "emu/bios/guest_memory.h"
 #include "emu/chip/memory_map.h"
-#include "emu/machine/machine.h"
 
 #include <ctype.h>
 #include <stdarg.h>
@@ -29,17 +30,17 @@ static void make_printable(char *text)
             *text = '?';
 }
 
-static void write_notice(aries_machine *machine, const char *text)
+static void write_notice(bios_context *context, const char *text)
 {
     static const char enough[] = "there are more notices, which are not shown";
-    if (!machine->files.writer)
+    if (!context->files.writer)
         return;
-    machine->files.writer(machine->files.context, ARIES_NOTICE, text, strlen(text));
-    if (machine->notices.count == MOST_NOTICES)
-        machine->files.writer(machine->files.context, ARIES_NOTICE, enough, sizeof enough - 1);
+    context->files.writer(context->files.context, ARIES_NOTICE, text, strlen(text));
+    if (context->notices.count == MOST_NOTICES)
+        context->files.writer(context->files.context, ARIES_NOTICE, enough, sizeof enough - 1);
 }
 
-void notices_say(aries_machine *machine, const char *format, ...)
+void notices_say(bios_context *context, const char *format, ...)
 {
     char text[sizeof(aries_error)];
     va_list arguments;
@@ -47,11 +48,11 @@ void notices_say(aries_machine *machine, const char *format, ...)
     (void)vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     make_printable(text);
-    if (is_new(&machine->notices, XXH3_64bits(text, strlen(text))))
-        write_notice(machine, text);
+    if (is_new(&context->notices, XXH3_64bits(text, strlen(text))))
+        write_notice(context, text);
 }
 
-void notices_drain(aries_machine *machine)
+void notices_drain(bios_context *context)
 {
     static const struct {
         const char *before, *after;
@@ -71,47 +72,47 @@ void notices_drain(aries_machine *machine)
         [NOTICE_AUDIO_REGISTER] = {"used audio register", "which is not modelled", 4, true},
         [NOTICE_IO_REGISTER] = {"used miscellaneous IO register", "which is not modelled", 4, true},
     };
-    aries_chip *chip = &machine->chip;
+    aries_chip *chip = context->chip;
     for (const chip_notice *notice = chip->notices; notice < chip->notices + chip->notice_count; notice++) {
         uint64_t subject = (uint64_t)notice->kind << 32 | (wording[notice->kind].each_value ? notice->value : 0);
-        if (!is_new(&machine->notices, subject))
+        if (!is_new(&context->notices, subject))
             continue;
         aries_error text;
-        machine_fail(&text, "MPE %u %s $%0*x, %s", notice->mpe, wording[notice->kind].before,
-                     wording[notice->kind].digits, notice->value, wording[notice->kind].after);
-        write_notice(machine, text.message);
+        fail_with(&text, "MPE %u %s $%0*x, %s", notice->mpe, wording[notice->kind].before, wording[notice->kind].digits,
+                  notice->value, wording[notice->kind].after);
+        write_notice(context, text.message);
     }
     chip->notice_count = 0;
 }
 
 /* The mini-BIOS's addresses are its own MPE's alone, and only while it is there. */
-static const image_symbol *symbol_at(const aries_machine *machine, const mpe_core *core, uint32_t pc)
+static const image_symbol *symbol_at(const bios_context *context, const mpe_core *core, uint32_t pc)
 {
-    const image_symbol *symbol = machine->bios.is_chained ? NULL : image_symbol_at(&machine->program->image, pc);
+    const image_symbol *symbol = context->bios->is_chained ? NULL : image_symbol_at(&context->program->image, pc);
     bool is_local = memory_is_local(pc);
-    bool bios_is_there = is_local ? bios_has_mini_bios(&machine->bios, core->index) : machine->chip.has_traps;
-    const program_image *firmware = is_local ? bios_mini_image(machine, core->index) : &machine->firmware;
+    bool bios_is_there = is_local ? bios_has_mini_bios(context->bios, core->index) : context->chip->has_traps;
+    const program_image *firmware = is_local ? bios_mini_image(context, core->index) : &context->firmware;
     const image_symbol *of_bios = bios_is_there ? image_symbol_at(firmware, pc) : NULL;
     return of_bios ? of_bios : symbol;
 }
 
-static void describe_place(const aries_machine *machine, const mpe_core *core, uint32_t pc, aries_error *text)
+static void describe_place(const bios_context *context, const mpe_core *core, uint32_t pc, aries_error *text)
 {
-    const image_symbol *symbol = symbol_at(machine, core, pc);
+    const image_symbol *symbol = symbol_at(context, core, pc);
     if (!symbol)
-        machine_fail(text, "$%08x", pc);
+        fail_with(text, "$%08x", pc);
     else if (symbol->value == pc)
-        machine_fail(text, "$%08x (%.*s)", pc, MOST_SYMBOL_CHARACTERS, symbol->name);
+        fail_with(text, "$%08x (%.*s)", pc, MOST_SYMBOL_CHARACTERS, symbol->name);
     else
-        machine_fail(text, "$%08x (%.*s+$%x)", pc, MOST_SYMBOL_CHARACTERS, symbol->name, pc - symbol->value);
+        fail_with(text, "$%08x (%.*s+$%x)", pc, MOST_SYMBOL_CHARACTERS, symbol->name, pc - symbol->value);
     make_printable(text->message);
 }
 
-static void describe_packet(const aries_machine *machine, const mpe_core *core, uint32_t pc, char *text, size_t size)
+static void describe_packet(const bios_context *context, const mpe_core *core, uint32_t pc, char *text, size_t size)
 {
     uint8_t bytes[ISA_MAX_PACKET_BYTES];
     size_t known = 0;
-    while (known < sizeof bytes && aries_peek(machine, core->index, pc + (uint32_t)known, bytes + known, 2))
+    while (known < sizeof bytes && guest_read(context->chip, core->index, pc + (uint32_t)known, bytes + known, 2) == 2)
         known += 2;
     isa_packet packet;
     char printed[256];
@@ -122,16 +123,16 @@ static void describe_packet(const aries_machine *machine, const mpe_core *core, 
     (void)snprintf(text, size, " { %s }", printed);
 }
 
-void notices_describe_call(const aries_machine *machine, const mpe_core *core, const char *name, const char *cause,
+void notices_describe_call(const bios_context *context, const mpe_core *core, const char *name, const char *cause,
                            aries_error *text)
 {
     aries_error place;
-    describe_place(machine, core, core->r[ISA_RZ], &place);
-    machine_fail(text, "MPE %u faulted in %s, called from before %s: %s", core->index, name, place.message, cause);
+    describe_place(context, core, core->r[ISA_RZ], &place);
+    fail_with(text, "MPE %u faulted in %s, called from before %s: %s", core->index, name, place.message, cause);
     make_printable(text->message);
 }
 
-void notices_describe_fault(const aries_machine *machine, const mpe_core *core, const char *within, aries_error *text)
+void notices_describe_fault(const bios_context *context, const mpe_core *core, const char *within, aries_error *text)
 {
     static const struct {
         const char *before, *after;
@@ -155,26 +156,26 @@ void notices_describe_fault(const aries_machine *machine, const mpe_core *core, 
     const mpe_fault *fault = &core->fault;
     const char *after = wording[fault->cause].after;
     if (fault->cause == FAULT_FETCH && core->tag_bytes &&
-        memory_is_empty_bios((aries_chip *)&machine->chip, fault->address))
+        memory_is_empty_bios((aries_chip *)context->chip, fault->address))
         after = ", in the BIOS's memory, where only a particular console's firmware has code";
     aries_error place;
     char packet[300];
-    describe_place(machine, core, fault->packet, &place);
-    describe_packet(machine, core, fault->packet, packet, sizeof packet);
+    describe_place(context, core, fault->packet, &place);
+    describe_packet(context, core, fault->packet, packet, sizeof packet);
     if (within)
-        machine_fail(text, "MPE %u faulted in %s, called to return to %s: %s $%08x%s", core->index, within,
-                     place.message, wording[fault->cause].before, fault->address, after);
+        fail_with(text, "MPE %u faulted in %s, called to return to %s: %s $%08x%s", core->index, within, place.message,
+                  wording[fault->cause].before, fault->address, after);
     else
-        machine_fail(text, "MPE %u faulted at %s%s: %s $%08x%s", core->index, place.message, packet,
-                     wording[fault->cause].before, fault->address, after);
+        fail_with(text, "MPE %u faulted at %s%s: %s $%08x%s", core->index, place.message, packet,
+                  wording[fault->cause].before, fault->address, after);
 }
 
-void notices_describe_watchdog(const aries_machine *machine, aries_error *text)
+void notices_describe_watchdog(const bios_context *context, aries_error *text)
 {
-    const chip_watchdog *watchdog = &machine->chip.watchdog;
-    const mpe_core *core = &machine->chip.cores[watchdog->keeper];
+    const chip_watchdog *watchdog = &context->chip->watchdog;
+    const mpe_core *core = &context->chip->cores[watchdog->keeper];
     aries_error place;
-    describe_place(machine, core, core->execute.pc, &place);
-    machine_fail(text, "MPE %u let the watchdog's %u cycles run out, which resets a player; it was at %s", core->index,
-                 watchdog->interval, place.message);
+    describe_place(context, core, core->execute.pc, &place);
+    fail_with(text, "MPE %u let the watchdog's %u cycles run out, which resets a player; it was at %s", core->index,
+              watchdog->interval, place.message);
 }

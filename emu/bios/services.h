@@ -3,7 +3,7 @@
 #define EMU_BIOS_SERVICES_H
 
 #include "emu/bios/call.h"
-#include "emu/machine/machine.h"
+#include "emu/bios/context.h"
 
 #define BIOS_FAILURE UINT32_MAX
 
@@ -12,7 +12,7 @@
 
 static inline mpe_core *call_core(const bios_call *call)
 {
-    return &call->machine->chip.cores[call->mpe];
+    return &call->context->chip->cores[call->mpe];
 }
 
 /* Of a call that came straight from a jump table, whose entries trap and return in one packet. */

@@ -53,19 +53,19 @@ static const uint8_t *value_of(const bios_call *call, const bios_settings *setti
 {
     if (settings->is_set[setting])
         return settings->values + setting * SETTING_BYTES;
-    return call->machine->chip.pal ? defaults[setting].pal : defaults[setting].ntsc;
+    return call->context->chip->pal ? defaults[setting].pal : defaults[setting].ntsc;
 }
 
 static void set_value(const bios_call *call, uint32_t setting, const uint8_t value[SETTING_BYTES])
 {
-    bios_settings *settings = &call->machine->bios.settings;
+    bios_settings *settings = &call->context->bios->settings;
     settings->is_set[setting] = true;
     memcpy(settings->values + setting * SETTING_BYTES, value, SETTING_BYTES);
 }
 
 uint32_t settings_get(bios_call *call)
 {
-    const bios_state *bios = &call->machine->bios;
+    const bios_state *bios = call->context->bios;
     uint32_t setting = call->arg[0];
     if (setting >= SETTINGS)
         return GUEST_EINVAL;
@@ -99,25 +99,25 @@ uint32_t settings_get_length(bios_call *call)
 
 uint32_t settings_load(bios_call *call)
 {
-    call->machine->bios.settings = call->machine->bios.flash.settings;
+    call->context->bios->settings = call->context->bios->flash.settings;
     return 0;
 }
 
 uint32_t settings_load_defaults(bios_call *call)
 {
-    call->machine->bios.settings = (bios_settings){0};
+    call->context->bios->settings = (bios_settings){0};
     return 0;
 }
 
 uint32_t settings_store(bios_call *call)
 {
-    call->machine->bios.flash.settings = call->machine->bios.settings;
+    call->context->bios->flash.settings = call->context->bios->settings;
     return 0;
 }
 
 uint32_t settings_get_parental_level(bios_call *call)
 {
-    return *value_of(call, &call->machine->bios.settings, PARENTAL_LEVEL);
+    return *value_of(call, &call->context->bios->settings, PARENTAL_LEVEL);
 }
 
 uint32_t settings_set_parental_level(bios_call *call)

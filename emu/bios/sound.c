@@ -10,12 +10,12 @@ enum { RATE_BITS = sizeof rates / sizeof *rates };
 
 static audio_output *audio_of(const bios_call *call)
 {
-    return &call->machine->chip.audio;
+    return &call->context->chip->audio;
 }
 
 static uint32_t write_register(const bios_call *call, uint32_t address, uint32_t value)
 {
-    chip_write_audio(&call->machine->chip, address, value);
+    chip_write_audio(call->context->chip, address, value);
     return 0;
 }
 

@@ -6,7 +6,7 @@ enum { SOURCES = 32, COMM_HANDLERS = 16 };
 /* A handler's own address is the value that removes it again. */
 static uint32_t toggle_comm_handler(bios_call *call, uint32_t handler)
 {
-    uint32_t list = call->machine->layout.comm_handlers;
+    uint32_t list = call->context->layout.comm_handlers;
     uint32_t kept = 0;
     bool removed = false;
     for (uint32_t i = 0; i < COMM_HANDLERS; i++) {
@@ -29,7 +29,7 @@ static uint32_t toggle_comm_handler(bios_call *call, uint32_t handler)
 
 uint32_t vectors_get(bios_call *call)
 {
-    return call->arg[0] < SOURCES ? call_load(call, call->machine->layout.vectors + 4 * call->arg[0]) : 0;
+    return call->arg[0] < SOURCES ? call_load(call, call->context->layout.vectors + 4 * call->arg[0]) : 0;
 }
 
 uint32_t vectors_set(bios_call *call)
@@ -44,7 +44,7 @@ uint32_t vectors_set(bios_call *call)
     mpe_core *core = call_core(call);
     uint32_t bit = 1U << source & ~BIOS_INTERRUPTS;
     uint32_t old = vectors_get(call);
-    call_store(call, call->machine->layout.vectors + 4 * source, routine);
+    call_store(call, call->context->layout.vectors + 4 * source, routine);
     if (routine && !old) /* sources latch while they are disabled */
         core->intsrc &= ~bit;
     core->inten1 = routine ? core->inten1 | bit : core->inten1 & ~bit;

@@ -53,13 +53,6 @@ typedef struct {
     uint32_t address, size;
 } chip_written;
 
-/* What is chosen before power-on. */
-typedef struct {
-    aries_chip_model model;
-    bool double_speed, pal;
-    chip_timing timing;
-} chip_options;
-
 typedef struct {
     uint64_t now;     /* ticks of 108 MHz */
     uint64_t horizon; /* the tick up to which cores can run with nothing else happening; 0 to look again */
@@ -85,15 +78,6 @@ typedef struct {
     uint8_t sdram[SDRAM_BYTES];
     uint8_t system_ram[SYSTEM_RAM_BYTES];
 } aries_chip;
-
-chip_options chip_default_options(void);
-void chip_power_on(aries_chip *chip, const chip_options *options);
-
-/* The same, where SDRAM and system RAM are known to be zeros, so that the host need not touch their pages. */
-void chip_power_on_blank(aries_chip *chip, const chip_options *options);
-
-/* Like a power-on, but time, the counters and the pads go on. */
-void chip_restart(aries_chip *chip, const chip_options *options);
 
 static inline uint64_t chip_cycle(const aries_chip *chip)
 {
@@ -132,9 +116,6 @@ void chip_interrupt(aries_chip *chip, mpe_interrupt source);
 
 /* Writes a register of the audio controller, which may interrupt. False if the register is not modelled. */
 bool chip_write_audio(aries_chip *chip, uint32_t address, uint32_t value);
-
-/* Resets one core, and the errors that its DMA has flagged. */
-void chip_reset_core(aries_chip *chip, mpe_core *core);
 
 /* Clears mpeGo. The packet in the execute stage completes. */
 void chip_halt_core(aries_chip *chip, mpe_core *core);

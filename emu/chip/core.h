@@ -196,18 +196,6 @@ typedef struct {
     uint8_t iram[MPE_MOST_RAM + 64];
 } mpe_core;
 
-/* Power-on: empty memories, and no history. */
-void mpe_power_on(mpe_core *core, unsigned index, aries_chip_model model);
-
-/* The reset that mpectl can ask for, which leaves memories and counters alone. */
-void mpe_reset(mpe_core *core);
-
-/* Sets the flags at once, outside any cycle. */
-void mpe_set_cc(mpe_core *core, uint32_t cc);
-
-/* Empties the pipeline, so that the core will start at `pc`. */
-void mpe_set_pc(mpe_core *core, uint32_t pc);
-
 static inline bool mpe_is_running(const mpe_core *core)
 {
     return core->mpectl & MPECTL_GO;

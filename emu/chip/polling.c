@@ -1,6 +1,6 @@
 #include "emu/chip/polling.h"
 
-#include "emu/mpe/evaluate.h"
+#include "emu/chip/evaluate.h"
 
 static uint64_t stepped_by(const isa_instruction *instruction)
 {

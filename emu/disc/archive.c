@@ -39,10 +39,10 @@ typedef struct {
     const volume_entry *entry;
 } spooled_source;
 
-static bool read_through(archive_reader *reader, archive_member *member, isa_error *error)
+static bool read_through(archive_reader *reader, archive_member *member, aries_error *error)
 {
     if (reader->walk.is_disputed)
-        return isa_fail(error, "corrupt: the archive gives two different CRCs or sizes for it");
+        return fail_with(error, "corrupt: the archive gives two different CRCs or sizes for it");
     member->spool_offset = reader->spool->size;
     uint64_t total = 0;
     for (ssize_t count; (count = archive_walk_read(&reader->walk, reader->chunk, CHUNK_BYTES, error)) != 0;) {
@@ -54,7 +54,7 @@ static bool read_through(archive_reader *reader, archive_member *member, isa_err
         if (member->storage == STORED_OTHERWISE && !spool_append(reader->spool, reader->chunk, (size_t)count, error))
             return false;
     }
-    return total == member->size || isa_fail(error, "corrupt: it is not of the size that the archive gives");
+    return total == member->size || fail_with(error, "corrupt: it is not of the size that the archive gives");
 }
 
 static bool is_worth_passing_through(const archive_reader *reader, const archive_member *member)
@@ -65,7 +65,7 @@ static bool is_worth_passing_through(const archive_reader *reader, const archive
 }
 
 /* Goes one file on. Fails if the walk cannot get to that file. */
-static bool step_towards(archive_reader *reader, const archive_member *wanted, isa_error *error)
+static bool step_towards(archive_reader *reader, const archive_member *wanted, aries_error *error)
 {
     archive_walk *walk = &reader->walk;
     if (walk->is_stuck || reader->members + walk->header_count > wanted) {
@@ -73,12 +73,12 @@ static bool step_towards(archive_reader *reader, const archive_member *wanted, i
         archive_walk_end(walk);
     }
     if (reader->restarts_after_damage > MOST_RESTARTS_AFTER_DAMAGE)
-        return isa_fail(error, "corrupt: too many of the archive's files cannot be unpacked");
+        return fail_with(error, "corrupt: too many of the archive's files cannot be unpacked");
     struct archive_entry *header = NULL;
     if ((!walk->archive && !archive_walk_start(walk, error)) || !archive_walk_next(walk, &header, error))
         return false;
     if (!header)
-        return isa_fail(error, "the archive has changed");
+        return fail_with(error, "the archive has changed");
     archive_member *member = &reader->members[walk->header_count - 1];
     if (member != wanted && !is_worth_passing_through(reader, member))
         return true;
@@ -87,23 +87,23 @@ static bool step_towards(archive_reader *reader, const archive_member *wanted, i
     return member->is_verified || member->damage;
 }
 
-static bool verify_entry(disc_volume *volume, const volume_entry *entry, isa_error *error)
+static bool verify_entry(disc_volume *volume, const volume_entry *entry, aries_error *error)
 {
     archive_reader *reader = volume->reader;
     archive_member *member = &reader->members[entry->number];
     if (member->storage == STORED_OTHERWISE && reader->spooled_bytes > source_most_unpacked(volume->source->size))
-        return isa_fail(error,
-                        "too large: the limit on what is unpacked of this kind of archive is %d GB, and %d times its "
-                        "packed size; unpack it first",
-                        SOURCE_FREE_GIGABYTES, SOURCE_MOST_GROWTH);
-    isa_error cause;
+        return fail_with(error,
+                         "too large: the limit on what is unpacked of this kind of archive is %d GB, and %d times its "
+                         "packed size; unpack it first",
+                         SOURCE_FREE_GIGABYTES, SOURCE_MOST_GROWTH);
+    aries_error cause;
     while (!member->is_verified && !member->damage)
         if (!step_towards(reader, member, &cause))
-            return isa_fail(error, "%s", cause.message);
-    return member->is_verified || isa_fail(error, "%s", member->damage);
+            return fail_with(error, "%s", cause.message);
+    return member->is_verified || fail_with(error, "%s", member->damage);
 }
 
-static bool read_spooled(byte_source *head, uint64_t offset, uint8_t *bytes, size_t size, isa_error *error)
+static bool read_spooled(byte_source *head, uint64_t offset, uint8_t *bytes, size_t size, aries_error *error)
 {
     const spooled_source *source = (spooled_source *)head;
     const archive_reader *reader = source->volume->reader;
@@ -111,12 +111,12 @@ static bool read_spooled(byte_source *head, uint64_t offset, uint8_t *bytes, siz
            source_read(reader->spool, reader->members[source->entry->number].spool_offset + offset, bytes, size, error);
 }
 
-static byte_source *open_entry(disc_volume *volume, const volume_entry *entry, isa_error *error)
+static byte_source *open_entry(disc_volume *volume, const volume_entry *entry, aries_error *error)
 {
     switch (entry->storage) {
     case STORED_PLAIN: return source_of_part(volume->source, entry->offset, entry->size, error);
     case STORED_DEFLATED: return source_of_deflated(volume->source, entry->offset, entry->size, error);
-    case STORED_ENCRYPTED: isa_fail(error, VOLUME_NEEDS_PASSWORD); return NULL;
+    case STORED_ENCRYPTED: fail_with(error, VOLUME_NEEDS_PASSWORD); return NULL;
     default: break;
     }
     spooled_source *source =
@@ -138,7 +138,7 @@ static volume_storage storage_of(const archive_walk *walk, struct archive_entry 
 }
 
 /* Symbolic links and devices are left out. Just after a header, libarchive stands at the contents. */
-static bool add_entries(disc_volume *volume, archive_walk *walk, isa_error *error)
+static bool add_entries(disc_volume *volume, archive_walk *walk, aries_error *error)
 {
     archive_reader *reader = volume->reader;
     for (struct archive_entry *header; archive_walk_next(walk, &header, error);) {
@@ -167,11 +167,11 @@ static void free_reader(void *context)
     free(reader);
 }
 
-bool volume_list_archive(disc_volume *volume, isa_error *error)
+bool volume_list_archive(disc_volume *volume, aries_error *error)
 {
     archive_reader *reader = volume->reader = calloc(1, sizeof *reader);
     if (!reader)
-        return isa_fail(error, "out of memory");
+        return fail_with(error, "out of memory");
     volume->free_reader = free_reader;
     volume->open = open_entry;
     volume->verify = verify_entry;

@@ -46,27 +46,27 @@ static const char *complaint_of(const archive_walk *walk)
 }
 
 /* libarchive tells the kinds of failure apart only in words. */
-static bool fail_in_libarchive(archive_walk *walk, la_ssize_t status, isa_error *error)
+static bool fail_in_libarchive(archive_walk *walk, la_ssize_t status, aries_error *error)
 {
     const char *complaint = complaint_of(walk);
     int length = (int)strcspn(complaint, "\n");
     walk->is_stuck = status == ARCHIVE_FATAL;
     if (walk->cause.message[0])
-        return isa_fail(error, "%s", walk->cause.message);
+        return fail_with(error, "%s", walk->cause.message);
     if (strstr(complaint, "header is encrypted"))
-        return isa_fail(error, VOLUME_NEEDS_PASSWORD);
+        return fail_with(error, VOLUME_NEEDS_PASSWORD);
     if (strstr(complaint, "upported") || strstr(complaint, "Unknown codec"))
-        return isa_fail(error, "compressed by a method that Aries cannot unpack (%.*s): unpack the archive first",
-                        length, complaint);
-    return isa_fail(error, "corrupt: the %s cannot be read at offset %lld: %.*s", identify_name(walk->volume->kind),
-                    (long long)archive_filter_bytes(walk->archive, 0), length, complaint);
+        return fail_with(error, "compressed by a method that Aries cannot unpack (%.*s): unpack the archive first",
+                         length, complaint);
+    return fail_with(error, "corrupt: the %s cannot be read at offset %lld: %.*s", identify_name(walk->volume->kind),
+                     (long long)archive_filter_bytes(walk->archive, 0), length, complaint);
 }
 
-bool archive_walk_start(archive_walk *walk, isa_error *error)
+bool archive_walk_start(archive_walk *walk, aries_error *error)
 {
     walk->archive = archive_read_new();
     if (!walk->archive)
-        return isa_fail(error, "out of memory");
+        return fail_with(error, "out of memory");
     bool is_zip = walk->volume->kind == KIND_ZIP;
     (is_zip ? archive_read_support_format_zip_seekable : archive_read_support_format_7zip)(walk->archive);
     archive_read_set_seek_callback(walk->archive, seek);
@@ -74,8 +74,8 @@ bool archive_walk_start(archive_walk *walk, isa_error *error)
         return true;
     if (walk->cause.message[0] || !is_zip)
         return fail_in_libarchive(walk, ARCHIVE_FATAL, error);
-    return isa_fail(error, "truncated: the ZIP archive has no directory at its end, at offset %llu",
-                    (unsigned long long)walk->volume->source->size);
+    return fail_with(error, "truncated: the ZIP archive has no directory at its end, at offset %llu",
+                     (unsigned long long)walk->volume->source->size);
 }
 
 void archive_walk_end(archive_walk *walk)
@@ -84,7 +84,7 @@ void archive_walk_end(archive_walk *walk)
     *walk = (archive_walk){.volume = walk->volume, .is_listing = walk->is_listing};
 }
 
-bool archive_walk_next(archive_walk *walk, struct archive_entry **header, isa_error *error)
+bool archive_walk_next(archive_walk *walk, struct archive_entry **header, aries_error *error)
 {
     int status = archive_read_next_header(walk->archive, header);
     walk->held_bytes = 0;
@@ -95,7 +95,7 @@ bool archive_walk_next(archive_walk *walk, struct archive_entry **header, isa_er
     return status >= ARCHIVE_WARN || fail_in_libarchive(walk, ARCHIVE_FATAL, error);
 }
 
-ssize_t archive_walk_read(archive_walk *walk, uint8_t *bytes, size_t size, isa_error *error)
+ssize_t archive_walk_read(archive_walk *walk, uint8_t *bytes, size_t size, aries_error *error)
 {
     la_ssize_t count = archive_read_data(walk->archive, bytes, size);
     return count >= 0 || fail_in_libarchive(walk, count, error) ? count : -1;

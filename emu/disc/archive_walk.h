@@ -21,19 +21,19 @@ typedef struct {
 
     uint64_t position;
     size_t held_bytes; /* read since the last header */
-    isa_error cause;   /* of a failure to read the source, or empty */
+    aries_error cause; /* of a failure to read the source, or empty */
     uint8_t buffer[ARCHIVE_WALK_BUFFER_BYTES];
 } archive_walk;
 
-bool archive_walk_start(archive_walk *walk, isa_error *error);
+bool archive_walk_start(archive_walk *walk, aries_error *error);
 
 /* Call it after a failure too. The walk may then start again. */
 void archive_walk_end(archive_walk *walk);
 
 /* Sets `header` to NULL after the last. */
-bool archive_walk_next(archive_walk *walk, struct archive_entry **header, isa_error *error);
+bool archive_walk_next(archive_walk *walk, struct archive_entry **header, aries_error *error);
 
 /* Reads on in the last header's file. Returns 0 at its end, or -1, as it does for a wrong checksum. */
-ssize_t archive_walk_read(archive_walk *walk, uint8_t *bytes, size_t size, isa_error *error);
+ssize_t archive_walk_read(archive_walk *walk, uint8_t *bytes, size_t size, aries_error *error);
 
 #endif

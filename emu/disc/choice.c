@@ -84,7 +84,7 @@ static file_rank rank_by_contents(disc_volume *volume, const volume_entry *entry
         return RANK_NONE;
     bool is_verified = *verified_bytes + entry->size <= MOST_VERIFIED_BYTES;
     *verified_bytes += is_verified ? entry->size : 0;
-    isa_error cause;
+    aries_error cause;
     file_kind kind = KIND_OTHER;
     byte_source *source = volume->open(volume, entry, &cause);
     bool is_read =
@@ -129,12 +129,12 @@ void choice_append(char *text, size_t room, const char *more)
 
 /* The message leaves room for the volume's name to be put before it. */
 static void offer(const disc_volume *volume, const file_standing *standings, file_rank best, size_t count,
-                  const char *name, isa_error *error)
+                  const char *name, aries_error *error)
 {
     char *text = error->message;
     size_t room = sizeof error->message - LAST_LINE_BYTES - strnlen(name, LONGEST_SHOWN_NAME);
-    isa_fail(error, "it holds %zu %s; choose one by giving its path:", count,
-             best == RANK_ARCHIVE ? "archives" : "programs");
+    fail_with(error, "it holds %zu %s; choose one by giving its path:", count,
+              best == RANK_ARCHIVE ? "archives" : "programs");
     for (size_t i = 0; i < volume->count; i++) {
         if (standings[i].rank != best)
             continue;
@@ -151,11 +151,11 @@ static void offer(const disc_volume *volume, const file_standing *standings, fil
     }
 }
 
-const volume_entry *choice_make(disc_volume *volume, const char *prefix, const char *name, isa_error *error)
+const volume_entry *choice_make(disc_volume *volume, const char *prefix, const char *name, aries_error *error)
 {
     file_standing *standings = calloc(volume->count + 1, sizeof *standings);
     if (!standings) {
-        isa_fail(error, "out of memory");
+        fail_with(error, "out of memory");
         return NULL;
     }
     file_rank best = rank_all(volume, prefix, standings);
@@ -165,8 +165,8 @@ const volume_entry *choice_make(disc_volume *volume, const char *prefix, const c
         if (standings[i].rank == best && count++ == 0)
             chosen = &volume->entries[i];
     if (!chosen) {
-        isa_fail(error, "no NUON program in this %s: it has no nuon.run, NUON.CD, COFF or ELF file, or disc image",
-                 identify_name(*prefix ? KIND_FOLDER : volume->kind));
+        fail_with(error, "no NUON program in this %s: it has no nuon.run, NUON.CD, COFF or ELF file, or disc image",
+                  identify_name(*prefix ? KIND_FOLDER : volume->kind));
     } else if (count > 1 && best != RANK_UNREADABLE) { /* opening an unreadable one gives the cause */
         offer(volume, standings, best, count, name, error);
         chosen = NULL;

@@ -8,7 +8,7 @@
  * Looks under `prefix`, which is empty or ends in a slash. Returns NULL unless there is just one. The error then lists
  * them as paths that go on from `name`, which is what the user calls the volume.
  */
-const volume_entry *choice_make(disc_volume *volume, const char *prefix, const char *name, isa_error *error);
+const volume_entry *choice_make(disc_volume *volume, const char *prefix, const char *name, aries_error *error);
 
 /* Writes the folder that stands for NUON when that file runs. It is empty or ends in a slash. */
 void choice_files_folder(const disc_volume *volume, const volume_entry *program, char folder[VOLUME_PATH_BYTES]);

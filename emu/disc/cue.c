@@ -30,13 +30,13 @@ typedef struct {
 } cue_sheet;
 
 /* As much as a sheet may be. The caller frees the text. */
-static char *read_text(byte_source *source, isa_error *error)
+static char *read_text(byte_source *source, aries_error *error)
 {
     size_t size = source_bytes_at(source, 0, CUE_MOST_BYTES);
     size_t room = 2 * size;
     char *text = calloc(room + size + sizeof "\xff\xfe", 1);
     if (!text) {
-        isa_fail(error, "out of memory");
+        fail_with(error, "out of memory");
         return NULL;
     }
     char *bytes = text + room;
@@ -98,7 +98,7 @@ static bool reads_as_sheet(char *text)
     return false;
 }
 
-bool cue_is_sheet(byte_source *source, bool *is_sheet, isa_error *error)
+bool cue_is_sheet(byte_source *source, bool *is_sheet, aries_error *error)
 {
     char *text = read_text(source, error);
     if (!text)
@@ -177,7 +177,7 @@ static bool parse_index(cue_sheet *sheet, char *operands)
     return true;
 }
 
-static bool parse(cue_sheet *sheet, char *text, isa_error *error)
+static bool parse(cue_sheet *sheet, char *text, aries_error *error)
 {
     static const struct {
         const char *keyword, *example;
@@ -195,7 +195,7 @@ static bool parse(cue_sheet *sheet, char *text, isa_error *error)
         for (size_t i = 0; i < sizeof statements / sizeof *statements; i++) {
             char *operands = after_keyword(line, statements[i].keyword);
             if (operands && !statements[i].parse(sheet, operands))
-                return isa_fail(error, "line %d of the cue sheet should be like %s", number, statements[i].example);
+                return fail_with(error, "line %d of the cue sheet should be like %s", number, statements[i].example);
         }
     }
     return true;
@@ -215,7 +215,7 @@ typedef struct {
 } sheet_folder;
 
 /* Sheets keep the folder that they were made in, and the old name of an image that was renamed along with them. */
-static byte_source *open_file(const cue_sheet *sheet, const char *file, const sheet_folder *folder, isa_error *error)
+static byte_source *open_file(const cue_sheet *sheet, const char *file, const sheet_folder *folder, aries_error *error)
 {
     const char *own = last_name(folder->name);
     const char *own_extension = strrchr(own, '.');
@@ -233,12 +233,12 @@ static byte_source *open_file(const cue_sheet *sheet, const char *file, const sh
             return source;
     }
     if (!error->message[0])
-        isa_fail(error, "there is no such file in the sheet's folder");
+        fail_with(error, "there is no such file in the sheet's folder");
     return NULL;
 }
 
 /* Takes over the file. Leaves the error empty if the track only lacks a file system. */
-static byte_source *image_in(byte_source *file, const cue_track *track, isa_error *error)
+static byte_source *image_in(byte_source *file, const cue_track *track, aries_error *error)
 {
     uint64_t end = track->end < file->size ? track->end : file->size;
     byte_source *part = source_of_part(file, track->start, end > track->start ? end - track->start : 1, error);
@@ -254,31 +254,31 @@ static byte_source *image_in(byte_source *file, const cue_track *track, isa_erro
     return NULL;
 }
 
-static byte_source *find_image(const cue_sheet *sheet, const sheet_folder *folder, isa_error *error)
+static byte_source *find_image(const cue_sheet *sheet, const sheet_folder *folder, aries_error *error)
 {
-    isa_fail(error, "the cue sheet lists no data track, so its disc image holds no NUON program");
+    fail_with(error, "the cue sheet lists no data track, so its disc image holds no NUON program");
     for (size_t i = sheet->track_count; i-- > 0;) {
         const cue_track *track = &sheet->tracks[i];
         if (!track->is_data)
             continue;
-        isa_error cause;
+        aries_error cause;
         byte_source *file = open_file(sheet, track->file, folder, &cause);
         byte_source *image = file ? image_in(file, track, &cause) : NULL;
         if (image)
             return image;
-        isa_fail(error, "the cue sheet's disc image %s: %s", track->file,
-                 cause.message[0] ? cause.message : "its data track " IDENTIFY_NO_FILE_SYSTEM);
+        fail_with(error, "the cue sheet's disc image %s: %s", track->file,
+                  cause.message[0] ? cause.message : "its data track " IDENTIFY_NO_FILE_SYSTEM);
         if (cause.message[0])
             break;
     }
     return NULL;
 }
 
-byte_source *cue_open_track(byte_source *sheet, const char *name, cue_opener *open, void *context, isa_error *error)
+byte_source *cue_open_track(byte_source *sheet, const char *name, cue_opener *open, void *context, aries_error *error)
 {
     cue_sheet parsed = {0};
     bool is_small = sheet->size <= CUE_MOST_BYTES ||
-                    isa_fail(error, "too large: the limit on a cue sheet is %d KB", CUE_MOST_BYTES >> 10);
+                    fail_with(error, "too large: the limit on a cue sheet is %d KB", CUE_MOST_BYTES >> 10);
     char *text = is_small ? read_text(sheet, error) : NULL;
     source_free(sheet);
     byte_source *image =

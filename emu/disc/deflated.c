@@ -85,19 +85,19 @@ static cursor **cursor_for(deflated_source *source, uint64_t block)
     return oldest;
 }
 
-static bool count_block(deflated_source *source, const cursor *place, isa_error *error)
+static bool count_block(deflated_source *source, const cursor *place, aries_error *error)
 {
     source->unpacked += BLOCK_BYTES;
     if (place->input - source->start > source->reached)
         source->reached = place->input - source->start;
     return !source->head.is_searched || source->unpacked <= source_most_unpacked(source->reached) ||
-           isa_fail(error,
-                    "too far into a deflated file: the limit on what is unpacked to find a program is %d GB, and %d "
-                    "times its packed size; unpack the archive first",
-                    SOURCE_FREE_GIGABYTES, SOURCE_MOST_GROWTH);
+           fail_with(error,
+                     "too far into a deflated file: the limit on what is unpacked to find a program is %d GB, and %d "
+                     "times its packed size; unpack the archive first",
+                     SOURCE_FREE_GIGABYTES, SOURCE_MOST_GROWTH);
 }
 
-static bool unpack_next(deflated_source *source, cursor *place, uint8_t *bytes, isa_error *error)
+static bool unpack_next(deflated_source *source, cursor *place, uint8_t *bytes, aries_error *error)
 {
     cursor **mark = &source->marks[place->block / source->blocks_a_mark];
     if (place->block % source->blocks_a_mark == 0 && place->block > 0 && !*mark)
@@ -116,18 +116,18 @@ static bool unpack_next(deflated_source *source, cursor *place, uint8_t *bytes, 
         stream->next_in = NULL;
         place->input += count - stream->avail_in;
         if (status != Z_OK && (status != Z_STREAM_END || stream->avail_out > 0))
-            return isa_fail(error, "corrupt: the deflated data at offset %" PRIu64 " cannot be unpacked: %s",
-                            place->input, stream->msg ? stream->msg : "it ends too soon");
+            return fail_with(error, "corrupt: the deflated data at offset %" PRIu64 " cannot be unpacked: %s",
+                             place->input, stream->msg ? stream->msg : "it ends too soon");
     }
     place->block++;
     return true;
 }
 
-static bool unpack(deflated_source *source, uint64_t block, uint8_t *bytes, isa_error *error)
+static bool unpack(deflated_source *source, uint64_t block, uint8_t *bytes, aries_error *error)
 {
     cursor **slot = cursor_for(source, block);
     if (!*slot || !bytes)
-        return isa_fail(error, "out of memory");
+        return fail_with(error, "out of memory");
     (*slot)->used = ++source->clock;
     while ((*slot)->block <= block) {
         if (!count_block(source, *slot, error) || !unpack_next(source, *slot, bytes, error)) {
@@ -139,7 +139,7 @@ static bool unpack(deflated_source *source, uint64_t block, uint8_t *bytes, isa_
     return true;
 }
 
-static const uint8_t *bytes_of(deflated_source *source, uint64_t block, isa_error *error)
+static const uint8_t *bytes_of(deflated_source *source, uint64_t block, aries_error *error)
 {
     kept_block *oldest = source->kept;
     for (kept_block *kept = source->kept; kept < source->kept + KEPT_BLOCKS; kept++) {
@@ -157,7 +157,7 @@ static const uint8_t *bytes_of(deflated_source *source, uint64_t block, isa_erro
     return oldest->bytes;
 }
 
-static bool read_deflated(byte_source *source, uint64_t offset, uint8_t *bytes, size_t size, isa_error *error)
+static bool read_deflated(byte_source *source, uint64_t offset, uint8_t *bytes, size_t size, aries_error *error)
 {
     for (size_t done = 0, count; done < size; done += count) {
         const uint8_t *block = bytes_of((deflated_source *)source, (offset + done) / BLOCK_BYTES, error);
@@ -181,7 +181,7 @@ static void release_deflated(byte_source *head)
         free(source->kept[i].bytes);
 }
 
-byte_source *source_of_deflated(byte_source *whole, uint64_t offset, uint64_t size, isa_error *error)
+byte_source *source_of_deflated(byte_source *whole, uint64_t offset, uint64_t size, aries_error *error)
 {
     deflated_source *source = source_create(
         sizeof *source, (byte_source){.size = size, .read = read_deflated, .release = release_deflated}, error);

@@ -68,7 +68,7 @@ static const volume_entry *follow(const disc_volume *volume, char **inside)
     return NULL;
 }
 
-static const volume_entry *next_entry(nuon_disc *disc, char **inside, isa_error *error)
+static const volume_entry *next_entry(nuon_disc *disc, char **inside, aries_error *error)
 {
     disc_volume *volume = last_volume(disc);
     const volume_entry *entry = follow(volume, inside);
@@ -77,7 +77,7 @@ static const volume_entry *next_entry(nuon_disc *disc, char **inside, isa_error 
     char prefix[VOLUME_PATH_BYTES + 1];
     snprintf(prefix, sizeof prefix, "%s%s", *inside, **inside ? "/" : "");
     if (**inside && !volume_first_under(volume, prefix)) {
-        isa_fail(error, "there is no %s in this %s", *inside, identify_name(volume->kind));
+        fail_with(error, "there is no %s in this %s", *inside, identify_name(volume->kind));
         return NULL;
     }
     *inside += strlen(*inside);
@@ -90,7 +90,7 @@ static const volume_entry **last_chosen(nuon_disc *disc)
 }
 
 /* A large file waits for disc_end_search, so that a container without a program is refused quickly. */
-static byte_source *open_chosen(nuon_disc *disc, const volume_entry *entry, isa_error *error)
+static byte_source *open_chosen(nuon_disc *disc, const volume_entry *entry, aries_error *error)
 {
     disc_volume *volume = last_volume(disc);
     *last_chosen(disc) = entry;
@@ -108,7 +108,7 @@ typedef struct {
     const char *path;
 } sheet_place;
 
-static byte_source *open_beside_sheet(void *context, const char *path, isa_error *error)
+static byte_source *open_beside_sheet(void *context, const char *path, aries_error *error)
 {
     const sheet_place *sheet = context;
     nuon_disc *disc = sheet->disc;
@@ -124,7 +124,7 @@ static byte_source *open_beside_sheet(void *context, const char *path, isa_error
 }
 
 /* A cue sheet stands for its data track. */
-static byte_source *open_identified(nuon_disc *disc, const volume_entry *entry, file_kind *kind, isa_error *error)
+static byte_source *open_identified(nuon_disc *disc, const volume_entry *entry, file_kind *kind, aries_error *error)
 {
     byte_source *source = open_chosen(disc, entry, error);
     while (source && identify_source(source, kind, error)) {
@@ -143,14 +143,15 @@ static void add_volume(nuon_disc *disc, disc_volume *volume)
 }
 
 /* Takes over the source. An archive's directory is at its end, to which a deflated one has to be unpacked. */
-static bool enter(nuon_disc *disc, byte_source *source, file_kind kind, isa_error *error)
+static bool enter(nuon_disc *disc, byte_source *source, file_kind kind, aries_error *error)
 {
     if (disc->depth == DISC_MOST_NESTING) {
-        isa_fail(error, "nested too deeply: the limit is %d folders, archives and images", DISC_MOST_NESTING);
+        fail_with(error, "nested too deeply: the limit is %d folders, archives and images", DISC_MOST_NESTING);
     } else if (identify_is_archive(kind) && (*last_chosen(disc))->storage == STORED_DEFLATED &&
                source->size > DISC_MOST_INNER_ZIP_BYTES) {
-        isa_fail(error, "too large: the limit on a deflated archive in an archive is %d MB; unpack the outer one first",
-                 DISC_MOST_INNER_ZIP_BYTES >> 20);
+        fail_with(error,
+                  "too large: the limit on a deflated archive in an archive is %d MB; unpack the outer one first",
+                  DISC_MOST_INNER_ZIP_BYTES >> 20);
     } else {
         add_volume(disc, volume_of_source(source, kind, error));
         return last_volume(disc) != NULL;
@@ -159,7 +160,7 @@ static bool enter(nuon_disc *disc, byte_source *source, file_kind kind, isa_erro
     return false;
 }
 
-static bool settle(nuon_disc *disc, isa_error *error)
+static bool settle(nuon_disc *disc, aries_error *error)
 {
     const disc_volume *volume = last_volume(disc);
     char *files = disc->folders[DISC_FILES];
@@ -172,12 +173,12 @@ static bool settle(nuon_disc *disc, isa_error *error)
         snprintf(path, sizeof path, "%s/%.*s", volume->folder, VOLUME_PATH_BYTES - 1, disc->folders[area]);
         disc->host_folders[area] = realpath(path, NULL);
         if (!disc->host_folders[area])
-            return isa_fail(error, "%s", strerror(errno));
+            return fail_with(error, "%s", strerror(errno));
     }
     return true;
 }
 
-static bool find_program(nuon_disc *disc, char *inside, isa_error *error)
+static bool find_program(nuon_disc *disc, char *inside, aries_error *error)
 {
     for (;;) {
         const volume_entry *entry = next_entry(disc, &inside, error);
@@ -191,7 +192,7 @@ static bool find_program(nuon_disc *disc, char *inside, isa_error *error)
             return false;
         if (!identify_is_container(kind)) {
             source_free(source);
-            return *inside ? isa_fail(error, "%s", strerror(ENOTDIR)) : settle(disc, error);
+            return *inside ? fail_with(error, "%s", strerror(ENOTDIR)) : settle(disc, error);
         }
         if (!enter(disc, source, kind, error))
             return false;
@@ -215,27 +216,27 @@ static nuon_disc *create(disc_volume *volume, const char *name)
     return disc;
 }
 
-nuon_disc *disc_open(disc_volume *volume, const char *name, const char *inside, isa_error *error)
+nuon_disc *disc_open(disc_volume *volume, const char *name, const char *inside, aries_error *error)
 {
     nuon_disc *disc = create(volume, name);
     if (!disc) {
-        isa_fail(error, "%s: out of memory", name);
+        fail_with(error, "%s: out of memory", name);
         return NULL;
     }
-    isa_error cause;
+    aries_error cause;
     char tidy[VOLUME_PATH_BYTES];
     if (!volume_tidy_path(inside, tidy))
-        isa_fail(&cause, "there is no %s in this %s", inside, identify_name(volume->kind));
+        fail_with(&cause, "there is no %s in this %s", inside, identify_name(volume->kind));
     else if (find_program(disc, tidy, &cause))
         return disc;
-    isa_fail(error, "%s: %s", disc->path, cause.message);
+    fail_with(error, "%s: %s", disc->path, cause.message);
     disc_free(disc);
     return NULL;
 }
 
-nuon_disc *disc_of_rom(const char *name, const uint8_t *bytes, size_t size, isa_error *error)
+nuon_disc *disc_of_rom(const char *name, const uint8_t *bytes, size_t size, aries_error *error)
 {
-    isa_fail(error, "out of memory");
+    fail_with(error, "out of memory");
     byte_source *source = source_of_copy(bytes, size, error);
     disc_volume *volume = source ? volume_of_source(source, KIND_ROM, error) : NULL;
     return volume ? create(volume, name) : NULL;
@@ -255,29 +256,29 @@ void disc_free(nuon_disc *disc)
     free(disc);
 }
 
-byte_source *disc_open_program(nuon_disc *disc, isa_error *error)
+byte_source *disc_open_program(nuon_disc *disc, aries_error *error)
 {
     return last_volume(disc)->open(last_volume(disc), *last_chosen(disc), error);
 }
 
-bool disc_end_search(nuon_disc *disc, isa_error *error)
+bool disc_end_search(nuon_disc *disc, aries_error *error)
 {
     for (size_t i = 1; i < disc->depth; i++)
         source_set_searched(disc->volumes[i]->source, false);
     for (size_t i = 0; i < disc->depth; i++) {
-        isa_error cause;
+        aries_error cause;
         if (!volume_verify(disc->volumes[i], disc->chosen[i], &cause))
-            return isa_fail(error, "%.*s/%s: %s", disc->name_lengths[i], disc->path, disc->chosen[i]->path,
-                            cause.message);
+            return fail_with(error, "%.*s/%s: %s", disc->name_lengths[i], disc->path, disc->chosen[i]->path,
+                             cause.message);
     }
     return true;
 }
 
-bool disc_remark(const nuon_disc *disc, size_t *index, isa_error *remark)
+bool disc_remark(const nuon_disc *disc, size_t *index, aries_error *remark)
 {
     for (size_t i = 0; disc && i < disc->depth; *index -= disc->volumes[i++]->remark_count) {
         if (*index < disc->volumes[i]->remark_count) {
-            isa_fail(remark, "%.*s: ", disc->name_lengths[i], disc->path);
+            fail_with(remark, "%.*s: ", disc->name_lengths[i], disc->path);
             choice_append(remark->message, sizeof remark->message, disc->volumes[i]->remarks[*index].message);
             return true;
         }
@@ -363,7 +364,7 @@ void disc_name_in_folder(const nuon_disc *disc, disc_area area, const char *path
     name[0] = '\0';
 }
 
-static byte_source *source_for(nuon_disc *disc, const volume_entry *file, isa_error *error)
+static byte_source *source_for(nuon_disc *disc, const volume_entry *file, aries_error *error)
 {
     kept_file *slot = disc->kept;
     for (kept_file *kept = disc->kept; kept < disc->kept + KEPT_FILES && slot->entry != file; kept++)
@@ -377,7 +378,7 @@ static byte_source *source_for(nuon_disc *disc, const volume_entry *file, isa_er
     return slot->source;
 }
 
-int64_t disc_size(nuon_disc *disc, const volume_entry *file, isa_error *error)
+int64_t disc_size(nuon_disc *disc, const volume_entry *file, aries_error *error)
 {
     pthread_mutex_lock(&disc->lock);
     const byte_source *source = source_for(disc, file, error);
@@ -387,7 +388,7 @@ int64_t disc_size(nuon_disc *disc, const volume_entry *file, isa_error *error)
 }
 
 int64_t disc_read(nuon_disc *disc, const volume_entry *file, uint64_t offset, void *bytes, size_t size,
-                  isa_error *error)
+                  aries_error *error)
 {
     pthread_mutex_lock(&disc->lock);
     byte_source *source = source_for(disc, file, error);

@@ -16,26 +16,26 @@ typedef struct nuon_disc nuon_disc;
  * Finds the program in `volume`, which it takes over, on failure too. The user calls the volume `name`, and `inside` is
  * the rest of the path that they gave, which may be empty. Returns NULL on failure, with an error that names the file.
  */
-nuon_disc *disc_open(disc_volume *volume, const char *name, const char *inside, isa_error *error);
+nuon_disc *disc_open(disc_volume *volume, const char *name, const char *inside, aries_error *error);
 
 /* The files in a NUON.CD, from a copy of its bytes. The error does not name the file. */
-nuon_disc *disc_of_rom(const char *name, const uint8_t *bytes, size_t size, isa_error *error);
+nuon_disc *disc_of_rom(const char *name, const uint8_t *bytes, size_t size, aries_error *error);
 
 /* Takes NULL too. */
 void disc_free(nuon_disc *disc);
 
 /* The program's file, which the caller frees before the disc. The error does not name it. */
-byte_source *disc_open_program(nuon_disc *disc, isa_error *error);
+byte_source *disc_open_program(nuon_disc *disc, aries_error *error);
 
 /*
  * Once the program has been read: lets its files lie any distance into a deflated image, and verifies the images and
  * archives that it is in. The error names the file.
  */
-bool disc_end_search(nuon_disc *disc, isa_error *error);
+bool disc_end_search(nuon_disc *disc, aries_error *error);
 
 /* The containers' remark number `*index`. Past the last, takes their count from that and returns false. Takes NULL too.
  */
-bool disc_remark(const nuon_disc *disc, size_t *index, isa_error *remark);
+bool disc_remark(const nuon_disc *disc, size_t *index, aries_error *remark);
 
 /* Paths that go on through the containers: of the program, and of its NUON folder. */
 const char *disc_program_path(const nuon_disc *disc);
@@ -62,8 +62,8 @@ void disc_name_in_folder(const nuon_disc *disc, disc_area area, const char *path
                          char name[VOLUME_PATH_BYTES]);
 
 /* Each returns a size in bytes, or -1 with the error set. A file is verified before any of it is read. */
-int64_t disc_size(nuon_disc *disc, const volume_entry *file, isa_error *error);
+int64_t disc_size(nuon_disc *disc, const volume_entry *file, aries_error *error);
 int64_t disc_read(nuon_disc *disc, const volume_entry *file, uint64_t offset, void *bytes, size_t size,
-                  isa_error *error);
+                  aries_error *error);
 
 #endif

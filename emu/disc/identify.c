@@ -54,7 +54,7 @@ bool identify_is_descriptor(const uint8_t head[DISC_DESCRIPTOR_HEAD_BYTES], cons
     return memcmp(head + 1, name, DISC_DESCRIPTOR_HEAD_BYTES - 1) == 0;
 }
 
-bool identify_image(byte_source *source, file_kind *kind, isa_error *error)
+bool identify_image(byte_source *source, file_kind *kind, aries_error *error)
 {
     bool is_iso = false;
     bool is_udf = false;
@@ -75,7 +75,7 @@ bool identify_image(byte_source *source, file_kind *kind, isa_error *error)
     return true;
 }
 
-bool identify_source(byte_source *source, file_kind *kind, isa_error *error)
+bool identify_source(byte_source *source, file_kind *kind, aries_error *error)
 {
     uint8_t head[IMAGE_HEAD_BYTES];
     size_t size = source_bytes_at(source, 0, sizeof head);
@@ -107,7 +107,7 @@ const char *identify_name(file_kind kind)
     return names[kind];
 }
 
-bool identify_refuse_foreign(byte_source *source, isa_error *error)
+bool identify_refuse_foreign(byte_source *source, aries_error *error)
 {
     uint8_t head[LONGEST_MAGIC];
     size_t size = source_bytes_at(source, 0, sizeof head);
@@ -116,26 +116,26 @@ bool identify_refuse_foreign(byte_source *source, isa_error *error)
     enum { DESCRIPTORS_AT = DISC_FIRST_DESCRIPTOR * DISC_SECTOR_BYTES };
     if (size > 0 && source->size < DESCRIPTORS_AT + 2 * DISC_SECTOR_BYTES &&
         memcmp(head, (uint8_t[LONGEST_MAGIC]){0}, size) == 0)
-        return isa_fail(error,
-                        "not a NUON program: it starts with zeros, like a disc image that is truncated before "
-                        "its descriptors at offset %d",
-                        DESCRIPTORS_AT);
+        return fail_with(error,
+                         "not a NUON program: it starts with zeros, like a disc image that is truncated before "
+                         "its descriptors at offset %d",
+                         DESCRIPTORS_AT);
     const magic_number *magic = find_magic(foreign_magics, head, size);
-    return !magic || isa_fail(error, "not a NUON program, but %s", magic->advice);
+    return !magic || fail_with(error, "not a NUON program, but %s", magic->advice);
 }
 
-bool identify_require_sectors(const byte_source *source, uint64_t count, isa_error *error)
+bool identify_require_sectors(const byte_source *source, uint64_t count, aries_error *error)
 {
     return source_require(source, "the disc image", 0, count * DISC_SECTOR_BYTES, error);
 }
 
-bool identify_read_sector(byte_source *source, uint64_t sector, uint8_t bytes[DISC_SECTOR_BYTES], isa_error *error)
+bool identify_read_sector(byte_source *source, uint64_t sector, uint8_t bytes[DISC_SECTOR_BYTES], aries_error *error)
 {
     return identify_require_sectors(source, sector + 1, error) &&
            source_read(source, sector * DISC_SECTOR_BYTES, bytes, DISC_SECTOR_BYTES, error);
 }
 
-bool identify_check_udf_length(byte_source *source, isa_error *error)
+bool identify_check_udf_length(byte_source *source, aries_error *error)
 {
     uint8_t sector[DISC_SECTOR_BYTES];
     if (!identify_read_sector(source, UDF_ANCHOR_SECTOR, sector, error))
@@ -149,11 +149,11 @@ bool identify_check_udf_length(byte_source *source, isa_error *error)
             return identify_require_sectors(source, start + source_little_endian(sector + UDF_PARTITION_SECTORS),
                                             error);
     }
-    return isa_fail(error, "corrupt: the UDF anchor, in sector %d, leads to no partition", UDF_ANCHOR_SECTOR);
+    return fail_with(error, "corrupt: the UDF anchor, in sector %d, leads to no partition", UDF_ANCHOR_SECTOR);
 }
 
 /* The directory comes last. Sizes beyond 32 bits are past the limit on it. */
-bool identify_check_7z_length(byte_source *source, isa_error *error)
+bool identify_check_7z_length(byte_source *source, aries_error *error)
 {
     uint8_t head[SEVEN_ZIP_HEAD_BYTES];
     if (!source_require(source, "the 7z archive's header", 0, sizeof head, error) ||

@@ -44,26 +44,26 @@ static inline bool identify_is_image(file_kind kind)
 }
 
 /* Fails if the start of the file cannot be read. */
-bool identify_source(byte_source *source, file_kind *kind, isa_error *error);
+bool identify_source(byte_source *source, file_kind *kind, aries_error *error);
 
 /* The same for a disc image's file system alone. It does not read the first 16 sectors, which need not be data. */
-bool identify_image(byte_source *source, file_kind *kind, isa_error *error);
+bool identify_image(byte_source *source, file_kind *kind, aries_error *error);
 
 /* Of a container, such as "ZIP archive". */
 const char *identify_name(file_kind kind);
 
 /* For a file that is no container. Fails, naming its format, if it is one that people meet and Aries does not read. */
-bool identify_refuse_foreign(byte_source *source, isa_error *error);
+bool identify_refuse_foreign(byte_source *source, aries_error *error);
 
 /* Whether the head of a volume descriptor has that name, such as "CD001". */
 bool identify_is_descriptor(const uint8_t head[DISC_DESCRIPTOR_HEAD_BYTES], const char *name);
 
 /* For a disc image. Each fails, saying that it is truncated, if it is too short. */
-bool identify_require_sectors(const byte_source *source, uint64_t count, isa_error *error);
-bool identify_read_sector(byte_source *source, uint64_t sector, uint8_t bytes[DISC_SECTOR_BYTES], isa_error *error);
+bool identify_require_sectors(const byte_source *source, uint64_t count, aries_error *error);
+bool identify_read_sector(byte_source *source, uint64_t sector, uint8_t bytes[DISC_SECTOR_BYTES], aries_error *error);
 
 /* Each fails if the file is shorter than it says itself. */
-bool identify_check_udf_length(byte_source *source, isa_error *error);
-bool identify_check_7z_length(byte_source *source, isa_error *error);
+bool identify_check_udf_length(byte_source *source, aries_error *error);
+bool identify_check_7z_length(byte_source *source, aries_error *error);
 
 #endif

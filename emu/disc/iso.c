@@ -27,7 +27,7 @@ typedef struct {
     uint64_t origin; /* the sector of the disc at which the image starts */
     uint64_t directory_bytes;
     bool is_joliet, is_rock_ridge;
-    isa_error *error;
+    aries_error *error;
 } iso_reader;
 
 typedef struct {
@@ -40,7 +40,7 @@ typedef struct {
 static bool read_sector(const iso_reader *reader, uint64_t sector, uint8_t bytes[DISC_SECTOR_BYTES])
 {
     if (sector < reader->origin)
-        return isa_fail(reader->error, "a folder of the image lies in an earlier session of its disc");
+        return fail_with(reader->error, "a folder of the image lies in an earlier session of its disc");
     return identify_read_sector(reader->volume->source, sector - reader->origin, bytes, reader->error);
 }
 
@@ -62,7 +62,7 @@ static bool read_continuation(iso_reader *reader, const uint8_t *numbers, int de
     uint64_t offset = source_little_endian(numbers + NUMBER_BYTES);
     uint64_t size = source_little_endian(numbers + 2 * NUMBER_BYTES);
     if (depth == MOST_CONTINUATIONS || offset + size > sizeof sector)
-        return isa_fail(reader->error, "corrupt: a Rock Ridge record of the image does not end");
+        return fail_with(reader->error, "corrupt: a Rock Ridge record of the image does not end");
     return read_sector(reader, source_little_endian(numbers), sector) &&
            read_fields(reader, sector + offset, (size_t)size, depth + 1, item);
 }
@@ -185,8 +185,8 @@ static bool add_record(iso_reader *reader, const uint8_t *record, iso_item *item
 
 static bool fail_in_folder(const iso_reader *reader, const char *prefix, uint64_t sector)
 {
-    return isa_fail(reader->error, "corrupt: the ISO 9660 image's folder /%s cannot be read, in sector %" PRIu64,
-                    prefix, sector);
+    return fail_with(reader->error, "corrupt: the ISO 9660 image's folder /%s cannot be read, in sector %" PRIu64,
+                     prefix, sector);
 }
 
 /* One that holds itself meets the limit on depth. */
@@ -237,13 +237,13 @@ static bool find_roots(iso_reader *reader, iso_item *primary, iso_item *joliet, 
             *joliet = root_of(descriptor);
         }
     }
-    return primary->sector || isa_fail(reader->error, "corrupt: the ISO 9660 image has no primary volume descriptor");
+    return primary->sector || fail_with(reader->error, "corrupt: the ISO 9660 image has no primary volume descriptor");
 }
 
 static bool holds_folder(const iso_reader *reader, uint64_t number, uint64_t folder)
 {
     uint8_t sector[DISC_SECTOR_BYTES];
-    return identify_read_sector(reader->volume->source, number, sector, &(isa_error){""}) && is_own_record(sector) &&
+    return identify_read_sector(reader->volume->source, number, sector, &(aries_error){""}) && is_own_record(sector) &&
            source_little_endian(sector + EXTENT) == folder;
 }
 
@@ -269,21 +269,21 @@ static bool start_reading(iso_reader *reader, iso_item *primary, iso_item *jolie
                                     reader->error);
 }
 
-bool volume_check_iso_length(disc_volume *volume, isa_error *error)
+bool volume_check_iso_length(disc_volume *volume, aries_error *error)
 {
     return start_reading(&(iso_reader){.volume = volume, .error = error}, &(iso_item){0}, &(iso_item){0});
 }
 
-static byte_source *open_entry(disc_volume *volume, const volume_entry *entry, isa_error *error)
+static byte_source *open_entry(disc_volume *volume, const volume_entry *entry, aries_error *error)
 {
     if (entry->storage == STORED_PLAIN)
         return source_of_part(volume->source, entry->offset, entry->size, error);
-    isa_fail(error, "the image has it compressed, in scattered pieces or in an earlier session: copy the disc's files "
-                    "to a folder first");
+    fail_with(error, "the image has it compressed, in scattered pieces or in an earlier session: copy the disc's files "
+                     "to a folder first");
     return NULL;
 }
 
-bool volume_list_iso(disc_volume *volume, isa_error *error)
+bool volume_list_iso(disc_volume *volume, aries_error *error)
 {
     iso_reader reader = {.volume = volume, .error = error};
     iso_item primary = {0}, joliet = {0};

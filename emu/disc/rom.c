@@ -2,12 +2,12 @@
 #include "emu/disc/volume.h"
 #include "isa/object/image.h"
 
-static byte_source *open_entry(disc_volume *volume, const volume_entry *entry, isa_error *error)
+static byte_source *open_entry(disc_volume *volume, const volume_entry *entry, aries_error *error)
 {
     return source_of_part(volume->source, entry->offset, entry->size, error);
 }
 
-bool volume_list_rom(disc_volume *volume, isa_error *error)
+bool volume_list_rom(disc_volume *volume, aries_error *error)
 {
     uint8_t directory[IMAGE_ROM_DIRECTORY_BYTES];
     size_t size = source_bytes_at(volume->source, 0, sizeof directory);

@@ -1,7 +1,5 @@
 #include "emu/disc/root.h"
 
-#include "emu/program/program.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -68,21 +66,26 @@ static void tell(const file_host *host, const char *line)
         host->writer(host->context, ARIES_NOTICE, line, strlen(line));
 }
 
-void file_host_boot(file_host *host, const aries_program *program)
+bool file_host_remark(const nuon_disc *disc, const nuon_disc *rom, size_t index, aries_error *remark)
+{
+    return disc_remark(disc, &index, remark) || disc_remark(rom, &index, remark);
+}
+
+void file_host_boot(file_host *host, nuon_disc *disc, nuon_disc *rom)
 {
     file_host_close_all(host);
     if (host->recent)
         memset(host->recent->damaged, 0, sizeof host->recent->damaged);
-    host->disc = program ? program->disc : NULL;
-    host->rom = program ? program->rom : NULL;
-    isa_error remark;
-    for (size_t index = 0; program && program_remark(program, index, &remark); index++)
+    host->disc = disc;
+    host->rom = rom;
+    aries_error remark;
+    for (size_t index = 0; file_host_remark(disc, rom, index, &remark); index++)
         tell(host, remark.message);
 }
 
 void file_host_release(file_host *host)
 {
-    file_host_boot(host, NULL);
+    file_host_boot(host, NULL, NULL);
     free(host->root);
     free(host->recent);
     host->root = NULL;
@@ -100,7 +103,7 @@ static bool is_news(struct recent_files *recent, const volume_entry *damaged)
 
 /* A guest can only be given a number, so the user is told the cause, once for each file. */
 static int64_t result_from_disc(const file_host *host, const volume_entry *member, int64_t result,
-                                const isa_error *cause)
+                                const aries_error *cause)
 {
     if (result >= 0)
         return result;
@@ -113,7 +116,7 @@ static int64_t result_from_disc(const file_host *host, const volume_entry *membe
 
 int64_t file_host_size_of(const file_host *host, host_file file)
 {
-    isa_error cause;
+    aries_error cause;
     struct stat status;
     if (file.member)
         return result_from_disc(host, file.member, disc_size(file.disc, file.member, &cause), &cause);
@@ -122,7 +125,7 @@ int64_t file_host_size_of(const file_host *host, host_file file)
 
 int64_t file_host_read_at(const file_host *host, host_file file, uint64_t offset, void *bytes, size_t size)
 {
-    isa_error cause;
+    aries_error cause;
     if (file.member)
         return result_from_disc(host, file.member, disc_read(file.disc, file.member, offset, bytes, size, &cause),
                                 &cause);

@@ -46,8 +46,11 @@ void file_host_release(file_host *host);
 /* Closes every file, and keeps the root and the writer. */
 void file_host_close_all(file_host *host);
 
-/* Does that, takes the files of a program's containers, and tells the user what is wrong with those. */
-void file_host_boot(file_host *host, const aries_program *program);
+/* What the user should know of a program's containers, such as two files of one name. False past the last. */
+bool file_host_remark(const nuon_disc *disc, const nuon_disc *rom, size_t index, aries_error *remark);
+
+/* Closes every file, takes the files of a program's containers, and tells the user what is wrong with those. */
+void file_host_boot(file_host *host, nuon_disc *disc, nuon_disc *rom);
 
 /* For the other services, by a guest's path. Each returns a size in bytes. */
 int64_t file_host_size(const file_host *host, const char *path);

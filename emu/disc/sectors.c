@@ -38,7 +38,7 @@ typedef struct {
 } sector_source;
 
 /* Leaves `*found` NULL if there is none. Some programs keep the pregap before the track. */
-static bool find_layout(byte_source *raw, const sector_layout **found, uint64_t *start, isa_error *error)
+static bool find_layout(byte_source *raw, const sector_layout **found, uint64_t *start, aries_error *error)
 {
     uint8_t head[SYNC_BYTES] = {0};
     *found = NULL;
@@ -61,7 +61,7 @@ static bool find_layout(byte_source *raw, const sector_layout **found, uint64_t 
     return true;
 }
 
-bool sectors_are_raw(byte_source *source, bool *are_raw, isa_error *error)
+bool sectors_are_raw(byte_source *source, bool *are_raw, aries_error *error)
 {
     const sector_layout *layout = NULL;
     uint64_t start = 0;
@@ -75,7 +75,8 @@ static size_t data_end(const sector_layout *layout)
     return layout->header + layout->subheader + DISC_SECTOR_BYTES;
 }
 
-static bool read_sector(const sector_source *source, uint64_t number, uint8_t sector[MOST_USED_BYTES], isa_error *error)
+static bool read_sector(const sector_source *source, uint64_t number, uint8_t sector[MOST_USED_BYTES],
+                        aries_error *error)
 {
     return source_read(source->head.owned, source->start + number * source->layout->stride, sector,
                        data_end(source->layout) + CHECKSUM_BYTES, error);
@@ -99,7 +100,7 @@ static uint32_t checksum_of(const sector_source *source, const uint8_t *sector)
     return sum;
 }
 
-static bool check_sector(const sector_source *source, uint64_t number, const uint8_t *sector, isa_error *error)
+static bool check_sector(const sector_source *source, uint64_t number, const uint8_t *sector, aries_error *error)
 {
     const sector_layout *layout = source->layout;
     uint32_t stored = source_little_endian(sector + data_end(layout));
@@ -110,10 +111,10 @@ static bool check_sector(const sector_source *source, uint64_t number, const uin
         fault = "does not match its checksum";
     else if (source->has_addresses && address_of(sector) != source->first_address + (int64_t)number)
         fault = "is blank, or has another sector's address";
-    return !fault || isa_fail(error, "corrupt: sector %" PRIu64 " of the CD image %s", number, fault);
+    return !fault || fail_with(error, "corrupt: sector %" PRIu64 " of the CD image %s", number, fault);
 }
 
-static bool read_data(byte_source *head, uint64_t offset, uint8_t *bytes, size_t size, isa_error *error)
+static bool read_data(byte_source *head, uint64_t offset, uint8_t *bytes, size_t size, aries_error *error)
 {
     const sector_source *source = (sector_source *)head;
     for (size_t done = 0, count; done < size; done += count) {
@@ -129,7 +130,7 @@ static bool read_data(byte_source *head, uint64_t offset, uint8_t *bytes, size_t
 }
 
 /* The first two descriptors show whether the image keeps checksums and addresses. */
-static bool prepare_checks(sector_source *source, isa_error *error)
+static bool prepare_checks(sector_source *source, aries_error *error)
 {
     for (uint32_t byte = 0; byte < 256; byte++) {
         uint32_t remainder = byte;
@@ -149,14 +150,14 @@ static bool prepare_checks(sector_source *source, isa_error *error)
     return true;
 }
 
-byte_source *sectors_data_of(byte_source *raw, isa_error *error)
+byte_source *sectors_data_of(byte_source *raw, aries_error *error)
 {
     sector_source *source = source_create(sizeof *source, (byte_source){.read = read_data, .owned = raw}, error);
     if (!source)
         return NULL;
     bool is_read = find_layout(raw, &source->layout, &source->start, error);
     if (is_read && !source->layout) {
-        isa_fail(error, "the raw CD image " IDENTIFY_NO_FILE_SYSTEM);
+        fail_with(error, "the raw CD image " IDENTIFY_NO_FILE_SYSTEM);
     } else if (is_read && prepare_checks(source, error)) {
         source->head.size = (raw->size - source->start) / source->layout->stride * DISC_SECTOR_BYTES;
         return &source->head;

@@ -23,25 +23,25 @@ typedef struct {
     uint64_t offset;
 } part_source;
 
-void *source_create(size_t bytes, byte_source head, isa_error *error)
+void *source_create(size_t bytes, byte_source head, aries_error *error)
 {
     byte_source *source = calloc(1, bytes);
     if (!source) {
         source_free(head.owned);
-        isa_fail(error, "out of memory");
+        fail_with(error, "out of memory");
         return NULL;
     }
     *source = head;
     return source;
 }
 
-static bool read_file(byte_source *source, uint64_t offset, uint8_t *bytes, size_t size, isa_error *error)
+static bool read_file(byte_source *source, uint64_t offset, uint8_t *bytes, size_t size, aries_error *error)
 {
     for (size_t done = 0; done < size;) {
         ssize_t count = pread(((file_source *)source)->descriptor, bytes + done, size - done, (off_t)(offset + done));
         if (count <= 0)
-            return isa_fail(error, "cannot read at offset %" PRIu64 ": %s", offset + done,
-                            count ? strerror(errno) : "the file has become shorter");
+            return fail_with(error, "cannot read at offset %" PRIu64 ": %s", offset + done,
+                             count ? strerror(errno) : "the file has become shorter");
         done += (size_t)count;
     }
     return true;
@@ -52,12 +52,12 @@ static void release_file(byte_source *source)
     close(((file_source *)source)->descriptor);
 }
 
-byte_source *source_of_file(int descriptor, isa_error *error)
+byte_source *source_of_file(int descriptor, aries_error *error)
 {
     struct stat status;
     file_source *file = NULL;
     if (descriptor < 0 || fstat(descriptor, &status) != 0)
-        isa_fail(error, "%s", strerror(errno));
+        fail_with(error, "%s", strerror(errno));
     else
         file = source_create(
             sizeof *file, (byte_source){.size = (uint64_t)status.st_size, .read = read_file, .release = release_file},
@@ -69,7 +69,7 @@ byte_source *source_of_file(int descriptor, isa_error *error)
     return (byte_source *)file;
 }
 
-static bool read_memory(byte_source *source, uint64_t offset, uint8_t *bytes, size_t size, isa_error *error)
+static bool read_memory(byte_source *source, uint64_t offset, uint8_t *bytes, size_t size, aries_error *error)
 {
     (void)error;
     memcpy(bytes, ((memory_source *)source)->bytes + offset, size);
@@ -81,7 +81,7 @@ static void release_memory(byte_source *source)
     free(((memory_source *)source)->bytes);
 }
 
-byte_source *source_of_memory(uint8_t *bytes, size_t size, isa_error *error)
+byte_source *source_of_memory(uint8_t *bytes, size_t size, aries_error *error)
 {
     memory_source *memory = source_create(
         sizeof *memory, (byte_source){.size = size, .read = read_memory, .release = release_memory}, error);
@@ -92,23 +92,23 @@ byte_source *source_of_memory(uint8_t *bytes, size_t size, isa_error *error)
     return (byte_source *)memory;
 }
 
-byte_source *source_of_copy(const uint8_t *bytes, size_t size, isa_error *error)
+byte_source *source_of_copy(const uint8_t *bytes, size_t size, aries_error *error)
 {
     uint8_t *copy = malloc(size + !size);
     if (!copy) {
-        isa_fail(error, "out of memory");
+        fail_with(error, "out of memory");
         return NULL;
     }
     return source_of_memory(size ? memcpy(copy, bytes, size) : copy, size, error);
 }
 
-static bool read_part(byte_source *source, uint64_t offset, uint8_t *bytes, size_t size, isa_error *error)
+static bool read_part(byte_source *source, uint64_t offset, uint8_t *bytes, size_t size, aries_error *error)
 {
     const part_source *part = (part_source *)source;
     return source_read(part->whole, part->offset + offset, bytes, size, error);
 }
 
-byte_source *source_of_part(byte_source *whole, uint64_t offset, uint64_t size, isa_error *error)
+byte_source *source_of_part(byte_source *whole, uint64_t offset, uint64_t size, aries_error *error)
 {
     if (!source_require(whole, "the file", offset, size, error))
         return NULL;
@@ -118,15 +118,15 @@ byte_source *source_of_part(byte_source *whole, uint64_t offset, uint64_t size, 
     return (byte_source *)part;
 }
 
-bool source_require(const byte_source *source, const char *what, uint64_t offset, uint64_t size, isa_error *error)
+bool source_require(const byte_source *source, const char *what, uint64_t offset, uint64_t size, aries_error *error)
 {
     return (offset <= source->size && size <= source->size - offset) ||
-           isa_fail(error,
-                    "truncated: %s needs %" PRIu64 " bytes at offset %" PRIu64 ", but the end is at offset %" PRIu64,
-                    what, size, offset, source->size);
+           fail_with(error,
+                     "truncated: %s needs %" PRIu64 " bytes at offset %" PRIu64 ", but the end is at offset %" PRIu64,
+                     what, size, offset, source->size);
 }
 
-bool source_read(byte_source *source, uint64_t offset, void *bytes, size_t size, isa_error *error)
+bool source_read(byte_source *source, uint64_t offset, void *bytes, size_t size, aries_error *error)
 {
     return size == 0 ||
            (source_require(source, "a read", offset, size, error) && source->read(source, offset, bytes, size, error));

@@ -27,34 +27,34 @@ static inline uint32_t source_little_endian(const uint8_t *bytes)
 typedef struct byte_source byte_source;
 struct byte_source {
     uint64_t size;
-    bool (*read)(byte_source *source, uint64_t offset, uint8_t *bytes, size_t size, isa_error *error);
+    bool (*read)(byte_source *source, uint64_t offset, uint8_t *bytes, size_t size, aries_error *error);
     void (*release)(byte_source *source); /* or NULL */
     byte_source *owned;                   /* what it reads from, if that is freed with it */
     bool is_searched;                     /* for a program, so that unpacking it is limited */
 };
 
 /* Zeroed room for a kind of source, `bytes` long, that starts with `head`. A failure frees what that owns. */
-void *source_create(size_t bytes, byte_source head, isa_error *error);
+void *source_create(size_t bytes, byte_source head, aries_error *error);
 
 /* Each returns NULL on failure. These two take over a regular file, and a block from malloc, on failure too. */
-byte_source *source_of_file(int descriptor, isa_error *error);
-byte_source *source_of_memory(uint8_t *bytes, size_t size, isa_error *error);
+byte_source *source_of_file(int descriptor, aries_error *error);
+byte_source *source_of_memory(uint8_t *bytes, size_t size, aries_error *error);
 
 /* This one copies the bytes. */
-byte_source *source_of_copy(const uint8_t *bytes, size_t size, isa_error *error);
+byte_source *source_of_copy(const uint8_t *bytes, size_t size, aries_error *error);
 
 /* These borrow `whole`. The second is `size` bytes once it is unpacked. */
-byte_source *source_of_part(byte_source *whole, uint64_t offset, uint64_t size, isa_error *error);
-byte_source *source_of_deflated(byte_source *whole, uint64_t offset, uint64_t size, isa_error *error);
+byte_source *source_of_part(byte_source *whole, uint64_t offset, uint64_t size, aries_error *error);
+byte_source *source_of_deflated(byte_source *whole, uint64_t offset, uint64_t size, aries_error *error);
 
 /* Reads all of the bytes, or fails. */
-bool source_read(byte_source *source, uint64_t offset, void *bytes, size_t size, isa_error *error);
+bool source_read(byte_source *source, uint64_t offset, void *bytes, size_t size, aries_error *error);
 
 /* How many of `most` bytes at `offset` lie before the end. */
 size_t source_bytes_at(const byte_source *source, uint64_t offset, size_t most);
 
 /* Fails, saying that the source is truncated, unless it has `size` bytes at `offset`. */
-bool source_require(const byte_source *source, const char *what, uint64_t offset, uint64_t size, isa_error *error);
+bool source_require(const byte_source *source, const char *what, uint64_t offset, uint64_t size, aries_error *error);
 
 /* Sets `is_searched`, in what the source owns too. */
 void source_set_searched(byte_source *source, bool is_searched);

@@ -19,7 +19,7 @@ static size_t bytes_in_memory(const spool_source *spool, uint64_t offset, size_t
     return source_bytes_at(&(byte_source){.size = spool->most_room}, offset, size);
 }
 
-static bool read_spool(byte_source *source, uint64_t offset, uint8_t *bytes, size_t size, isa_error *error)
+static bool read_spool(byte_source *source, uint64_t offset, uint8_t *bytes, size_t size, aries_error *error)
 {
     const spool_source *spool = (spool_source *)source;
     size_t count = bytes_in_memory(spool, offset, size);
@@ -33,7 +33,7 @@ static void release_spool(byte_source *source)
     free(((spool_source *)source)->memory);
 }
 
-byte_source *spool_create(size_t memory_bytes, isa_error *error)
+byte_source *spool_create(size_t memory_bytes, aries_error *error)
 {
     spool_source *spool =
         source_create(sizeof *spool, (byte_source){.read = read_spool, .release = release_spool}, error);
@@ -42,14 +42,14 @@ byte_source *spool_create(size_t memory_bytes, isa_error *error)
     return (byte_source *)spool;
 }
 
-static bool append_to_memory(spool_source *spool, const uint8_t *bytes, size_t size, isa_error *error)
+static bool append_to_memory(spool_source *spool, const uint8_t *bytes, size_t size, aries_error *error)
 {
     size_t end = (size_t)spool->head.size + size;
     if (end > spool->room) {
         size_t room = bytes_in_memory(spool, 0, 2 * end);
         uint8_t *larger = realloc(spool->memory, room);
         if (!larger)
-            return isa_fail(error, "out of memory");
+            return fail_with(error, "out of memory");
         spool->memory = larger;
         spool->room = room;
     }
@@ -65,14 +65,14 @@ static const char *temporary_folder(void)
     return folder && *folder ? folder : "/var/tmp";
 }
 
-static bool fail_in_file(isa_error *error)
+static bool fail_in_file(aries_error *error)
 {
-    return isa_fail(error,
-                    "cannot unpack it into %s: %s; set TMPDIR to a folder with room, or unpack the archive first",
-                    temporary_folder(), strerror(errno));
+    return fail_with(error,
+                     "cannot unpack it into %s: %s; set TMPDIR to a folder with room, or unpack the archive first",
+                     temporary_folder(), strerror(errno));
 }
 
-static bool create_file(spool_source *spool, isa_error *error)
+static bool create_file(spool_source *spool, aries_error *error)
 {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/aries-XXXXXX", temporary_folder());
@@ -86,7 +86,7 @@ static bool create_file(spool_source *spool, isa_error *error)
     return spool->head.owned != NULL;
 }
 
-bool spool_append(byte_source *source, const uint8_t *bytes, size_t size, isa_error *error)
+bool spool_append(byte_source *source, const uint8_t *bytes, size_t size, aries_error *error)
 {
     spool_source *spool = (spool_source *)source;
     size_t done = bytes_in_memory(spool, source->size, size);

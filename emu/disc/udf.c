@@ -24,7 +24,7 @@ typedef struct udf_reader {
 
     /* Of the job in hand. */
     uint64_t sectors, most_sectors;
-    isa_error cause; /* of a read that failed, or empty */
+    aries_error cause; /* of a read that failed, or empty */
 } udf_reader;
 
 typedef struct {
@@ -42,7 +42,7 @@ static void start_job(udf_reader *reader, uint64_t most_sectors)
 }
 
 /* The library gives no cause, so a read that failed is the better one. */
-static bool end_job(const udf_reader *reader, bool has_worked, isa_error *error)
+static bool end_job(const udf_reader *reader, bool has_worked, aries_error *error)
 {
     hush_end();
     if (!has_worked && reader->cause.message[0])
@@ -71,7 +71,7 @@ static uint32_t crc_of(const uint8_t *bytes, size_t size)
 }
 
 /* The library does not look at the CRC that each descriptor's tag has (ECMA-167, 3/7.2). A folder is many of them. */
-static bool check_descriptors(const uint8_t *bytes, size_t size, uint32_t first, isa_error *error)
+static bool check_descriptors(const uint8_t *bytes, size_t size, uint32_t first, aries_error *error)
 {
     for (size_t at = 0; at + TAG_BYTES <= size; at += TAG_ALIGNMENT) {
         uint32_t crc = source_little_endian(bytes + at + TAG_CRC) & UINT16_MAX;
@@ -79,8 +79,8 @@ static bool check_descriptors(const uint8_t *bytes, size_t size, uint32_t first,
         if (!is_tag(bytes + at) || at + TAG_BYTES + length > size)
             continue;
         if (crc_of(bytes + at + TAG_BYTES, length) != crc)
-            return isa_fail(error, "corrupt: a descriptor in sector %zu of the UDF image does not match its CRC",
-                            first + at / UDF_BLOCK_SIZE);
+            return fail_with(error, "corrupt: a descriptor in sector %zu of the UDF image does not match its CRC",
+                             first + at / UDF_BLOCK_SIZE);
         at += length / TAG_ALIGNMENT * TAG_ALIGNMENT;
     }
     return true;
@@ -95,9 +95,9 @@ static int read_blocks(udfread_block_input *input, uint32_t first, void *bytes, 
     bool is_read = reader->sectors <= reader->most_sectors
                        ? source_read(reader->source, (uint64_t)first * UDF_BLOCK_SIZE, bytes,
                                      (size_t)count * UDF_BLOCK_SIZE, &reader->cause)
-                       : isa_fail(&reader->cause,
-                                  "corrupt: the limit on sectors that describe a UDF image is %d, and %d for a file",
-                                  MOST_SECTORS_TO_LIST, MOST_SECTORS_TO_OPEN);
+                       : fail_with(&reader->cause,
+                                   "corrupt: the limit on sectors that describe a UDF image is %d, and %d for a file",
+                                   MOST_SECTORS_TO_LIST, MOST_SECTORS_TO_OPEN);
     bool is_contents = reader->most_sectors == UINT64_MAX;
     is_read =
         is_read && (is_contents || check_descriptors(bytes, (size_t)count * UDF_BLOCK_SIZE, first, &reader->cause));
@@ -105,7 +105,7 @@ static int read_blocks(udfread_block_input *input, uint32_t first, void *bytes, 
     return is_read ? (int)count : -1;
 }
 
-static bool read_file(byte_source *source, uint64_t offset, uint8_t *bytes, size_t size, isa_error *error)
+static bool read_file(byte_source *source, uint64_t offset, uint8_t *bytes, size_t size, aries_error *error)
 {
     udf_reader *reader = ((udf_source *)source)->reader;
     UDFFILE *file = ((udf_source *)source)->file;
@@ -113,7 +113,7 @@ static bool read_file(byte_source *source, uint64_t offset, uint8_t *bytes, size
     bool is_there =
         udfread_file_tell(file) == (int64_t)offset || udfread_file_seek(file, (int64_t)offset, UDF_SEEK_SET) >= 0;
     bool is_read = (is_there && udfread_file_read(file, bytes, size) == (ssize_t)size) ||
-                   isa_fail(error, "corrupt: the UDF image has no data for offset %" PRIu64 " of the file", offset);
+                   fail_with(error, "corrupt: the UDF image has no data for offset %" PRIu64 " of the file", offset);
     return end_job(reader, is_read, error);
 }
 
@@ -122,13 +122,13 @@ static void release_file(byte_source *source)
     udfread_file_close(((udf_source *)source)->file);
 }
 
-static byte_source *open_entry(disc_volume *volume, const volume_entry *entry, isa_error *error)
+static byte_source *open_entry(disc_volume *volume, const volume_entry *entry, aries_error *error)
 {
     udf_reader *reader = volume->reader;
     start_job(reader, MOST_SECTORS_TO_OPEN);
     UDFFILE *file = udfread_file_open(reader->library, entry->path);
     bool is_open =
-        file ? !reader->cause.message[0] : isa_fail(error, "corrupt: the UDF image has no entry for the file");
+        file ? !reader->cause.message[0] : fail_with(error, "corrupt: the UDF image has no entry for the file");
     udf_source *source = NULL;
     if (end_job(reader, is_open, error)) {
         byte_source head = {.size = (uint64_t)udfread_file_size(file), .read = read_file, .release = release_file};
@@ -142,10 +142,10 @@ static byte_source *open_entry(disc_volume *volume, const volume_entry *entry, i
 }
 
 /* Closes the folder. One that holds itself meets the limit on depth. */
-static bool add_folder(disc_volume *volume, UDFDIR *folder, const char *prefix, isa_error *error)
+static bool add_folder(disc_volume *volume, UDFDIR *folder, const char *prefix, aries_error *error)
 {
     if (!folder)
-        return isa_fail(error, "corrupt: the UDF image's folder /%s cannot be read", prefix);
+        return fail_with(error, "corrupt: the UDF image's folder /%s cannot be read", prefix);
     bool ok = true;
     for (struct udfread_dirent item; ok && udfread_readdir(folder, &item);) {
         bool is_name = volume_is_plain_name(item.d_name);
@@ -167,7 +167,7 @@ static void free_reader(void *context)
     free(reader);
 }
 
-bool volume_list_udf(disc_volume *volume, isa_error *error)
+bool volume_list_udf(disc_volume *volume, aries_error *error)
 {
     udf_reader *reader = volume->reader = malloc(sizeof *reader);
     volume->free_reader = free_reader;
@@ -176,10 +176,10 @@ bool volume_list_udf(disc_volume *volume, isa_error *error)
     if (reader)
         *reader = (udf_reader){.input.read = read_blocks, .library = udfread_init(), .source = volume->source};
     if (!reader || !reader->library)
-        return isa_fail(error, "out of memory");
+        return fail_with(error, "out of memory");
     start_job(reader, MOST_SECTORS_TO_LIST);
     bool is_listed = udfread_open_input(reader->library, &reader->input) < 0
-                         ? isa_fail(error, "corrupt: the UDF image's volume descriptors cannot be read")
+                         ? fail_with(error, "corrupt: the UDF image's volume descriptors cannot be read")
                          : add_folder(volume, udfread_opendir(reader->library, "/"), "", error);
     return end_job(reader, is_listed, error);
 }

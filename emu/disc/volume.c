@@ -59,43 +59,43 @@ bool volume_is_plain_name(const char *name)
     return !strpbrk(name, separators) && name[strspn(name, ".")] != '\0';
 }
 
-bool volume_check_directory(uint64_t bytes, isa_error *error)
+bool volume_check_directory(uint64_t bytes, aries_error *error)
 {
     return bytes <= VOLUME_MOST_DIRECTORY_BYTES ||
-           isa_fail(error, "too large: the limit on the directory of an image or an archive is %d MB",
-                    VOLUME_MOST_DIRECTORY_BYTES >> 20);
+           fail_with(error, "too large: the limit on the directory of an image or an archive is %d MB",
+                     VOLUME_MOST_DIRECTORY_BYTES >> 20);
 }
 
 void volume_remark(disc_volume *volume, const char *format, ...)
 {
     if (volume->remark_count == VOLUME_MOST_REMARKS) {
-        isa_fail(&volume->remarks[VOLUME_MOST_REMARKS - 1], "there is more wrong with it than is listed here");
+        fail_with(&volume->remarks[VOLUME_MOST_REMARKS - 1], "there is more wrong with it than is listed here");
         return;
     }
-    isa_error *remark = &volume->remarks[volume->remark_count++];
+    aries_error *remark = &volume->remarks[volume->remark_count++];
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(remark->message, sizeof remark->message, format, arguments);
     va_end(arguments);
 }
 
-static bool check_size(uint64_t size, isa_error *error)
+static bool check_size(uint64_t size, aries_error *error)
 {
     return size <= (uint64_t)VOLUME_MOST_GIGABYTES << 30 ||
-           isa_fail(error, "too large: the limit on an image or an archive, and on a file in one, is %d GB",
-                    VOLUME_MOST_GIGABYTES);
+           fail_with(error, "too large: the limit on an image or an archive, and on a file in one, is %d GB",
+                     VOLUME_MOST_GIGABYTES);
 }
 
-bool volume_add(disc_volume *volume, const char *path, bool is_folder, volume_entry entry, isa_error *error)
+bool volume_add(disc_volume *volume, const char *path, bool is_folder, volume_entry entry, aries_error *error)
 {
     if (++volume->seen > VOLUME_MOST_ENTRIES)
-        return isa_fail(error, "too many files: the limit is %d in one %s", VOLUME_MOST_ENTRIES,
-                        identify_name(volume->kind));
+        return fail_with(error, "too many files: the limit is %d in one %s", VOLUME_MOST_ENTRIES,
+                         identify_name(volume->kind));
     char tidy[VOLUME_PATH_BYTES];
     path_verdict verdict = path ? tidy_path(path, tidy) : PATH_LEADS_OUT;
     if (verdict == PATH_TOO_LONG)
-        return isa_fail(error, "a path in it is too long: the limit is %d bytes, and %d folders deep", LONGEST_PATH,
-                        VOLUME_MOST_DEPTH);
+        return fail_with(error, "a path in it is too long: the limit is %d bytes, and %d folders deep", LONGEST_PATH,
+                         VOLUME_MOST_DEPTH);
     if (!check_size(entry.size, error))
         return false;
     if (verdict == PATH_LEADS_OUT || !tidy[0])
@@ -105,7 +105,7 @@ bool volume_add(disc_volume *volume, const char *path, bool is_folder, volume_en
         memcpy(tidy + strlen(tidy), "/", sizeof "/");
     entry.path = strdup(tidy);
     if (!entry.path)
-        return isa_fail(error, "out of memory");
+        return fail_with(error, "out of memory");
     volume->entries[volume->count++] = entry;
     return true;
 }
@@ -175,7 +175,7 @@ static void empty(disc_volume *volume)
 }
 
 /* A console reads a DVD as UDF, where the names are whole. */
-static bool list_bridge(disc_volume *volume, isa_error *error)
+static bool list_bridge(disc_volume *volume, aries_error *error)
 {
     if (!volume_check_iso_length(volume, error))
         return false;
@@ -186,15 +186,15 @@ static bool list_bridge(disc_volume *volume, isa_error *error)
     return volume_list_iso(volume, error);
 }
 
-static bool look_into_sectors(disc_volume *volume, isa_error *error)
+static bool look_into_sectors(disc_volume *volume, aries_error *error)
 {
     volume->is_raw = true;
     volume->source = sectors_data_of(volume->source, error);
     return volume->source && identify_image(volume->source, &volume->kind, error) &&
-           (volume->kind != KIND_OTHER || isa_fail(error, "the raw CD image " IDENTIFY_NO_FILE_SYSTEM));
+           (volume->kind != KIND_OTHER || fail_with(error, "the raw CD image " IDENTIFY_NO_FILE_SYSTEM));
 }
 
-static bool list(disc_volume *volume, isa_error *error)
+static bool list(disc_volume *volume, aries_error *error)
 {
     if (volume->source && !check_size(volume->source->size, error))
         return false;
@@ -212,19 +212,19 @@ static bool list(disc_volume *volume, isa_error *error)
 }
 
 /* Takes over what `start` has. */
-static disc_volume *create(disc_volume start, isa_error *error)
+static disc_volume *create(disc_volume start, aries_error *error)
 {
     disc_volume *volume = malloc(sizeof *volume);
     if (!volume) {
         source_free(start.source);
         free(start.folder);
-        isa_fail(error, "out of memory");
+        fail_with(error, "out of memory");
         return NULL;
     }
     *volume = start;
     volume->entries = malloc(VOLUME_MOST_ENTRIES * sizeof *volume->entries);
     if (!volume->entries) {
-        isa_fail(error, "out of memory");
+        fail_with(error, "out of memory");
     } else if (list(volume, error)) {
         qsort(volume->entries, volume->count, sizeof *volume->entries, compare_entries);
         drop_namesakes(volume);
@@ -236,17 +236,17 @@ static disc_volume *create(disc_volume start, isa_error *error)
     return NULL;
 }
 
-disc_volume *volume_of_source(byte_source *source, file_kind kind, isa_error *error)
+disc_volume *volume_of_source(byte_source *source, file_kind kind, aries_error *error)
 {
     return create((disc_volume){.kind = kind, .source = source}, error);
 }
 
-disc_volume *volume_of_folder(const char *path, isa_error *error)
+disc_volume *volume_of_folder(const char *path, aries_error *error)
 {
     char *folder = realpath(path, NULL);
     if (folder)
         return create((disc_volume){.kind = KIND_FOLDER, .folder = folder}, error);
-    isa_fail(error, "%s", strerror(errno));
+    fail_with(error, "%s", strerror(errno));
     return NULL;
 }
 
@@ -261,7 +261,7 @@ void volume_free(disc_volume *volume)
     free(volume);
 }
 
-bool volume_verify(disc_volume *volume, const volume_entry *entry, isa_error *error)
+bool volume_verify(disc_volume *volume, const volume_entry *entry, aries_error *error)
 {
     return !volume->verify || volume->verify(volume, entry, error);
 }

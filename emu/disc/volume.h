@@ -27,17 +27,17 @@ struct disc_volume {
     bool is_raw;         /* the image is the data of a raw CD image's sectors */
     void *reader;        /* what the reader of its kind keeps, if anything */
     void (*free_reader)(void *reader);
-    byte_source *(*open)(disc_volume *volume, const volume_entry *entry, isa_error *error);
-    bool (*verify)(disc_volume *volume, const volume_entry *entry, isa_error *error); /* or NULL */
-    volume_entry *entries;                  /* in order of their paths, without regard to case */
-    size_t count, seen;                     /* the second counts those that were left out too */
-    isa_error remarks[VOLUME_MOST_REMARKS]; /* what the user should know of, though it does not stop the reading */
+    byte_source *(*open)(disc_volume *volume, const volume_entry *entry, aries_error *error);
+    bool (*verify)(disc_volume *volume, const volume_entry *entry, aries_error *error); /* or NULL */
+    volume_entry *entries;                    /* in order of their paths, without regard to case */
+    size_t count, seen;                       /* the second counts those that were left out too */
+    aries_error remarks[VOLUME_MOST_REMARKS]; /* what the user should know of, though it does not stop the reading */
     size_t remark_count;
 };
 
 /* Each returns NULL on failure. The first takes over the source, on failure too. */
-disc_volume *volume_of_source(byte_source *source, file_kind kind, isa_error *error);
-disc_volume *volume_of_folder(const char *path, isa_error *error);
+disc_volume *volume_of_source(byte_source *source, file_kind kind, aries_error *error);
+disc_volume *volume_of_folder(const char *path, aries_error *error);
 
 /* Takes NULL too. */
 void volume_free(disc_volume *volume);
@@ -46,7 +46,7 @@ void volume_free(disc_volume *volume);
  * Fails unless the file has the checksum that its container gives, if there is one. The first call for a file reads it
  * through. What `open` gives is not to be trusted before that.
  */
-bool volume_verify(disc_volume *volume, const volume_entry *entry, isa_error *error);
+bool volume_verify(disc_volume *volume, const volume_entry *entry, aries_error *error);
 
 /* Prefers the exact spelling, then the first in ASCII order. NULL if there is no such file. */
 const volume_entry *volume_file(const disc_volume *volume, const char *path);
@@ -61,24 +61,24 @@ int volume_compare(const char *a, const char *b, size_t length);
 bool volume_tidy_path(const char *path, char tidy[VOLUME_PATH_BYTES]);
 
 /* For the readers of each kind. A path that is NULL, or leads out by `..`, is counted and left out. */
-bool volume_add(disc_volume *volume, const char *path, bool is_folder, volume_entry entry, isa_error *error);
+bool volume_add(disc_volume *volume, const char *path, bool is_folder, volume_entry entry, aries_error *error);
 
 /* Dots and slashes that would be tidied away could not be found again, and would not count towards the depth. */
 bool volume_is_plain_name(const char *name);
 
 /* Fails if a directory of so many bytes is past the limit. */
-bool volume_check_directory(uint64_t bytes, isa_error *error);
+bool volume_check_directory(uint64_t bytes, aries_error *error);
 
 __attribute__((format(printf, 2, 3))) void volume_remark(disc_volume *volume, const char *format, ...);
 
 /* The readers. Each adds the entries and sets `open`. */
-bool volume_list_archive(disc_volume *volume, isa_error *error);
-bool volume_list_iso(disc_volume *volume, isa_error *error);
-bool volume_list_udf(disc_volume *volume, isa_error *error);
-bool volume_list_rom(disc_volume *volume, isa_error *error);
-bool volume_list_folder(disc_volume *volume, isa_error *error);
+bool volume_list_archive(disc_volume *volume, aries_error *error);
+bool volume_list_iso(disc_volume *volume, aries_error *error);
+bool volume_list_udf(disc_volume *volume, aries_error *error);
+bool volume_list_rom(disc_volume *volume, aries_error *error);
+bool volume_list_folder(disc_volume *volume, aries_error *error);
 
 /* Fails if an ISO 9660 image is shorter than its descriptors say. */
-bool volume_check_iso_length(disc_volume *volume, isa_error *error);
+bool volume_check_iso_length(disc_volume *volume, aries_error *error);
 
 #endif

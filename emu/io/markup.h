@@ -2,7 +2,7 @@
 #ifndef EMU_IO_MARKUP_H
 #define EMU_IO_MARKUP_H
 
-#include "emu/tools/common/snapshot.h"
+#include <stdint.h>
 
 #include <stdio.h>
 

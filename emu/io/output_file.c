@@ -2,7 +2,6 @@
 #include "emu/io/output_file.h"
 
 #include "emu/io/message.h"
-#include "emu/machine/inspect.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -131,26 +130,6 @@ bool output_file_protect(const char *path, const char *noun)
     memcpy(file->path, path, size);
     protected_files = file;
     return tsearch(file->path, &protected_paths, compare_paths) || message_fail("out of memory");
-}
-
-bool output_file_protect_program(const aries_program *program)
-{
-    const program_image *image = observe_image(program);
-    bool is_protected = output_file_protect(program->name, "program") &&
-                        (!program->track_file || output_file_protect(program->track_file, "program's disc image"));
-    for (size_t i = 0; is_protected && i < image->file_count; i++)
-        is_protected = output_file_protect(image->files[i], "program's source");
-    return is_protected;
-}
-
-static void protect_guests_file(const char *path)
-{
-    output_file_protect(path, "file that the program opened");
-}
-
-void output_file_protect_guests_files(aries_machine *machine)
-{
-    machine->files.on_open = protect_guests_file;
 }
 
 /* The input that `path` would replace, or NULL. */

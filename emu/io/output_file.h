@@ -17,12 +17,6 @@
 /* From now on, an output that would replace this input is refused. `noun` says what it is, and has to last. */
 bool output_file_protect(const char *path, const char *noun);
 
-/* The same for a program's file, wherever that was found, and for its source with all that it includes. */
-bool output_file_protect_program(const aries_program *program);
-
-/* The same for each of the host's files that the machine's guest opens from now on. */
-void output_file_protect_guests_files(aries_machine *machine);
-
 /* Whether `path` is one of those inputs. Prints nothing. */
 bool output_file_is_protected(const char *path);
 

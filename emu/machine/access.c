@@ -2,6 +2,7 @@
 #include "emu/bios/guest_memory.h"
 #include "emu/machine/machine.h"
 #include "emu/mpe/control.h"
+#include "emu/mpe/reset.h"
 #include "isa/names.h"
 
 #include <ctype.h>
@@ -64,7 +65,7 @@ static void begin_call(aries_machine *machine, mpe_core *core, uint32_t address,
                        size_t count)
 {
     if (bios_has_mini_bios(&machine->bios, core->index))
-        bios_stop_mini_bios(machine);
+        bios_stop_mini_bios(&machine->host);
     mpe_land(core, &core->now);
     for (size_t i = 0; i < count; i++)
         core->r[i] = arguments[i];
@@ -83,12 +84,12 @@ static void begin_call(aries_machine *machine, mpe_core *core, uint32_t address,
 bool aries_call(aries_machine *machine, int mpe, uint32_t address, const uint32_t *arguments, size_t count,
                 uint64_t most_cycles, uint32_t *result, aries_error *error)
 {
-    if (!machine->program || machine->faulted || machine->bios.exited)
-        return machine_fail(error, "there is no program that can go on");
+    if (!machine->host.program || machine->host.faulted || machine->bios.exited)
+        return fail_with(error, "there is no program that can go on");
     if (!is_core(mpe))
-        return machine_fail(error, "there is no MPE %d, only 0 to 3", mpe);
+        return fail_with(error, "there is no MPE %d, only 0 to 3", mpe);
     if (count > MOST_ARGUMENTS)
-        return machine_fail(error, "registers hold %d arguments, not %zu", MOST_ARGUMENTS, count);
+        return fail_with(error, "registers hold %d arguments, not %zu", MOST_ARGUMENTS, count);
     mpe_core *core = &machine->chip.cores[mpe];
     uint64_t now = chip_cycle(&machine->chip);
     uint64_t limit = now + dma_earlier(most_cycles, ARIES_NO_LIMIT - now);
@@ -99,14 +100,29 @@ bool aries_call(aries_machine *machine, int mpe, uint32_t address, const uint32_
         stop = aries_run_frame(machine, limit);
     machine->called = NULL;
     if (stop == ARIES_STOP_FAULT)
-        return machine_fail(error, "%s", machine->fault.message);
+        return fail_with(error, "%s", machine->host.fault.message);
     if (core->fault.cause != FAULT_NONE) {
-        notices_describe_fault(machine, core, NULL, error);
+        notices_describe_fault(&machine->host, core, NULL, error);
         return false;
     }
     if (mpe_is_running(core))
-        return machine_fail(error, stop == ARIES_STOP_EXIT ? "the program exited" : "the call did not return in time");
+        return fail_with(error, stop == ARIES_STOP_EXIT ? "the program exited" : "the call did not return in time");
     if (result)
         *result = core->r[0];
+    return true;
+}
+
+const uint8_t *aries_get_flash(aries_machine *machine, size_t *size)
+{
+    *size = flash_encode(&machine->bios.flash, machine->flash_file);
+    return machine->flash_file;
+}
+
+bool aries_set_flash(aries_machine *machine, const uint8_t *bytes, size_t size, aries_error *error)
+{
+    bios_settings before = machine->bios.flash.settings;
+    if (!flash_decode(bytes, size, &machine->bios.flash, error))
+        return false;
+    flash_copy_changed_settings(&before, &machine->bios.flash.settings, &machine->bios.settings);
     return true;
 }

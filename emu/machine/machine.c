@@ -3,29 +3,19 @@
 
 #include "emu/step/scheduler.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 /* How long a program has to notice that one of its other MPEs has faulted: a field. */
 enum { FAULT_GRACE_CYCLES = 900900 };
-
-bool machine_fail(aries_error *error, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(error->message, sizeof error->message, format, arguments);
-    va_end(arguments);
-    return false;
-}
 
 aries_machine *aries_create(void)
 {
     aries_machine *machine = calloc(1, sizeof *machine);
     if (!machine)
         return NULL;
-    file_host_init(&machine->files);
-    machine->options = machine->started_as = chip_default_options();
+    machine->host = (bios_context){.chip = &machine->chip, .bios = &machine->bios, .stepper = &machine->stepper};
+    file_host_init(&machine->host.files);
+    machine->options = machine->host.started_as = chip_default_options();
     machine->cold_visits = FAST_COLD_VISITS;
     chip_power_on_blank(&machine->chip, &machine->options);
     return machine;
@@ -35,9 +25,9 @@ void aries_destroy(aries_machine *machine)
 {
     if (!machine)
         return;
-    file_host_release(&machine->files);
-    image_free(&machine->firmware);
-    image_free(&machine->small_mini_bios);
+    file_host_release(&machine->host.files);
+    image_free(&machine->host.firmware);
+    image_free(&machine->host.small_mini_bios);
     fast_destroy(machine->fast);
     free(machine->buffer_pixels);
     free(machine->room_to_load);
@@ -47,7 +37,7 @@ void aries_destroy(aries_machine *machine)
 bool aries_set_bare(aries_machine *machine, int mpe, aries_error *error)
 {
     if (mpe != ARIES_FILES_TARGET && (mpe < 0 || mpe >= ARIES_CORES))
-        return machine_fail(error, "there is no MPE %d, only 0 to 3", mpe);
+        return fail_with(error, "there is no MPE %d, only 0 to 3", mpe);
     machine->bare = true;
     machine->bare_mpe = mpe;
     return true;
@@ -62,7 +52,7 @@ void aries_set_chip(aries_machine *machine, aries_chip_model model)
 bool aries_set_mhz(aries_machine *machine, int mhz, aries_error *error)
 {
     if (mhz != 54 && mhz != 108)
-        return machine_fail(error, "an MPE runs at 54 or 108 MHz, not %d", mhz);
+        return fail_with(error, "an MPE runs at 54 or 108 MHz, not %d", mhz);
     machine->options.double_speed = mhz == 108;
     if (mhz == 108)
         machine->options.model = ARIES_CHIP_3;
@@ -81,11 +71,11 @@ bool aries_set_timing(aries_machine *machine, const char *name, uint32_t value, 
         if (strcmp(parameter->name, name) != 0)
             continue;
         if (value < parameter->low || value > parameter->high)
-            return machine_fail(error, "%s is from %u to %u, not %u", name, parameter->low, parameter->high, value);
+            return fail_with(error, "%s is from %u to %u, not %u", name, parameter->low, parameter->high, value);
         *timing_value(&machine->options.timing, index) = value;
         return true;
     }
-    return machine_fail(error, "there is no timing parameter %s", name);
+    return fail_with(error, "there is no timing parameter %s", name);
 }
 
 uint32_t aries_get_timing(const aries_machine *machine, size_t index)
@@ -101,13 +91,13 @@ void aries_set_engine(aries_machine *machine, aries_engine engine)
 
 bool aries_set_root(aries_machine *machine, const char *folder, bool writable, aries_error *error)
 {
-    return file_host_set_root(&machine->files, folder, writable, error);
+    return file_host_set_root(&machine->host.files, folder, writable, error);
 }
 
 void aries_set_writer(aries_machine *machine, aries_writer *writer, void *context)
 {
-    machine->files.writer = writer;
-    machine->files.context = context;
+    machine->host.files.writer = writer;
+    machine->host.files.context = context;
 }
 
 void aries_set_listener(aries_machine *machine, aries_listener *listener, void *context)
@@ -165,17 +155,17 @@ static bool all_have_halted(const aries_machine *machine)
 static void judge_faults(aries_machine *machine, bool ending)
 {
     aries_chip *chip = &machine->chip;
-    for (mpe_core *core = chip->cores; core < chip->cores + ARIES_CORES && !machine->faulted; core++) {
+    for (mpe_core *core = chip->cores; core < chip->cores + ARIES_CORES && !machine->host.faulted; core++) {
         if (core->fault.cause == FAULT_NONE)
             continue;
         bool is_helper = chip->has_traps && core->index != BIOS_MPE;
         if (is_helper && core->fault.cause == FAULT_FETCH && core->fault.address == 0) {
             core->fault = (mpe_fault){0}; /* it returned to the rz that _MPERun gave it */
         } else if (is_helper && !(core->excepsrc & ~(uint32_t)EXCEPTION_HALT)) {
-            bios_forgive_fault(machine, core);
+            bios_forgive_fault(&machine->host, core);
         } else if (!is_helper || ending || chip_cycle(chip) - core->fault.cycle >= FAULT_GRACE_CYCLES) {
-            notices_describe_fault(machine, core, NULL, &machine->fault);
-            machine->faulted = true;
+            notices_describe_fault(&machine->host, core, NULL, &machine->host.fault);
+            machine->host.faulted = true;
         }
     }
 }
@@ -189,21 +179,21 @@ static void attend(aries_machine *machine, uint32_t attention)
     if (attention & ATTENTION_VIDEO_INTERRUPT && chip->has_traps)
         video_service_field(&machine->bios.video, &chip->video, chip_cycle(chip));
     if (attention & ATTENTION_HALT)
-        bios_ring_alarm(machine);
+        bios_ring_alarm(&machine->host);
     for (mpe_core *core = chip->cores; attention & ATTENTION_TRAP && core < chip->cores + ARIES_CORES; core++)
         if (core->trapped)
-            bios_serve(machine, core);
+            bios_serve(&machine->host, core);
     if (attention & ATTENTION_WATCHDOG) {
-        notices_describe_watchdog(machine, &machine->fault);
-        machine->faulted = true;
+        notices_describe_watchdog(&machine->host, &machine->host.fault);
+        machine->host.faulted = true;
     }
-    notices_drain(machine);
+    notices_drain(&machine->host);
 }
 
 /* NULL for the stepper, which also stands in if there is no memory for the fast engine. */
 static fast_engine *prepare_engine(aries_machine *machine)
 {
-    if (machine->engine == ARIES_ENGINE_STEP || machine->observer)
+    if (machine->engine == ARIES_ENGINE_STEP || machine->host.observer)
         return NULL;
     if (!machine->fast)
         machine->fast = fast_create(&machine->chip, &machine->stepper);
@@ -221,7 +211,7 @@ aries_stop aries_run_frame(aries_machine *machine, uint64_t cycle_limit)
         bool halted = all_have_halted(machine);
         bool at_rest = halted && !scheduler_has_traffic(chip);
         judge_faults(machine, at_rest || machine->bios.exited);
-        if (machine->faulted)
+        if (machine->host.faulted)
             return ARIES_STOP_FAULT;
         if (machine->bios.exited)
             return ARIES_STOP_EXIT;
@@ -237,8 +227,8 @@ aries_stop aries_run_frame(aries_machine *machine, uint64_t cycle_limit)
         uint64_t limit = halted ? chip_cycle(chip) + 1 : cycle_limit;
         if (fast)
             fast_run(fast, limit);
-        else if (machine->observer)
-            observer_run(chip, &machine->stepper, limit, machine->observer);
+        else if (machine->host.observer)
+            observer_run(chip, &machine->stepper, limit, machine->host.observer);
         else
             scheduler_run(chip, &machine->stepper, limit);
         attention = chip->attention;
@@ -272,5 +262,5 @@ int aries_exit_code(const aries_machine *machine)
 
 const char *aries_fault_message(const aries_machine *machine)
 {
-    return machine->fault.message;
+    return machine->host.fault.message;
 }

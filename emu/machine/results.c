@@ -46,7 +46,7 @@ const aries_report *aries_get_report(aries_machine *machine)
     if (chip->comm.phase == COMM_BUS_JAMMED)
         report->buses[ARIES_BUS_COMM].busy += now - chip->comm.jammed_since;
     report->chip = chip->model;
-    report->mhz = machine->started_as.double_speed ? 108 : 54;
+    report->mhz = machine->host.started_as.double_speed ? 108 : 54;
     report->pal = chip->pal;
     return report;
 }
@@ -89,7 +89,7 @@ bool aries_encode_png(aries_machine *machine, uint8_t **bytes, size_t *size, ari
 {
     const aries_picture *picture = aries_get_picture(machine);
     return video_encode_png(picture->rgb, picture->width, picture->height, 3, bytes, size) ||
-           machine_fail(error, "out of memory for the PNG");
+           fail_with(error, "out of memory for the PNG");
 }
 
 bool aries_peek(const aries_machine *machine, int mpe, uint32_t address, void *bytes, size_t size)

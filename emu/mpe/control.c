@@ -1,7 +1,8 @@
 #include "emu/mpe/control.h"
 
+#include "emu/chip/evaluate.h"
 #include "emu/mpe/cache.h"
-#include "emu/mpe/evaluate.h"
+#include "emu/mpe/reset.h"
 #include "emu/mpe/wiring.h"
 
 enum {

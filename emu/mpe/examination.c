@@ -1,10 +1,10 @@
 /* Gathers the evidence, a packet at a time. verdict.c weighs it. */
 #include "emu/mpe/examination.h"
 
+#include "emu/chip/evaluate.h"
 #include "emu/chip/memory_map.h"
 #include "emu/mpe/cache.h"
 #include "emu/mpe/control.h"
-#include "emu/mpe/evaluate.h"
 #include "emu/mpe/loop_exit.h"
 #include "emu/mpe/verdict.h"
 #include "isa/table.h"

@@ -1,9 +1,9 @@
 #include "emu/mpe/memory_unit.h"
 
+#include "emu/chip/evaluate.h"
 #include "emu/chip/memory_map.h"
 #include "emu/mpe/cache.h"
 #include "emu/mpe/control.h"
-#include "emu/mpe/evaluate.h"
 #include "emu/mpe/waiting.h"
 
 /* A bad address is reported two packets after its own (troubleshooting guide, p. 5). */

@@ -1,6 +1,6 @@
 #include "emu/mpe/packet_store.h"
 
-#include "emu/mpe/evaluate.h"
+#include "emu/chip/evaluate.h"
 
 #include <xxhash.h>
 

@@ -1,8 +1,8 @@
 #include "emu/mpe/pipeline.h"
 
+#include "emu/chip/evaluate.h"
 #include "emu/chip/memory_map.h"
 #include "emu/mpe/cache.h"
-#include "emu/mpe/evaluate.h"
 #include "emu/mpe/examination.h"
 #include "emu/mpe/memory_unit.h"
 #include "emu/mpe/waiting.h"

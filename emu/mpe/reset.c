@@ -1,7 +1,7 @@
-#include "emu/chip/core.h"
+#include "emu/mpe/reset.h"
 
+#include "emu/chip/evaluate.h"
 #include "emu/mpe/cache.h"
-#include "emu/mpe/evaluate.h"
 
 void mpe_power_on(mpe_core *core, unsigned index, aries_chip_model model)
 {
@@ -45,4 +45,10 @@ void mpe_set_pc(mpe_core *core, uint32_t pc)
     core->delay_slots = 2;
     core->jump_kind = POLLING_ONWARD;
     polling_restart(&core->polling, &core->recent, core->clock);
+}
+
+void chip_reset_core(aries_chip *chip, mpe_core *core)
+{
+    mpe_reset(core);
+    main_bus_clear_errors(&chip->main, core->index);
 }

@@ -1,6 +1,6 @@
 #include "emu/mpe/verdict.h"
 
-#include "emu/mpe/evaluate.h"
+#include "emu/chip/evaluate.h"
 #include "emu/mpe/waiting.h"
 
 enum {

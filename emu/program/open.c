@@ -2,12 +2,13 @@
 #include "emu/disc/cue.h"
 #include "emu/disc/disc.h"
 #include "emu/disc/root_path.h"
-#include "emu/machine/machine.h"
+#include "emu/program/program.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -15,21 +16,21 @@ enum { FIRST_READ_BYTES = 1 << 16 };
 
 static aries_program *refuse(const char *name, const char *cause, aries_error *error)
 {
-    machine_fail(error, "%s: %s", name, cause);
+    fail_with(error, "%s: %s", name, cause);
     return NULL;
 }
 
-static bool check_size(const byte_source *source, isa_error *error)
+static bool check_size(const byte_source *source, aries_error *error)
 {
     return source->size < PROGRAM_MOST_BYTES ||
-           isa_fail(error, "too large: the limit on a program is %d MB, and this is no disc image or archive",
-                    PROGRAM_MOST_BYTES >> 20);
+           fail_with(error, "too large: the limit on a program is %d MB, and this is no disc image or archive",
+                     PROGRAM_MOST_BYTES >> 20);
 }
 
 /* Takes over the source. Only a loose file may be assembly source, since that includes files of the host. */
 static aries_program *read_program(const char *name, byte_source *source, bool is_loose, aries_error *error)
 {
-    isa_error cause = {"out of memory"};
+    aries_error cause = {"out of memory"};
     size_t size = (size_t)source->size;
     uint8_t *bytes =
         identify_refuse_foreign(source, &cause) && check_size(source, &cause) ? malloc(size + !size) : NULL;
@@ -44,17 +45,17 @@ static aries_program *read_program(const char *name, byte_source *source, bool i
 /* Takes over the volume. */
 static aries_program *open_in_volume(const char *name, disc_volume *volume, const char *inside, aries_error *error)
 {
-    isa_error cause;
+    aries_error cause;
     nuon_disc *disc = disc_open(volume, name, inside, &cause);
     if (!disc) {
-        machine_fail(error, "%s", cause.message);
+        fail_with(error, "%s", cause.message);
         return NULL;
     }
     const char *path = disc_program_path(disc);
     byte_source *source = disc_open_program(disc, &cause);
     aries_program *program = source ? read_program(path, source, false, error) : refuse(path, cause.message, error);
     if (program && !disc_end_search(disc, &cause)) {
-        machine_fail(error, "%s", cause.message);
+        fail_with(error, "%s", cause.message);
         aries_program_free(program);
         program = NULL;
     }
@@ -74,12 +75,12 @@ typedef struct {
 } loose_sheet;
 
 /* A sheet may have come from anywhere, so it reaches no further than a guest would. */
-static byte_source *open_beside_sheet(void *context, const char *path, isa_error *error)
+static byte_source *open_beside_sheet(void *context, const char *path, aries_error *error)
 {
     loose_sheet *sheet = context;
     int cause = strlen(path) < FILE_PATH_BYTES ? file_path_find(sheet->folder, path, &sheet->found) : ENOENT;
     if (cause == EACCES)
-        isa_fail(error, "it is no regular file in the sheet's folder; if it is a link, give it in place of the sheet");
+        fail_with(error, "it is no regular file in the sheet's folder; if it is a link, give it in place of the sheet");
     if (cause != 0 || !sheet->found.exists || !S_ISREG(sheet->found.status.st_mode))
         return NULL;
     return source_of_file(open(sheet->found.target, O_RDONLY | O_CLOEXEC), error);
@@ -94,7 +95,7 @@ static aries_program *open_sheet(const char *path, byte_source *source, const ch
     loose_sheet sheet = {0};
     if (realpath(path, sheet.folder))
         dirname(sheet.folder);
-    isa_error cause;
+    aries_error cause;
     byte_source *track = cue_open_track(source, path, open_beside_sheet, &sheet, &cause);
     aries_program *program =
         track ? open_source(path, false, track, inside, error) : refuse(path, cause.message, error);
@@ -109,7 +110,7 @@ static aries_program *open_sheet(const char *path, byte_source *source, const ch
 static aries_program *open_source(const char *name, bool is_path, byte_source *source, const char *inside,
                                   aries_error *error)
 {
-    isa_error cause;
+    aries_error cause;
     file_kind kind = KIND_OTHER;
     if (!identify_source(source, &kind, &cause)) {
         source_free(source);
@@ -133,26 +134,26 @@ static aries_program *open_source(const char *name, bool is_path, byte_source *s
 
 aries_program *aries_program_parse(const char *name, const uint8_t *bytes, size_t size, aries_error *error)
 {
-    isa_error cause;
+    aries_error cause;
     byte_source *source = source_of_copy(bytes, size, &cause);
     return source ? open_source(name, false, source, "", error) : refuse(name, cause.message, error);
 }
 
 /* A pipe has no size to ask for, and cannot be read in place. */
-static byte_source *read_stream(int descriptor, isa_error *error)
+static byte_source *read_stream(int descriptor, aries_error *error)
 {
     uint8_t *bytes = NULL;
     size_t size = 0;
     for (size_t room = 0;;) {
         if (size == PROGRAM_MOST_BYTES) {
-            isa_fail(error, "too large: the limit on a pipe or a device is %d MB", PROGRAM_MOST_BYTES >> 20);
+            fail_with(error, "too large: the limit on a pipe or a device is %d MB", PROGRAM_MOST_BYTES >> 20);
             break;
         }
         if (size == room) {
             room = room ? 2 * room : FIRST_READ_BYTES;
             uint8_t *larger = realloc(bytes, room);
             if (!larger) {
-                isa_fail(error, "out of memory");
+                fail_with(error, "out of memory");
                 break;
             }
             bytes = larger;
@@ -161,7 +162,7 @@ static byte_source *read_stream(int descriptor, isa_error *error)
         if (count == 0)
             return source_of_memory(bytes, size, error);
         if (count < 0) {
-            isa_fail(error, "%s", strerror(errno));
+            fail_with(error, "%s", strerror(errno));
             break;
         }
         size += (size_t)count;
@@ -173,7 +174,7 @@ static byte_source *read_stream(int descriptor, isa_error *error)
 static aries_program *open_descriptor(const char *name, bool is_path, int descriptor, const char *inside,
                                       aries_error *error)
 {
-    isa_error cause;
+    aries_error cause;
     struct stat status;
     bool is_file = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) && lseek(descriptor, 0, SEEK_CUR) == 0;
     byte_source *source =
@@ -202,7 +203,7 @@ static aries_program *open_path(char *path, aries_error *error)
     const char *inside = split_at_file(path);
     struct stat status;
     if (stat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
-        isa_error cause;
+        aries_error cause;
         disc_volume *volume = volume_of_folder(path, &cause);
         return volume ? open_in_volume(path, volume, "", error) : refuse(path, cause.message, error);
     }

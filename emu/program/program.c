@@ -1,11 +1,12 @@
 /* A program from the bytes of its file. emu/program/open.c finds those. */
+#include "emu/program/program.h"
+
 #include "emu/disc/disc.h"
-#include "emu/machine/inspect.h"
-#include "emu/machine/machine.h"
 #include "isa/asm/assembler.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <xxhash.h>
 
 static const char builtin_prefix[] = "builtin:";
@@ -30,13 +31,13 @@ static bool is_source(const uint8_t *bytes, size_t size)
 }
 
 /* From the first error on, as many whole lines of the messages as there is room for. */
-static bool refuse_source(const char *messages, const isa_error *first, aries_error *error)
+static bool refuse_source(const char *messages, const aries_error *first, aries_error *error)
 {
     const char *start = messages ? strstr(messages, first->message) : NULL;
     size_t length = start ? strnlen(start, sizeof error->message - 1) : 0;
     while (length > 0 && start[length - 1] != '\n')
         length--;
-    return length ? machine_fail(error, "%.*s", (int)length - 1, start) : machine_fail(error, "%s", first->message);
+    return length ? fail_with(error, "%.*s", (int)length - 1, start) : fail_with(error, "%s", first->message);
 }
 
 static bool assemble(aries_program *program, const uint8_t *bytes, size_t size, aries_error *error)
@@ -44,21 +45,21 @@ static bool assemble(aries_program *program, const uint8_t *bytes, size_t size, 
     size_t length = 0;
     FILE *messages = open_memstream(&program->warnings, &length);
     if (!messages)
-        return machine_fail(error, "%s: out of memory", program->name);
+        return fail_with(error, "%s: out of memory", program->name);
     asm_source source = {
         .name = program->name, .text = (const char *)bytes, .size = size, .options.messages = messages};
-    isa_error cause;
+    aries_error cause;
     bool ok = asm_assemble(&source, &program->image, &cause);
     (void)fclose(messages);
     return ok || refuse_source(program->warnings, &cause, error);
 }
 
-bool program_parse_binary(const uint8_t *bytes, size_t size, program_image *image, isa_error *error)
+bool program_parse_binary(const uint8_t *bytes, size_t size, program_image *image, aries_error *error)
 {
     return image_parse(bytes, size, image, error);
 }
 
-static bool keep_rom(aries_program *program, const uint8_t *bytes, isa_error *error)
+static bool keep_rom(aries_program *program, const uint8_t *bytes, aries_error *error)
 {
     const program_image *image = &program->image;
     if (image->rom_size > 0)
@@ -68,15 +69,15 @@ static bool keep_rom(aries_program *program, const uint8_t *bytes, isa_error *er
 
 static bool parse(aries_program *program, const uint8_t *bytes, size_t size, bool may_be_source, aries_error *error)
 {
-    isa_error cause;
+    aries_error cause;
     if (is_source(bytes, size))
         return may_be_source
                    ? assemble(program, bytes, size, error)
-                   : machine_fail(error,
-                                  "%s: not a NUON program, but text; source is assembled only when it is a loose file",
-                                  program->name);
+                   : fail_with(error,
+                               "%s: not a NUON program, but text; source is assembled only when it is a loose file",
+                               program->name);
     return (program_parse_binary(bytes, size, &program->image, &cause) && keep_rom(program, bytes, &cause)) ||
-           machine_fail(error, "%s: %s", program->name, cause.message);
+           fail_with(error, "%s: %s", program->name, cause.message);
 }
 
 bool program_is_builtin(const char *name)
@@ -116,7 +117,7 @@ aries_program *program_of_bytes(const char *name, const uint8_t *bytes, size_t s
     if (program)
         program->name = strdup(name);
     if (!program || !program->name) {
-        machine_fail(error, "%s: out of memory", name);
+        fail_with(error, "%s: out of memory", name);
     } else if (parse(program, bytes, size, may_be_source, error)) {
         program->identity = identity_of(program);
         return program;
@@ -133,7 +134,7 @@ aries_program *program_of_builtin(const char *name, aries_error *error)
     char names[128] = "";
     for (size_t i = 0; i < sizeof builtins / sizeof *builtins; i++)
         (void)snprintf(names + strlen(names), sizeof names - strlen(names), " %s%s", builtin_prefix, builtins[i].name);
-    machine_fail(error, "%s: no such built-in program; there are:%s", name, names);
+    fail_with(error, "%s: no such built-in program; there are:%s", name, names);
     return NULL;
 }
 
@@ -156,11 +157,6 @@ const char *aries_program_warnings(const aries_program *program)
     return program->warnings ? program->warnings : "";
 }
 
-bool program_remark(const aries_program *program, size_t index, isa_error *remark)
-{
-    return disc_remark(program->disc, &index, remark) || disc_remark(program->rom, &index, remark);
-}
-
 const char *aries_program_folder(const aries_program *program)
 {
     return program->folder;
@@ -172,9 +168,4 @@ bool aries_program_symbol(const aries_program *program, const char *name, uint32
     if (symbol)
         *value = symbol->value;
     return symbol;
-}
-
-const program_image *observe_image(const aries_program *program)
-{
-    return &program->image;
 }

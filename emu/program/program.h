@@ -19,7 +19,7 @@ struct aries_program {
 };
 
 /* Reads COFF, ELF, packed COFF, NUON.CD or nuon.run, and never source. The error does not name the file. */
-bool program_parse_binary(const uint8_t *bytes, size_t size, program_image *image, isa_error *error);
+bool program_parse_binary(const uint8_t *bytes, size_t size, program_image *image, aries_error *error);
 
 /* Reads any of those, or assembles source. Returns NULL on failure. */
 aries_program *program_of_bytes(const char *name, const uint8_t *bytes, size_t size, bool may_be_source,
@@ -27,9 +27,6 @@ aries_program *program_of_bytes(const char *name, const uint8_t *bytes, size_t s
 
 /* Returns NULL on failure. */
 aries_program *program_of_builtin(const char *name, aries_error *error);
-
-/* What the user should know of its containers, such as two files of one name. False past the last. */
-bool program_remark(const aries_program *program, size_t index, isa_error *remark);
 
 bool program_is_builtin(const char *name);
 

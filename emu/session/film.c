@@ -2,7 +2,6 @@
 
 #include "emu/io/message.h"
 #include "emu/machine/inspect.h"
-#include "emu/session/report.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -113,7 +112,7 @@ void film_add_frame(run_film *film, aries_machine *machine)
             film->has_failed |= !set_old_frames_aside(film, 0);
         char path[PATH_MAX];
         snprintf(path, sizeof path, "%s/%0*" PRIu64 ".png", film->folder, NUMBER_DIGITS, frame);
-        film->has_failed |= !report_write_display(machine, path);
+        film->has_failed |= !film_write_still(machine, path);
         film->first = frame < film->first ? frame : film->first;
         film->last = frame > film->last ? frame : film->last;
     }
@@ -123,4 +122,16 @@ bool film_close(run_film *film, uint64_t start)
 {
     bool is_clear = !film->folder || set_old_frames_aside(film, start);
     return (!film->stream.file || output_stream_close(&film->stream)) && is_clear && !film->has_failed;
+}
+
+bool film_write_still(aries_machine *machine, const char *path)
+{
+    uint8_t *bytes = NULL;
+    size_t size = 0;
+    aries_error error;
+    if (!aries_encode_png(machine, &bytes, &size, &error))
+        return message_fail("%s: %s", path, error.message);
+    bool written = output_file_write(path, bytes, size);
+    free(bytes);
+    return written;
 }

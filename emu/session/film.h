@@ -22,4 +22,6 @@ void film_add_frame(run_film *film, aries_machine *machine);
 /* Moves other runs' frames out of the way. `start` is the frame count at which this one began. False on any failure. */
 bool film_close(run_film *film, uint64_t start);
 
+bool film_write_still(aries_machine *machine, const char *path);
+
 #endif

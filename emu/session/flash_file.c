@@ -96,7 +96,7 @@ static bool look_at(flash_file *flash, const aries_machine *machine)
 static void name_own_file(flash_file *flash, const aries_machine *machine)
 {
     char ending[MOST_ENDING_BYTES];
-    snprintf(ending, sizeof ending, ".%016" PRIx64, aries_program_identity(machine->program));
+    snprintf(ending, sizeof ending, ".%016" PRIx64, aries_program_identity(machine->host.program));
     flash->own = with_ending(flash->shared.text, ending);
 }
 
@@ -110,7 +110,7 @@ static bool read_into(flash_file *flash, aries_machine *machine)
     memset(&flash->filed, 0, sizeof flash->filed);
     file_finding finding = read_image(has_own ? flash->own.text : flash->shared.text, &flash->filed);
     if (finding == FOUND_IMAGE)
-        flash_replace(machine, &flash->filed);
+        flash_replace(&machine->host, &flash->filed);
     look_at(flash, machine);
     return finding != FOUND_UNUSABLE;
 }
@@ -228,7 +228,7 @@ void flash_file_carry(flash_file *flash, aries_machine *machine)
     if (!flash || flash->is_read_only)
         return;
     if (flash->is_unsaved)
-        flash_replace(machine, &flash->seen);
+        flash_replace(&machine->host, &flash->seen);
     else
         read_into(flash, machine);
 }

@@ -1,6 +1,7 @@
 #include "emu/session/machine_setup.h"
 
 #include "emu/io/output_file.h"
+#include "emu/session/protect.h"
 
 #define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
 
@@ -59,7 +60,7 @@ static bool apply(const machine_setup *setup, timing_end end, aries_machine *mac
     aries_set_chip(machine, setup->chip);
     aries_set_pal(machine, setup->is_pal);
     aries_set_engine(machine, setup->engine);
-    output_file_protect_guests_files(machine);
+    protect_guests_files(machine);
     const aries_timing_parameter *parameter;
     for (size_t index = 0; (parameter = aries_timing_parameter_at(index)); index++)
         if (!aries_set_timing(machine, parameter->name, timing_file_value(&setup->timing, index, end), error))

@@ -9,7 +9,7 @@ static bool find_waiting_fault(const program_runner *runner, aries_error *fault)
     const aries_machine *machine = runner->machine;
     for (const mpe_core *core = machine->chip.cores; core < machine->chip.cores + ARIES_CORES; core++) {
         if (runner->stop != RUN_FAULT && core->fault.cause != FAULT_NONE) {
-            notices_describe_fault(machine, core, NULL, fault);
+            notices_describe_fault(&machine->host, core, NULL, fault);
             return true;
         }
     }
@@ -18,7 +18,7 @@ static bool find_waiting_fault(const program_runner *runner, aries_error *fault)
 
 bool outcome_find_fault(const program_runner *runner, aries_error *fault)
 {
-    *fault = runner->stop == RUN_FAULT ? runner->machine->fault : runner->machine->survived_fault;
+    *fault = runner->stop == RUN_FAULT ? runner->machine->host.fault : runner->machine->host.survived_fault;
     return *fault->message || find_waiting_fault(runner, fault);
 }
 

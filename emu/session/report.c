@@ -182,17 +182,5 @@ bool report_write_json(const program_runner *runner, const char *path)
 
 bool report_write_screenshot(const program_runner *runner, const char *path)
 {
-    return report_write_display(runner->machine, path);
-}
-
-bool report_write_display(aries_machine *machine, const char *path)
-{
-    uint8_t *bytes = NULL;
-    size_t size = 0;
-    aries_error error;
-    if (!aries_encode_png(machine, &bytes, &size, &error))
-        return message_fail("%s: %s", path, error.message);
-    bool written = output_file_write(path, bytes, size);
-    free(bytes);
-    return written;
+    return film_write_still(runner->machine, path);
 }

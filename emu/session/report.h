@@ -12,7 +12,6 @@ extern const char *const report_bus_names[ARIES_BUSES];
 
 bool report_write_json(const program_runner *runner, const char *path);
 bool report_write_screenshot(const program_runner *runner, const char *path);
-bool report_write_display(aries_machine *machine, const char *path);
 
 /* NULL if there is no memory. */
 json_t *report_json(const program_runner *runner);

@@ -4,6 +4,7 @@
 #include "emu/io/output_file.h"
 #include "emu/machine/inspect.h"
 #include "emu/session/outcome.h"
+#include "emu/session/protect.h"
 #include "emu/session/report.h"
 #include "emu/session/timing_range.h"
 
@@ -148,7 +149,7 @@ static bool protect_inputs(const command_line *line, const aries_program *progra
         if (path && strcmp(inputs[i].option, "load-state") != 0 && !output_file_protect(path, inputs[i].noun))
             return false;
     }
-    return output_file_protect_program(program);
+    return protect_program(program);
 }
 
 static bool check_output(const command_line *line, const session_plan *plan, int index, const char *path)
@@ -230,7 +231,7 @@ static bool has_faulted(const aries_machine *machine)
     for (int mpe = 0; mpe < ARIES_CORES; mpe++)
         if (machine->chip.cores[mpe].fault.cause != FAULT_NONE)
             return true;
-    return machine->faulted;
+    return machine->host.faulted;
 }
 
 /* Why the present state is no successor to the one that the run began with, or NULL. */

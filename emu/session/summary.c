@@ -231,7 +231,7 @@ static void print_heading(const program_runner *runner, const aries_report *repo
     fprintf(stream, "%.3f s at %.2fx real time\n", runner_guest_seconds(runner), runner_speed(runner));
 }
 
-void table_print(const program_runner *runner, FILE *stream)
+void summary_print(const program_runner *runner, FILE *stream)
 {
     aries_report report = *aries_get_report(runner->machine);
     double frame_cycles = report.frames ? (double)runner->whole_frame_cycles / (double)report.frames : 0;

@@ -4,6 +4,6 @@
 
 #include "emu/session/runner.h"
 
-void table_print(const program_runner *runner, FILE *stream);
+void summary_print(const program_runner *runner, FILE *stream);
 
 #endif

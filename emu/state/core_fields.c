@@ -1,7 +1,8 @@
 /* The fields of an MPE. */
+#include "emu/chip/evaluate.h"
 #include "emu/mpe/cache.h"
 #include "emu/mpe/control.h"
-#include "emu/mpe/evaluate.h"
+#include "emu/mpe/reset.h"
 #include "emu/state/fields.h"
 
 /* A time that has passed counts as now, however long ago it was. */

@@ -14,8 +14,8 @@ state_walk state_walk_over(const aries_machine *machine, void (*visit)(state_wal
                         .version = STATE_VERSION,
                         .chip = &unchanged->chip,
                         .bios = &unchanged->bios,
-                        .layout = &unchanged->layout,
-                        .options = &unchanged->started_as};
+                        .layout = &unchanged->host.layout,
+                        .options = &unchanged->host.started_as};
 }
 
 void state_visit_each(state_walk *walk, const state_field *fields, size_t count)

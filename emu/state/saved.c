@@ -91,11 +91,11 @@ static void write_field(state_walk *walk, const state_field *field)
 /* It is no field, since its words depend on the program's symbols, and the state's hash must not. */
 void saved_write_fault(field_stream *stream, const aries_machine *machine)
 {
-    if (!machine->faulted)
+    if (!machine->host.faulted)
         return;
-    size_t length = strlen(machine->fault.message);
+    size_t length = strlen(machine->host.fault.message);
     memcpy(stream->bytes + stream->at, fault_mark, sizeof fault_mark);
-    memcpy(stream->bytes + stream->at + sizeof fault_mark, machine->fault.message, length);
+    memcpy(stream->bytes + stream->at + sizeof fault_mark, machine->host.fault.message, length);
     stream->at += sizeof fault_mark + length;
 }
 
@@ -117,12 +117,12 @@ void saved_write_header(const aries_program *program, uint8_t *file, size_t size
 
 bool aries_save_state(const aries_machine *machine, uint8_t **bytes, size_t *size, aries_error *error)
 {
-    if (!machine->program)
-        return machine_fail(error, "no program is loaded");
+    if (!machine->host.program)
+        return fail_with(error, "no program is loaded");
     field_stream stream = {0};
     state_walk walk = state_walk_over(machine, write_field, &stream);
     state_visit(&walk);
-    size_t most = stream.at + sizeof fault_mark + sizeof machine->fault.message;
+    size_t most = stream.at + sizeof fault_mark + sizeof machine->host.fault.message;
     size_t room = ZSTD_compressBound(most);
     stream = (field_stream){.bytes = malloc(most)};
     uint8_t *file = malloc(HEADER_BYTES + room);
@@ -135,10 +135,10 @@ bool aries_save_state(const aries_machine *machine, uint8_t **bytes, size_t *siz
     free(stream.bytes);
     if (!packed || ZSTD_isError(packed)) {
         free(file);
-        return machine_fail(error, "out of memory for the state");
+        return fail_with(error, "out of memory for the state");
     }
     *size = HEADER_BYTES + packed;
-    saved_write_header(machine->program, file, *size);
+    saved_write_header(machine->host.program, file, *size);
     uint8_t *fitted = realloc(file, *size);
     *bytes = fitted ? fitted : file;
     return true;
@@ -170,7 +170,7 @@ static void read_field(state_walk *walk, const state_field *field)
         uint64_t value = is_there ? get_number(bytes + i * size, size) : field->least;
         if ((value < field->least || value > field->most) && !(field->may_be_never && value == DMA_NEVER)) {
             if (!walk->flaw)
-                machine_fail(&stream->flaw, "%s cannot be %" PRIu64, field->name, value);
+                fail_with(&stream->flaw, "%s cannot be %" PRIu64, field->name, value);
             state_require(walk, false, stream->flaw.message);
             value = field->least;
         }
@@ -194,16 +194,16 @@ bool aries_state_identity(const uint8_t *bytes, size_t size, uint64_t *identity)
 static bool check_header(const aries_program *program, const uint8_t *file, size_t size, aries_error *error)
 {
     if (size < sizeof magic || memcmp(file, magic, sizeof magic) != 0)
-        return machine_fail(error, "not a saved state");
+        return fail_with(error, "not a saved state");
     if (size < HEADER_BYTES || get_number(file + AT_CHECKSUM, NUMBER_BYTES) != checksum_of(file, size))
-        return machine_fail(error, "damaged or cut short: its checksum is wrong");
+        return fail_with(error, "damaged or cut short: its checksum is wrong");
     uint64_t version = get_number(file + AT_VERSION, NUMBER_BYTES);
     if (version == 0 || version > STATE_VERSION)
-        return machine_fail(error, "saved in format %" PRIu64 " by a newer Aries; this one reads up to format %d",
-                            version, STATE_VERSION);
+        return fail_with(error, "saved in format %" PRIu64 " by a newer Aries; this one reads up to format %d", version,
+                         STATE_VERSION);
     if (get_number(file + AT_PROGRAM, NUMBER_BYTES) != program->identity)
-        return machine_fail(error, "a state of another program, or of another build of it: %.*s, not this %s",
-                            NAME_BYTES, (const char *)file + AT_NAME, program->name);
+        return fail_with(error, "a state of another program, or of another build of it: %.*s, not this %s", NAME_BYTES,
+                         (const char *)file + AT_NAME, program->name);
     return true;
 }
 
@@ -251,7 +251,7 @@ static bool read_fields(const uint8_t *file, size_t size, loaded_state *state, a
         read_fault(&stream, &state->fault);
     }
     state_require(&walk, stream.at == stream.size, "it has bytes after its last field");
-    return !walk.flaw || machine_fail(error, "damaged: %s", walk.flaw);
+    return !walk.flaw || fail_with(error, "damaged: %s", walk.flaw);
 }
 
 static loaded_state *take_room_to_load(aries_machine *machine)
@@ -271,26 +271,26 @@ static void leave_room_to_load(aries_machine *machine, loaded_state *state)
 
 bool aries_load_state(aries_machine *machine, const uint8_t *bytes, size_t size, aries_error *error)
 {
-    if (!machine->program)
-        return machine_fail(error, "no program is loaded");
-    if (!check_header(machine->program, bytes, size, error))
+    if (!machine->host.program)
+        return fail_with(error, "no program is loaded");
+    if (!check_header(machine->host.program, bytes, size, error))
         return false;
     loaded_state *state = take_room_to_load(machine);
     if (!state)
-        return machine_fail(error, "out of memory for the state");
-    state->layout = machine->layout;
+        return fail_with(error, "out of memory for the state");
+    state->layout = machine->host.layout;
     state->options = chip_default_options();
     bool is_sound = read_fields(bytes, size, state, error) &&
-                    (!state->chip.has_traps || bios_find_firmware(machine, error)) &&
-                    file_service_resume(&state->bios.files, &machine->files, error);
+                    (!state->chip.has_traps || bios_find_firmware(&machine->host, error)) &&
+                    file_service_resume(&state->bios.files, &machine->host.files, error);
     if (is_sound) {
         machine->chip = state->chip;
         machine->bios = state->bios;
-        machine->layout = state->layout;
-        machine->started_as = state->options;
+        machine->host.layout = state->layout;
+        machine->host.started_as = state->options;
         machine_forget_run(machine);
-        machine->fault = state->fault;
-        machine->faulted = state->fault.message[0];
+        machine->host.fault = state->fault;
+        machine->host.faulted = state->fault.message[0];
     }
     leave_room_to_load(machine, state);
     return is_sound;

@@ -2,7 +2,7 @@
 #ifndef EMU_STEP_OBSERVER_H
 #define EMU_STEP_OBSERVER_H
 
-#include "emu/mpe/evaluate.h"
+#include "emu/chip/evaluate.h"
 #include "emu/mpe/pipeline.h"
 
 /* One cycle of one core, told after it has happened. */

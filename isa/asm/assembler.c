@@ -54,12 +54,12 @@ static void run_to_limit(assembler *as, program_image *image)
     as->on_limit = as->on_error = NULL;
 }
 
-bool asm_assemble(const asm_source *source, program_image *image, isa_error *error)
+bool asm_assemble(const asm_source *source, program_image *image, aries_error *error)
 {
     *image = (program_image){.format = IMAGE_SOURCE, .target_mpe = IMAGE_NO_TARGET};
     assembler *as = calloc(1, sizeof *as);
     if (!as)
-        return isa_fail(error, "%s: error: out of memory", source->name);
+        return fail_with(error, "%s: error: out of memory", source->name);
     as->source = source;
     as->stamp = 1;
     as->revision = source->options.revision ? source->options.revision : ASM_LATEST_REVISION;

@@ -39,7 +39,7 @@ typedef struct {
 } asm_source;
 
 /* `error` gets the first error, as "file:line:column: error: cause". */
-bool asm_assemble(const asm_source *source, program_image *image, isa_error *error);
+bool asm_assemble(const asm_source *source, program_image *image, aries_error *error);
 
 /* Whether the bytes are text, in one of the encodings that the assembler reads. */
 bool asm_is_text(const uint8_t *bytes, size_t size);

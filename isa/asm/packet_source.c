@@ -11,7 +11,7 @@ static bool assembles_to(const char *text, uint32_t address, const uint8_t *byte
     snprintf(whole, sizeof whole, ".nowarnings\n%s", text);
     asm_source source = {.name = "", .text = whole, .size = strlen(whole), .origin = address, .has_origin = true};
     program_image image;
-    isa_error error;
+    aries_error error;
     if (!asm_assemble(&source, &image, &error))
         return false;
     bool is_same =

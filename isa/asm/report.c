@@ -57,12 +57,12 @@ static void write_excerpt(asm_place place, FILE *stream)
     fprintf(stream, "\n%*s^\n", before, "");
 }
 
-static void format_heading(const assembler *as, asm_place place, const char *kind, const char *cause, isa_error *line)
+static void format_heading(const assembler *as, asm_place place, const char *kind, const char *cause, aries_error *line)
 {
     if (place.reading)
-        isa_fail(line, "%s:%u:%d: %s: %s", place.reading->file->name, place.line, column_of(place), kind, cause);
+        fail_with(line, "%s:%u:%d: %s: %s", place.reading->file->name, place.line, column_of(place), kind, cause);
     else
-        isa_fail(line, "%s: %s: %s", as->source->name, kind, cause);
+        fail_with(line, "%s: %s: %s", as->source->name, kind, cause);
 }
 
 /* Of a long chain, the innermost and the outermost matter. */
@@ -76,7 +76,7 @@ static void write_callers(const assembler *as, const asm_reading *reading, FILE 
             (void)snprintf(cause, sizeof cause, "in the macro '%s', used here", reading->macro);
         if (count > MOST_CALLERS)
             fprintf(stream, "(%d more levels)\n", count - MOST_CALLERS);
-        isa_error line;
+        aries_error line;
         format_heading(as, reading->caller, "note", cause, &line);
         fprintf(stream, "%s\n", line.message);
     }
@@ -94,14 +94,14 @@ static void sort_by_order(asm_diagnostic *list, int count)
     }
 }
 
-void asm_report(assembler *as, isa_error *error)
+void asm_report(assembler *as, aries_error *error)
 {
     FILE *stream = as->source->options.messages;
     int count = as->error_count + as->warning_count;
     bool has_error = false;
     sort_by_order(as->diagnostics, count);
     for (const asm_diagnostic *each = as->diagnostics; each < as->diagnostics + count; each++) {
-        isa_error line;
+        aries_error line;
         format_heading(as, each->place, each->is_error ? "error" : "warning",
                        each->cause ? each->cause : "out of memory", &line);
         if (each->is_error && !has_error)

@@ -240,7 +240,7 @@ __attribute__((format(printf, 2, 3))) void asm_warn(assembler *as, const char *f
 /* report.c */
 
 /* Writes out the diagnostics in the order of the source, and frees them. */
-void asm_report(assembler *as, isa_error *error);
+void asm_report(assembler *as, aries_error *error);
 
 /* The line of a place, without its end. */
 const char *asm_line_of(asm_place place, size_t *length);

@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-bool isa_fail(isa_error *error, const char *format, ...)
+bool fail_with(aries_error *error, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);

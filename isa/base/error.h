@@ -4,11 +4,15 @@
 
 #include <stdbool.h>
 
+/* The public header has to stand alone, so it has this too. */
+#ifndef ARIES_ERROR_DEFINED
+#define ARIES_ERROR_DEFINED
 typedef struct {
     char message[1024];
-} isa_error;
+} aries_error;
+#endif
 
 /* Sets the message and returns false. */
-__attribute__((format(printf, 2, 3))) bool isa_fail(isa_error *error, const char *format, ...);
+__attribute__((format(printf, 2, 3))) bool fail_with(aries_error *error, const char *format, ...);
 
 #endif

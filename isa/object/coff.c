@@ -64,8 +64,8 @@ static bool read_symbol(image_reader *reader, const uint8_t *record, const uint8
     } else {
         uint32_t at = isa_get32(record + SYMBOL_STRING);
         if (at >= strings_size)
-            return isa_fail(reader->error, "corrupt: the symbol at offset %td has its name outside the string table",
-                            record - reader->bytes);
+            return fail_with(reader->error, "corrupt: the symbol at offset %td has its name outside the string table",
+                             record - reader->bytes);
         copy_name(name, strings + at, strings_size - at < IMAGE_LONGEST_NAME ? strings_size - at : IMAGE_LONGEST_NAME);
     }
     if (name[0] == '\0' || is_compiler_mark(name))
@@ -100,7 +100,7 @@ static bool read_symbols(image_reader *reader, uint32_t offset, uint32_t count)
 static bool read_optional_header(image_reader *reader, uint16_t size)
 {
     if (size < OPTIONAL_TARGET)
-        return isa_fail(reader->error, "the COFF header at offset %d has no entry point", FILE_BYTES);
+        return fail_with(reader->error, "the COFF header at offset %d has no entry point", FILE_BYTES);
     if (!image_require(reader, "the optional header", FILE_BYTES, size))
         return false;
     const uint8_t *header = reader->bytes + FILE_BYTES;
@@ -117,7 +117,7 @@ bool coff_read(image_reader *reader)
     if (!image_require(reader, "the COFF header", 0, FILE_BYTES))
         return false;
     if (isa_get16(file) == COFF_OBJECT)
-        return isa_fail(reader->error, "an object file (COFF magic 0x0121 at offset 0), not a program: link it first");
+        return fail_with(reader->error, "an object file (COFF magic 0x0121 at offset 0), not a program: link it first");
 
     uint16_t optional_size = isa_get16(file + FILE_OPTIONAL_SIZE);
     size_t sections_at = (size_t)FILE_BYTES + optional_size;

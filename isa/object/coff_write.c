@@ -48,10 +48,10 @@ static void write_symbols(const program_image *image, uint8_t *record)
     isa_put_bytes(strings, STRINGS_SIZE_BYTES, (uint32_t)strings_size);
 }
 
-bool image_write_coff(const program_image *image, uint8_t **bytes, size_t *size, isa_error *error)
+bool image_write_coff(const program_image *image, uint8_t **bytes, size_t *size, aries_error *error)
 {
     if (image->section_count == 0)
-        return isa_fail(error, "there is no code or data to write");
+        return fail_with(error, "there is no code or data to write");
     uint32_t optional_size = image->target_mpe == IMAGE_NO_TARGET ? OPTIONAL_TARGET : OPTIONAL_BYTES;
     size_t sections_at = FILE_BYTES + optional_size;
     size_t contents_at = sections_at + image->section_count * SECTION_BYTES;
@@ -62,10 +62,10 @@ bool image_write_coff(const program_image *image, uint8_t **bytes, size_t *size,
     for (size_t i = 0; i < image->symbol_count; i++)
         *size += strlen(image->symbols[i].name) + 1;
     if (image->section_count > INT16_MAX || *size > UINT32_MAX)
-        return isa_fail(error, "the program is too large for a COFF file");
+        return fail_with(error, "the program is too large for a COFF file");
     uint8_t *file = *bytes = calloc(*size, 1);
     if (!file)
-        return isa_fail(error, "out of memory");
+        return fail_with(error, "out of memory");
 
     isa_put_bytes(file, 2, COFF_EXECUTABLE);
     isa_put_bytes(file + FILE_SECTION_COUNT, 2, (uint32_t)image->section_count);

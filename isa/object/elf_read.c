@@ -8,7 +8,7 @@
 
 static bool fail_in_libelf(const image_reader *reader, const char *what, uint64_t offset)
 {
-    return isa_fail(reader->error, "corrupt: cannot read %s at offset %u: %s", what, (uint32_t)offset, elf_errmsg(-1));
+    return fail_with(reader->error, "corrupt: cannot read %s at offset %u: %s", what, (uint32_t)offset, elf_errmsg(-1));
 }
 
 static bool check_identity(const image_reader *reader)
@@ -17,16 +17,17 @@ static bool check_identity(const image_reader *reader)
     if (!image_require(reader, "the ELF header", 0, sizeof(Elf32_Ehdr)))
         return false;
     if (file[EI_CLASS] != ELFCLASS32 || file[EI_DATA] != ELFDATA2MSB)
-        return isa_fail(reader->error, "an ELF file for another machine: offset %d does not say 32-bit big-endian",
-                        EI_CLASS);
+        return fail_with(reader->error, "an ELF file for another machine: offset %d does not say 32-bit big-endian",
+                         EI_CLASS);
     uint16_t machine = isa_get16(file + offsetof(Elf32_Ehdr, e_machine));
     if (machine != ELF_MACHINE_NUON)
-        return isa_fail(reader->error, "an ELF file for another machine (number %u at offset %zu), not for NUON",
-                        machine, offsetof(Elf32_Ehdr, e_machine));
+        return fail_with(reader->error, "an ELF file for another machine (number %u at offset %zu), not for NUON",
+                         machine, offsetof(Elf32_Ehdr, e_machine));
     uint16_t type = isa_get16(file + offsetof(Elf32_Ehdr, e_type));
     if (type != ET_EXEC)
-        return isa_fail(reader->error, "%s (ELF type %u at offset %zu), not a program",
-                        type == ET_REL ? "an object file" : "another kind of file", type, offsetof(Elf32_Ehdr, e_type));
+        return fail_with(reader->error, "%s (ELF type %u at offset %zu), not a program",
+                         type == ET_REL ? "an object file" : "another kind of file", type,
+                         offsetof(Elf32_Ehdr, e_type));
     return true;
 }
 
@@ -132,7 +133,7 @@ bool elf_read(image_reader *reader)
         return false;
     char *writable = malloc(reader->size); /* libelf may change the memory that it is given */
     if (!writable)
-        return isa_fail(reader->error, "out of memory");
+        return fail_with(reader->error, "out of memory");
     memcpy(writable, reader->bytes, reader->size);
     elf_version(EV_CURRENT);
     Elf *elf = elf_memory(writable, reader->size);

@@ -138,30 +138,30 @@ static int64_t write_file(elf_writer *writer)
     return elf_update(writer->elf, ELF_C_WRITE);
 }
 
-static bool write_through(FILE *scratch, elf_writer *writer, uint8_t **bytes, size_t *size, isa_error *error)
+static bool write_through(FILE *scratch, elf_writer *writer, uint8_t **bytes, size_t *size, aries_error *error)
 {
     elf_version(EV_CURRENT);
     writer->elf = elf_begin(fileno(scratch), ELF_C_WRITE, NULL);
     int64_t written = write_file(writer);
     elf_end(writer->elf);
     if (written <= 0)
-        return isa_fail(error, "cannot make an ELF file: %s", elf_errmsg(-1));
+        return fail_with(error, "cannot make an ELF file: %s", elf_errmsg(-1));
     *size = (size_t)written;
     *bytes = malloc(*size);
     if (*bytes && fseek(scratch, 0, SEEK_SET) == 0 && fread(*bytes, 1, *size, scratch) == *size)
         return true;
     free(*bytes);
     *bytes = NULL;
-    return isa_fail(error, "cannot read back the ELF file: %s", strerror(errno));
+    return fail_with(error, "cannot read back the ELF file: %s", strerror(errno));
 }
 
-bool image_write_elf(const program_image *image, uint8_t **bytes, size_t *size, isa_error *error)
+bool image_write_elf(const program_image *image, uint8_t **bytes, size_t *size, aries_error *error)
 {
     if (image->section_count == 0)
-        return isa_fail(error, "there is no code or data to write");
+        return fail_with(error, "there is no code or data to write");
     FILE *scratch = tmpfile(); /* libelf writes only to a descriptor */
     if (!scratch)
-        return isa_fail(error, "cannot make a temporary file: %s", strerror(errno));
+        return fail_with(error, "cannot make a temporary file: %s", strerror(errno));
     elf_writer writer = {
         .image = image,
         .strings = calloc(size_of_all_strings(image), 1),
@@ -170,7 +170,7 @@ bool image_write_elf(const program_image *image, uint8_t **bytes, size_t *size, 
     };
     bool ok = writer.strings && writer.symbols && dwarf_describe_lines(image, writer.debugging)
                   ? write_through(scratch, &writer, bytes, size, error)
-                  : isa_fail(error, "out of memory");
+                  : fail_with(error, "out of memory");
     for (int i = 0; i < DWARF_SECTION_COUNT; i++)
         free(writer.debugging[i].bytes);
     free(writer.strings);

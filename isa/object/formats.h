@@ -18,7 +18,7 @@ typedef struct {
     uint64_t unpacked_size, names_size;
     uint16_t *section_numbers; /* for each of the file's, its number in the image or 0 */
     program_image *image;
-    isa_error *error;
+    aries_error *error;
 } image_reader;
 
 /* Fails unless the file has `size` bytes at `offset`. */

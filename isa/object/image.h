@@ -63,7 +63,7 @@ typedef struct {
 } program_image;
 
 /* Reads an executable COFF or ELF file, bare or wrapped, by its contents. The error does not name the file. */
-bool image_parse(const uint8_t *bytes, size_t size, program_image *image, isa_error *error);
+bool image_parse(const uint8_t *bytes, size_t size, program_image *image, aries_error *error);
 
 /* Whether the bytes start as a COFF or ELF file or a wrapper does, so that image_parse is the one to judge them. */
 bool image_has_magic(const uint8_t *bytes, size_t size);
@@ -88,14 +88,14 @@ typedef struct {
 size_t image_list_rom(const uint8_t *bytes, size_t size, image_rom_file files[IMAGE_ROM_MOST_FILES]);
 
 /* Each makes an executable file, with symbols; ELF has the lines too. The caller frees `*bytes`. */
-bool image_write_elf(const program_image *image, uint8_t **bytes, size_t *size, isa_error *error);
-bool image_write_coff(const program_image *image, uint8_t **bytes, size_t *size, isa_error *error);
+bool image_write_elf(const program_image *image, uint8_t **bytes, size_t *size, aries_error *error);
+bool image_write_coff(const program_image *image, uint8_t **bytes, size_t *size, aries_error *error);
 
 /* The sections' bytes as they lie in memory, which fails if they are far apart. */
-bool image_write_raw(const program_image *image, uint8_t **bytes, size_t *size, isa_error *error);
+bool image_write_raw(const program_image *image, uint8_t **bytes, size_t *size, aries_error *error);
 
 /* Lines of .dc.l: for each section its address, its size plus 8, and its contents. */
-bool image_write_dump(const program_image *image, uint8_t **bytes, size_t *size, isa_error *error);
+bool image_write_dump(const program_image *image, uint8_t **bytes, size_t *size, aries_error *error);
 
 /* Each copies the name and the bytes, and fails only for want of memory. */
 bool image_add_section(program_image *image, const char *name, image_section section, const uint8_t *bytes);

@@ -36,23 +36,23 @@ bool image_is_program(const uint8_t *bytes, size_t size)
                                              (optional_size == OPTIONAL_TARGET || optional_size == OPTIONAL_BYTES));
 }
 
-bool image_parse(const uint8_t *bytes, size_t size, program_image *image, isa_error *error)
+bool image_parse(const uint8_t *bytes, size_t size, program_image *image, aries_error *error)
 {
     *image = (program_image){.target_mpe = IMAGE_NO_TARGET};
     if (size == 0)
-        return isa_fail(error, "the file is empty");
+        return fail_with(error, "the file is empty");
     if (!image_has_magic(bytes, size))
-        return isa_fail(
+        return fail_with(
             error, "not a NUON program: it is damaged, or in an unknown format (no known magic number at offset 0)");
 
     image_reader reader = {.bytes = bytes, .size = size, .image = image, .error = error};
     reader.section_numbers = calloc(UINT16_MAX + 1, sizeof *reader.section_numbers);
     if (!reader.section_numbers)
-        return isa_fail(error, "out of memory");
+        return fail_with(error, "out of memory");
     bool ok = image_unwrap(&reader) && (is_coff(reader.bytes, reader.size) ? coff_read : elf_read)(&reader);
     free(reader.section_numbers);
     if (ok && image->section_count == 0)
-        ok = isa_fail(error, "the file has no section to load");
+        ok = fail_with(error, "the file has no section to load");
     if (!ok)
         image_free(image);
     return ok;

@@ -20,20 +20,20 @@ static const image_section *next_stored(const program_image *image, const image_
     return next;
 }
 
-bool image_write_raw(const program_image *image, uint8_t **bytes, size_t *size, isa_error *error)
+bool image_write_raw(const program_image *image, uint8_t **bytes, size_t *size, aries_error *error)
 {
     const image_section *first = image->section_count ? next_stored(image, NULL) : NULL;
     *size = 0;
     for (const image_section *section = first; section; section = next_stored(image, section)) {
         size_t offset = section->load_address - first->load_address;
         if (offset - *size > WIDEST_GAP)
-            return isa_fail(error, "raw output cannot span the gap before the segment '%s' at %08x; use --format elf",
-                            section->name, section->load_address);
+            return fail_with(error, "raw output cannot span the gap before the segment '%s' at %08x; use --format elf",
+                             section->name, section->load_address);
         *size = offset + section->size;
     }
     *bytes = calloc(*size + 1, 1);
     if (!*bytes)
-        return isa_fail(error, "out of memory");
+        return fail_with(error, "out of memory");
     for (const image_section *section = first; section; section = next_stored(image, section))
         memcpy(*bytes + (section->load_address - first->load_address), section->bytes, section->size);
     return true;
@@ -52,19 +52,19 @@ static void dump_section(const image_section *section, FILE *stream)
     }
 }
 
-bool image_write_dump(const program_image *image, uint8_t **bytes, size_t *size, isa_error *error)
+bool image_write_dump(const program_image *image, uint8_t **bytes, size_t *size, aries_error *error)
 {
     char *text = NULL;
     FILE *stream = open_memstream(&text, size);
     if (!stream)
-        return isa_fail(error, "out of memory");
+        return fail_with(error, "out of memory");
     fprintf(stream, "// entry point: %08x\n", image->entry);
     for (size_t i = 0; i < image->section_count; i++)
         dump_section(&image->sections[i], stream);
     bool has_failed = ferror(stream);
     if (fclose(stream) != 0 || has_failed) {
         free(text);
-        return isa_fail(error, "out of memory");
+        return fail_with(error, "out of memory");
     }
     *bytes = (uint8_t *)text;
     return true;

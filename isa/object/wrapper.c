@@ -45,8 +45,8 @@ static bool skip_signature(image_reader *reader)
         return false;
     uint32_t payload = isa_get32(reader->bytes + SIGNED_PAYLOAD);
     if (payload < SIGNED_HEADER_BYTES)
-        return isa_fail(reader->error, "corrupt: offset %d of nuon.run puts the program inside the header",
-                        SIGNED_PAYLOAD);
+        return fail_with(reader->error, "corrupt: offset %d of nuon.run puts the program inside the header",
+                         SIGNED_PAYLOAD);
     return narrow(reader, "the signed program", payload, payload < reader->size ? reader->size - payload : 1);
 }
 
@@ -81,8 +81,8 @@ static bool find_application(image_reader *reader)
         return false;
     chosen = chosen ? chosen : file_named(files, count, "nuon.run");
     if (!chosen)
-        return isa_fail(reader->error, "the directory of NUON.CD, at offset %d, has neither cd_app.cof nor nuon.run",
-                        ROM_RECORD_BYTES);
+        return fail_with(reader->error, "the directory of NUON.CD, at offset %d, has neither cd_app.cof nor nuon.run",
+                         ROM_RECORD_BYTES);
     return narrow(reader, "the program in NUON.CD", chosen->offset, chosen->size);
 }
 
@@ -92,7 +92,7 @@ bool image_unwrap(image_reader *reader)
     image_wrapper wrapper = reader->image->wrapper = image_wrapper_of(reader->bytes, reader->size);
     for (int depth = 0; wrapper != IMAGE_UNWRAPPED; depth++) {
         if (depth == MOST_WRAPPERS)
-            return isa_fail(reader->error, "nested too deeply: the limit is %d wrappers", MOST_WRAPPERS);
+            return fail_with(reader->error, "nested too deeply: the limit is %d wrappers", MOST_WRAPPERS);
         if (wrapper == IMAGE_NUON_CD && !reader->image->rom_size) {
             reader->image->rom_offset = (size_t)(reader->bytes - start);
             reader->image->rom_size = reader->size;
@@ -102,6 +102,6 @@ bool image_unwrap(image_reader *reader)
         wrapper = image_wrapper_of(reader->bytes, reader->size);
     }
     return image_has_magic(reader->bytes, reader->size) ||
-           isa_fail(reader->error, "the program at offset %td is damaged, or in an unknown format",
-                    reader->bytes - start);
+           fail_with(reader->error, "the program at offset %td is damaged, or in an unknown format",
+                     reader->bytes - start);
 }

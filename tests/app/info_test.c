@@ -61,11 +61,11 @@ START_TEST(an_entry_is_used_only_if_code_leads_to_it)
 {
     asm_source source = {.name = "test.s", .text = references[_i].source, .size = strlen(references[_i].source)};
     program_image image;
-    isa_error error;
+    aries_error error;
     ck_assert_msg(asm_assemble(&source, &image, &error), "%s", error.message);
     bios_usage usage = bios_usage_of(&image);
     image_free(&image);
-    for (int entry = 0; entry < OBSERVE_BIOS_ENTRIES; entry++)
+    for (int entry = 0; entry < BIOS_ENTRIES; entry++)
         ck_assert_int_eq(usage.is_used[entry], entry == references[_i].entry);
 }
 END_TEST

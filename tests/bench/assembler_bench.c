@@ -32,7 +32,7 @@ static double time_lines(unsigned lines)
     fclose(out);
 
     program_image image = {0};
-    isa_error error;
+    aries_error error;
     double start = host_clock_seconds();
     bool ok = asm_assemble(&(asm_source){.name = "generated", .text = text, .size = size}, &image, &error);
     double seconds = host_clock_seconds() - start;

@@ -376,8 +376,8 @@ START_TEST(limit_on_writing_outlasts_a_reset_and_a_loaded_state)
     uint8_t *state = NULL;
     size_t size = 0;
     ck_assert(aries_save_state(machine, &state, &size, &error) && aries_load_state(machine, state, size, &error));
-    ck_assert(aries_load(machine, machine->program, &error));
-    ck_assert(machine->files.written_bytes == 2 && machine->files.created == 1);
+    ck_assert(aries_load(machine, machine->host.program, &error));
+    ck_assert(machine->host.files.written_bytes == 2 && machine->host.files.created == 1);
     free(state);
 }
 
@@ -394,7 +394,7 @@ START_TEST(creating_files_past_the_limit_is_refused_and_named)
             cli_in_project("firmware/bios.i"), WRONLY | CREAT));
     aries_error error;
     ck_assert(aries_set_root(maker->machine, "root", true, &error));
-    maker->machine->files.created = FILE_MOST_CREATED - 3;
+    maker->machine->host.files.created = FILE_MOST_CREATED - 3;
     ck_assert_int_eq(guest_run(maker, 5), ARIES_STOP_EXIT);
     ck_assert_uint_eq(guest_core(maker, 3)->r[12], 3);
     ck_assert_ptr_nonnull(strstr(maker->notices, "may create is 4096"));

@@ -12,8 +12,8 @@ static void put_next(const char *source)
     ck_assert_msg(program, "%s", error.message);
     uint8_t *bytes;
     size_t size;
-    isa_error cause;
-    ck_assert(image_write_coff(observe_image(program), &bytes, &size, &cause));
+    aries_error cause;
+    ck_assert(image_write_coff(&program->image, &bytes, &size, &cause));
     caller_put_file("NEXT.COF", bytes, size);
     free(bytes);
     aries_program_free(program);

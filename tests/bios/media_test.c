@@ -224,7 +224,7 @@ START_TEST(start_and_end_narrow_a_handle_and_outlast_a_saved_state)
     size_t size;
     aries_error error;
     ck_assert(aries_save_state(subject->machine, &state, &size, &error));
-    ck_assert(aries_load(subject->machine, subject->machine->program, &error) &&
+    ck_assert(aries_load(subject->machine, subject->machine->host.program, &error) &&
               aries_load_state(subject->machine, state, size, &error));
     free(state);
     const uint32_t *r = caller_finish();

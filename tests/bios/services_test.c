@@ -45,18 +45,18 @@ START_TEST(jump_table_and_host_agree_on_every_entry)
         }
     }
     fclose(table);
-    ck_assert_uint_eq(entry, OBSERVE_BIOS_ENTRIES);
+    ck_assert_uint_eq(entry, BIOS_ENTRIES);
 }
 
 START_TEST(include_file_names_every_entry_that_the_host_serves)
 {
     caller_run("", "");
-    for (uint32_t entry = 0; entry < OBSERVE_BIOS_ENTRIES; entry++) {
+    for (uint32_t entry = 0; entry < BIOS_ENTRIES; entry++) {
         uint32_t address;
-        if (aries_program_symbol(subject->program, observe_bios_name(entry), &address))
-            ck_assert_uint_eq(address, OBSERVE_BIOS_TABLE + OBSERVE_BIOS_ENTRY_BYTES * entry);
+        if (aries_program_symbol(subject->program, bios_entry_name(entry), &address))
+            ck_assert_uint_eq(address, BIOS_TABLE + BIOS_ENTRY_BYTES * entry);
         else
-            ck_assert_msg(!has_service(bios_entry_of(entry)), "%s is not named", observe_bios_name(entry));
+            ck_assert_msg(!has_service(bios_entry_of(entry)), "%s is not named", bios_entry_name(entry));
     }
 }
 

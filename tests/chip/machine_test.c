@@ -1,6 +1,7 @@
 /* Loading, stopping, and machines as functions of their input. */
 #include "dma/bytes.h"
 #include "emu/machine/machine.h"
+#include "emu/mpe/reset.h"
 #include "tests/support/guest.h"
 #include "tests/support/suite.h"
 
@@ -110,7 +111,7 @@ START_TEST(random_code_on_four_cores_keeps_the_books_straight)
             mpe_set_pc(core, MPE_IRAM + next_random(&seed) % core->ram_bytes);
             core->mpectl = MPECTL_GO;
         }
-        machine->faulted = machine->bios.exited = false;
+        machine->host.faulted = machine->bios.exited = false;
         aries_run_frame(machine, limit);
     }
     for (int index = 0; index < ARIES_CORES; index++) {

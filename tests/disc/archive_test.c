@@ -132,7 +132,7 @@ START_TEST(files_are_read_in_any_order_and_each_damaged_one_is_told_of_once)
     for (int i = 0; i < 2 * FILES; i++) {
         static uint8_t bytes[LARGEST];
         int file = (FILES - 1 + i * 11) % FILES;
-        int64_t count = file_host_read(&machine->files, guest_text("%d", file), 1, bytes, sizeof bytes);
+        int64_t count = file_host_read(&machine->host.files, guest_text("%d", file), 1, bytes, sizeof bytes);
         failures += count == -EIO;
         ck_assert(count == -EIO ||
                   ((size_t)count == size_of(file) - 1 && !memcmp(bytes, contents[file] + 1, (size_t)count)));
@@ -178,7 +178,7 @@ START_TEST(archive_that_would_unpack_to_too_much_is_refused)
 
 START_TEST(spool_goes_on_in_a_file_that_has_no_name)
 {
-    isa_error error;
+    aries_error error;
     char text[sizeof "123456789"] = "";
     TOOL("mkdir", "spare");
     setenv("TMPDIR", "missing", true);

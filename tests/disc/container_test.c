@@ -285,7 +285,7 @@ START_TEST(library_parses_every_form_from_memory_as_one_program)
         aries_program_free(program);
     }
     program_image image;
-    isa_error cause;
+    aries_error cause;
     ck_assert(!program_parse_binary((const uint8_t *)" nop\n", 5, &image, &cause));
 }
 
@@ -318,7 +318,7 @@ START_TEST(services_read_the_disc_and_nothing_else)
     ck_assert_msg(program && aries_load(machine, program, &error), "%s", error.message);
     ck_assert_int_eq(aries_program_folder(program) != NULL, roots[_i] == disc_folder);
 
-    const file_host *host = &machine->files;
+    const file_host *host = &machine->host.files;
     char text[16] = "";
     ck_assert_int_eq(file_host_size(host, "/iso9660/nuon/DATA\\level_1.txt"), 14);
     ck_assert_int_eq(file_host_read(host, "data/level_1.txt", 9, text, 15), 5);

@@ -71,7 +71,7 @@ static void write_image(const char *path, const program_image *image, bool as_el
 {
     uint8_t *bytes = NULL;
     size_t size = 0;
-    isa_error error;
+    aries_error error;
     ck_assert_msg((as_elf ? image_write_elf : image_write_coff)(image, &bytes, &size, &error), "%s", error.message);
     cli_write(path, bytes, size);
     free(bytes);
@@ -82,7 +82,7 @@ static void write_packed(const char *path, const program_image *image)
 {
     uint8_t *bytes = NULL;
     size_t size = 0;
-    isa_error error;
+    aries_error error;
     ck_assert(image_write_raw(image, &bytes, &size, &error));
     program_image packed = {.entry = image->entry, .target_mpe = IMAGE_NO_TARGET};
     image_section all = {.load_address = image->entry, .size = (uint32_t)size, .is_code = true};
@@ -96,7 +96,7 @@ void containers_start(void)
 {
     const char *text = guest_text(".include \"%s\"\n%s", cli_in_project("firmware/bios.i"), reader);
     program_image image;
-    isa_error error;
+    aries_error error;
     ck_assert_msg(asm_assemble(&(asm_source){.name = "reader.s", .text = text, .size = strlen(text)}, &image, &error),
                   "%s", error.message);
     write_image("reader.cof", &image, false);

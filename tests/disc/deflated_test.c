@@ -21,7 +21,7 @@ static uint32_t random_below(uint32_t limit)
     return (seed >> 8) % limit;
 }
 
-static bool read_counting(byte_source *source, uint64_t offset, uint8_t *bytes, size_t size, isa_error *error)
+static bool read_counting(byte_source *source, uint64_t offset, uint8_t *bytes, size_t size, aries_error *error)
 {
     (void)source;
     taken += size;
@@ -34,7 +34,7 @@ static void setup(void)
         original[i] = (uint8_t)(i >= 20000 && i / 64 % 2 ? original[i - 20000] : random_below(64));
     cli_write("data", original, SIZE);
     TOOL("zip", "-q", "-1", "data.zip", "data");
-    isa_error error;
+    aries_error error;
     file = source_of_file(open("data.zip", O_RDONLY), &error);
     byte_source *counter =
         source_create(sizeof *counter, (byte_source){.size = file->size, .read = read_counting}, &error);
@@ -54,7 +54,7 @@ static void teardown(void)
 static void assert_reads(uint32_t offset, uint32_t size)
 {
     static uint8_t bytes[SLACK_BYTES];
-    isa_error error = {"other bytes"};
+    aries_error error = {"other bytes"};
     if (!source_read(deflated, offset, bytes, size, &error) || memcmp(bytes, original + offset, size) != 0)
         ck_abort_msg("%u bytes at %u: %s", size, offset, error.message);
 }
@@ -82,7 +82,7 @@ START_TEST(small_reads_at_three_places_in_turn_unpack_each_byte_once)
 
 START_TEST(stream_that_is_shorter_than_its_size_fails_and_the_rest_stays_readable)
 {
-    isa_error error;
+    aries_error error;
     uint8_t byte = 0;
     source_free(deflated);
     deflated = source_of_deflated(file, volume->entries[0].offset, 2 * SIZE, &error);
@@ -95,7 +95,7 @@ START_TEST(stream_that_is_shorter_than_its_size_fails_and_the_rest_stays_readabl
 static uint8_t zeros[2048];
 static size_t zeros_size;
 
-static bool read_zeros(byte_source *source, uint64_t offset, uint8_t *bytes, size_t size, isa_error *error)
+static bool read_zeros(byte_source *source, uint64_t offset, uint8_t *bytes, size_t size, aries_error *error)
 {
     (void)source, (void)error;
     for (size_t i = 0, at = offset % zeros_size; i < size; i++, at = at + 1 < zeros_size ? at + 1 : 0)
@@ -112,7 +112,7 @@ START_TEST(search_unpacks_only_so_many_zeros_and_a_guest_any_number)
     zeros_size = stream.total_out;
     deflateEnd(&stream);
 
-    isa_error error;
+    aries_error error;
     uint8_t byte = 1;
     uint64_t far = ((uint64_t)SOURCE_FREE_GIGABYTES << 30) + (16 << 20);
     byte_source *image = source_of_deflated(&(byte_source){.size = 1 << 30, .read = read_zeros}, 0, 2 * far, &error);

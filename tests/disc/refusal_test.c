@@ -200,7 +200,7 @@ START_TEST(nesting_has_a_limit)
 
 START_TEST(count_of_files_and_unpacked_size_have_limits)
 {
-    isa_error error;
+    aries_error error;
     disc_volume *volume = volume_of_folder("disc", &error);
     ck_assert_ptr_nonnull(volume);
     ck_assert(!volume_add(volume, "x", false, (volume_entry){.size = (uint64_t)17 << 30}, &error));

@@ -1,5 +1,5 @@
 /* The actions that stay within a core: branches, loops, calls, the stack and address modes. And polling loops. */
-#include "emu/mpe/evaluate.h"
+#include "emu/chip/evaluate.h"
 #include "tests/fast/generator.h"
 
 enum { MOST_WEB_PACKETS = 16, DELAY_SLOTS = 2, MOST_TURNS = 120 };

@@ -1,6 +1,6 @@
 /* The generator's text, and its random packets, which it draws from the instruction table. */
 #include "dma/bytes.h"
-#include "emu/mpe/evaluate.h"
+#include "emu/chip/evaluate.h"
 #include "isa/names.h"
 #include "isa/table.h"
 #include "tests/fast/generator.h"

@@ -480,7 +480,7 @@ void random_program_dump(const random_program *made, const char *stem)
         return;
 
     file = create(stem, "lst");
-    const program_image *image = observe_image(made->program);
+    const program_image *image = &made->program->image;
     for (const image_section *section = image->sections; section < image->sections + image->section_count; section++)
         if (section->is_code)
             list_section(image, section, file);

@@ -36,7 +36,7 @@ static void read_parts(byte_source *source)
     const uint64_t offsets[] = {0, near_end, near_end / 2};
     for (int i = 0; i < COUNT(offsets); i++) {
         uint8_t bytes[READ_BYTES];
-        isa_error ignored;
+        aries_error ignored;
         source_read(source, offsets[i], bytes, source_bytes_at(source, offsets[i], sizeof bytes), &ignored);
     }
 }
@@ -44,7 +44,7 @@ static void read_parts(byte_source *source)
 /* False if it is no container, and leads to none. */
 static bool read_every_file(const char *path)
 {
-    isa_error ignored;
+    aries_error ignored;
     file_kind kind = KIND_OTHER;
     byte_source *source = source_of_file(open(path, O_RDONLY), &ignored);
     if (!identify_source(source, &kind, &ignored) || !identify_is_container(kind)) {
@@ -70,7 +70,7 @@ static void read_as_a_guest(nuon_disc *disc, disc_area area, const char *path)
 {
     const volume_entry *file = NULL;
     uint8_t bytes[READ_BYTES];
-    isa_error ignored;
+    aries_error ignored;
     if (disc_find(disc, area, path, &file) == 0 && file)
         ck_assert(disc_read(disc, file, 1, bytes, sizeof bytes, &ignored) <= READ_BYTES);
 }

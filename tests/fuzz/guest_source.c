@@ -154,16 +154,16 @@ static bool runs_on_host(uint32_t number)
 static void call_bios(const writer *to)
 {
     uint32_t kind = take(to, 1);
-    uint32_t number = kind % 16 == 0 ? FIRST_HELPER + take(to, 1) % 12 : take(to, 1) % OBSERVE_BIOS_ENTRIES;
+    uint32_t number = kind % 16 == 0 ? FIRST_HELPER + take(to, 1) % 12 : take(to, 1) % BIOS_ENTRIES;
     while (kind % 16 > 2 && !runs_on_host(number))
-        number = (number + 37) % OBSERVE_BIOS_ENTRIES;
+        number = (number + 37) % BIOS_ENTRIES;
     for (uint32_t i = 0; i < (kind & 16 ? 8U : 4U); i++)
         fprintf(to->out, " mv_s #$%x,r%u\n", take_argument(to), i);
     if (number >= FIRST_HELPER)
         store(to, number, TRAP_REGISTER);
     else
         fprintf(to->out, " sub #16,r31\n st_v v0,(r31)\n jsr $%x,nop\n add #16,r31\n",
-                OBSERVE_BIOS_TABLE + number * OBSERVE_BIOS_ENTRY_BYTES);
+                BIOS_TABLE + number * BIOS_ENTRY_BYTES);
 }
 
 typedef void step(const writer *to);

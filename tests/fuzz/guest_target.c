@@ -25,7 +25,7 @@ static void give_root(aries_machine *machine, const aries_program *program)
 {
     char root[] = "root-XXXXXX";
     aries_error error;
-    isa_error cause;
+    aries_error cause;
     uint8_t *game = NULL;
     size_t size = 0;
     ck_assert(mkdtemp(root) && aries_set_root(machine, root, true, &error) && chdir(root) == 0);

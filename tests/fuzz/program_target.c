@@ -30,11 +30,11 @@ bool fuzz_program(const uint8_t *bytes, size_t size)
     aries_program *program = image_has_magic(bytes, size) ? aries_program_parse("input", bytes, size, &error) : NULL;
     if (!program)
         return false;
-    if (content_size(observe_image(program)) <= MOST_SHOWN_BYTES) {
+    if (content_size(&program->image) <= MOST_SHOWN_BYTES) {
         fuzz_write("input", bytes, size);
         ck_assert_int_eq(FUZZ_COMMAND(info_command, "input"), STATUS_OK);
         ck_assert_int_eq(FUZZ_COMMAND(dis_command, "input", size % 4 ? "--" : "--source"), STATUS_OK);
-        fuzz_check_round_trip(observe_image(program));
+        fuzz_check_round_trip(&program->image);
     }
     if (size % 2 == 0) /* a machine takes longer to make than all the rest */
         load_and_start(program);

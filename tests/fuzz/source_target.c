@@ -20,7 +20,7 @@ static void write_each_format(const program_image *image)
     for (int is_raw = 0; is_raw <= 1; is_raw++) {
         uint8_t *bytes = NULL;
         size_t size = 0;
-        isa_error ignored;
+        aries_error ignored;
         if ((is_raw ? image_write_raw : image_write_dump)(image, &bytes, &size, &ignored))
             free(bytes);
     }
@@ -43,7 +43,7 @@ bool fuzz_source(const uint8_t *bytes, size_t size)
         .options.listing = size % 4 < 2 ? open_memstream(&listing, &listing_size) : NULL,
     };
     program_image image;
-    isa_error error = {""};
+    aries_error error = {""};
     bool is_assembled = asm_assemble(&source, &image, &error);
     ck_assert_msg(is_assembled || *error.message, "it failed without a cause");
     fclose(source.options.messages);

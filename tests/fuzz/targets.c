@@ -149,7 +149,7 @@ void fuzz_check_round_trip(const program_image *image)
     for (int is_elf = 0; is_elf <= 1; is_elf++) {
         uint8_t *bytes = NULL;
         size_t size = 0;
-        isa_error error = {""};
+        aries_error error = {""};
         program_image again;
         if (!(is_elf ? image_write_elf : image_write_coff)(image, &bytes, &size, &error))
             continue;

@@ -74,7 +74,7 @@ static inline void packets_to_source(const char *heading, const char *packets, c
     stpcpy(out, "}\n");
 }
 
-static inline bool assemble(const char *text, uint32_t origin, program_image *image, isa_error *error)
+static inline bool assemble(const char *text, uint32_t origin, program_image *image, aries_error *error)
 {
     return asm_assemble(&(asm_source){.name = "t.s", .text = text, .size = strlen(text), .origin = origin}, image,
                         error);
@@ -83,7 +83,7 @@ static inline bool assemble(const char *text, uint32_t origin, program_image *im
 static inline program_image assemble_or_fail(const char *text, uint32_t origin)
 {
     program_image image;
-    isa_error error;
+    aries_error error;
     REQUIRE(assemble(text, origin, &image, &error), "%s in:\n%.1000s", error.message, text);
     return image;
 }

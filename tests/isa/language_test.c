@@ -145,7 +145,7 @@ static const struct {
 START_TEST(error_names_the_line_and_the_cause)
 {
     program_image image;
-    isa_error error;
+    aries_error error;
     ck_assert_msg(!assemble(ERRORS[_i].source, IRAM, &image, &error), "accepted: %s", ERRORS[_i].source);
     char place[32];
     snprintf(place, sizeof place, "t.s:%d:", ERRORS[_i].line);
@@ -162,7 +162,7 @@ START_TEST(the_vendors_oddities_get_the_right_bytes_or_an_error)
     vector_table table;
     for (table_open(&table, "tests/data/isa/quirks.tsv"); table_next(&table);) {
         program_image image;
-        isa_error error;
+        aries_error error;
         const char *hex = right[(table.row_count - 1) % COUNT(right)];
         if (hex)
             require_bytes(table.columns[1], hex_number(table.columns[0]), hex);
@@ -182,7 +182,7 @@ START_TEST(what_the_vendor_refuses_or_warns_of_is_refused)
         bool is_vendors_fault = strstr(table.columns[1], "llama");
         char source[LONGEST_ROW];
         program_image image;
-        isa_error error;
+        aries_error error;
         packets_to_source("", table.columns[0], source);
         REQUIRE(assemble(source, IRAM, &image, &error) == is_vendors_fault, "%s", table.columns[0]);
         refused += !is_vendors_fault;
@@ -215,7 +215,7 @@ START_TEST(included_file_is_found_beside_its_includer_and_named_in_errors)
     require_bytes(source, IRAM, "07");
 
     program_image image;
-    isa_error error;
+    aries_error error;
     write_file(inner, "\n.include \"inner.i\"");
     ck_assert(!assemble(source, IRAM, &image, &error));
     ck_assert_ptr_nonnull(strstr(error.message, "inner.i:2:1: error: includes and macros are nested"));
@@ -228,7 +228,7 @@ START_TEST(deep_brackets_are_refused)
     char source[4096] = ".dc.b ";
     memset(source + strlen(source), '(', 4000);
     program_image image;
-    isa_error error;
+    aries_error error;
     ck_assert(!assemble(source, IRAM, &image, &error));
     ck_assert_ptr_nonnull(strstr(error.message, "deep"));
 }
@@ -245,7 +245,7 @@ START_TEST(damaged_source_is_assembled_or_refused_with_its_place)
         for (int i = 0; i < 2; i++)
             text[next_random(&seed) % size] = junk[next_random(&seed) % (sizeof junk - 1)];
         program_image image;
-        isa_error error;
+        aries_error error;
         if (!asm_assemble(&(asm_source){.name = "t.s", .text = text, .size = size}, &image, &error))
             REQUIRE(strstr(error.message, "t.s:") == error.message, "%s", error.message);
         image_free(&image);

@@ -13,7 +13,7 @@ static char *shown(const char *name, const char *text, size_t size)
     asm_source source = {
         .name = name, .text = text, .size = size, .options.messages = stream, .options.listing = stream};
     program_image image;
-    isa_error error;
+    aries_error error;
     ck_assert_msg(asm_assemble(&source, &image, &error), "%s", error.message);
     ck_assert_int_eq(fclose(stream), 0);
     ck_assert_uint_eq(strlen(all), length);

@@ -21,7 +21,7 @@ static program_file sample_file(sample which)
         program_image image = assemble_or_fail(OUR_SOURCE, 0x80010000);
         image.target_mpe = 2;
         uint8_t *bytes = NULL;
-        isa_error error;
+        aries_error error;
         bool is_written = (which == OUR_ELF ? image_write_elf : image_write_coff)(&image, &bytes, &file.size, &error);
         REQUIRE(is_written && file.size <= sizeof file.bytes, "no file");
         memcpy(file.bytes, bytes, file.size);
@@ -37,7 +37,7 @@ static program_file sample_file(sample which)
 }
 
 /* From a block of the exact size, so that the sanitizers see a read past the end. */
-static bool parse(const program_file *file, program_image *image, isa_error *error)
+static bool parse(const program_file *file, program_image *image, aries_error *error)
 {
     uint8_t *exact = malloc(file->size ? file->size : 1);
     REQUIRE(exact, "out of memory");
@@ -50,7 +50,7 @@ static bool parse(const program_file *file, program_image *image, isa_error *err
 static program_image parse_or_fail(const program_file *file)
 {
     program_image image;
-    isa_error error;
+    aries_error error;
     REQUIRE(parse(file, &image, &error), "%s", error.message);
     return image;
 }
@@ -58,7 +58,7 @@ static program_image parse_or_fail(const program_file *file)
 static void require_refusal(const program_file *file, const char *cause)
 {
     program_image image;
-    isa_error error;
+    aries_error error;
     REQUIRE(!parse(file, &image, &error), "accepted at %zu bytes", file->size);
     REQUIRE(strstr(error.message, cause), "at %zu bytes: %s", file->size, error.message);
 }
@@ -190,7 +190,7 @@ START_TEST(corrupt_file_never_yields_more_bytes_than_it_has)
         for (int i = 0; i < 4; i++)
             file.bytes[next_random(&seed) % file.size] = (uint8_t)(i == 0 ? 0xff : next_random(&seed));
         program_image image;
-        isa_error error = {""};
+        aries_error error = {""};
         if (!parse(&file, &image, &error)) {
             REQUIRE(error.message[0] && image.section_count == 0, "turn %d", turn);
             refused++;
@@ -236,7 +236,7 @@ START_TEST(counts_of_sections_and_symbols_have_limits)
     enum { SYMBOLS_AT = FILE_BYTES + OPTIONAL_BYTES, BYTES = SYMBOLS_AT + (IMAGE_MOST_SYMBOLS + 2) * SYMBOL_BYTES };
     static uint8_t bytes[BYTES] = {0x01, 0x20, [FILE_OPTIONAL_SIZE + 1] = OPTIONAL_BYTES};
     program_image image;
-    isa_error error;
+    aries_error error;
     isa_put_bytes(bytes + FILE_SECTION_COUNT, 2, IMAGE_MOST_SECTIONS + 1);
     ck_assert(!image_parse(bytes, BYTES, &image, &error));
     ck_assert_str_eq(error.message, "too many sections: the limit is 2048");

@@ -20,7 +20,7 @@ START_TEST(raw_output_is_in_order_of_address_with_zeros_between)
     program_image image = assemble_or_fail(TWO_SEGMENTS, 0);
     uint8_t *bytes = NULL;
     size_t size = 0;
-    isa_error error;
+    aries_error error;
     ck_assert(image_write_raw(&image, &bytes, &size, &error));
     ck_assert_uint_eq(size, 10);
     ck_assert_mem_eq(bytes, "\1\2\3\4\5\0\0\0\3\4", 10);
@@ -34,7 +34,7 @@ START_TEST(raw_output_is_refused_across_two_memories)
     program_image image = assemble_or_fail("nop\n.segment far\n.origin $40000000\n.dc.b 1", IRAM);
     uint8_t *bytes = NULL;
     size_t size = 0;
-    isa_error error;
+    aries_error error;
     ck_assert(!image_write_raw(&image, &bytes, &size, &error));
     ck_assert_ptr_nonnull(strstr(error.message, "'far' at 40000000"));
     image_free(&image);
@@ -46,7 +46,7 @@ START_TEST(a_dump_gives_each_sections_address_size_and_whole_scalars)
     program_image image = assemble_or_fail(TWO_SEGMENTS, 0);
     uint8_t *bytes = NULL;
     size_t size = 0;
-    isa_error error;
+    aries_error error;
     ck_assert(image_write_dump(&image, &bytes, &size, &error));
     ck_assert_str_eq((char *)bytes, "// entry point: 40000008\n"
                                     " .dc.l 0x40000008\n .dc.l 0x0000000c\n .dc.l 0x03040000\n"

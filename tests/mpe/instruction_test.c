@@ -52,7 +52,7 @@ static void mark_forms(const instruction_case *one, bool *is_tested)
     aries_program *program = rig_program(&state, one->code, &state);
     uint32_t address = 0;
     ck_assert(aries_program_symbol(program, "tested", &address));
-    const image_section *code = image_section_at(observe_image(program), address);
+    const image_section *code = image_section_at(&program->image, address);
     uint32_t offset = address - code->run_address;
     isa_packet packet;
     ck_assert_int_eq(isa_decode(code->bytes + offset, code->size - offset, &packet), ISA_DECODED);

@@ -47,7 +47,7 @@ static void assert_resumes_alike(aries_machine *straight, aries_machine *resumed
         run_to(resumed, (stop * cycles + random_between(&randomness, 0, (uint32_t)cycles)) / STOPS);
         file saved = save(resumed);
         aries_machine *next =
-            machine_with(straight->program, (seed + stop) % 2 ? ARIES_ENGINE_STEP : ARIES_ENGINE_FAST);
+            machine_with(straight->host.program, (seed + stop) % 2 ? ARIES_ENGINE_STEP : ARIES_ENGINE_FAST);
         ck_assert_msg(aries_load_state(next, saved.bytes, saved.size, &error), "%s", error.message);
         ck_assert(!state_differs(resumed, next, DIFF_QUICK, stderr));
         free(saved.bytes);

@@ -2,6 +2,8 @@
 
 #include "dma/bytes.h"
 #include "emu/chip/memory_map.h"
+#include "emu/mpe/reset.h"
+#include "emu/step/power.h"
 #include "emu/step/scheduler.h"
 
 #include <check.h>

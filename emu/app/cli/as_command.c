@@ -15,7 +15,7 @@ enum { OLDEST_REVISION = 19 };
 typedef struct {
     const char *name;
     const char *extensions[2];
-    bool (*write)(const program_image *image, uint8_t **bytes, size_t *size, isa_error *error);
+    bool (*write)(const program_image *image, uint8_t **bytes, size_t *size, aries_error *error);
     content_kind kind;
 } output_format;
 
@@ -145,7 +145,7 @@ static bool assemble(assembly *job)
     asm_options *options = &job->source.options;
     char *messages = NULL;
     size_t size = 0;
-    isa_error error;
+    aries_error error;
     options->messages = open_memstream(&messages, &size);
     options->listing = job->listing_path ? open_memstream(&job->listing, &job->listing_size) : NULL;
     bool has_streams = options->messages && (options->listing || !job->listing_path);
@@ -165,7 +165,7 @@ static bool write_outputs(const assembly *job)
             return false;
     uint8_t *bytes = NULL;
     size_t size = 0;
-    isa_error error;
+    aries_error error;
     bool ok = job->format->write(&job->image, &bytes, &size, &error) ||
               message_fail("%s: %s", job->source.name, error.message);
     ok = ok &&

@@ -108,7 +108,7 @@ static void find_verdict(const command_line *line, compare_run *run)
         return;
     run_comparison *usual = &verdict->runs[verdict->failed_at = TIMING_DEFAULT];
     usual->agreement = runner_was_signalled() ? AGREEMENT_INTERRUPTED : AGREEMENT_BROKEN;
-    machine_fail(&usual->reason, runner_was_signalled() ? "it was interrupted" : "the loops could not be profiled");
+    fail_with(&usual->reason, runner_was_signalled() ? "it was interrupted" : "the loops could not be profiled");
     verdict->agrees = false;
     verdict->loop_count = 0;
 }

@@ -167,7 +167,7 @@ static bool has_contents_of(const program_image *image, const image_section *wan
 static bool assembles_to(const char *text, size_t size, const program_image *image)
 {
     program_image made;
-    isa_error error;
+    aries_error error;
     if (!asm_assemble(&(asm_source){.name = "", .text = text, .size = size}, &made, &error))
         return false;
     bool is_same = true;
@@ -229,10 +229,10 @@ static bool print_program(const char *path, bool as_source)
     if (!program) /* a list of programs, or the assembler's errors, goes without the hint */
         return message_fail("%s%s", error.message,
                             strchr(error.message, '\n') ? "" : " (for raw bytes, give --origin)");
-    isa_error remark;
-    for (size_t index = 0; program_remark(program, index, &remark); index++)
+    aries_error remark;
+    for (size_t index = 0; file_host_remark(program->disc, program->rom, index, &remark); index++)
         message_note("%s", remark.message);
-    bool ok = print_image(observe_image(program), as_source);
+    bool ok = print_image(&program->image, as_source);
     aries_program_free(program);
     return ok;
 }

@@ -81,18 +81,18 @@ static void print_bios_calls(const program_image *image)
 {
     bios_usage usage = bios_usage_of(image);
     int count = 0;
-    for (unsigned entry = 0; entry < OBSERVE_BIOS_ENTRIES; entry++)
+    for (unsigned entry = 0; entry < BIOS_ENTRIES; entry++)
         count += usage.is_used[entry];
     printf("\nBIOS calls: %d\n", count);
-    for (unsigned entry = 0; entry < OBSERVE_BIOS_ENTRIES; entry++)
+    for (unsigned entry = 0; entry < BIOS_ENTRIES; entry++)
         if (usage.is_used[entry])
-            printf("  %08x  %s\n", OBSERVE_BIOS_TABLE + entry * OBSERVE_BIOS_ENTRY_BYTES, observe_bios_name(entry));
+            printf("  %08x  %s\n", BIOS_TABLE + entry * BIOS_ENTRY_BYTES, bios_entry_name(entry));
 }
 
 /* The SDK labels every BIOS entry in every program. Listing those would make them all look used. */
 static bool is_listed(const image_symbol *symbol)
 {
-    return symbol->value - OBSERVE_BIOS_TABLE >= OBSERVE_BIOS_ENTRIES * OBSERVE_BIOS_ENTRY_BYTES;
+    return symbol->value - BIOS_TABLE >= BIOS_ENTRIES * BIOS_ENTRY_BYTES;
 }
 
 static bool print_symbols(const program_image *image)
@@ -126,9 +126,9 @@ static int info(const command_line *line)
         message_note("%s", error.message);
         return STATUS_BAD_INPUT;
     }
-    const program_image *image = observe_image(program);
-    isa_error remark;
-    for (size_t index = 0; program_remark(program, index, &remark); index++)
+    const program_image *image = &program->image;
+    aries_error remark;
+    for (size_t index = 0; file_host_remark(program->disc, program->rom, index, &remark); index++)
         message_note("%s", remark.message);
     print_header(program);
     print_sections(image);

@@ -97,7 +97,7 @@ static int run(const command_line *line)
     int status = STATUS_BAD_INPUT;
     if (session_open(line, &(session_plan){0}, &runner) && run_to_stop(line, &runner)) {
         console_start_line(&runner.console);
-        table_print(&runner, stderr);
+        summary_print(&runner, stderr);
         status = session_close(line, &runner, guest_status(&runner));
     }
     runner_free(&runner);

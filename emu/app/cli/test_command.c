@@ -1,6 +1,7 @@
 /* aries test: chooses among a suite's cases, runs them, and writes the results. */
 #include "emu/io/nearest_name.h"
 #include "emu/io/number.h"
+#include "emu/session/protect.h"
 #include "emu/tools/golden/pool.h"
 #include "emu/tools/golden/results.h"
 
@@ -106,7 +107,7 @@ static bool protect_program_in(const char *path)
     aries_error error;
     bool is_folder = path && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
     aries_program *program = is_folder ? aries_program_open(path, &error) : NULL;
-    bool is_protected = !program || output_file_protect_program(program);
+    bool is_protected = !program || protect_program(program);
     aries_program_free(program);
     return is_protected;
 }

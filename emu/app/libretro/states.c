@@ -17,10 +17,10 @@ size_t core_states_least_size(core_states *states)
 bool core_states_save(core_states *states, uint8_t *bytes, size_t size, aries_error *error)
 {
     if (size < core_states_least_size(states))
-        return machine_fail(error, "the state needs more room than the frontend has given it");
+        return fail_with(error, "the state needs more room than the frontend has given it");
     size_t length = size - LENGTH_BYTES - TAIL_BYTES;
-    if (!steady_write(states->packer, states->machine->program, bytes + LENGTH_BYTES, length))
-        return machine_fail(error, "out of memory for the state");
+    if (!steady_write(states->packer, states->machine->host.program, bytes + LENGTH_BYTES, length))
+        return fail_with(error, "out of memory for the state");
     isa_put_bytes(bytes, LENGTH_BYTES, (uint32_t)length);
     uint8_t *tail = bytes + LENGTH_BYTES + length;
     uint64_t owed = (uint64_t)states->machine->sound.owed;
@@ -34,7 +34,7 @@ bool core_states_load(core_states *states, const uint8_t *bytes, size_t size, ar
 {
     static const uint8_t no_tail[TAIL_BYTES];
     if (size < LENGTH_BYTES || isa_get32(bytes) > size - LENGTH_BYTES)
-        return machine_fail(error, "not a saved state");
+        return fail_with(error, "not a saved state");
     size_t length = isa_get32(bytes);
     if (!aries_load_state(states->machine, bytes + LENGTH_BYTES, length, error))
         return false;

@@ -4,6 +4,7 @@
 
 #include "emu/app/libretro/sound.h"
 #include "emu/machine/inspect.h"
+#include "emu/state/steady.h"
 
 /*
  * RetroArch's rewind has 20 MB by default, and its history can count only on what two states leave of that. So a

@@ -6,7 +6,7 @@
 
 #include <limits.h>
 
-#define FAIL(...) machine_fail(&session->error, __VA_ARGS__)
+#define FAIL(...) fail_with(&session->error, __VA_ARGS__)
 
 /* `variant` tells apart the commands that share a function. */
 typedef bool command_action(debugger *session, const char *rest, int variant);

@@ -267,7 +267,7 @@ void view_stop(debugger *session)
 
 static bool refuse_address(debugger *session, uint32_t address)
 {
-    return machine_fail(&session->error, "MPE %u has no memory at $%08x", session->mpe, address);
+    return fail_with(&session->error, "MPE %u has no memory at $%08x", session->mpe, address);
 }
 
 bool view_memory(debugger *session, uint32_t address, uint32_t count, uint32_t size, bool in_decimal)

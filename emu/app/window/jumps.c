@@ -5,6 +5,7 @@
 #include "emu/app/window/jumps.h"
 
 #include "emu/app/window/game_states.h"
+#include "emu/session/protect.h"
 #include "emu/session/session.h"
 
 #include <stdlib.h>
@@ -120,7 +121,7 @@ static bool load_other(program_runner *other, const char *path)
     other->setup.root = aries_program_folder(other->program);
     other->setup.is_writable = false;
     other->machine = machine_setup_create(&other->setup, TIMING_DEFAULT);
-    return other->machine && output_file_protect_program(other->program);
+    return other->machine && protect_program(other->program);
 }
 
 void jumps_open_program(run_jumps *jumps, const char *path)

@@ -1,7 +1,7 @@
 #include "emu/fast/backend/interpret.h"
 
+#include "emu/chip/evaluate.h"
 #include "emu/fast/runtime/assist.h"
-#include "emu/mpe/evaluate.h"
 
 static uint32_t obstacle(const fast_frame *frame, uint32_t pc)
 {

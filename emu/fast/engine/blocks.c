@@ -30,8 +30,8 @@ static const fast_block *find_block(fast_runner *runner)
     const fast_block *block = entry->block;
     if (entry->pc != core->execute.pc || block->first != runner->stages->execute ||
         block->second != runner->stages->route || !frame_suits(frame, block))
-        block = catalogue_find(runner->catalogue, &runner->residents, runner->stages, !runner->run.is_replay);
-    runner->run.met_obstacle = block && !block->longest;
+        block = catalogue_find(runner->catalogue, &runner->residents, runner->stages, !runner->frame.run.is_replay);
+    runner->frame.run.met_obstacle = block && !block->longest;
     return block && frame_has_time_for(frame, block) && !runner->catalogue->has_lost_code ? block : NULL;
 }
 
@@ -67,14 +67,14 @@ static void leave_by(fast_runner *runner, const fast_exit *exit)
 
 static void choose_jumps_to_see(fast_runner *runner)
 {
-    bool sees_all = runner->run.passes_alarm || waiting_watch(runner->core)->count;
+    bool sees_all = runner->frame.run.passes_alarm || waiting_watch(runner->core)->count;
     runner->frame.enough_looks = sees_all ? UINT32_MAX : KNOWN_ENOUGH_LOOKS;
 }
 
 static void begin_streak(fast_runner *runner)
 {
     fast_frame *frame = &runner->frame;
-    const known_wait *wait = runner->run.passes_alarm ? NULL : waiting_expected(runner->core);
+    const known_wait *wait = runner->frame.run.passes_alarm ? NULL : waiting_expected(runner->core);
     frame->streak =
         wait ? (frame_streak){wait->head, wait->length, frame_instructions(frame) + wait->length, 0} : NO_STREAK;
 }
@@ -90,7 +90,7 @@ static void count_streak(fast_runner *runner)
 static bool end_turn(fast_runner *runner)
 {
     mpe_core *core = runner->core;
-    checkpoint_save_polling(&runner->checkpoint, core);
+    checkpoint_save_polling(&runner->frame.checkpoint, core);
     bool waited = waiting_jump_back(core, core->execute.pc, runner->frame.position, frame_instructions(&runner->frame));
     choose_jumps_to_see(runner);
     begin_streak(runner);
@@ -108,7 +108,7 @@ static void abandon(fast_runner *runner, const fast_exit *exit)
 {
     runner->catalogue->context.strays[translate_site(exit->execute.stage.pc)] = true;
     catalogue_withdraw(runner->catalogue, &runner->residents, exit->block);
-    checkpoint_restore(&runner->checkpoint, &runner->frame, runner->stages);
+    checkpoint_restore(&runner->frame.checkpoint, &runner->frame, runner->stages);
 }
 
 /* Returns the exit that was taken, or NULL if a link found no block. */
@@ -130,7 +130,7 @@ static const fast_exit *run_linked(fast_runner *runner, const fast_block *block)
 /* Returns false if the run had to be abandoned. */
 static bool run_from(fast_runner *runner, const fast_block *block)
 {
-    runner_run *run = &runner->run;
+    frame_run *run = &runner->frame.run;
     for (bool waited = false; block; block = find_block(runner)) {
         mpe_land(runner->core, &runner->core->now);
         if (waited && !run->is_replay && (run->period = parking_find_period(&runner->sample, &runner->frame)).cycles)
@@ -167,7 +167,7 @@ static bool run_from(fast_runner *runner, const fast_block *block)
 uint32_t runner_run_blocks(fast_runner *runner, uint32_t limit)
 {
     fast_frame *frame = &runner->frame;
-    runner_run *run = &runner->run;
+    frame_run *run = &runner->frame.run;
     int64_t to_alarm = waiting_cycles_to_alarm(runner->core);
     run->passes_alarm = to_alarm < limit && to_alarm < SHORTEST_RUN_TO_ALARM;
     frame->limit = run->passes_alarm ? limit : (uint32_t)dma_earlier(limit, (uint64_t)to_alarm);
@@ -179,13 +179,13 @@ uint32_t runner_run_blocks(fast_runner *runner, uint32_t limit)
     const fast_block *block = find_block(runner);
     if (!block)
         return 0;
-    checkpoint_save(&runner->checkpoint, runner->core, runner->stages);
+    checkpoint_save(&runner->frame.checkpoint, runner->core, runner->stages);
     assist_set_window(frame);
     runner->sample.patience = 0;
     if (!run_from(runner, block))
         return 0;
     if (!frame->position) /* results in flight have landed too soon */
-        checkpoint_restore(&runner->checkpoint, frame, runner->stages);
+        checkpoint_restore(&runner->frame.checkpoint, frame, runner->stages);
     frame_add_tally(runner->core, frame->tally, 1);
     runner->core->clock += frame->position;
     runner->statistics->translated_cycles += frame->position;

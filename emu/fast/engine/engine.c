@@ -23,11 +23,12 @@ static void connect_runner(fast_engine *engine, unsigned index)
     runner->catalogue = &engine->catalogue;
     runner->statistics = &engine->statistics;
     runner->core = runner->frame.core = &chip->cores[index];
-    runner->status[STATUS_MDMACTL] = &chip->main.mdmactl[index];
-    runner->status[STATUS_ODMACTL] = &chip->other.odmactl[index];
-    runner->status[STATUS_COMMCTL] = &chip->comm.commctl[index];
-    runner->status[STATUS_COMMINFO] = &chip->comm.comminfo[index];
-    runner->status[STATUS_INTSRC] = &runner->core->intsrc;
+    runner->frame.chip = chip;
+    runner->frame.status[STATUS_MDMACTL] = &chip->main.mdmactl[index];
+    runner->frame.status[STATUS_ODMACTL] = &chip->other.odmactl[index];
+    runner->frame.status[STATUS_COMMCTL] = &chip->comm.commctl[index];
+    runner->frame.status[STATUS_COMMINFO] = &chip->comm.comminfo[index];
+    runner->frame.status[STATUS_INTSRC] = &runner->core->intsrc;
 }
 
 static void forget_blocks(fast_engine *engine)

@@ -17,16 +17,16 @@ static bool settle_for_one_beat(fast_runner *runner, dma_pace pace)
 static bool share_data_ram(fast_runner *runner, uint32_t at, uint32_t length, bool writing, dma_pace pace)
 {
     const aries_chip *chip = runner->chip;
-    run_timeline *timeline = &runner->timeline;
+    run_contention *contention = &runner->contention;
     if (runner->state != RUNNER_AHEAD)
         return true;
-    if (timeline_races(timeline, chip->now, at, length, writing)) {
-        if (!timeline->period && pace.beats == 1)
+    if (contention_races(contention, chip->now, at, length, writing)) {
+        if (!contention->period && pace.beats == 1)
             runner->lockstep_until = chip->now + LOCKSTEP_TICKS;
         return settle_for_one_beat(runner, pace);
     }
-    timeline_occupy(timeline, chip->now, chip->timing.dma_ram_stall * TICKS_A_CYCLE, pace);
-    runner->tick = timeline_end(timeline);
+    contention_occupy(contention, chip->now, chip->timing.dma_ram_stall * TICKS_A_CYCLE, pace);
+    runner->tick = contention_end(contention);
     return true;
 }
 
@@ -107,7 +107,7 @@ static void line_done(void *context, dma_bus bus, unsigned mpe, dma_cache cache)
     const mpe_core *core = runner->core;
     if (runner->state != RUNNER_AHEAD || cache == DMA_ICACHE ||
         (core->missed.count &&
-         timeline_races(&runner->timeline, engine->chip->now, core->missed.at, core->missed.count, true)))
+         contention_races(&runner->contention, engine->chip->now, core->missed.at, core->missed.count, true)))
         runner_settle(runner);
     engine->touched |= 1U << mpe;
     engine->wiring->line_done(engine->chip, bus, mpe, cache);

@@ -89,7 +89,7 @@ static bool needs_the_stepper(const fast_runner *runner)
 static bool go_ahead(fast_runner *runner, uint64_t stop)
 {
     const mpe_core *core = runner->core;
-    runner_run *run = &runner->run;
+    frame_run *run = &runner->frame.run;
     uint32_t order = tick_order(core);
     if (needs_the_stepper(runner) || runner->tick >= stop || runner->chip->attention)
         return false;
@@ -101,40 +101,40 @@ static bool go_ahead(fast_runner *runner, uint64_t stop)
         return false;
     }
     for (unsigned word = 0; word < STATUS_WORDS; word++)
-        run->status[word] = *runner->status[word];
+        run->status[word] = *runner->frame.status[word];
     run->waking_interrupts = waking_interrupts(core, run->has_set_masks);
-    timeline_begin(&runner->timeline, &runner->frame, runner->tick, order, run->period.cycles);
+    contention_begin(&runner->contention, &runner->frame, runner->tick, order, run->period.cycles);
     if (core->dtram_busy_until > runner->tick)
-        timeline_occupy(&runner->timeline, runner->tick, core->dtram_busy_until - runner->tick, (dma_pace){1, 0});
+        contention_occupy(&runner->contention, runner->tick, core->dtram_busy_until - runner->tick, (dma_pace){1, 0});
     runner->state = RUNNER_AHEAD;
-    runner->tick = timeline_end(&runner->timeline);
+    runner->tick = contention_end(&runner->contention);
     return true;
 }
 
 /* Of the time since the run began, all but `cycles` went to DMA. */
 static void close_run(fast_runner *runner, uint64_t cycles)
 {
-    const run_timeline *timeline = &runner->timeline;
+    const run_contention *contention = &runner->contention;
     runner->core->counters.stalls[ARIES_STALL_DMA] +=
-        ((runner->chip->now - timeline->start) >> timeline->order) - cycles;
-    runner->run.waking_interrupts = runner->run.words_read = 0;
+        ((runner->chip->now - contention->start) >> contention->order) - cycles;
+    runner->frame.run.waking_interrupts = runner->frame.run.words_read = 0;
     frame_clear_trace(&runner->frame);
 }
 
 static void skip_periods(fast_runner *runner, uint64_t periods)
 {
-    parking_skip(&runner->run.period, runner->core, periods);
-    runner->statistics->skipped_cycles += periods * runner->run.period.cycles;
+    parking_skip(&runner->frame.run.period, runner->core, periods);
+    runner->statistics->skipped_cycles += periods * runner->frame.run.period.cycles;
 }
 
 static void keep_run(fast_runner *runner)
 {
-    const run_timeline *timeline = &runner->timeline;
-    if (timeline->period)
-        skip_periods(runner, (uint32_t)(timeline->end - timeline->length) / timeline->period);
-    if (timeline->length > runner->reach / 2)
+    const run_contention *contention = &runner->contention;
+    if (contention->period)
+        skip_periods(runner, (uint32_t)(contention->end - contention->length) / contention->period);
+    if (contention->length > runner->reach / 2)
         runner->reach = (uint32_t)dma_earlier(2 * runner->reach, FRAME_MOST_CYCLES);
-    close_run(runner, timeline->end);
+    close_run(runner, contention->end);
 }
 
 static bool step(fast_runner *runner)
@@ -169,9 +169,9 @@ void runner_take_turn(fast_runner *runner, uint64_t stop)
 static void swap_status(fast_runner *runner)
 {
     for (unsigned word = 0; word < STATUS_WORDS; word++) {
-        uint32_t present = *runner->status[word];
-        *runner->status[word] = runner->run.status[word];
-        runner->run.status[word] = present;
+        uint32_t present = *runner->frame.status[word];
+        *runner->frame.status[word] = runner->frame.run.status[word];
+        runner->frame.run.status[word] = present;
     }
 }
 
@@ -185,40 +185,40 @@ static void replay(fast_runner *runner, uint32_t cycles)
     uint64_t dtram_busy_until = core->dtram_busy_until;
     core->dtram_busy_until = 0;
     swap_status(runner);
-    runner->run.is_replay = true;
+    runner->frame.run.is_replay = true;
     for (uint32_t pause = 0; cycles; cycles--) {
         if (pause) {
             pause--;
         } else if (cycles > NO_BLOCKS_FOR_CYCLES && !core->delay_slots && core->clock >= core->held_until) {
             cycles -= runner_run_blocks(runner, cycles - 1);
             frame_clear_trace(&runner->frame);
-            pause = runner->run.met_obstacle ? 0 : NO_BLOCKS_FOR_CYCLES;
+            pause = runner->frame.run.met_obstacle ? 0 : NO_BLOCKS_FOR_CYCLES;
         }
         pipeline_step(runner->chip, runner->stepper, core);
         runner->statistics->stepped_cycles++;
     }
-    runner->run.is_replay = false;
+    runner->frame.run.is_replay = false;
     swap_status(runner);
     core->dtram_busy_until = dtram_busy_until;
 }
 
 static void come_back(fast_runner *runner)
 {
-    const run_timeline *timeline = &runner->timeline;
-    uint64_t position = timeline_position(timeline, runner->chip->now);
+    const run_contention *contention = &runner->contention;
+    uint64_t position = contention_position(contention, runner->chip->now);
     uint64_t reached = 0;
-    if (position > timeline->length) {
-        uint64_t periods = (position - timeline->length - 1) / timeline->period;
+    if (position > contention->length) {
+        uint64_t periods = (position - contention->length - 1) / contention->period;
         skip_periods(runner, periods);
         frame_clear_trace(&runner->frame);
-        reached = timeline->length + periods * timeline->period;
+        reached = contention->length + periods * contention->period;
     } else {
-        checkpoint_restore(&runner->checkpoint, &runner->frame, runner->stages);
+        checkpoint_restore(&runner->frame.checkpoint, &runner->frame, runner->stages);
         runner->reach = runner->reach / 2 < LEAST_REACH ? LEAST_REACH : runner->reach / 2;
         runner->statistics->rewinds++;
     }
     replay(runner, (uint32_t)(position - reached));
-    if (timeline_has_just_stalled(timeline, runner->chip->now))
+    if (contention_has_just_stalled(contention, runner->chip->now))
         mpe_land(runner->core, &runner->core->now);
     close_run(runner, position);
 }
@@ -239,31 +239,32 @@ void runner_settle(fast_runner *runner)
 /* A parked core that has made its one read of this turn can finish the turn, and need not be brought back. */
 static bool end_after_turn(fast_runner *runner, uint64_t position)
 {
-    const runner_run *run = &runner->run;
-    run_timeline *timeline = &runner->timeline;
-    if (!timeline->period || run->read_before_last > timeline->length - timeline->period || position < run->latest_read)
+    const frame_run *run = &runner->frame.run;
+    run_contention *contention = &runner->contention;
+    if (!contention->period || run->read_before_last > contention->length - contention->period ||
+        position < run->latest_read)
         return false;
-    uint64_t end =
-        timeline->length + (uint64_t)((uint32_t)(position - run->latest_read) / timeline->period) * timeline->period;
+    uint64_t end = contention->length +
+                   (uint64_t)((uint32_t)(position - run->latest_read) / contention->period) * contention->period;
     if (end < position)
         return false;
-    timeline->end = end;
-    runner->tick = timeline_end(timeline);
+    contention->end = end;
+    runner->tick = contention_end(contention);
     runner->must_step = false;
     return true;
 }
 
 static bool has_read_too_early(fast_runner *runner)
 {
-    runner_run *run = &runner->run;
-    const run_timeline *timeline = &runner->timeline;
+    frame_run *run = &runner->frame.run;
+    const run_contention *contention = &runner->contention;
     for (uint32_t words = run->words_read; words; words &= words - 1) {
         unsigned word = (unsigned)__builtin_ctz(words);
-        if (*runner->status[word] == run->status[word])
+        if (*runner->frame.status[word] == run->status[word])
             continue;
-        uint64_t position = timeline_position(timeline, runner->chip->now);
+        uint64_t position = contention_position(contention, runner->chip->now);
         if (run->last_read[word] >= position ||
-            (run->last_read[word] >= timeline->length - timeline->period && !end_after_turn(runner, position)))
+            (run->last_read[word] >= contention->length - contention->period && !end_after_turn(runner, position)))
             return true;
         run->words_read &= ~(1U << word);
     }
@@ -272,7 +273,7 @@ static bool has_read_too_early(fast_runner *runner)
 
 void runner_review(fast_runner *runner)
 {
-    if (runner->core->intsrc & runner->run.waking_interrupts || has_read_too_early(runner)) {
+    if (runner->core->intsrc & runner->frame.run.waking_interrupts || has_read_too_early(runner)) {
         runner_settle(runner);
         runner_resume(runner);
     }

@@ -14,31 +14,9 @@ typedef enum {
     RUNNER_HELD,  /* it stalls until `tick`, and those cycles have not been counted */
 } runner_state;
 
-/* The registers that others change, and that a run may read nonetheless. */
-enum { STATUS_MDMACTL, STATUS_ODMACTL, STATUS_COMMCTL, STATUS_COMMINFO, STATUS_INTSRC, STATUS_WORDS };
-
-/* What a run of blocks took for granted, and how it ended. */
-typedef struct {
-    uint32_t waking_interrupts; /* that would have been taken */
-    uint32_t words_read;        /* a bit for each status word */
-    uint32_t status[STATUS_WORDS];
-    uint32_t last_read[STATUS_WORDS]; /* positions */
-    uint32_t read_before_last;        /* of any word, plus 1; or 0 */
-    uint32_t latest_read;             /* likewise */
-    uint32_t latest_stall;            /* the position at which it ended */
-    parking_period period;
-    bool has_set_masks;
-    bool passes_alarm; /* an examination may fall due in it */
-    bool is_replay;
-    bool met_obstacle;     /* the next cycle is not one for blocks... */
-    bool waits_for_status; /* ...or only not yet */
-} runner_run;
-
 typedef struct {
     uint64_t tick; /* of its next turn */
     runner_state state;
-    runner_run run;
-    uint32_t *status[STATUS_WORDS];
     mpe_core *core;
     aries_chip *chip;
     mpe_stepper *stepper;
@@ -51,17 +29,11 @@ typedef struct {
     uint32_t reach;          /* cycles; it shrinks when runs are undone */
     uint64_t lockstep_until; /* a tick, before which DMA is likely to undo a run again */
     uint64_t held_from;
-    run_timeline timeline;
-    core_checkpoint checkpoint;
+    run_contention contention;
     parking_sample sample;
     fast_frame frame;
     resident_blocks residents;
 } fast_runner;
-
-static inline fast_runner *runner_of(fast_frame *frame)
-{
-    return (fast_runner *)((char *)frame - offsetof(fast_runner, frame));
-}
 
 /* An exact core has been changed from outside, at the chip's present tick. */
 void runner_resume(fast_runner *runner);
@@ -77,7 +49,7 @@ void runner_review(fast_runner *runner);
 
 static inline bool runner_needs_review(const fast_runner *runner)
 {
-    return (runner->core->intsrc & runner->run.waking_interrupts) | runner->run.words_read;
+    return (runner->core->intsrc & runner->frame.run.waking_interrupts) | runner->frame.run.words_read;
 }
 
 void runner_forget_code(fast_runner *runner);

@@ -1,7 +1,6 @@
 #include "emu/fast/runtime/assist.h"
 
 #include "emu/chip/memory_map.h"
-#include "emu/fast/engine/lookahead.h"
 #include "emu/mpe/cache.h"
 #include "emu/mpe/control.h"
 
@@ -35,10 +34,9 @@ void assist_set_window(fast_frame *frame)
 }
 
 /* As the MEM unit does it, for a regular cache. */
-__attribute__((noinline)) static uint32_t locate_in_cache(fast_runner *runner, uint32_t address, bool storing,
+__attribute__((noinline)) static uint32_t locate_in_cache(fast_frame *frame, uint32_t address, bool storing,
                                                           uint32_t position)
 {
-    fast_frame *frame = &runner->frame;
     mpe_core *core = frame->core;
     mpe_cache *cache = &core->caches[DMA_DCACHE];
     if (!frame->window.way_tag_bytes || cache->phase != CACHE_IDLE)
@@ -59,14 +57,14 @@ __attribute__((noinline)) static uint32_t locate_in_cache(fast_runner *runner, u
             return ASSIST_REFUSED;
         core->counters.stalls[ARIES_STALL_DCACHE] += stall;
         frame->position += stall;
-        runner->run.latest_stall = position + stall;
+        frame->run.latest_stall = position + stall;
     }
     cache->way = (uint8_t)way;
     aim_window(&frame->window, cache, !storing || !misses);
     uint32_t at = frame->window.base + (address & cache->way_mask);
     if (storing) {
         cache->probed_by = clock + stall + misses + 1;
-        checkpoint_mark_dirty(&runner->checkpoint, cache,
+        checkpoint_mark_dirty(&frame->checkpoint, cache,
                               (uint32_t)(tags - cache->tags) + way * frame->window.way_tag_bytes);
     }
     return at;
@@ -101,17 +99,17 @@ bool assist_serves_register(uint32_t address)
 }
 
 /* A word that may change by then is better read once the rest of the chip has caught up, unless this is a poll. */
-static bool may_read_status(fast_runner *runner, unsigned word, uint32_t position)
+static bool may_read_status(fast_frame *frame, unsigned word, uint32_t position)
 {
-    runner_run *run = &runner->run;
-    bool is_at_rest = word <= STATUS_ODMACTL && !(*runner->status[word] & DMA_BUSY_BITS);
-    bool is_polling = run->words_read >> word & 1 && !runner->frame.kept;
+    frame_run *run = &frame->run;
+    bool is_at_rest = word <= STATUS_ODMACTL && !(*frame->status[word] & DMA_BUSY_BITS);
+    bool is_polling = run->words_read >> word & 1 && !frame->kept;
     if (!is_at_rest && position && !run->is_replay) {
         run->waits_for_status = !is_polling && position > YOUNG_CYCLES;
         if (run->waits_for_status)
             return false;
         if (!is_polling)
-            runner->frame.limit = (uint32_t)dma_earlier(runner->frame.limit, position + CYCLES_AFTER_GUESS);
+            frame->limit = (uint32_t)dma_earlier(frame->limit, position + CYCLES_AFTER_GUESS);
     }
     run->words_read |= 1U << word;
     run->last_read[word] = position;
@@ -127,41 +125,40 @@ static uint32_t serve(mpe_core *core, uint32_t address, uint32_t value)
     return FRAME_SCRATCH + address % 4;
 }
 
-__attribute__((noinline)) static uint32_t locate_elsewhere(fast_runner *runner, uint32_t address, uint32_t size)
+__attribute__((noinline)) static uint32_t locate_elsewhere(fast_frame *frame, uint32_t address, uint32_t size)
 {
-    mpe_core *core = runner->core;
+    mpe_core *core = frame->core;
     if (assist_serves_register(address & ~3U))
-        return serve(core, address, control_read(runner->chip, core, address & ~3U));
-    if (!memory_has_rom(runner->chip, core) || !memory_within(address, size, MPE_DTROM, ROM_TABLES_END))
+        return serve(core, address, control_read(frame->chip, core, address & ~3U));
+    if (!memory_has_rom(frame->chip, core) || !memory_within(address, size, MPE_DTROM, ROM_TABLES_END))
         return ASSIST_REFUSED;
-    memcpy(core->dtram + FRAME_SCRATCH, runner->chip->rom + (address - MPE_DTROM), 16);
+    memcpy(core->dtram + FRAME_SCRATCH, frame->chip->rom + (address - MPE_DTROM), 16);
     return FRAME_SCRATCH;
 }
 
 uint32_t assist_locate(fast_frame *frame, uint32_t address, uint32_t request)
 {
-    fast_runner *runner = runner_of(frame);
     uint32_t size = request & ASSIST_SIZE;
     uint32_t position = frame->position + (request >> ASSIST_CYCLE_AT);
     address &= -size;
     if (!memory_is_local(address))
-        return locate_in_cache(runner, address, request & ASSIST_STORE, position);
+        return locate_in_cache(frame, address, request & ASSIST_STORE, position);
     if (address - MPE_DTRAM < frame->ram_bytes)
         return address - MPE_DTRAM;
     if (request & ASSIST_STORE)
         return ASSIST_REFUSED;
     int word = status_word_at(address & ~3U);
     if (word < 0)
-        return locate_elsewhere(runner, address, size);
-    return may_read_status(runner, (unsigned)word, position) ? serve(frame->core, address, *runner->status[word])
-                                                             : ASSIST_REFUSED;
+        return locate_elsewhere(frame, address, size);
+    return may_read_status(frame, (unsigned)word, position) ? serve(frame->core, address, *frame->status[word])
+                                                            : ASSIST_REFUSED;
 }
 
 uint32_t assist_set_masks(fast_frame *frame, uint32_t value)
 {
     if (mpe_enabled_interrupts(frame->core))
         return ASSIST_REFUSED;
-    runner_of(frame)->run.has_set_masks = true;
+    frame->run.has_set_masks = true;
     control_write_intctl(frame->core, value);
     return 0;
 }

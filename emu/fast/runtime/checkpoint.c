@@ -1,5 +1,7 @@
 #include "emu/fast/runtime/checkpoint.h"
 
+#include "emu/fast/runtime/frame.h"
+
 enum { USUAL_RESULTS = 4, USUAL_BYTES = offsetof(mpe_core, now.entries[USUAL_RESULTS]), PIECE_BYTES = 16 };
 
 /* In pieces, since the compiler would choose a string instruction that is slow to start. */

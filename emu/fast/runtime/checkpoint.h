@@ -2,9 +2,10 @@
 #ifndef EMU_FAST_RUNTIME_CHECKPOINT_H
 #define EMU_FAST_RUNTIME_CHECKPOINT_H
 
-#include "emu/fast/runtime/frame.h"
 #include "emu/mpe/cache.h"
 #include "emu/mpe/pipeline.h"
+
+struct fast_frame;
 
 enum { CHECKPOINT_PRIVATE_BYTES = offsetof(mpe_core, now.entries[MPE_MOST_LATE_WRITES]) };
 
@@ -40,6 +41,6 @@ static inline void checkpoint_mark_dirty(core_checkpoint *checkpoint, mpe_cache 
 }
 
 /* Goes back from the frame's position, and leaves its trace empty. */
-void checkpoint_restore(const core_checkpoint *checkpoint, fast_frame *frame, core_decodings *stages);
+void checkpoint_restore(const core_checkpoint *checkpoint, struct fast_frame *frame, core_decodings *stages);
 
 #endif

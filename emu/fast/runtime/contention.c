@@ -10,66 +10,68 @@ static bool uses_ram(uint32_t entry)
     return (entry & ~(uint32_t)TRACE_STORE) - 1 < MPE_MOST_RAM - 1;
 }
 
-void timeline_begin(run_timeline *timeline, const fast_frame *frame, uint64_t start, uint32_t order, uint32_t period)
+void contention_begin(run_contention *contention, const fast_frame *frame, uint64_t start, uint32_t order,
+                      uint32_t period)
 {
-    timeline->trace = frame->trace;
-    timeline->start = timeline->stalled_from = timeline->stalled_until = start;
-    timeline->order = order;
-    timeline->length = frame->position;
-    timeline->period = period;
-    timeline->end = period ? DMA_NEVER : frame->position;
-    timeline->period_uses_ram = false;
-    timeline->position = timeline->gaps[0].to = timeline->gaps[1].to = 0;
+    contention->trace = frame->trace;
+    contention->start = contention->stalled_from = contention->stalled_until = start;
+    contention->order = order;
+    contention->length = frame->position;
+    contention->period = period;
+    contention->end = period ? DMA_NEVER : frame->position;
+    contention->period_uses_ram = false;
+    contention->position = contention->gaps[0].to = contention->gaps[1].to = 0;
     for (uint32_t at = frame->position - period; at < frame->position; at++)
         if (uses_ram(frame->trace[at]))
-            timeline->period_uses_ram = true;
+            contention->period_uses_ram = true;
 }
 
-static bool uses_ram_at(const run_timeline *timeline, uint64_t position)
+static bool uses_ram_at(const run_contention *contention, uint64_t position)
 {
-    if (position < timeline->length)
-        return uses_ram(timeline->trace[position]);
-    return timeline->period_uses_ram && position < timeline->end &&
-           uses_ram(
-               timeline->trace[timeline->length - timeline->period + (position - timeline->length) % timeline->period]);
+    if (position < contention->length)
+        return uses_ram(contention->trace[position]);
+    return contention->period_uses_ram && position < contention->end &&
+           uses_ram(contention->trace[contention->length - contention->period +
+                                      (position - contention->length) % contention->period]);
 }
 
 /* The usual case: a beat can cost one cycle, which is over before the next. */
-static void occupy_single_cycles(run_timeline *timeline, uint64_t tick, dma_pace pace)
+static void occupy_single_cycles(run_contention *contention, uint64_t tick, dma_pace pace)
 {
     uint32_t spacing = pace.spacing * TICKS_A_CYCLE;
-    uint32_t cycles = spacing >> timeline->order;
-    for (uint64_t position = timeline_position(timeline, tick); pace.beats-- && position < timeline->length;
+    uint32_t cycles = spacing >> contention->order;
+    for (uint64_t position = contention_position(contention, tick); pace.beats-- && position < contention->length;
          tick += spacing) {
-        if (uses_ram(timeline->trace[position])) {
-            timeline->stalled_from = tick > timeline->stalled_until ? tick : timeline->stalled_from;
-            timeline->stalled_until = tick + ((uint64_t)1 << timeline->order);
-            timeline->position = position--;
+        if (uses_ram(contention->trace[position])) {
+            contention->stalled_from = tick > contention->stalled_until ? tick : contention->stalled_from;
+            contention->stalled_until = tick + ((uint64_t)1 << contention->order);
+            contention->position = position--;
         }
         position += cycles;
     }
 }
 
-void timeline_occupy(run_timeline *timeline, uint64_t first, uint64_t ticks, dma_pace pace)
+void contention_occupy(run_contention *contention, uint64_t first, uint64_t ticks, dma_pace pace)
 {
-    if (ticks == (uint64_t)1 << timeline->order && !timeline->period_uses_ram && first >= timeline->stalled_until) {
-        occupy_single_cycles(timeline, first, pace);
+    if (ticks == (uint64_t)1 << contention->order && !contention->period_uses_ram &&
+        first >= contention->stalled_until) {
+        occupy_single_cycles(contention, first, pace);
         return;
     }
-    uint64_t cycle_ticks = (uint64_t)1 << timeline->order;
+    uint64_t cycle_ticks = (uint64_t)1 << contention->order;
     for (uint64_t from = first; pace.beats--; from += pace.spacing * TICKS_A_CYCLE) {
-        uint64_t tick = from > timeline->stalled_until ? from : timeline->stalled_until;
-        uint64_t position = timeline_position(timeline, tick);
-        if (position >= timeline->length && !timeline->period_uses_ram)
+        uint64_t tick = from > contention->stalled_until ? from : contention->stalled_until;
+        uint64_t position = contention_position(contention, tick);
+        if (position >= contention->length && !contention->period_uses_ram)
             return;
-        for (; tick < from + ticks && !uses_ram_at(timeline, position); tick += cycle_ticks)
+        for (; tick < from + ticks && !uses_ram_at(contention, position); tick += cycle_ticks)
             position++;
         if (tick >= from + ticks)
             continue;
-        if (tick > timeline->stalled_until)
-            timeline->stalled_from = tick;
-        timeline->stalled_until = from + ticks;
-        timeline->position = position;
+        if (tick > contention->stalled_until)
+            contention->stalled_from = tick;
+        contention->stalled_until = from + ticks;
+        contention->position = position;
     }
 }
 
@@ -91,14 +93,14 @@ static uint32_t least_distance(const uint16_t *entries, const uint16_t *end, uin
     return (uint32_t)(result + 0x8000);
 }
 
-bool timeline_races(run_timeline *timeline, uint64_t tick, uint32_t at, uint32_t length, bool writing)
+bool contention_races(run_contention *contention, uint64_t tick, uint32_t at, uint32_t length, bool writing)
 {
-    timeline_gap *gap = &timeline->gaps[writing];
+    contention_gap *gap = &contention->gaps[writing];
     if (gap->from <= at && at + length <= gap->to)
         return false;
     const uint16_t *entry =
-        timeline->trace + (writing ? 0 : dma_earlier(timeline_position(timeline, tick), timeline->length));
-    const uint16_t *end = timeline->trace + timeline->length;
+        contention->trace + (writing ? 0 : dma_earlier(contention_position(contention, tick), contention->length));
+    const uint16_t *end = contention->trace + contention->length;
     uint16_t needed = writing ? 0 : TRACE_STORE;
     gap->from = at - at % VECTOR_BYTES;
     gap->to =

@@ -9,7 +9,7 @@
 
 typedef struct {
     uint32_t from, to;
-} timeline_gap;
+} contention_gap;
 
 typedef struct {
     const uint16_t *trace;
@@ -22,39 +22,40 @@ typedef struct {
 
     /* The last stall, or an empty one at the start. The core was at `position` all through it. */
     uint64_t stalled_from, stalled_until, position;
-    timeline_gap gaps[2]; /* bytes that DMA is known to be free to read, and to write */
-} run_timeline;
+    contention_gap gaps[2]; /* bytes that DMA is known to be free to read, and to write */
+} run_contention;
 
-void timeline_begin(run_timeline *timeline, const fast_frame *frame, uint64_t start, uint32_t order, uint32_t period);
+void contention_begin(run_contention *contention, const fast_frame *frame, uint64_t start, uint32_t order,
+                      uint32_t period);
 
 /* The tick after the run's last cycle. */
-static inline uint64_t timeline_end(const run_timeline *timeline)
+static inline uint64_t contention_end(const run_contention *contention)
 {
-    return timeline->end == DMA_NEVER
+    return contention->end == DMA_NEVER
                ? DMA_NEVER
-               : timeline->stalled_until + ((timeline->end - timeline->position) << timeline->order);
+               : contention->stalled_until + ((contention->end - contention->position) << contention->order);
 }
 
 /* The cycles that have been run before a tick. */
-static inline uint64_t timeline_position(const run_timeline *timeline, uint64_t tick)
+static inline uint64_t contention_position(const run_contention *contention, uint64_t tick)
 {
-    if (tick >= timeline->stalled_until)
-        return timeline->position + ((tick - timeline->stalled_until) >> timeline->order);
-    return timeline->position -
-           ((timeline->stalled_from - dma_earlier(tick, timeline->stalled_from)) >> timeline->order);
+    if (tick >= contention->stalled_until)
+        return contention->position + ((tick - contention->stalled_until) >> contention->order);
+    return contention->position -
+           ((contention->stalled_from - dma_earlier(tick, contention->stalled_from)) >> contention->order);
 }
 
 /* Whether the cycle before a tick was lost to DMA. */
-static inline bool timeline_has_just_stalled(const run_timeline *timeline, uint64_t tick)
+static inline bool contention_has_just_stalled(const run_contention *contention, uint64_t tick)
 {
-    return timeline->stalled_from < tick && tick <= timeline->stalled_until;
+    return contention->stalled_from < tick && tick <= contention->stalled_until;
 }
 
 /* DMA has data RAM for `ticks` from each of some beats. The spacing is in bus cycles. */
-void timeline_occupy(run_timeline *timeline, uint64_t first, uint64_t ticks, dma_pace pace);
+void contention_occupy(run_contention *contention, uint64_t first, uint64_t ticks, dma_pace pace);
 
 /* Whether DMA cannot use these bytes as they stand: the run has stored there since, or has any use for what it writes.
  */
-bool timeline_races(run_timeline *timeline, uint64_t tick, uint32_t at, uint32_t length, bool writing);
+bool contention_races(run_contention *contention, uint64_t tick, uint32_t at, uint32_t length, bool writing);
 
 #endif

@@ -3,6 +3,7 @@
 #define EMU_FAST_RUNTIME_FRAME_H
 
 #include "emu/fast/runtime/block.h"
+#include "emu/fast/runtime/checkpoint.h"
 
 #include <string.h>
 
@@ -54,12 +55,40 @@ typedef struct {
     uint32_t end;         /* the position after the last that has yet to be counted, or 0 */
 } frame_streak;
 
+/* What one time round adds to the counters. */
+typedef struct {
+    uint32_t cycles; /* 0 unless the core is parked */
+    uint32_t tally;
+    uint64_t waiting, data_stalls;
+    const polling_effects *unseen; /* of a turn that the polling tracker has yet to judge; or NULL */
+} parking_period;
+
+/* The registers that others change, and that a run may read nonetheless. */
+enum { STATUS_MDMACTL, STATUS_ODMACTL, STATUS_COMMCTL, STATUS_COMMINFO, STATUS_INTSRC, STATUS_WORDS };
+
+/* What a run of blocks took for granted, and how it ended. */
+typedef struct {
+    uint32_t waking_interrupts; /* that would have been taken */
+    uint32_t words_read;        /* a bit for each status word */
+    uint32_t status[STATUS_WORDS];
+    uint32_t last_read[STATUS_WORDS]; /* positions */
+    uint32_t read_before_last;        /* of any word, plus 1; or 0 */
+    uint32_t latest_read;             /* likewise */
+    uint32_t latest_stall;            /* the position at which it ended */
+    parking_period period;
+    bool has_set_masks;
+    bool passes_alarm; /* an examination may fall due in it */
+    bool is_replay;
+    bool met_obstacle;     /* the next cycle is not one for blocks... */
+    bool waits_for_status; /* ...or only not yet */
+} frame_run;
+
 typedef union {
     uint32_t scalar;
     isa_vector lanes;
 } frame_value;
 
-typedef struct {
+typedef struct fast_frame {
     uint32_t position, limit; /* a block starts only if it cannot pass the limit */
     uint32_t kept;            /* bytes of `old` */
     uint32_t tally;
@@ -70,6 +99,10 @@ typedef struct {
     frame_window window;
     mpe_core *core;
     uint32_t late[MPE_MOST_LATE_WRITES];
+    frame_run run;
+    uint32_t *status[STATUS_WORDS];
+    aries_chip *chip;
+    core_checkpoint checkpoint;
     uint32_t line_keys[FRAME_LINE_SLOTS + 1];
     uint16_t trace[FRAME_MOST_CYCLES + FRAME_SCAN_ENTRIES]; /* the use of data RAM in each cycle, and then zeros */
     uint8_t old[FRAME_MOST_CYCLES * 16];                    /* what each store replaced */

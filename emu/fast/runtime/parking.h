@@ -20,14 +20,6 @@ typedef struct {
     loop_watch watch;
 } parking_sample;
 
-/* What one time round adds to the counters. */
-typedef struct {
-    uint32_t cycles; /* 0 unless the core is parked */
-    uint32_t tally;
-    uint64_t waiting, data_stalls;
-    const polling_effects *unseen; /* of a turn that the polling tracker has yet to judge; or NULL */
-} parking_period;
-
 /* At the head of a loop, after a turn of waiting and with no result in flight. */
 parking_period parking_find_period(parking_sample *sample, const fast_frame *frame);
 

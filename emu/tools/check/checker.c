@@ -190,9 +190,9 @@ static void note_what_is_loaded(run_checker *checker, const aries_machine *machi
         if (machine->chip.now)
             checker_note_written(checker, dma_system_address(mpe, MPE_DTRAM), MPE_MOST_RAM);
         if (bios_has_mini_bios(&machine->bios, mpe))
-            note_sections(checker, bios_mini_image(machine, mpe), mpe);
+            note_sections(checker, bios_mini_image(&machine->host, mpe), mpe);
         else if (mpe_is_running(&machine->chip.cores[mpe]))
-            note_sections(checker, &machine->program->image, mpe);
+            note_sections(checker, &machine->host.program->image, mpe);
     }
 }
 

@@ -13,8 +13,8 @@ typedef struct {
 
 static void note_address(usage_scan *scan, uint32_t address)
 {
-    unsigned entry = observe_bios_entry_at(address);
-    if (entry < OBSERVE_BIOS_ENTRIES)
+    unsigned entry = bios_entry_at(address);
+    if (entry < BIOS_ENTRIES)
         scan->usage.is_used[entry] = true;
 }
 
@@ -27,7 +27,7 @@ static void scan_jump(usage_scan *scan, const isa_instruction *jump, uint32_t ad
     if (jump->a.kind == ISA_CONSTANT)
         note_address(scan, jump->a.value);
     else if (scan->hold_first_entry >> jump->a.reg & 1)
-        note_address(scan, OBSERVE_BIOS_TABLE);
+        note_address(scan, BIOS_TABLE);
 }
 
 /* The compiler keeps an entry's address in a register when it calls it more than once. */
@@ -35,7 +35,7 @@ static void scan_move(usage_scan *scan, const isa_instruction *move)
 {
     if ((move->operation != ISA_OP_MV_S && move->operation != ISA_OP_ST_S) || move->a.kind != ISA_CONSTANT)
         return;
-    if (move->a.value != OBSERVE_BIOS_TABLE)
+    if (move->a.value != BIOS_TABLE)
         note_address(scan, move->a.value);
     else if (move->operation == ISA_OP_MV_S)
         scan->hold_first_entry |= UINT64_C(1) << move->dest.reg;

@@ -5,7 +5,7 @@
 #include "emu/machine/inspect.h"
 
 typedef struct {
-    bool is_used[OBSERVE_BIOS_ENTRIES];
+    bool is_used[BIOS_ENTRIES];
 } bios_usage;
 
 bios_usage bios_usage_of(const program_image *image);

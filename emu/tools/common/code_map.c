@@ -21,9 +21,9 @@ bool code_map_open(code_map *map, aries_machine *machine)
     map->machine = machine;
     map->external = calloc((SDRAM_BYTES + SYSTEM_RAM_BYTES) / 4, sizeof *map->external);
     return map->external && records_open(&map->sites, compare_sites, sizeof(site_key), sizeof(code_site)) &&
-           labels_open(&map->labels[PROGRAM], &machine->program->image) &&
-           labels_open(&map->labels[BIOS], &machine->firmware) &&
-           labels_open(&map->labels[SMALL_MINI_BIOS], &machine->small_mini_bios);
+           labels_open(&map->labels[PROGRAM], &machine->host.program->image) &&
+           labels_open(&map->labels[BIOS], &machine->host.firmware) &&
+           labels_open(&map->labels[SMALL_MINI_BIOS], &machine->host.small_mini_bios);
 }
 
 void code_map_close(code_map *map)
@@ -219,16 +219,16 @@ bool code_map_symbol(const code_map *map, const char *name, code_place *place)
         if (!symbol || (image == BIOS && !symbol->is_label))
             continue;
         *place = (code_place){.address = symbol->value, .is_bios = image == BIOS};
-        if (symbol->is_label && observe_bios_entry_at(symbol->value) == OBSERVE_BIOS_ENTRIES) {
+        if (symbol->is_label && bios_entry_at(symbol->value) == BIOS_ENTRIES) {
             place->label = symbol;
             place->section =
                 symbol->section ? &sections->sections[symbol->section - 1] : image_section_at(sections, symbol->value);
         }
         return true;
     }
-    for (unsigned entry = 0; entry < OBSERVE_BIOS_ENTRIES; entry++) {
-        *place = (code_place){.address = OBSERVE_BIOS_TABLE + entry * OBSERVE_BIOS_ENTRY_BYTES};
-        if (strcmp(observe_bios_name(entry), name) == 0 || is_short_for(name, observe_bios_name(entry)))
+    for (unsigned entry = 0; entry < BIOS_ENTRIES; entry++) {
+        *place = (code_place){.address = BIOS_TABLE + entry * BIOS_ENTRY_BYTES};
+        if (strcmp(bios_entry_name(entry), name) == 0 || is_short_for(name, bios_entry_name(entry)))
             return true;
     }
     const program_image *program = map->labels[PROGRAM].image;
@@ -259,7 +259,7 @@ bool code_site_is_at(const code_site *site, code_place place)
 
 static bool is_bios_entry(code_place place)
 {
-    return place.is_bios && observe_bios_entry_at(place.address) < OBSERVE_BIOS_ENTRIES;
+    return place.is_bios && bios_entry_at(place.address) < BIOS_ENTRIES;
 }
 
 bool code_place_is_named(code_place place)
@@ -271,7 +271,7 @@ code_name code_place_name(code_place place, uint32_t address)
 {
     code_name name;
     if (is_bios_entry(place)) {
-        (void)snprintf(name.text, sizeof name.text, "%s", observe_bios_name(observe_bios_entry_at(place.address)));
+        (void)snprintf(name.text, sizeof name.text, "%s", bios_entry_name(bios_entry_at(place.address)));
     } else if (place.section) {
         uint32_t offset = place.address - (place.label ? place.label->value : place.section->run_address);
         int length =

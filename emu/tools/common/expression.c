@@ -80,7 +80,7 @@ static bool parse_word(parser *in, code_place *value)
         word[length++] = *in->text++;
     *value = (code_place){0};
     if (!length)
-        return machine_fail(in->error, "a value is missing%s%.20s", *in->text ? " at " : "", in->text);
+        return fail_with(in->error, "a value is missing%s%.20s", *in->text ? " at " : "", in->text);
     const char *hex = word[0] == '$'                                             ? word + 1
                       : word[0] == '0' && tolower((unsigned char)word[1]) == 'x' ? word + 2
                                                                                  : "";
@@ -93,7 +93,7 @@ static bool parse_word(parser *in, code_place *value)
         return true;
     *value = (code_place){0};
     return aries_get_register(in->map->machine, (int)in->mpe, word + (word[0] == '$'), &value->address) ||
-           machine_fail(in->error, "'%.60s' is no number, symbol or register", word);
+           fail_with(in->error, "'%.60s' is no number, symbol or register", word);
 }
 
 static bool parse_unary(parser *in, code_place *value)
@@ -103,16 +103,16 @@ static bool parse_unary(parser *in, code_place *value)
         return parse_word(in, value);
     in->text++;
     if (++in->depth > MOST_DEPTH)
-        return machine_fail(in->error, "the expression is nested over %d deep", MOST_DEPTH);
+        return fail_with(in->error, "the expression is nested over %d deep", MOST_DEPTH);
     if (!(sign == '(' ? parse_binary(in, 1, value) : parse_unary(in, value)))
         return false;
     in->depth--;
     uint32_t operand = value->address;
     uint8_t bytes[4] = {0};
     if (sign == '(' && peek(in) != ')')
-        return machine_fail(in->error, "a ')' is missing");
+        return fail_with(in->error, "a ')' is missing");
     if (sign == '*' && !aries_peek(in->map->machine, (int)in->mpe, operand, bytes, sizeof bytes) && !in->is_trial)
-        return machine_fail(in->error, "MPE %u has no memory at $%08x", in->mpe, operand);
+        return fail_with(in->error, "MPE %u has no memory at $%08x", in->mpe, operand);
     if (sign == '(')
         in->text++;
     else
@@ -165,7 +165,7 @@ static bool parse_binary(parser *in, int precedence, code_place *value)
         if (!parse_binary(in, operators[which].precedence + 1, &right))
             return false;
         if (which >= DIVIDE && !right.address && !in->is_trial)
-            return machine_fail(in->error, "division by zero");
+            return fail_with(in->error, "division by zero");
         bool is_offset = (which == ADD || which == SUBTRACT) && !right.section;
         *value = code_place_moved(in->map, is_offset ? *value : (code_place){0},
                                   apply(which, value->address, right.address));
@@ -186,12 +186,12 @@ bool expression_value(code_map *map, unsigned mpe, const char *text, uint32_t *v
     if (!expression_evaluate(map, mpe, &text, &place, error))
         return false;
     *value = place.address;
-    return !*text || machine_fail(error, "'%.40s' is left over", text);
+    return !*text || fail_with(error, "'%.40s' is left over", text);
 }
 
 bool expression_check(code_map *map, unsigned mpe, const char *text, aries_error *error)
 {
     parser in = {.map = map, .mpe = mpe, .text = text, .error = error, .is_trial = true};
     code_place place = {0};
-    return parse_binary(&in, 1, &place) && (!*in.text || machine_fail(error, "'%.40s' is left over", in.text));
+    return parse_binary(&in, 1, &place) && (!*in.text || fail_with(error, "'%.40s' is left over", in.text));
 }

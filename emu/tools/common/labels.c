@@ -100,10 +100,10 @@ void labels_make_printable(char *text)
 
 const char *labels_name(const label_index *labels, uint32_t address)
 {
-    unsigned entry = observe_bios_entry_at(address);
+    unsigned entry = bios_entry_at(address);
     size_t sections = sections_at(labels->image, address);
-    if (!sections && entry < OBSERVE_BIOS_ENTRIES)
-        return observe_bios_name(entry);
+    if (!sections && entry < BIOS_ENTRIES)
+        return bios_entry_name(entry);
     bool is_here = runs_at(&labels->image->sections[labels->section], address);
     const image_symbol *end = labels->by_address + labels->count;
     for (const image_symbol *label = first_at_or_above(labels, address); label < end && label->value == address;

@@ -44,11 +44,11 @@ bool picture_read(const aries_machine *machine, int mpe, uint32_t address, int w
     pixel_layout layout = pixel_layout_of(type);
     size_t size = ((size_t)width * (size_t)height * layout.cell_bits + 7) / 8;
     if (!layout.colour_bits)
-        return machine_fail(error, "pixel type %u has no colour", type);
+        return fail_with(error, "pixel type %u has no colour", type);
     uint8_t *memory = calloc(SDRAM_BYTES, 1);
     if (!memory || size > SDRAM_BYTES || !aries_peek(machine, mpe, address, memory, size)) {
         free(memory);
-        return machine_fail(error, "MPE %d does not have %zu bytes at $%08x", mpe, size, address);
+        return fail_with(error, "MPE %d does not have %zu bytes at $%08x", mpe, size, address);
     }
     *raw = make(width, height);
     video_read_bitmap(&(video_bitmap){layout.colour_at, (uint32_t)width, 0, 0, (uint32_t)raw->width,
@@ -78,7 +78,7 @@ bool picture_decode_noted(const uint8_t *bytes, size_t size, still_picture *pict
     bool is_read = video_decode_png(bytes, size, &png);
     *picture = is_read ? (still_picture){png.width, png.height, png.pixels} : (still_picture){0};
     *notes = png.notes;
-    return is_read || machine_fail(error, "not a PNG that can be read: %s", png.flaw);
+    return is_read || fail_with(error, "not a PNG that can be read: %s", png.flaw);
 }
 
 bool picture_decode(const uint8_t *bytes, size_t size, still_picture *picture, aries_error *error)
@@ -181,10 +181,10 @@ void picture_describe(picture_difference difference, const still_picture *expect
                       aries_error *text)
 {
     if (difference.has_other_size)
-        machine_fail(text, "the picture is %dx%d, not %dx%d", actual->width, actual->height, expected->width,
-                     expected->height);
+        fail_with(text, "the picture is %dx%d, not %dx%d", actual->width, actual->height, expected->width,
+                  expected->height);
     else
-        machine_fail(text, "%" PRIu64 " %s, by up to %d of 255, in the box from (%d, %d) to (%d, %d)", difference.count,
-                     difference.count == 1 ? "pixel differs" : "pixels differ", difference.largest, difference.left,
-                     difference.top, difference.right, difference.bottom);
+        fail_with(text, "%" PRIu64 " %s, by up to %d of 255, in the box from (%d, %d) to (%d, %d)", difference.count,
+                  difference.count == 1 ? "pixel differs" : "pixels differ", difference.largest, difference.left,
+                  difference.top, difference.right, difference.bottom);
 }

@@ -57,10 +57,10 @@ static aries_error ending_of(const run_recording *recording)
     const program_runner *runner = recording->runner;
     aries_error text = {"halted"};
     if (runner->stop == RUN_EXIT)
-        machine_fail(&text, "exited with code %d", aries_exit_code(runner->machine));
+        fail_with(&text, "exited with code %d", aries_exit_code(runner->machine));
     else if (runner->stop != RUN_HALT)
-        machine_fail(&text, "was still %s after %s frames", recording_is_resting(recording) ? "running" : "working",
-                     number_grouped(recording_frames(recording)).text);
+        fail_with(&text, "was still %s after %s frames", recording_is_resting(recording) ? "running" : "working",
+                  number_grouped(recording_frames(recording)).text);
     return text;
 }
 

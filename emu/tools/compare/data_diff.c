@@ -108,10 +108,10 @@ static void describe(const data_side *from, const data_side *to, bool from_befor
     place.address -= place.label && place.address - place.label->value < within ? 0 : within;
     aries_error owner = {""};
     if (mpe < ARIES_CORES)
-        machine_fail(&owner, " of MPE %u", mpe);
-    machine_fail(text, "the word at %s%s is $%08x, not $%08x",
-                 code_place_name(place, mpe < ARIES_CORES ? dma_system_address(0, address) : address).text,
-                 owner.message, words[from_before], words[!from_before]);
+        fail_with(&owner, " of MPE %u", mpe);
+    fail_with(text, "the word at %s%s is $%08x, not $%08x",
+              code_place_name(place, mpe < ARIES_CORES ? dma_system_address(0, address) : address).text, owner.message,
+              words[from_before], words[!from_before]);
 }
 
 static bool find_difference(data_side *from, const data_side *to, bool from_before, aries_error *text)

@@ -94,25 +94,26 @@ static void mark_sections(const scratch_watch *watch, const program_image *image
 static void mark_bios(const scratch_watch *watch)
 {
     const aries_machine *machine = watch->machine;
-    const image_symbol *own_local = image_symbol_named(&machine->firmware, "LOCAL_COMMAND");
-    mark_sections(watch, &machine->firmware, BIOS_MPE, false);
+    const image_symbol *own_local = image_symbol_named(&machine->host.firmware, "LOCAL_COMMAND");
+    mark_sections(watch, &machine->host.firmware, BIOS_MPE, false);
     mark(watch, BIOS_MPE, PROGRAM_RAM_END, SYSTEM_RAM_BASE + SYSTEM_RAM_BYTES - PROGRAM_RAM_END);
     if (own_local)
         mark(watch, BIOS_MPE, own_local->value, MPE_DTRAM + machine->chip.cores[BIOS_MPE].ram_bytes - own_local->value);
     if (machine->bios.has_mini_bios)
-        mark_sections(watch, bios_mini_image(machine, machine->bios.mini_bios_mpe), machine->bios.mini_bios_mpe, true);
+        mark_sections(watch, bios_mini_image(&machine->host, machine->bios.mini_bios_mpe), machine->bios.mini_bios_mpe,
+                      true);
 }
 
 void scratch_watch_begin(scratch_watch *watch, aries_machine *machine, uint8_t *marks)
 {
     *watch = (scratch_watch){.observer = {.context = watch, .run_cores = run_cores}, .machine = machine};
     watch->marks = marks;
-    machine->observer = &watch->observer;
+    machine->host.observer = &watch->observer;
 }
 
 void scratch_watch_end(scratch_watch *watch)
 {
-    watch->machine->observer = NULL;
+    watch->machine->host.observer = NULL;
     if (watch->machine->chip.has_traps)
         mark_bios(watch);
     for (unsigned mpe = 0; mpe < ARIES_CORES; mpe++)

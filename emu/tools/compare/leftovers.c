@@ -141,7 +141,7 @@ static data_verdict compare_chosen(const leftover_rules *rules, uint8_t *const a
         const uint8_t *after = at_end[AFTER] + chosen->offsets[AFTER];
         for (uint32_t i = 0; i < chosen->size; i++) {
             if (before[i] != after[i]) {
-                machine_fail(text, "byte %u of %s is $%02x, not $%02x", i, chosen->name, after[i], before[i]);
+                fail_with(text, "byte %u of %s is $%02x, not $%02x", i, chosen->name, after[i], before[i]);
                 return DATA_DIFFERS;
             }
         }
@@ -170,8 +170,8 @@ static data_verdict compare_all(const leftover_rules *rules, const run_recording
 {
     left_data data[SIDES];
     for (int side = 0; side < SIDES; side++)
-        data[side] = (left_data){observe_image(starts[side].model->program), rules->at_start[side], at_end[side],
-                                 rules->scratch[side]};
+        data[side] =
+            (left_data){&starts[side].model->program->image, rules->at_start[side], at_end[side], rules->scratch[side]};
     data_verdict verdict = data_diff(&data[BEFORE], &data[AFTER], text);
     if (verdict != DATA_DIFFERS)
         return verdict;
@@ -204,8 +204,8 @@ bool leftovers_registers_differ(const leftover_rules *rules, const run_recording
             if (rules->has_registers || recording_has_ended(&sides[side]))
                 aries_get_register(sides[side].runner->machine, (int)sides[side].first_core, name, &values[side]);
         if (values[BEFORE] != values[AFTER])
-            return !machine_fail(text, "%s of MPE %u is $%08x, not $%08x", name, sides[AFTER].first_core, values[AFTER],
-                                 values[BEFORE]);
+            return !fail_with(text, "%s of MPE %u is $%08x, not $%08x", name, sides[AFTER].first_core, values[AFTER],
+                              values[BEFORE]);
     }
     return false;
 }

@@ -273,8 +273,8 @@ bool reel_describe_views(const screen_view *before, const screen_view *after, ar
 {
     for (view_part part = VIEW_MAIN; part < VIEW_PARTS; part++)
         if (strcmp(before->settings.parts[part], after->settings.parts[part]) != 0)
-            return !machine_fail(text, "%s: it is '%s', not '%s'", view_part_names[part], after->settings.parts[part],
-                                 before->settings.parts[part]);
+            return !fail_with(text, "%s: it is '%s', not '%s'", view_part_names[part], after->settings.parts[part],
+                              before->settings.parts[part]);
     for (video_channel channel = VIDEO_MAIN; channel < VIDEO_CHANNELS; channel++) {
         const still_picture *pictures[] = {&before->channels[channel], &after->channels[channel]};
         picture_difference difference = picture_compare(pictures[0], pictures[1], &(picture_rule){0}, NULL);
@@ -283,8 +283,8 @@ bool reel_describe_views(const screen_view *before, const screen_view *after, ar
         aries_error how;
         picture_describe(difference, pictures[0], pictures[1], &how);
         if (difference.differs)
-            return !machine_fail(text, "%s: %s%s", view_part_names[channel], how.message,
-                                 has_other_palette ? "; the palette differs" : "");
+            return !fail_with(text, "%s: %s%s", view_part_names[channel], how.message,
+                              has_other_palette ? "; the palette differs" : "");
     }
     return false;
 }
@@ -296,8 +296,8 @@ bool reel_describe_backdrops(const picture_reel *before, const picture_reel *aft
         const reel_channel *other = &after->channels[channel];
         for (size_t i = 0; one->backdrop_count == other->backdrop_count && i < one->backdrop_count; i++)
             if (one->backdrop[i] && other->backdrop[i] && one->backdrop[i] != other->backdrop[i])
-                return !machine_fail(text, "%s: until pixel %zu is drawn it shows $%08x, not $%08x",
-                                     view_part_names[channel], i, other->backdrop[i], one->backdrop[i]);
+                return !fail_with(text, "%s: until pixel %zu is drawn it shows $%08x, not $%08x",
+                                  view_part_names[channel], i, other->backdrop[i], one->backdrop[i]);
     }
     return false;
 }

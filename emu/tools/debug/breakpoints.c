@@ -58,8 +58,8 @@ static void watch_core_access(trap_set *traps, unsigned mpe, uint32_t address, u
             continue;
         memcpy(trap->memory, memory_of(traps, trap), trap->size);
         if (traps->is_armed && trap->kind & kind && spring(traps, trap, mpe))
-            machine_fail(&trap->account, "%s by %s", kind == TRAP_WRITE ? "written" : "read",
-                         flow_party_name(flow_party_of(&traps->tracker.cores[mpe].flow)).text);
+            fail_with(&trap->account, "%s by %s", kind == TRAP_WRITE ? "written" : "read",
+                      flow_party_name(flow_party_of(&traps->tracker.cores[mpe].flow)).text);
     }
 }
 
@@ -93,8 +93,8 @@ OBSERVER_RUN_CORES(run_cores, on_cycle)
 
 static void blame_dma(debug_trap *trap, const char *verb, dma_bus bus, flow_party party)
 {
-    machine_fail(&trap->account, "%s by %s Bus DMA, started by %s", verb, bus == DMA_MAIN ? "Main" : "Other",
-                 flow_party_name(party).text);
+    fail_with(&trap->account, "%s by %s Bus DMA, started by %s", verb, bus == DMA_MAIN ? "Main" : "Other",
+              flow_party_name(party).text);
 }
 
 /* As _DCacheSync does: the BIOS sends out part of the RAM that holds the data cache. */

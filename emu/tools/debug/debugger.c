@@ -171,9 +171,9 @@ static bool search_back(debugger *session, step_unit unit, uint64_t count)
 bool debugger_go_back(debugger *session, step_unit unit, uint64_t count)
 {
     if (session->runner.setup.is_writable)
-        return machine_fail(&session->error, "there is no going back with --writable, since files may have changed");
+        return fail_with(&session->error, "there is no going back with --writable, since files may have changed");
     if (!session->moment_count)
-        return machine_fail(&session->error, "out of memory");
+        return fail_with(&session->error, "out of memory");
     session->traps.is_replaying = true;
     if (unit == UNIT_PACKETS || unit == UNIT_TRAPS)
         return search_back(session, unit, count);

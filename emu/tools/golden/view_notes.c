@@ -94,8 +94,8 @@ notes_verdict view_notes_compare(const char *expected, const char *actual, int t
         if (is_colour ? is_near_colour(wanted, value, tolerance)
                       : lengths[0] == lengths[1] && strncmp(value, wanted, (size_t)lengths[0]) == 0)
             continue;
-        machine_fail(text, "the %.*s is '%.*s', not '%.*s'", (int)name_length, line, lengths[0], value, lengths[1],
-                     wanted);
+        fail_with(text, "the %.*s is '%.*s', not '%.*s'", (int)name_length, line, lengths[0], value, lengths[1],
+                  wanted);
         return NOTES_DIFFER;
     }
     return verdict;

@@ -128,7 +128,7 @@ static int order_loops(const void *left, const void *right)
 bool profile_finish(run_profile *profile)
 {
     aries_machine *machine = profile->tracker.map.machine;
-    machine->observer = NULL;
+    machine->host.observer = NULL;
     profile->cycles = chip_cycle(&machine->chip) - profile->first_cycle;
     for (unsigned mpe = 0; mpe < ARIES_CORES; mpe++) {
         core_flow *flow = &profile->tracker.cores[mpe].flow;

@@ -39,8 +39,8 @@ static void remember(wait_watch *watch, uint32_t address, wait_cause cause)
 
 void waits_open(wait_watch *watch, const aries_machine *machine)
 {
-    const image_symbol *fields = image_symbol_named(&machine->firmware, "field_count");
-    const image_symbol *ticks = image_symbol_named(&machine->firmware, "tick_count");
+    const image_symbol *fields = image_symbol_named(&machine->host.firmware, "field_count");
+    const image_symbol *ticks = image_symbol_named(&machine->host.firmware, "tick_count");
     if (fields && ticks) {
         remember(watch, fields->value, WAIT_VIDEO);
         remember(watch, ticks->value, WAIT_TIMER);

@@ -1,6 +1,6 @@
 /* The stepper's reading of the instruction definitions: values are numbers, and results go to a list or to the core. */
-#ifndef EMU_MPE_EVALUATE_H
-#define EMU_MPE_EVALUATE_H
+#ifndef EMU_CHIP_EVALUATE_H
+#define EMU_CHIP_EVALUATE_H
 
 #include "dma/bytes.h"
 #include "emu/chip/core.h"
