@@ -60,7 +60,8 @@ START_TEST(file_that_is_cut_short_or_too_large_is_refused)
     cli_write_text("suite.ini", kinds[_i].suite);
     cli_write_text(kinds[_i].path, kinds[_i].cut);
     assert_refused((cli_streams){0}, kinds[_i].words, kinds[_i].cause);
-    ck_assert_int_eq(truncate(kinds[_i].path, (off_t)20 << 30), 0);
+    off_t head = strstr(kinds[_i].cut, "ARIESNVM") ? 8 : 0; /* or it would be refused as another kind of file */
+    ck_assert(truncate(kinds[_i].path, head) == 0 && truncate(kinds[_i].path, (off_t)20 << 30) == 0);
     assert_refused((cli_streams){0}, kinds[_i].words, kinds[_i].limit);
 }
 
