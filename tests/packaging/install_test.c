@@ -64,6 +64,17 @@ START_TEST(the_sprite_library_assembles_where_it_is_installed)
 }
 END_TEST
 
+START_TEST(the_manual_is_whole_and_its_examples_run_where_it_is_installed)
+{
+    cli_file out = SHELL(INSTALL "cd \"$PROJECT\"\n"
+                                 "for part in *.md docs; do diff -r $part \"$prefix/share/doc/aries/$part\" >&2; done\n"
+                                 "cd \"$prefix/share/doc/aries\"\n"
+                                 "\"$prefix/bin/aries\" run --headless docs/stale.s\n"
+                                 "\"$prefix/bin/aries\" test docs/fade/suite.ini");
+    ASSERT_MENTIONS(out, "2 passed, 0 failed");
+}
+END_TEST
+
 START_TEST(the_man_page_has_every_command_and_option)
 {
     cli_file out = SHELL(INSTALL "tr -d '\\\\&' <prefix/share/man/man1/aries.1 >page\n"
@@ -145,6 +156,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, the_example_links_with_the_static_library);
     tcase_add_test(tests, the_libraries_export_the_headers_functions_and_nothing_else);
     tcase_add_test(tests, the_sprite_library_assembles_where_it_is_installed);
+    tcase_add_test(tests, the_manual_is_whole_and_its_examples_run_where_it_is_installed);
     tcase_add_test(tests, the_man_page_has_every_command_and_option);
     tcase_add_loop_test(tests, bash_completes_commands_options_and_values, 0, COUNT(completions));
     tcase_add_test(tests, uninstall_removes_what_was_installed_and_keeps_the_users_files);
