@@ -8,15 +8,13 @@
 
 static const char HEADING[] =
     "# Instructions\n\n"
-    "This is the output of `aries instructions`, which reads `isa/table.c`. `aries instructions ld_p` gives one "
-    "row.\n\n"
-    "A packet has at most one instruction for each unit, and 16 bytes. It may also have `dec rc0` and `dec rc1`, which "
-    "go\n"
-    "with the RCU's; `nop`, `pad` and `breakpoint` use no unit. `S` is a scalar register, `V` a vector, `I` one of "
-    "`rx`,\n"
-    "`ry`, `ru` and `rv`, `CC` a condition, `@` an address and `#n` any 32-bit number. A form's sizes in bytes follow "
-    "it;\n"
-    "`*` marks one that needs the read port that the units share. *Cycles* is when the result can be read.\n\n";
+    "This page is the output of `aries instructions`. Give it a name, as in `aries instructions ld_p`, for one row.\n\n"
+    "A packet has at most 16 bytes, and at most one instruction for each unit. It may also have `dec rc0` and\n"
+    "`dec rc1` beside the RCU's instruction. `nop`, `pad` and `breakpoint` use no unit.\n\n"
+    "Each form of an instruction is shown as its operands and then its size in bytes. `S` is a scalar register, `V` a\n"
+    "vector, `I` one of `rx`, `ry`, `ru` and `rv`, `CC` a condition, `@` an address, and `#n` any 32-bit number. A\n"
+    "form with `*` needs the register read port that the units share, so a packet can have only one such form.\n"
+    "*Cycles* says how many cycles later the result can be read.\n\n";
 
 static size_t mnemonic_length(const isa_form *form)
 {
