@@ -1,6 +1,7 @@
 /* These lines are often typed off a television, so the reader is lenient wherever the meaning is plain. */
 #include "emu/session/timing_file.h"
 
+#include "emu/io/ini.h"
 #include "emu/io/nearest_name.h"
 #include "emu/io/number.h"
 #include "emu/io/text_lines.h"
@@ -45,11 +46,6 @@ static void cut_comment(char *text)
     value[strcspn(value, ";")] = '\0';
 }
 
-static char *trim(char *text)
-{
-    return text_lines_trim(text, SEPARATORS);
-}
-
 static bool refuse_name(const timing_parser *parser, const char *name)
 {
     nearest_name nearest = {.word = name};
@@ -64,24 +60,20 @@ static bool parse_line(void *context, char *text)
 {
     timing_parser *parser = context;
     cut_comment(text_lines_without_comment(text));
-    char *name = trim(text);
-    if (!*name)
+    ini_line line = ini_split_setting(text, SEPARATORS, SEPARATORS);
+    if (line.kind == INI_BLANK)
         return true;
-    char *after_name = name + strcspn(name, SEPARATORS);
-    const char *value = trim(after_name);
-    *after_name = '\0';
-
     size_t index = 0;
-    const aries_timing_parameter *parameter = find_parameter(name, &index);
+    const aries_timing_parameter *parameter = find_parameter(line.name, &index);
     if (!parameter)
-        return refuse_name(parser, name);
+        return refuse_name(parser, line.name);
     uint64_t number = 0;
-    if (!number_parse(value, parameter->high, &number) || number < parameter->low)
-        return text_lines_fail(&parser->place, "%s takes a whole number from %u to %u, not " TEXT_WORD, name,
-                               parameter->low, parameter->high, value);
+    if (!number_parse(line.value, parameter->high, &number) || number < parameter->low)
+        return text_lines_fail(&parser->place, "%s takes a whole number from %u to %u, not " TEXT_WORD, line.name,
+                               parameter->low, parameter->high, line.value);
     timing_file *file = parser->file;
     if (file->lines[index] && file->values[index] != number)
-        return text_lines_fail(&parser->place, "%s is %u on line %zu already; keep one of the two", name,
+        return text_lines_fail(&parser->place, "%s is %u on line %zu already; keep one of the two", line.name,
                                file->values[index], file->lines[index]);
     file->lines[index] = parser->place.line;
     file->values[index] = (uint32_t)number;

@@ -1,6 +1,7 @@
 /* Lines such as "start = Enter, Space", under [keyboard] or [controller]. The defaults are such a file. */
 #include "emu/app/window/controls_file.h"
 
+#include "emu/io/ini.h"
 #include "emu/io/input_file.h"
 #include "emu/io/message.h"
 #include "emu/io/nearest_name.h"
@@ -78,13 +79,8 @@ static bool is_name(const char *word, const char *name)
     return !*in_word && !*in_name;
 }
 
-static bool parse_heading(controls_parser *parser, char *text)
+static bool parse_heading(controls_parser *parser, const char *word)
 {
-    char *end = strchr(text, ']');
-    if (!end || *trim(end + 1))
-        return text_lines_fail(&parser->place, "a heading stands alone between [ and ]");
-    *end = '\0';
-    const char *word = trim(text + 1);
     parser->device = is_name(word, device_names[DEVICE_CONTROLLER]) ? DEVICE_CONTROLLER : DEVICE_KEYBOARD;
     parser->pad = 0;
     if (is_name(word, device_names[parser->device]))
@@ -192,28 +188,26 @@ static bool parse_line(void *context, char *text)
     controls_parser *parser = context;
     bool has_comment = text[strcspn(text, "#;")];
     text[strcspn(text, "#;")] = '\0';
-    text = trim(text);
-    if (!*text)
-        return true;
-    if (*text == '[')
-        return parse_heading(parser, text);
-    char *sign = strpbrk(text, "=:");
-    if (!sign)
-        return text_lines_fail(&parser->place, TEXT_WORD " has no =; write a line like: start = Enter", text);
-    *sign = '\0';
-    const char *name = trim(text);
-    char *value = trim(sign + 1);
-    if (is_name(name, DEAD_ZONE))
-        return parse_dead_zone(parser, value);
-    if (!value[strspn(value, ",=")] && (*value || has_comment || !*name))
+    ini_line line = ini_split(text, PADDING);
+    switch (line.kind) {
+    case INI_BLANK: return true;
+    case INI_HEADING: return parse_heading(parser, line.name);
+    case INI_UNCLOSED_HEADING: return text_lines_fail(&parser->place, "a heading stands alone between [ and ]");
+    case INI_NO_SIGN:
+        return text_lines_fail(&parser->place, TEXT_WORD " has no =; write a line like: start = Enter", line.name);
+    default: break;
+    }
+    if (is_name(line.name, DEAD_ZONE))
+        return parse_dead_zone(parser, line.value);
+    if (!line.value[strspn(line.value, ",=")] && (*line.value || has_comment || !*line.name))
         return text_lines_fail(&parser->place,
                                "name a key, or none; the signs , ; = # are Comma, Semicolon, Equals, Hash");
     control_binding binding = {.pad = parser->pad};
-    if (!find_use(parser, name, &binding.use))
+    if (!find_use(parser, line.name, &binding.use))
         return false;
     if (binding.use >= CONTROL_FIRST_KEY)
         binding.pad = 0;
-    return parse_sources(parser, binding, value);
+    return parse_sources(parser, binding, line.value);
 }
 
 static bool apply(const char *name, const uint8_t *bytes, size_t size, control_map *map, aries_error *error)

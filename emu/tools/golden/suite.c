@@ -1,7 +1,7 @@
-/* INI is read here, not by inih, which cuts long section names in silence and reports no section without keys. */
 #include "emu/tools/golden/suite.h"
 
 #include "emu/io/any_case.h"
+#include "emu/io/ini.h"
 #include "emu/io/input_file.h"
 #include "emu/io/message.h"
 #include "emu/io/nearest_name.h"
@@ -91,12 +91,6 @@ static char *in_lower_case(char *text)
     return text;
 }
 
-static bool is_comment(const char *text)
-{
-    text += strspn(text, TEXT_SPACES);
-    return !*text || *text == '#' || *text == ';';
-}
-
 static bool join_path(const suite_parser *parser, const char *text, char path[PATH_MAX])
 {
     const char *folder = *text != '/' && *text != '\\' ? parser->suite->folder : "";
@@ -115,7 +109,7 @@ static bool join_path(const suite_parser *parser, const char *text, char path[PA
 static char *unquote(suite_parser *parser, const suite_key *key, char *value, char *mark)
 {
     char *close = *value == '"' || *value == '\'' ? strchr(value + 1, *value) : NULL;
-    if (close && is_comment(close + 1)) {
+    if (close && ini_is_comment(close + 1)) {
         *close = '\0';
         return value + 1;
     }
@@ -268,12 +262,8 @@ static bool check_budget(suite_parser *parser, const suite_key *key, char **subj
            FAIL("there is no " TEXT_WORD ", only mpe0 to mpe3", *subject);
 }
 
-static bool parse_setting(suite_parser *parser, char *text)
+static bool parse_setting(suite_parser *parser, char *text, char *typed)
 {
-    char *equals = text + strcspn(text, "=:");
-    if (!*equals)
-        return FAIL("expected [CASE] or KEY = VALUE, not " TEXT_WORD, text);
-    *equals = '\0';
     char *subject = strchr(text, '.');
     if (subject) {
         *subject = '\0';
@@ -282,7 +272,6 @@ static bool parse_setting(suite_parser *parser, char *text)
     const suite_key *key = find_key(parser, trim(text));
     if (!key || !check_budget(parser, key, &subject))
         return false;
-    char *typed = trim(equals + 1);
     char mark = '\0';
     if (key->kind == VALUE_TEXT)
         json_object_set_new(parser->current, "output_has_uncut", json_string_nocheck(typed));
@@ -309,18 +298,6 @@ static bool parse_setting(suite_parser *parser, char *text)
             FAIL("out of memory"));
 }
 
-/* Of a line that starts with a bracket. NULL if it does not end with one. */
-static char *section_name(char *text)
-{
-    char *close = strchr(text, ']');
-    while (close && !is_comment(close + 1))
-        close = strchr(close + 1, ']');
-    if (!close)
-        return NULL;
-    *close = '\0';
-    return trim(text + 1);
-}
-
 static char *make_stem(char *name)
 {
     for (char *letter = name; *letter; letter++)
@@ -328,11 +305,8 @@ static char *make_stem(char *name)
     return name;
 }
 
-static bool parse_section(suite_parser *parser, char *text)
+static bool parse_section(suite_parser *parser, char *name)
 {
-    char *name = section_name(text);
-    if (!name)
-        return FAIL("a case's name has to end with ]");
     if (!*name || strlen(name) > MOST_NAME_BYTES)
         return FAIL("a case's name has from 1 to %d bytes", MOST_NAME_BYTES);
     parser->current = json_deep_copy(parser->shared);
@@ -351,8 +325,15 @@ static bool parse_section(suite_parser *parser, char *text)
 
 static bool parse_line(void *context, char *text)
 {
-    text = trim(text);
-    return is_comment(text) || (*text == '[' ? parse_section(context, text) : parse_setting(context, text));
+    suite_parser *parser = context;
+    ini_line line = ini_split(text, TEXT_SPACES);
+    switch (line.kind) {
+    case INI_HEADING: return parse_section(parser, line.name);
+    case INI_SETTING: return parse_setting(parser, line.name, line.value);
+    case INI_UNCLOSED_HEADING: return FAIL("a case's name has to end with ]");
+    case INI_NO_SIGN: return FAIL("expected [CASE] or KEY = VALUE, not " TEXT_WORD, line.name);
+    default: return true;
+    }
 }
 
 size_t case_count_checks(const json_t *test_case)
@@ -405,10 +386,9 @@ bool suite_read(const char *path, test_suite_file *suite)
 
 static bool add_stem(void *stems, char *text)
 {
-    text = trim(text);
-    char *name = *text == '[' ? section_name(text) : NULL;
-    if (name)
-        json_object_set_new_nocheck(stems, in_lower_case(make_stem(name)), json_true());
+    ini_line line = ini_split(text, TEXT_SPACES);
+    if (line.kind == INI_HEADING)
+        json_object_set_new_nocheck(stems, in_lower_case(make_stem(line.name)), json_true());
     return true;
 }
 
