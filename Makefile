@@ -15,9 +15,9 @@
 BUILD ?= build
 CFLAGS ?= -O2 -g
 
-LIBRARY_MODULES = libelf libpng jansson libxxhash libzstd libarchive libudfread zlib
+LIBRARY_MODULES = libelf libpng jansson libxxhash libzstd libarchive libudfread zlib icu-i18n icu-uc
 CORE_MODULES = $(LIBRARY_MODULES) samplerate
-APP_MODULES = $(CORE_MODULES) sdl2 SDL2_gfx libedit libutf8proc
+APP_MODULES = $(CORE_MODULES) sdl2 SDL2_gfx libedit
 TEST_MODULES = $(APP_MODULES) check
 
 # The fast engine's code generator: x86, which encodes with Zydis, or none. Each is a folder of emu/fast/backend.

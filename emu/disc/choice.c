@@ -35,7 +35,7 @@ static bool is_in_nuon_folder(const char *path)
 {
     size_t folder = folder_length(path);
     size_t length = strlen(nuon_folder);
-    return folder >= length && volume_compare(path + folder - length, nuon_folder, length) == 0 &&
+    return folder >= length && any_case_compare(path + folder - length, nuon_folder, length) == 0 &&
            (folder == length || path[folder - length - 1] == '/');
 }
 
@@ -50,7 +50,7 @@ static int start_order(const char *path)
 {
     static const char *const names[] = {"cd_app.cof", "NUON.CD", "nuon.run"};
     for (int i = 0; i < (int)(sizeof names / sizeof *names); i++)
-        if (volume_compare(path + folder_length(path), names[i], SIZE_MAX) == 0)
+        if (any_case_compare(path + folder_length(path), names[i], SIZE_MAX) == 0)
             return 1 + 2 * i + is_in_nuon_folder(path);
     return 0;
 }
@@ -64,7 +64,8 @@ static bool goes_before(const volume_entry *a, const volume_entry *b)
 
 static bool is_under(const disc_volume *volume, const volume_entry *entry, const char *prefix)
 {
-    return entry && entry < volume->entries + volume->count && volume_compare(entry->path, prefix, strlen(prefix)) == 0;
+    return entry && entry < volume->entries + volume->count &&
+           any_case_compare(entry->path, prefix, strlen(prefix)) == 0;
 }
 
 static void claim_disc(const disc_volume *volume, const volume_entry *start, file_standing *standings)

@@ -2,8 +2,8 @@
 #include "emu/disc/cue.h"
 
 #include "emu/disc/volume.h"
+#include "isa/base/encoding.h"
 
-#include <iconv.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -33,27 +33,12 @@ typedef struct {
 static char *read_text(byte_source *source, aries_error *error)
 {
     size_t size = source_bytes_at(source, 0, CUE_MOST_BYTES);
-    size_t room = 2 * size;
-    char *text = calloc(room + size + sizeof "\xff\xfe", 1);
-    if (!text) {
+    char *bytes = malloc(size + 1);
+    bool is_read = !bytes || source_read(source, 0, bytes, size, error);
+    char *text = bytes && is_read ? encoding_decode(bytes, size, UNMARKED_IS_KEPT).text : NULL;
+    if (is_read && !text)
         fail_with(error, "out of memory");
-        return NULL;
-    }
-    char *bytes = text + room;
-    if (!source_read(source, 0, bytes, size, error)) {
-        free(text);
-        return NULL;
-    }
-    if (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0) {
-        iconv_t converter = iconv_open("UTF-8", "UTF-16");
-        if ((intptr_t)converter != -1) {
-            iconv(converter, &bytes, &size, &(char *){text}, &room);
-            iconv_close(converter);
-        }
-    } else {
-        size_t mark = strncmp(bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-        memcpy(text, bytes + mark, size - mark);
-    }
+    free(bytes);
     return text;
 }
 
@@ -62,7 +47,7 @@ static char *after_keyword(char *text, const char *keyword)
 {
     size_t length = strlen(keyword);
     text += strspn(text, blanks);
-    if (volume_compare(text, keyword, length) != 0 || (text[length] && !strchr(" \t\"", text[length])))
+    if (any_case_compare(text, keyword, length) != 0 || (text[length] && !strchr(" \t\"", text[length])))
         return NULL;
     return text + length + strspn(text + length, blanks);
 }

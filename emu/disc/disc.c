@@ -350,12 +350,12 @@ void disc_name_in_folder(const nuon_disc *disc, disc_area area, const char *path
     size_t skipped = (size_t)snprintf(prefix, sizeof prefix, "%s%s%s", disc->folders[area], path, *path ? "/" : "");
     name[0] = '\0';
     for (const volume_entry *entry = volume_first_under(volume, prefix);
-         entry && entry < volume->entries + volume->count && volume_compare(entry->path, prefix, skipped) == 0;
+         entry && entry < volume->entries + volume->count && any_case_compare(entry->path, prefix, skipped) == 0;
          entry++) {
         const char *rest = entry->path + skipped;
         size_t length = strcspn(rest, "/");
         length += rest[length] == '/';
-        if (length == 0 || (rest[length - 1] == '/' && volume_compare(rest, name, length) == 0))
+        if (length == 0 || (rest[length - 1] == '/' && any_case_compare(rest, name, length) == 0))
             continue;
         snprintf(name, VOLUME_PATH_BYTES, "%.*s", (int)length, rest);
         if (index-- == 0)

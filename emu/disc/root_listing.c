@@ -12,7 +12,7 @@ typedef struct {
 
 static int in_order(const void *one, const void *other)
 {
-    int order = volume_compare(one, other, SIZE_MAX);
+    int order = any_case_compare(one, other, SIZE_MAX);
     return order ? order : strcmp(one, other);
 }
 

@@ -1,7 +1,6 @@
 /* Paths: the mount points, letter case, and the fence around the root. */
 #include "emu/disc/root_path.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -27,7 +26,7 @@ static name next_name(const char **path)
 
 static bool matches(name wanted, const char *text)
 {
-    return strlen(text) == wanted.length && volume_compare(wanted.text, text, wanted.length) == 0;
+    return strlen(text) == wanted.length && any_case_compare(wanted.text, text, wanted.length) == 0;
 }
 
 int file_path_normalise(const char *path, char normal[FILE_PATH_BYTES])
@@ -58,29 +57,6 @@ int file_path_normalise(const char *path, char normal[FILE_PATH_BYTES])
     return length < FILE_PATH_BYTES ? 0 : ENAMETOOLONG;
 }
 
-/* Prefers the exact spelling, then the first in ASCII order, so that the order of the host's listing is of no account.
- */
-static bool find_spelling(const char *folder, name wanted, char spelling[FILE_PATH_BYTES])
-{
-    memcpy(spelling, wanted.text, wanted.length);
-    spelling[wanted.length] = '\0';
-    DIR *listing = opendir(folder);
-    if (!listing)
-        return false;
-    bool found = false;
-    bool exact = false;
-    for (const struct dirent *entry = readdir(listing); entry && !exact; entry = readdir(listing)) {
-        if (!matches(wanted, entry->d_name))
-            continue;
-        exact = memcmp(entry->d_name, wanted.text, wanted.length) == 0;
-        if (exact || !found || strcmp(entry->d_name, spelling) < 0)
-            memcpy(spelling, entry->d_name, wanted.length);
-        found = true;
-    }
-    closedir(listing);
-    return found;
-}
-
 static bool lies_under(const char *root, const char *path)
 {
     size_t length = strcmp(root, "/") == 0 ? 0 : strlen(root);
@@ -94,10 +70,15 @@ static int descend(const char *root, name next, file_place *place)
         return ENOENT;
     if (!S_ISDIR(place->status.st_mode))
         return ENOTDIR;
-    char spelling[FILE_PATH_BYTES];
-    place->exists = find_spelling(place->target, next, spelling);
-    if (snprintf(place->entry, PATH_MAX, "%s/%s", place->target, spelling) >= PATH_MAX)
+    /* The exact spelling comes first, and then ASCII order, so the order of the host's listing does not matter. */
+    char wanted[FILE_PATH_BYTES] = "";
+    char other[NAME_MAX + 1] = "";
+    memcpy(wanted, next.text, next.length);
+    if (snprintf(place->entry, PATH_MAX, "%s/%s", place->target, wanted) >= PATH_MAX)
         return ENAMETOOLONG;
+    place->exists =
+        lstat(place->entry, &(struct stat){0}) == 0 || any_case_next(place->target, wanted, CASE_OF_ASCII, other);
+    memcpy(place->entry + strlen(place->entry) - next.length, other, strlen(other));
     if (!place->exists) {
         memcpy(place->target, place->entry, PATH_MAX);
         return 0;

@@ -15,19 +15,6 @@ enum { LONGEST_PATH = VOLUME_PATH_BYTES - sizeof "/" }; /* a folder gains a slas
 
 typedef enum { PATH_TIDY, PATH_LEADS_OUT, PATH_TOO_LONG } path_verdict;
 
-static int fold(char letter)
-{
-    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : (unsigned char)letter;
-}
-
-int volume_compare(const char *a, const char *b, size_t length)
-{
-    for (; length > 0 && (*a || *b); a++, b++, length--)
-        if (fold(*a) != fold(*b))
-            return fold(*a) - fold(*b);
-    return 0;
-}
-
 static path_verdict tidy_path(const char *path, char tidy[VOLUME_PATH_BYTES])
 {
     size_t length = 0;
@@ -114,7 +101,7 @@ static int compare_entries(const void *left, const void *right)
 {
     const volume_entry *a = left;
     const volume_entry *b = right;
-    int order = volume_compare(a->path, b->path, SIZE_MAX);
+    int order = any_case_compare(a->path, b->path, SIZE_MAX);
     order = order ? order : strcmp(a->path, b->path);
     return order ? order : (a->number > b->number) - (a->number < b->number);
 }
@@ -154,7 +141,7 @@ static void remark_on_near_namesakes(disc_volume *volume)
         snprintf(folder, sizeof folder, "%s/", entry->path);
         if (is_folder_entry(entry))
             continue;
-        if (entry > volume->entries && volume_compare(entry[-1].path, entry->path, SIZE_MAX) == 0)
+        if (entry > volume->entries && any_case_compare(entry[-1].path, entry->path, SIZE_MAX) == 0)
             volume_remark(volume,
                           "two files have the same name but for its case, %s and %s; the first is used unless "
                           "the second is spelt exactly",
@@ -272,12 +259,12 @@ const volume_entry *volume_first_under(const disc_volume *volume, const char *pr
     size_t low = 0;
     for (size_t high = volume->count; low < high;) {
         size_t middle = low + (high - low) / 2;
-        if (volume_compare(volume->entries[middle].path, prefix, length) < 0)
+        if (any_case_compare(volume->entries[middle].path, prefix, length) < 0)
             low = middle + 1;
         else
             high = middle;
     }
-    bool is_there = low < volume->count && volume_compare(volume->entries[low].path, prefix, length) == 0;
+    bool is_there = low < volume->count && any_case_compare(volume->entries[low].path, prefix, length) == 0;
     return is_there ? &volume->entries[low] : NULL;
 }
 
@@ -287,7 +274,7 @@ const volume_entry *volume_file(const disc_volume *volume, const char *path)
     if (!first || strlen(first->path) != strlen(path))
         return NULL;
     for (const volume_entry *entry = first;
-         entry < volume->entries + volume->count && volume_compare(entry->path, path, SIZE_MAX) == 0; entry++)
+         entry < volume->entries + volume->count && any_case_compare(entry->path, path, SIZE_MAX) == 0; entry++)
         if (strcmp(entry->path, path) == 0)
             return entry;
     return first;

@@ -3,6 +3,7 @@
 #define EMU_DISC_VOLUME_H
 
 #include "emu/disc/identify.h"
+#include "isa/base/any_case.h"
 
 enum { VOLUME_MOST_ENTRIES = 20000, VOLUME_MOST_DEPTH = 32, VOLUME_PATH_BYTES = 1024, VOLUME_MOST_GIGABYTES = 16 };
 
@@ -53,9 +54,6 @@ const volume_entry *volume_file(const disc_volume *volume, const char *path);
 
 /* The first entry whose path starts with `prefix`, or NULL. The others follow it. */
 const volume_entry *volume_first_under(const disc_volume *volume, const char *prefix);
-
-/* Compares at most `length` letters, as strncasecmp does in the C locale. */
-int volume_compare(const char *a, const char *b, size_t length);
 
 /* Writes a path as entries have them. Fails if it is too long or too deep, or has `..` in it. */
 bool volume_tidy_path(const char *path, char tidy[VOLUME_PATH_BYTES]);

@@ -2,17 +2,16 @@
 
 #include "isa/base/text.h"
 
+#include <string.h>
+
 void markup_put_text(const char *text, FILE *file)
 {
     while (*text) {
-        size_t length = *text == '\n' ? 1 : isa_printable_length(text);
-        if (!length)
-            fprintf(file, "\\x%02x", (unsigned char)*text);
-        else if (*text == '<' || *text == '>' || *text == '&' || *text == '"' || *text == '\'')
-            fprintf(file, "&#%d;", *text);
-        else
-            fwrite(text, 1, length, file);
-        text += length ? length : 1;
+        size_t length = strcspn(text, "<>&\"'");
+        text_put_escaped(text, length, "\n", file);
+        text += length;
+        if (*text)
+            fprintf(file, "&#%d;", *text++);
     }
 }
 

@@ -8,27 +8,14 @@
 
 enum { MESSAGE_BYTES = 8192 };
 
-static void put_escaped(const char *text, const char *allowed, FILE *stream)
-{
-    while (*text) {
-        size_t length = strchr(allowed, *text) ? 1 : isa_printable_length(text);
-        if (length) {
-            fwrite(text, 1, length, stream);
-            text += length;
-        } else {
-            fprintf(stream, "\\x%02x", (unsigned char)*text++);
-        }
-    }
-}
-
 void message_put_escaped(const char *text, FILE *stream)
 {
-    put_escaped(text, "", stream);
+    text_put_escaped(text, strlen(text), "", stream);
 }
 
 void message_put_lines(const char *text)
 {
-    put_escaped(text, "\n", stderr);
+    text_put_escaped(text, strlen(text), "\n", stderr);
 }
 
 static char latest[MESSAGE_BYTES];
@@ -42,7 +29,7 @@ __attribute__((format(printf, 1, 0))) static void print_line(const char *format,
 {
     vsnprintf(latest, sizeof latest, format, arguments);
     fputs("aries: ", stderr);
-    put_escaped(latest, "\n\t", stderr);
+    text_put_escaped(latest, strlen(latest), "\n\t", stderr);
     fputc('\n', stderr);
 }
 

@@ -2,12 +2,36 @@
 
 #include "emu/io/input_file.h"
 #include "emu/io/message.h"
-#include "emu/io/plain_text.h"
+#include "isa/base/encoding.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { DOS_END_OF_FILE = 0x1a };
+
+char *text_lines_from(const uint8_t *bytes, size_t size, size_t *length)
+{
+    decoded_text decoded = encoding_decode(bytes, size, UNMARKED_IS_RECOGNISED);
+    char *text = decoded.text;
+    if (!text)
+        return NULL;
+    size_t used = 0;
+    for (const char *from = text, *end = text + decoded.length; from < end; from++) {
+        if (strncmp(from, "\xef\xbb\xbf", 3) == 0) /* where files were joined */
+            from += 2;
+        else if (strncmp(from, "\xc2\xa0", 2) == 0 || strncmp(from, "\r\n", 2) == 0)
+            text[used++] = *from++ == '\r' ? '\n' : ' ';
+        else if (*from != DOS_END_OF_FILE || from + 1 < end)
+            text[used++] = (char)(*from == '\r' ? '\n' : *from);
+    }
+    if (used > 0 && text[used - 1] != '\n')
+        text[used++] = '\n';
+    text[used] = '\0';
+    *length = used;
+    return text;
+}
 
 bool text_lines_fail(const text_place *place, const char *format, ...)
 {
@@ -38,7 +62,7 @@ bool text_lines_parse(text_place *place, const uint8_t *bytes, size_t size, text
 {
     place->line = 1;
     size_t length = 0;
-    char *text = plain_text_from(bytes, size, &length);
+    char *text = text_lines_from(bytes, size, &length);
     bool parsed = text ? parse_each(place, text, length, parse, context) : text_lines_fail(place, "out of memory");
     free(text);
     return parsed;

@@ -13,6 +13,13 @@ typedef struct {
     size_t line;
 } text_place;
 
+/*
+ * Returns the text in UTF-8 with every line ended by one '\n', without byte-order marks or a DOS end-of-file byte, and
+ * with spaces for no-break spaces. Zero bytes are kept, so go by `length`. The caller frees the result, which is NULL
+ * if there is no memory.
+ */
+char *text_lines_from(const uint8_t *bytes, size_t size, size_t *length);
+
 /* May change `text`, which has no line end. */
 typedef bool text_line_parser(void *context, char *text);
 

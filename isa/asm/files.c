@@ -1,21 +1,16 @@
 /* Finding and reading the files that source names. Much of it was written on Windows, where case does not count. */
 #include "isa/asm/state.h"
+#include "isa/base/any_case.h"
+#include "isa/base/encoding.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <iconv.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum { DOS_END_OF_FILE = 0x1a, LINES_FOR_A_STRAY_RETURN = 50 };
-
-static bool is_utf16(const void *bytes, size_t size)
-{
-    return size >= 2 && (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0);
-}
 
 /* Text has no NUL, except as padding at its end. */
 bool asm_is_text(const uint8_t *bytes, size_t size)
@@ -24,24 +19,7 @@ bool asm_is_text(const uint8_t *bytes, size_t size)
     while (length > 0 && bytes[length - 1] == '\0')
         length--;
     bool is_padding_allowed = length == size || (length > 0 && bytes[length - 1] == DOS_END_OF_FILE);
-    return is_utf16(bytes, size) || (length > 0 && is_padding_allowed && !memchr(bytes, 0, length));
-}
-
-static char *from_utf16(assembler *as, const char *name, const char *text, size_t *size)
-{
-    char *in = asm_copy(as, text, *size);
-    size_t room = 2 * *size;
-    char *converted = asm_allocate(as, room + 1);
-    char *out = converted;
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    bool is_open = (intptr_t)converter != -1;
-    bool is_converted = is_open && iconv(converter, &in, size, &out, &room) != (size_t)-1;
-    if (is_open)
-        iconv_close(converter);
-    if (!is_converted)
-        asm_stop(as, "%s starts as UTF-16 does, but is not that: save it as UTF-8", name);
-    *size = (size_t)(out - converted);
-    return converted;
+    return encoding_is_wide(bytes, size) || (length > 0 && is_padding_allowed && !memchr(bytes, 0, length));
 }
 
 static asm_file *new_file(assembler *as, const char *name)
@@ -64,11 +42,20 @@ static bool has_stray_returns(const char *text, size_t size)
     return returns > 0 && returns * LINES_FOR_A_STRAY_RETURN < feeds;
 }
 
-/* `text` is in the arena, with a NUL after it. */
-static asm_file *adopt_text(assembler *as, const char *name, const char *text, size_t size)
+/* `bytes` is in the arena, with a NUL after it. As in llama, strings keep the bytes of a file that is not wide. */
+static asm_file *adopt_text(assembler *as, const char *name, const char *bytes, size_t size)
 {
     asm_file *file = new_file(as, name);
-    file->text = is_utf16(text, size) ? from_utf16(as, name, text, &size) : text;
+    file->text = bytes;
+    if (encoding_is_wide(bytes, size)) {
+        char *text = asm_allocate(as, 2 * size); /* first, since a failure does not return */
+        decoded_text decoded = encoding_decode(bytes, size, UNMARKED_IS_KEPT);
+        size = decoded.length;
+        file->text = decoded.text && !decoded.is_damaged ? memcpy(text, decoded.text, size + 1) : NULL;
+        free(decoded.text);
+        if (!file->text)
+            asm_stop(as, "%s starts as UTF-16 does, but is not that: save it as UTF-8", name);
+    }
     file->size = (uint32_t)size;
     file->has_stray_returns = has_stray_returns(file->text, size);
     return file;
@@ -79,39 +66,6 @@ asm_file *asm_add_file(assembler *as, const char *name, const char *text, size_t
     if (size > ASM_MAX_FILE_BYTES)
         asm_stop(as, "%s: too large: the limit on a source file is %d MB", name, ASM_MAX_FILE_BYTES >> 20);
     return adopt_text(as, name, asm_copy_text(as, text, size), size);
-}
-
-/* Corrects the case of the last name in `path`, which starts at `name`. Returns how many entries fit. */
-static int match_case(char *path, char *name)
-{
-    char first = *name;
-    *name = '\0';
-    DIR *folder = opendir(name == path ? "." : path);
-    *name = first;
-    int count = 0;
-    for (const struct dirent *entry; folder && (entry = readdir(folder));)
-        if (strcasecmp(entry->d_name, name) == 0 && count++ == 0)
-            memcpy(name, entry->d_name, strlen(name));
-    if (folder)
-        closedir(folder);
-    return count;
-}
-
-static bool match_case_along(assembler *as, char *path, char *name)
-{
-    for (;;) {
-        char *end = name + strcspn(name, "/");
-        bool is_last = *end == '\0';
-        *end = '\0';
-        struct stat status;
-        int count = *name == '\0' || stat(path, &status) == 0 ? 1 : match_case(path, name);
-        if (count > 1)
-            asm_stop(as, "cannot include %s: %d files have that name but for its case", path, count);
-        if (count == 0 || is_last)
-            return count == 1;
-        *end = '/';
-        name = end + 1;
-    }
 }
 
 typedef struct {
@@ -134,8 +88,10 @@ static bool is_in_folder(assembler *as, folder_name folder, const char *name, bo
     char *written = path + length - strlen(name);
     for (char *at = written; (at = strchr(at, '\\'));)
         *at = '/';
-    struct stat status;
-    return ignores_case ? match_case_along(as, path, written) : stat(path, &status) == 0;
+    int count = ignores_case ? any_case_find(path, (size_t)(written - path)) : access(path, F_OK) == 0;
+    if (count > 1)
+        asm_stop(as, "cannot include %s: %d files have that name but for its case", path, count);
+    return count == 1;
 }
 
 /* The order of the search: beside each file that led here, the current folder, -I, and llama's two variables. */

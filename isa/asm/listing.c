@@ -63,19 +63,6 @@ static void start_row_at(lister *out, const asm_segment *segment, uint32_t addre
     start_row(out, text, contents ? contents + (address - segment->address) : NULL, contents ? size : 0, remark);
 }
 
-/* A listing may go to a terminal, at once or later. Zero bytes count too, and a NUL or a line end follows the text. */
-static void write_escaped(const char *text, size_t length, FILE *stream)
-{
-    for (const char *end = text + length; text < end;) {
-        size_t size = *text == '\t' ? 1 : isa_printable_length(text);
-        if (size)
-            fwrite(text, 1, size, stream);
-        else
-            fprintf(stream, "\\x%02x", (unsigned char)*text);
-        text += size ? size : 1;
-    }
-}
-
 static void write_source(lister *out, asm_place place)
 {
     size_t length = 0;
@@ -83,7 +70,7 @@ static void write_source(lister *out, asm_place place)
     if (!out->has_row)
         start_row(out, "", NULL, 0, "");
     fprintf(out->stream, " %6u%c ", place.line, place.reading->macro ? '+' : ' ');
-    write_escaped(text, length, out->stream);
+    text_put_escaped(text, length, "\t", out->stream);
 }
 
 /* The first row of an item, which the source goes beside. */
@@ -108,7 +95,7 @@ static void list_line(lister *out, const asm_listed_line *line)
     const asm_file *file = line->place.reading->file;
     if (file != out->file) {
         fputs("\n; ", out->stream);
-        write_escaped(file->name, strlen(file->name), out->stream);
+        text_put_escaped(file->name, strlen(file->name), "\t", out->stream);
         fputc('\n', out->stream);
     }
     out->file = file;
@@ -162,7 +149,7 @@ void asm_write_listing(const assembler *as, const program_image *image, FILE *st
         if (segment->size == 0)
             continue;
         size_t length = strlen(segment->name);
-        write_escaped(segment->name, length, stream);
+        text_put_escaped(segment->name, length, "\t", stream);
         fprintf(stream, "%*s  %08x  %08x  %8u  ", length < NAME_WIDTH ? (int)(NAME_WIDTH - length) : 0, "",
                 segment->load_address, segment->address, segment->size);
         write_fit(segment, stream);

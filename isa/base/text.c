@@ -1,6 +1,7 @@
 #include "isa/base/text.h"
 
 #include <stdbool.h>
+#include <string.h>
 
 enum { FIRST_PRINTABLE_BEYOND_ASCII = 0xa0, SURROGATES = 0xd800, LAST_CHARACTER = 0x10ffff };
 
@@ -21,4 +22,24 @@ size_t isa_printable_length(const char *characters)
     }
     bool is_no_character = character >> 11 == SURROGATES >> 11 || (character & ~1U) == 0xfffe;
     return character >= least_of_length[length] && character <= LAST_CHARACTER && !is_no_character ? length : 0;
+}
+
+void text_put_escaped(const char *text, size_t length, const char *allowed, FILE *stream)
+{
+    for (const char *end = text + length; text < end;) {
+        size_t size = *text && strchr(allowed, *text) ? 1 : isa_printable_length(text);
+        if (size)
+            fwrite(text, 1, size, stream);
+        else
+            fprintf(stream, "\\x%02x", (unsigned char)*text);
+        text += size ? size : 1;
+    }
+}
+
+char *text_make_ascii(char *text, const char *allowed)
+{
+    for (char *at = text; *at; at++)
+        if ((*at < ' ' || *at > '~') && !strchr(allowed, *at))
+            *at = '?';
+    return text;
 }

@@ -1,10 +1,10 @@
 /* Holds what a case made against the files beside its suite, or replaces those. */
-#include "emu/io/any_case.h"
 #include "emu/io/input_file.h"
-#include "emu/io/plain_text.h"
 #include "emu/io/text_difference.h"
+#include "emu/io/text_lines.h"
 #include "emu/tools/golden/trial.h"
 #include "emu/tools/golden/view_notes.h"
+#include "isa/base/any_case.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -37,12 +37,12 @@ static golden_paths paths_of(const case_trial *trial, const char *moment, const 
 {
     const suite_folders *folders = trial->setting->folders;
     golden_paths paths = {.read = path_in(trial, folders->goldens.own.text, moment, ending)};
-    any_case_find(paths.read.text);
+    any_case_find(paths.read.text, 0);
     paths.write = paths.read;
     if (!is_missing(&paths.read))
         return paths;
     paths.read = path_in(trial, folders->goldens.shared.text, moment, ending);
-    any_case_find(paths.read.text);
+    any_case_find(paths.read.text, 0);
     if (folders_for_writing(folders, &folders->goldens, trial->test_case) == folders->goldens.shared.text)
         paths.write = paths.read;
     else if (is_missing(&paths.read))
@@ -105,7 +105,7 @@ static char *read_text(const path_buffer *path, size_t *size)
 {
     uint8_t *bytes = NULL;
     char *text =
-        !is_missing(path) && input_file_read(path->text, &bytes, size) ? plain_text_from(bytes, *size, size) : NULL;
+        !is_missing(path) && input_file_read(path->text, &bytes, size) ? text_lines_from(bytes, *size, size) : NULL;
     free(bytes);
     return text;
 }
@@ -121,7 +121,7 @@ void goldens_check_output(case_trial *trial, const char *text, size_t size)
     golden_paths paths = paths_of(trial, "", ".txt");
     size_t sizes[2] = {0};
     char *expected = read_text(&paths.read, &sizes[0]);
-    char *actual = plain_text_from((const uint8_t *)text, size, &sizes[1]);
+    char *actual = text_lines_from((const uint8_t *)text, size, &sizes[1]);
     bool is_same = expected && actual && sizes[0] == sizes[1] && memcmp(expected, actual, sizes[0]) == 0;
     if (!is_same && trial->updates) {
         plan_text_update(trial, &paths, text, size);

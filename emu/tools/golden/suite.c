@@ -1,12 +1,12 @@
 #include "emu/tools/golden/suite.h"
 
-#include "emu/io/any_case.h"
 #include "emu/io/ini.h"
 #include "emu/io/input_file.h"
 #include "emu/io/message.h"
 #include "emu/io/nearest_name.h"
 #include "emu/io/number.h"
 #include "emu/io/text_lines.h"
+#include "isa/base/any_case.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -98,7 +98,7 @@ static bool join_path(const suite_parser *parser, const char *text, char path[PA
         return false;
     for (char *letter = path + strlen(folder); *letter; letter++)
         *letter = (char)(*letter == '\\' ? '/' : *letter);
-    any_case_find(path);
+    any_case_find(path, 0);
     return true;
 }
 
