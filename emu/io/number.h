@@ -15,4 +15,10 @@ typedef struct {
 /* With a comma between thousands. */
 number_text number_grouped(uint64_t value);
 
+/* The value of an option or a key that may be absent. For a word, it is the index of that word. */
+typedef struct {
+    bool is_given;
+    uint64_t value;
+} given_number;
+
 #endif

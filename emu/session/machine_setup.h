@@ -1,8 +1,9 @@
-/* The machine that the command line asks for. Failures are printed. */
+/* The machine that a run's options ask for. Failures are printed. */
 #ifndef EMU_SESSION_MACHINE_SETUP_H
 #define EMU_SESSION_MACHINE_SETUP_H
 
-#include "emu/app/cli/command.h"
+#include "emu/io/message.h"
+#include "emu/session/run_options.h"
 #include "emu/session/timing_file.h"
 
 typedef struct {
@@ -17,14 +18,14 @@ typedef struct {
     bool is_writable;
 } machine_setup;
 
-/* As --chip and the report have it. */
-const char *machine_setup_chip_name(aries_chip_model chip);
+/* As --chip and the report have them, by whether it is an Aries 3. */
+extern const char *const machine_chip_names[2];
 
-/* Takes all but `root` from the options. */
-bool machine_setup_read(const command_line *line, machine_setup *setup);
+/* Checks the options, and reads the timing file. */
+bool machine_setup_make(const machine_options *options, machine_setup *setup);
 
 /* The option that was given and that a machine from a saved state does not have, or NULL. */
-const char *machine_setup_conflict(const command_line *line, const machine_setup *setup, aries_machine *machine);
+const char *machine_setup_conflict(const machine_options *options, const machine_setup *setup, aries_machine *machine);
 
 /* Returns a machine that is ready for aries_load, or NULL. */
 aries_machine *machine_setup_create(const machine_setup *setup, timing_end end);

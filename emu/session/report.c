@@ -140,7 +140,7 @@ json_t *report_json(const program_runner *runner)
 
     json_t *object = json_object();
     report_put(&object, "schema", json_integer(SCHEMA));
-    report_put(&object, "chip", json_string(machine_setup_chip_name(report.chip)));
+    report_put(&object, "chip", json_string(machine_chip_names[report.chip == ARIES_CHIP_3]));
     report_put(&object, "mhz", json_integer(report.mhz));
     report_put(&object, "pal", json_boolean(report.pal));
     report_put(&object, "stop", json_string(runner_stop_names[runner->stop]));

@@ -58,18 +58,15 @@ static void take_turn(void *watcher)
     player(turns++);
 }
 
-/* `option` may be NULL. */
-static void play(const char *program, const char *option, const char *value, test_player *new_player)
+static void play(run_options options, test_player *new_player)
 {
-    command_setting setting = {&(command_option){.name = option}, value};
-    command_line line = {1, option != NULL, &program, &setting};
-    ck_assert_msg(session_open(&line, &(session_plan){0}, &runner), "%s", messages().text);
+    ck_assert_msg(session_open(&options, &runner), "%s", messages().text);
     runner.watch = take_turn;
     player = new_player;
     turns = 0;
     take_turn(NULL);
     window_run(&runner, &screen, &controls);
-    ck_assert_int_eq(session_close(&line, &runner, 0), 0);
+    ck_assert_int_eq(session_close(&options, &runner, 0), 0);
 }
 
 static void set_key(SDL_Scancode key, SDL_EventType type)
@@ -144,7 +141,7 @@ static void tap_and_hold(int turn)
 
 START_TEST(a_tap_lasts_three_frames_and_opposite_keys_centre_the_stick)
 {
-    play("pads.s", "record", "made.input", tap_and_hold);
+    play((run_options){.program = "pads.s", .record = "made.input"}, tap_and_hold);
     assert_recorded("0 left x=-127\n3 x=-127\n4 x=-127 y=127\n5 y=127\n");
 }
 END_TEST
@@ -159,7 +156,7 @@ static void step_twice(int turn)
 
 START_TEST(while_paused_a_tap_lasts_one_step)
 {
-    play("pads.s", "record", "made.input", step_twice);
+    play((run_options){.program = "pads.s", .record = "made.input"}, step_twice);
     ck_assert_str_eq(SDL_GetWindowTitle(screen.window), "pads.s - paused at frame 2 - Aries");
     assert_recorded("0 a\n1\n");
 }
@@ -181,7 +178,7 @@ static const struct {
 START_TEST(keys_can_be_a_second_pad)
 {
     set_controls(guest_text("[%s]\nstart = T", headings[_i].heading));
-    play("pads.s", "record", "made.input", press_second_players_key);
+    play((run_options){.program = "pads.s", .record = "made.input"}, press_second_players_key);
     assert_recorded(guest_text("0 start pad=%d\n3 pad=%d\n", headings[_i].slot, headings[_i].slot));
 }
 END_TEST
@@ -204,7 +201,7 @@ static void use_remote(int turn)
 
 START_TEST(the_first_player_can_take_up_the_remote_control)
 {
-    play("pads.s", "record", "made.input", use_remote);
+    play((run_options){.program = "pads.s", .record = "made.input"}, use_remote);
     assert_recorded("2 up ir-7 pad=0\n5 pad=0\n5 up\n");
 }
 END_TEST
@@ -233,7 +230,7 @@ static void press_bottom_button(int turn)
 START_TEST(face_buttons_go_by_place_and_not_by_label)
 {
     SDL_SetHint(SDL_HINT_GAMECONTROLLER_IGNORE_DEVICES_EXCEPT, "0x057e/0x2009");
-    play("pads.s", "record", "made.input", press_bottom_button);
+    play((run_options){.program = "pads.s", .record = "made.input"}, press_bottom_button);
     assert_recorded("2 a\n");
 }
 END_TEST
@@ -254,7 +251,7 @@ static void come_and_go(int turn)
 
 START_TEST(controllers_come_and_go_and_keep_their_pads)
 {
-    play("pads.s", "record", "made.input", come_and_go);
+    play((run_options){.program = "pads.s", .record = "made.input"}, come_and_go);
     assert_recorded("1 pad=5\n2 b\n2 a pad=5\n3 b start\n5 start\n6 pad=5 unplug\n9 pad=5\n10\n");
     ASSERT_MENTIONS(messages(), "player 2's controller was unplugged");
 }
@@ -280,7 +277,7 @@ static void move_sticks(int turn)
 
 START_TEST(a_stick_keeps_its_sign_at_the_extremes_and_rests_in_its_dead_zone)
 {
-    play("pads.s", "record", "made.input", move_sticks);
+    play((run_options){.program = "pads.s", .record = "made.input"}, move_sticks);
     assert_recorded("3 x=-127 y=127\n4 x=127 y=-127\n5\n6 x=64\n7 l c-up x=64\n");
 }
 END_TEST
@@ -301,7 +298,7 @@ static void try_again(int turn)
 
 START_TEST(reset_and_a_loaded_state_take_the_recording_back_with_them)
 {
-    play("pads.s", "record", "made.input", try_again);
+    play((run_options){.program = "pads.s", .record = "made.input"}, try_again);
     ASSERT_MENTIONS(messages(), "only a state that this run has saved");
     ASSERT_MENTIONS(messages(), "another program cannot be opened");
     ck_assert_uint_eq(frames(), 5);
@@ -334,7 +331,7 @@ static const char *last_saved_path(void)
 
 START_TEST(the_state_keys_use_a_file_that_the_command_line_can_load)
 {
-    play("./pads.s", NULL, NULL, save_and_load);
+    play((run_options){.program = "./pads.s"}, save_and_load);
     ck_assert_uint_eq(aries_state_hash(runner.machine), saved_hash);
     const json_t *report = ARIES_REPORT(NULL, "pads.s", "--load-state", last_saved_path(), "--frames", "0");
     ck_assert_str_eq(cli_string(report, "state_hash"), guest_text("%016" PRIx64, saved_hash));
@@ -357,7 +354,7 @@ START_TEST(a_discs_state_is_named_for_the_game)
     ck_assert(mkdir("Snake", S_IRWXU) == 0 && mkdir("Snake/NUON", S_IRWXU) == 0);
     cli_copy("cases/bios/hello.cof", "Snake/NUON/nuon.run");
     cli_copy("cases/bios/hello.cof", "nuon.run");
-    play(discs[_i][0], NULL, NULL, save_and_quit);
+    play((run_options){.program = discs[_i][0]}, save_and_quit);
     ck_assert_ptr_nonnull(strstr(last_saved_path(), discs[_i][1]));
     ck_assert_int_eq(access(last_saved_path(), F_OK), 0);
 }
@@ -374,7 +371,7 @@ static void play_again(const char *program, test_player *new_player)
     runner_free(&runner);
     for (SDL_Event left_over; SDL_PollEvent(&left_over);)
         continue;
-    play(program, NULL, NULL, new_player);
+    play((run_options){.program = program}, new_player);
 }
 
 static uint64_t cycle_loaded_by(const char *program)
@@ -388,7 +385,7 @@ START_TEST(games_of_one_name_have_a_state_each_and_find_it_from_any_folder_and_u
     ck_assert(mkdir("one", S_IRWXU) == 0 && mkdir("two", S_IRWXU) == 0);
     cli_copy("pads.s", "one/game.s");
     playing_write_saver("two/game.s", 10000);
-    play("one/game.s", NULL, NULL, save_and_load);
+    play((run_options){.program = "one/game.s"}, save_and_load);
     uint64_t cycle = aries_get_report(runner.machine)->cycles;
     ck_assert_uint_eq(cycle_loaded_by("two/game.s"), 0);
     ASSERT_MENTIONS(messages(), "there is no saved state of this game.s");
@@ -422,7 +419,7 @@ START_TEST(a_state_of_the_first_release_is_found_and_never_replaced)
     cli_copy(cli_in_project(guest_text("tests/data/kept/%s", old_states[_i].kept)), old_states[_i].path);
     ck_assert_int_eq(utimes(old_states[_i].path, (struct timeval[2]){{1, 0}, {1, 0}}), 0);
     size_t size = cli_read(old_states[_i].path).size;
-    play(old_states[_i].program, NULL, NULL, load_and_quit);
+    play((run_options){.program = old_states[_i].program}, load_and_quit);
     ck_assert_uint_eq(aries_get_report(runner.machine)->cycles, old_states[_i].cycle);
 
     play_again(old_states[_i].program, save_and_quit);
@@ -445,7 +442,7 @@ static void reset_load_and_drop(int turn)
 START_TEST(game_saves_outlast_a_reset_an_older_state_and_a_new_program)
 {
     playing_write_saver("saver.s", 10000);
-    play("saver.s", "flash", "flash", reset_load_and_drop);
+    play((run_options){.program = "saver.s", .flash = "flash"}, reset_load_and_drop);
     ck_assert_int_eq(turns, 5);
 }
 END_TEST
@@ -469,7 +466,7 @@ START_TEST(a_dropped_program_runs_fresh_in_its_folder_and_a_bad_one_changes_noth
     const json_t *report = ARIES_REPORT(&fresh, "disc/files.cof");
     ASSERT_MENTIONS(fresh.out, "on disc");
     ck_assert_ptr_nonnull(freopen("output", "w", stdout));
-    play("pads.s", NULL, NULL, drop_two);
+    play((run_options){.program = "pads.s"}, drop_two);
     ASSERT_MENTIONS(messages(), "aries: messages");
     ck_assert_str_eq(cli_read("output").text, fresh.out.text);
     ck_assert_str_eq(cli_string(report, "state_hash"), guest_text("%016" PRIx64, aries_state_hash(runner.machine)));
@@ -485,7 +482,7 @@ static void drop_and_quit(int turn)
 START_TEST(a_dropped_program_does_not_take_the_first_ones_state)
 {
     ARIES_REPORT(NULL, "pads.s", "--frames", "1", "--save-state", "mine");
-    play("pads.s", "load-state", "mine", drop_and_quit);
+    play((run_options){.program = "pads.s", .load_state = "mine"}, drop_and_quit);
     ck_assert(session_save_state(&runner, "mine"));
     ASSERT_MENTIONS(messages(), "mine is left as it was");
     ck_assert_int_eq(cli_integer(ARIES_REPORT(NULL, "pads.s", "--frames", "1", "--load-state", "mine"), "frames"), 2);
@@ -503,7 +500,7 @@ static void run_load_and_run(int turn)
 START_TEST(no_old_frame_stays_in_the_gap_that_a_loaded_state_leaves_in_a_film)
 {
     ARIES_REPORT(NULL, "pads.s", "--frames", "3", "--save-state", "pads.s.state", "--dump-frames", "film");
-    play("pads.s", "dump-frames", "film", run_load_and_run);
+    play((run_options){.program = "pads.s", .dump_frames = "film"}, run_load_and_run);
     ck_assert(access("film/000001.png", F_OK) == 0 && access("film/000004.png", F_OK) == 0);
     ck_assert(cli_count_files("film") == 3 && cli_count_files("film/earlier-1") == 2);
 }
@@ -518,7 +515,7 @@ static void take_two_screenshots(int turn)
 START_TEST(the_screenshot_key_never_overwrites)
 {
     cli_write_text("aries-0001.png", "mine");
-    play("pads.s", NULL, NULL, take_two_screenshots);
+    play((run_options){.program = "pads.s"}, take_two_screenshots);
     ck_assert_int_eq(runner.stop, RUN_QUIT);
     ck_assert_str_eq(messages().text, "aries: saved aries-0002.png\naries: saved aries-0003.png\n");
     ck_assert_str_eq(cli_read("aries-0001.png").text, "mine");
@@ -539,7 +536,7 @@ static void escape_three_times(int turn)
 
 START_TEST(escape_leaves_the_help_then_the_full_screen_then_the_run)
 {
-    play("pads.s", NULL, NULL, escape_three_times);
+    play((run_options){.program = "pads.s"}, escape_three_times);
     ck_assert_uint_eq(frames(), 3);
 }
 END_TEST

@@ -17,15 +17,15 @@ static bool try_picture(const uint8_t *bytes, size_t size)
 }
 
 /* In this process, where `aries test` would make another. */
-static void run_briefly(json_t *test_case)
+static void run_briefly(golden_case *test_case)
 {
-    if (json_array_size(json_object_get(test_case, "frames")) > MOST_FRAMES)
+    if (test_case->frames.count > MOST_FRAMES)
         return;
     fuzz_write_text("game.s", "start: add #1,r0\nhalt\nnop\nnop\n");
     fuzz_write_text("play.input", "1 start\n");
-    json_object_set_new(test_case, "cycles", json_integer(MOST_CYCLES));
+    test_case->cycles = (given_number){true, MOST_CYCLES};
     static const suite_folders folders = {{{"golden"}, {"golden/suite"}}, {{"failures"}, {"failures/suite"}}, NULL};
-    trial_setting setting = {.line = &(command_line){0}, .folders = &folders};
+    trial_setting setting = {.folders = &folders};
     json_decref(trial_run(&setting, test_case));
 }
 
@@ -38,8 +38,8 @@ bool fuzz_suite(const uint8_t *bytes, size_t size)
     bool is_read = suite_read("suite.ini", &suite);
     if (is_read)
         FUZZ_COMMAND(test_command, "suite.ini", "--list");
-    if (is_read && json_array_size(suite.cases) > 0 && size % 4 == 0) /* running is slow */
-        run_briefly(json_array_get(suite.cases, 0));
+    if (is_read && suite.count > 0 && size % 4 == 0) /* running is slow */
+        run_briefly(suite.cases);
     suite_free(&suite);
     return is_read;
 }

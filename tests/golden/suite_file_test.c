@@ -30,11 +30,15 @@ static void assert_reads_as_plain(const void *bytes, size_t size)
     cli_write("suite.ini", bytes, size);
     test_suite_file suite;
     ck_assert(suite_read("suite.ini", &suite));
-    json_t *wanted = json_pack("[{s:s, s:s, s:s, s:[i, i], s:b, s:{s:i}}]", "name", "title", "stem", "title", "program",
-                               PROGRAM, "frames", 30, 120, "bare", true, "max_cycles", "mpe1", 40000000);
-    json_object_del(json_array_get(suite.cases, 0), "line");
-    ck_assert_msg(json_equal(suite.cases, wanted), "%s", json_dumps(suite.cases, 0));
-    json_decref(wanted);
+    const golden_case *read = suite.cases;
+    ck_assert_uint_eq(suite.count, 1);
+    ck_assert_str_eq(read->name, "title");
+    ck_assert_str_eq(read->stem, "title");
+    ck_assert_str_eq(read->run.program, PROGRAM);
+    ck_assert(read->frames.count == 2 && read->frames.numbers[0] == 30 && read->frames.numbers[1] == 120);
+    ck_assert(read->run.machine.is_bare);
+    ck_assert_int_eq(json_integer_value(json_object_get(read->budgets, "mpe1")), 40000000);
+    ck_assert_uint_eq(case_count_checks(read), 2);
     suite_free(&suite);
 }
 
@@ -69,7 +73,7 @@ START_TEST(a_long_line_is_read_to_its_end)
     fclose(file);
     test_suite_file suite;
     ck_assert(suite_read("suite.ini", &suite));
-    ck_assert_uint_eq(json_array_size(json_object_get(json_array_get(suite.cases, 0), "frames")), FRAMES);
+    ck_assert_uint_eq(suite.cases->frames.count, FRAMES);
     suite_free(&suite);
 }
 END_TEST
@@ -112,7 +116,7 @@ static const struct {
     {RAMP_CASE "input = \"play.input\n", "suite.ini:3: a value in quotes has to end with one"},
     {RAMP_CASE "frames = 1\n[RAMP]\n",
      "suite.ini:4: this case's goldens would have the names of those of the case on line 1"},
-    {RAMP_CASE "sound = no\n", "suite.ini:1: the case 'ramp' holds nothing"},
+    {RAMP_CASE "sound = no\n", "suite.ini:1: the case 'ramp' checks nothing"},
     {RAMP_CASE "frames = 1\nmpe = 1\n", "needs bare = yes"},
     {RAMP_CASE "frames = 1\ngolden = hash\ntolerance = 1\n", "which a hash cannot allow for"},
     {"[ramp]\nframes = 1\n", "suite.ini:1: the case 'ramp' has no program"},

@@ -67,14 +67,13 @@ END_TEST
 /* `early` reads the file; then the other program runs from start to end; then `early` saves. */
 static void overlap(const char *early, const char *other)
 {
-    command_setting setting = {&(command_option){.name = "flash"}, "mine"};
-    command_line line = {1, 1, &early, &setting};
+    run_options options = {.program = early, .flash = "mine"};
     program_runner runner;
     ck_assert_ptr_nonnull(freopen("messages", "w", stderr));
-    ck_assert(session_open(&line, &(session_plan){0}, &runner));
+    ck_assert(session_open(&options, &runner));
     ARIES("run", other, "--headless", "--flash", "mine");
     runner_run_headless(&runner);
-    ck_assert_int_eq(session_close(&line, &runner, 0), 0);
+    ck_assert_int_eq(session_close(&options, &runner, 0), 0);
     runner_free(&runner);
     fflush(stderr);
 }

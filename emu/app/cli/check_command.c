@@ -1,4 +1,5 @@
 /* aries check: runs a program under the checker, and lists what it found. */
+#include "emu/app/cli/run_words.h"
 #include "emu/io/number.h"
 #include "emu/session/outcome.h"
 #include "emu/session/session.h"
@@ -66,12 +67,15 @@ static int print_findings(const program_runner *runner, run_checker *checker, co
 
 static int check(const command_line *line)
 {
-    program_runner runner;
+    program_runner runner = {0};
+    run_options asked = {.prints = true,
+                         .usual_frames = USUAL_FRAMES,
+                         .other_inputs = {{command_value(line, "suppress"), "file of suppressions"}}};
     suppression_list suppressions = {0};
     run_checker *checker = NULL;
     int status = STATUS_BAD_INPUT;
-    if (session_open(line, &(session_plan){.prints = true, .usual_frames = USUAL_FRAMES}, &runner) &&
-        suppressions_read(command_value(line, "suppress"), &suppressions) && session_skip_ahead(line, &runner)) {
+    if (run_words_read(line, &asked) && session_open(&asked, &runner) &&
+        suppressions_read(command_value(line, "suppress"), &suppressions) && session_skip_ahead(&asked, &runner)) {
         checker = checker_start(runner.machine);
         if (!checker)
             message_note("out of memory");
@@ -83,7 +87,7 @@ static int check(const command_line *line)
         for (unsigned mpe = 0; runner.stop == RUN_EXIT && mpe < ARIES_CORES; mpe++)
             checker_report_values_left(checker, mpe);
         console_start_line(&runner.console);
-        status = session_close(line, &runner, print_findings(&runner, checker, &suppressions, first_cycle));
+        status = session_close(&asked, &runner, print_findings(&runner, checker, &suppressions, first_cycle));
     }
     checker_free(checker);
     suppressions_free(&suppressions);
@@ -97,7 +101,7 @@ const command check_command = {
     .most_operands = 1,
     .summary = "Report hazards that real hardware punishes only sometimes.",
     .options = options,
-    .shared_options = session_options,
+    .shared_options = run_shared_options,
     .print_notes = print_notes,
     .run = check,
 };

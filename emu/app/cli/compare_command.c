@@ -1,4 +1,5 @@
 /* aries compare: does a change keep all that a program does, and is it faster? */
+#include "emu/app/cli/run_words.h"
 #include "emu/session/report.h"
 #include "emu/session/session.h"
 #include "emu/tools/compare/verdict.h"
@@ -16,9 +17,8 @@ static const command_option options[] = {
     {0},
 };
 
-static const char *const output_options[] = {"json", NULL};
-
 typedef struct {
+    run_options asked;
     program_runner runners[SIDES]; /* BEFORE's only stands as the model of its hidden runs */
     comparison_plan plan;
     program_runner profiled[SIDES];
@@ -60,20 +60,29 @@ static uint64_t frames_of(const program_runner *runner)
 
 static bool start(const command_line *line, compare_run *run)
 {
-    if (!check_usage(line, &run->plan))
+    run->asked = (run_options){.prints = true,
+                               .usual_frames = USUAL_FRAMES,
+                               .other_inputs = {{line->operands[AFTER], "program"}},
+                               .other_outputs = {{command_value(line, "json"), "json", CONTENT_JSON}}};
+    if (!check_usage(line, &run->plan) || !run_words_read(line, &run->asked))
         return false;
     for (int side = 0; side < SIDES; side++) {
-        session_plan plan = {.program = line->operands[side],
-                             .outputs = output_options,
-                             .prints = true,
-                             .is_second = side == BEFORE,
-                             .usual_frames = USUAL_FRAMES};
-        if (!session_open(line, &plan, &run->runners[side]) ||
+        run->asked.program = line->operands[side];
+        run->asked.is_second = side == BEFORE;
+        if (!session_open(&run->asked, &run->runners[side]) ||
             !rerun_remember(&run->runners[side], &run->plan.starts[side]))
             return false;
     }
     run->plan.frames = frames_of(&run->runners[BEFORE]);
-    return leftovers_read(line, run->runners, &run->plan.leftovers);
+    leftover_rules *rules = &run->plan.leftovers;
+    bool is_read = leftovers_open(run->runners, (size_t)line->setting_count, rules);
+    for (const command_setting *at = line->settings; is_read && at < line->settings + line->setting_count; at++) {
+        if (strcmp(at->option->name, "memory") == 0)
+            is_read = leftovers_choose_memory(at->value, run->runners, rules);
+        else if (strcmp(at->option->name, "registers") == 0)
+            is_read = leftovers_choose_registers(at->value, run->runners[BEFORE].machine, rules);
+    }
+    return is_read;
 }
 
 /* The verdict needs only the fast engine. The loops need the stepper, over just the cycles that were counted. */
@@ -92,11 +101,11 @@ static bool pair_loops(compare_run *run)
     return verdict->loops;
 }
 
-static void find_verdict(const command_line *line, compare_run *run)
+static void find_verdict(compare_run *run)
 {
     static const timing_end order[] = {TIMING_DEFAULT, TIMING_FAST, TIMING_SLOW};
     compare_verdict *verdict = &run->verdict;
-    size_t count = command_has(line, "load-state") ? 1 : sizeof order / sizeof *order;
+    size_t count = run->asked.load_state ? 1 : sizeof order / sizeof *order;
     verdict->agrees = true;
     for (size_t i = 0; i < count && verdict->agrees; i++) {
         timing_end end = verdict->failed_at = order[i];
@@ -126,7 +135,7 @@ static int status_of(const compare_verdict *verdict)
 static int judge(const command_line *line, compare_run *run)
 {
     program_runner *after = &run->runners[AFTER];
-    find_verdict(line, run);
+    find_verdict(run);
     if (after->stop == RUN_GOING)
         after->stop = runner_was_signalled() ? RUN_QUIT : RUN_FRAMES;
     console_start_line(&after->console);
@@ -134,7 +143,7 @@ static int judge(const command_line *line, compare_run *run)
     int status = status_of(&run->verdict);
     if (command_has(line, "json") && !report_write(verdict_json(&run->verdict), command_value(line, "json")))
         status = STATUS_BAD_INPUT;
-    return session_close(line, after, status);
+    return session_close(&run->asked, after, status);
 }
 
 static int compare(const command_line *line)
@@ -159,7 +168,7 @@ const command compare_command = {
     .most_operands = 2,
     .summary = "Tell whether a change keeps the results and saves time.",
     .options = options,
-    .shared_options = session_options,
+    .shared_options = run_shared_options,
     .print_notes = print_notes,
     .run = compare,
 };

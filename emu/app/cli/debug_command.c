@@ -1,4 +1,5 @@
 /* aries debug: takes commands from a terminal, with line editing, or from a pipe or a script. */
+#include "emu/app/cli/run_words.h"
 #include "emu/app/prompt/commands.h"
 #include "emu/app/prompt/views.h"
 #include "emu/io/text_lines.h"
@@ -138,11 +139,12 @@ static int debug(const command_line *line)
         return status;
     }
     program_runner *runner = &session->runner;
-    if (session_open(line, &(session_plan){0}, runner) && session_skip_ahead(line, runner) &&
+    run_options asked = {.other_inputs = {{command_value(line, "script"), "debugger's script"}}};
+    if (run_words_read(line, &asked) && session_open(&asked, runner) && session_skip_ahead(&asked, runner) &&
         (debugger_open(session) || message_fail("out of memory"))) {
         status = take_commands(line, session);
         runner->stop = runner->stop == RUN_GOING ? RUN_QUIT : runner->stop;
-        status = session_close(line, runner, status);
+        status = session_close(&asked, runner, status);
     }
     debugger_close(session);
     runner_free(runner);
@@ -156,7 +158,7 @@ const command debug_command = {
     .most_operands = 1,
     .summary = "Stop, step and look, forwards and backwards.",
     .options = options,
-    .shared_options = session_options,
+    .shared_options = run_shared_options,
     .print_notes = print_notes,
     .run = debug,
 };

@@ -1,4 +1,5 @@
 /* aries profile: runs a program under the profiler, and writes what was asked for. */
+#include "emu/app/cli/run_words.h"
 #include "emu/session/outcome.h"
 #include "emu/session/report.h"
 #include "emu/session/session.h"
@@ -22,12 +23,11 @@ static const command_option options[] = {
     {0},
 };
 
-static const char *const output_options[] = {"html", "callgrind", "json", "trace", NULL};
-
-/* For the first of those. */
+/* For the first of its outputs. */
 static void (*const printers[])(const profile_results *, FILE *) = {profile_print_html, profile_print_callgrind};
 
 typedef struct {
+    run_options asked;
     program_runner runner;
     profile_results results;
     chrome_trace trace;
@@ -82,9 +82,14 @@ static bool find_loop(const char *text, run_profile *profile, code_place *place)
 static bool start(const command_line *line, profile_run *run)
 {
     uint64_t top = USUAL_ROWS;
-    session_plan plan = {.outputs = output_options, .prints = true, .usual_frames = USUAL_FRAMES};
-    if (!command_number(line, "top", UINT32_MAX, &top) || !session_open(line, &plan, &run->runner) ||
-        !session_skip_ahead(line, &run->runner))
+    run->asked = (run_options){.prints = true,
+                               .usual_frames = USUAL_FRAMES,
+                               .other_outputs = {{command_value(line, "html"), "html", CONTENT_PAGE},
+                                                 {command_value(line, "callgrind"), "callgrind", CONTENT_CALL_GRAPH},
+                                                 {command_value(line, "json"), "json", CONTENT_JSON},
+                                                 {command_value(line, "trace"), "trace", CONTENT_JSON}}};
+    if (!command_number(line, "top", UINT32_MAX, &top) || !run_words_read(line, &run->asked) ||
+        !session_open(&run->asked, &run->runner) || !session_skip_ahead(&run->asked, &run->runner))
         return false;
     run_profile *profile = run->results.profile = profile_start(run->runner.machine);
     if (!profile)
@@ -118,7 +123,7 @@ static bool write_results(const command_line *line, profile_run *run)
     if (loop && !timeline_print(&run->timeline, &run->results.profile->tracker.map, run->runner.text))
         written = message_fail("--timeline: no core came to %s", loop);
     for (size_t i = 0; i < sizeof printers / sizeof *printers; i++) {
-        const char *path = command_value(line, output_options[i]);
+        const char *path = run->asked.other_outputs[i].path;
         output_stream output;
         if (path && output_stream_open(&output, path)) {
             printers[i](&run->results, output.file);
@@ -144,7 +149,7 @@ static int profile(const command_line *line)
         runner_run_headless(&run->runner);
         if (write_results(line, run))
             status = outcome_of_examined_run(&run->runner, run->results.profile->first_cycle);
-        status = session_close(line, &run->runner, status);
+        status = session_close(&run->asked, &run->runner, status);
     }
     output_stream_abandon(&run->trace.output);
     profile_free(run->results.profile);
@@ -159,7 +164,7 @@ const command profile_command = {
     .most_operands = 1,
     .summary = "Show where the cycles go: by function, loop and packet.",
     .options = options,
-    .shared_options = session_options,
+    .shared_options = run_shared_options,
     .print_notes = print_notes,
     .run = profile,
 };

@@ -1,4 +1,5 @@
 /* aries run: runs a program, in a window if it can, and ends with the table. */
+#include "emu/app/cli/run_words.h"
 #include "emu/app/window/controls_file.h"
 #include "emu/app/window/window.h"
 #include "emu/session/session.h"
@@ -18,7 +19,7 @@ static const command_option options[] = {
 static void print_notes(void)
 {
     puts("PROGRAM is COFF, ELF, assembly source, a disc's image, cue sheet or folder, or a ZIP or 7z archive.\n"
-         "The default is " SESSION_DEFAULT_PROGRAM "; builtin:smileys and builtin:calibrate are there too.\n"
+         "The default is " RUN_DEFAULT_PROGRAM "; builtin:smileys and builtin:calibrate are there too.\n"
          "Drop a file on the window to run that instead.\n"
          "Standard output is the guest's; the closing table goes to standard error.\n\n"
          "Keys in the window ('aries controls --help' says how to change them):");
@@ -93,12 +94,13 @@ static int guest_status(const program_runner *runner)
 /* Failures are said after the table, where the eye comes to rest. */
 static int run(const command_line *line)
 {
-    program_runner runner;
+    program_runner runner = {0};
+    run_options asked = {.other_inputs = {{command_value(line, "controls"), "file of controls"}}};
     int status = STATUS_BAD_INPUT;
-    if (session_open(line, &(session_plan){0}, &runner) && run_to_stop(line, &runner)) {
+    if (run_words_read(line, &asked) && session_open(&asked, &runner) && run_to_stop(line, &runner)) {
         console_start_line(&runner.console);
         summary_print(&runner, stderr);
-        status = session_close(line, &runner, guest_status(&runner));
+        status = session_close(&asked, &runner, guest_status(&runner));
     }
     runner_free(&runner);
     return status;
@@ -110,7 +112,7 @@ const command run_command = {
     .most_operands = 1,
     .summary = "Run a program, then print the cycles of each core.",
     .options = options,
-    .shared_options = session_options,
+    .shared_options = run_shared_options,
     .print_notes = print_notes,
     .run = run,
 };

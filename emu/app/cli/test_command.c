@@ -1,4 +1,5 @@
 /* aries test: chooses among a suite's cases, runs them, and writes the results. */
+#include "emu/app/cli/run_words.h"
 #include "emu/io/nearest_name.h"
 #include "emu/io/number.h"
 #include "emu/session/protect.h"
@@ -46,57 +47,58 @@ static bool read_shard(const char *text, uint64_t *index, uint64_t *count)
 }
 
 /* A name that is some case's very own is not taken as a pattern. */
-static bool mark_named(json_t *cases, const char *name)
+static bool mark_named(test_suite_file *suite, const char *name)
 {
     nearest_name nearest = {.word = name};
     bool found = false;
     for (int as_pattern = 0; as_pattern <= 1 && !found; as_pattern++) {
-        for (size_t i = 0; i < json_array_size(cases); i++) {
-            const char *own = case_text(json_array_get(cases, i), "name");
+        for (size_t i = 0; i < suite->count; i++) {
+            const char *own = suite->cases[i].name;
             nearest_name_offer(&nearest, own);
             if ((as_pattern ? fnmatch(name, own, 0) : strcasecmp(name, own)) == 0)
-                found = json_object_set_new(json_array_get(cases, i), "is_named", json_true()) == 0;
+                found = suite->cases[i].is_named = true;
         }
     }
     return found || message_fail("--only: no case is named '%s'; did you mean '%s'?", name, nearest.name);
 }
 
-static bool choose(const command_line *line, json_t *cases, uint64_t shard, uint64_t shards)
+static bool choose(const command_line *line, test_suite_file *suite, uint64_t shard, uint64_t shards)
 {
-    if (!json_array_size(cases))
+    if (!suite->count)
         return message_fail("%s: it has no cases", line->operands[0]);
     for (const command_setting *setting = line->settings; setting < line->settings + line->setting_count; setting++)
-        if (setting->value && strcmp(setting->option->name, "only") == 0 && !mark_named(cases, setting->value))
+        if (setting->value && strcmp(setting->option->name, "only") == 0 && !mark_named(suite, setting->value))
             return false;
-    for (size_t i = 0, named = 0; i < json_array_size(cases);) {
-        if ((!command_has(line, "only") || case_flag(json_array_get(cases, i), "is_named")) &&
-            named++ % shards == shard - 1)
-            i++;
+    size_t chosen = 0;
+    for (size_t i = 0, named = 0; i < suite->count; i++) {
+        if ((!command_has(line, "only") || suite->cases[i].is_named) && named++ % shards == shard - 1)
+            suite->cases[chosen++] = suite->cases[i];
         else
-            json_array_remove(cases, i);
+            json_decref(suite->cases[i].budgets);
     }
-    return json_array_size(cases) || command_has(line, "list") ||
+    suite->count = chosen;
+    return suite->count || command_has(line, "list") ||
            message_fail("--shard: there are more shards than cases, so this one checks nothing");
 }
 
-static void print_to_output(json_t *test_case)
+static void print_to_output(golden_case *test_case)
 {
     results_print_case(test_case, stdout);
     fflush(stdout);
 }
 
-static void print_to_errors(json_t *test_case)
+static void print_to_errors(golden_case *test_case)
 {
     results_print_case(test_case, stderr);
 }
 
-static bool write_results(const char *path, void (*print)(const char *, const json_t *, FILE *), const char *suite,
-                          const json_t *cases)
+static bool write_results(const char *path, void (*print)(const char *, const test_suite_file *, FILE *),
+                          const char *name, const test_suite_file *suite)
 {
     output_stream output;
     if (!output_stream_open(&output, path))
         return false;
-    print(suite, cases, output.file);
+    print(name, suite, output.file);
     return output_stream_close(&output);
 }
 
@@ -112,23 +114,21 @@ static bool protect_program_in(const char *path)
     return is_protected;
 }
 
-static bool protect_inputs(const char *suite, const json_t *cases, bool within_folders)
+static bool protect_inputs(const char *path, const test_suite_file *suite, bool within_folders)
 {
-    static const char *const inputs[][2] = {{"program", "program of a case"},
-                                            {"input", "input script of a case"},
-                                            {"state", "saved state of a case"},
-                                            {"timing", "timing file of a case"},
-                                            {"mask", "mask of a case"}};
-    for (size_t i = 0; i < json_array_size(cases); i++) {
-        for (size_t key = 0; key < sizeof inputs / sizeof *inputs; key++) {
-            const char *input = case_text(json_array_get(cases, i), inputs[key][0]);
-            if (input && !output_file_protect(input, inputs[key][1]))
+    for (const golden_case *each = suite->cases; each < suite->cases + suite->count; each++) {
+        const run_input inputs[] = {{each->run.program, "program of a case"},
+                                    {each->run.input, "input script of a case"},
+                                    {each->run.load_state, "saved state of a case"},
+                                    {each->run.machine.timing, "timing file of a case"},
+                                    {each->mask, "mask of a case"}};
+        for (size_t i = 0; i < sizeof inputs / sizeof *inputs; i++)
+            if (inputs[i].path && !output_file_protect(inputs[i].path, inputs[i].noun))
                 return false;
-        }
-        if (within_folders && !protect_program_in(case_text(json_array_get(cases, i), "program")))
+        if (within_folders && !protect_program_in(each->run.program))
             return false;
     }
-    return output_file_protect(suite, "suite");
+    return output_file_protect(path, "suite");
 }
 
 static path_buffer page_path(const char *folder)
@@ -153,32 +153,33 @@ static void replace_old_results(const command_line *line)
 {
     const char *junit = command_value(line, "junit");
     path_buffer page = page_path(command_value(line, "html"));
-    json_t *cases = json_pack("[{s:s}]", "name", "the suite");
-    results_give_untried(json_array_get(cases, 0), message_latest());
+    golden_case whole = {.name = "the suite"};
+    const test_suite_file *suite = &(test_suite_file){.cases = &whole, .count = 1};
+    results_give_untried(&whole, message_latest());
     struct stat status;
     if (junit && stat(junit, &status) == 0 && S_ISREG(status.st_mode) && content_kind_of(junit) == CONTENT_JUNIT)
-        write_results(junit, results_print_junit, line->operands[0], cases);
+        write_results(junit, results_print_junit, line->operands[0], suite);
     if (command_has(line, "html") && stat(page.text, &status) == 0 && S_ISREG(status.st_mode))
-        write_results(page.text, results_print_html, line->operands[0], cases);
-    json_decref(cases);
+        write_results(page.text, results_print_html, line->operands[0], suite);
+    json_decref(whole.result);
 }
 
-static void print_summary(const json_t *cases, FILE *text)
+static void print_summary(const test_suite_file *suite, FILE *text)
 {
-    size_t as_expected = results_count(cases, OUTCOME_FAILED_AS_EXPECTED);
+    size_t as_expected = results_count(suite, OUTCOME_FAILED_AS_EXPECTED);
     size_t old = 0;
-    for (size_t i = 0; i < json_array_size(cases); i++)
-        old += case_flag(json_object_get(json_array_get(cases, i), "result"), "has_old_golden");
+    for (size_t i = 0; i < suite->count; i++)
+        old += json_is_true(json_object_get(suite->cases[i].result, "has_old_golden"));
     if (old)
         message_note("the goldens of %zu %s do not record palette and placement; --update adds those", old,
                      old == 1 ? "case" : "cases");
-    fprintf(text, "%zu passed, %zu failed", results_count(cases, OUTCOME_PASSED), results_count(cases, OUTCOME_FAILED));
+    fprintf(text, "%zu passed, %zu failed", results_count(suite, OUTCOME_PASSED), results_count(suite, OUTCOME_FAILED));
     if (as_expected)
         fprintf(text, ", %zu failed as expected", as_expected);
     fputc('\n', text);
 }
 
-static int run_cases(const command_line *line, const test_suite_file *suite, size_t jobs)
+static int run_cases(const command_line *line, const machine_options *machine, test_suite_file *suite, size_t jobs)
 {
     const char *junit = command_value(line, "junit");
     const char *html = command_value(line, "html");
@@ -187,23 +188,23 @@ static int run_cases(const command_line *line, const test_suite_file *suite, siz
     suite_folders folders;
     folders_open(&folders, line->operands[0], suite,
                  command_has(line, "failures") ? command_value(line, "failures") : html);
-    folders_clear_failures(&folders, suite->cases);
+    folders_clear_failures(&folders, suite);
     FILE *text = junit && output_file_is_standard_output(junit) ? stderr : stdout;
-    pool_run(&(trial_setting){line, &folders, command_has(line, "update")}, suite->cases, jobs,
+    pool_run(&(trial_setting){*machine, &folders, command_has(line, "update")}, suite, jobs,
              text == stdout ? print_to_output : print_to_errors);
     if (!command_has(line, "only") && !command_has(line, "shard"))
-        folders_note_strays(&folders, suite->cases);
+        folders_note_strays(&folders, suite);
     folders_close(&folders);
-    print_summary(suite->cases, text);
+    print_summary(suite, text);
 
-    bool written = !junit || write_results(junit, results_print_junit, line->operands[0], suite->cases);
-    written &= !html || write_results(page_path(html).text, results_print_html, line->operands[0], suite->cases);
+    bool written = !junit || write_results(junit, results_print_junit, line->operands[0], suite);
+    written &= !html || write_results(page_path(html).text, results_print_html, line->operands[0], suite);
     bool has_bad_file = !written;
-    for (size_t i = 0; i < json_array_size(suite->cases); i++)
-        has_bad_file |= results_has_mark(json_array_get(suite->cases, i), MARK_BAD_FILE);
+    for (size_t i = 0; i < suite->count; i++)
+        has_bad_file |= results_has_mark(&suite->cases[i], MARK_BAD_FILE);
     if (has_bad_file)
         return STATUS_BAD_INPUT;
-    return results_count(suite->cases, OUTCOME_FAILED) || runner_was_signalled() ? STATUS_FAILED : STATUS_OK;
+    return results_count(suite, OUTCOME_FAILED) || runner_was_signalled() ? STATUS_FAILED : STATUS_OK;
 }
 
 static int test(const command_line *line)
@@ -212,33 +213,28 @@ static int test(const command_line *line)
     uint64_t jobs = cores < 1 ? 1 : cores > POOL_MOST_JOBS ? POOL_MOST_JOBS : (uint64_t)cores;
     uint64_t shard = 1;
     uint64_t shards = 1;
+    run_options asked = {0};
     machine_setup checked;
-    for (int i = 0; i < line->setting_count; i++) {
-        if (line->settings[i].value && !*line->settings[i].value) {
-            message_note("--%s needs a value, and is empty", line->settings[i].option->name);
-            return STATUS_BAD_INPUT;
-        }
-    }
-    if (!command_number(line, "jobs", POOL_MOST_JOBS, &jobs) ||
+    if (!run_words_read(line, &asked) || !command_number(line, "jobs", POOL_MOST_JOBS, &jobs) ||
         !(jobs || message_fail("--jobs has to be at least 1")) ||
         (command_has(line, "shard") && !read_shard(command_value(line, "shard"), &shard, &shards)) ||
-        !machine_setup_read(line, &checked))
+        !machine_setup_make(&asked.machine, &checked))
         return STATUS_BAD_INPUT;
     test_suite_file suite;
     int status = STATUS_OK;
     if (!suite_read(line->operands[0], &suite) ||
-        !protect_inputs(line->operands[0], suite.cases, command_has(line, "junit")))
+        !protect_inputs(line->operands[0], &suite, command_has(line, "junit")))
         status = STATUS_BAD_INPUT;
-    else if (!choose(line, suite.cases, shard, shards))
+    else if (!choose(line, &suite, shard, shards))
         status = STATUS_FAILED;
     if (status != STATUS_OK) {
         if (!command_has(line, "list"))
             replace_old_results(line);
     } else if (!command_has(line, "list")) {
-        status = run_cases(line, &suite, jobs);
+        status = run_cases(line, &asked.machine, &suite, jobs);
     } else {
-        for (size_t i = 0; i < json_array_size(suite.cases); i++) {
-            message_put_escaped(case_text(json_array_get(suite.cases, i), "name"), stdout);
+        for (size_t i = 0; i < suite.count; i++) {
+            message_put_escaped(suite.cases[i].name, stdout);
             putchar('\n');
         }
     }

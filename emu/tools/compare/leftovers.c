@@ -36,7 +36,7 @@ static bool find_memory(program_runner *runner, const char *place, int side, cho
                                     runner->name, address);
 }
 
-static bool read_memory(const char *text, program_runner runners[SIDES], leftover_rules *rules)
+bool leftovers_choose_memory(const char *text, program_runner runners[SIDES], leftover_rules *rules)
 {
     rules->has_memory = true;
     if (strcasecmp(text, "none") == 0)
@@ -93,7 +93,7 @@ static bool read_register_range(char *item, aries_machine *machine, leftover_rul
     return true;
 }
 
-static bool read_registers(const char *text, aries_machine *machine, leftover_rules *rules)
+bool leftovers_choose_registers(const char *text, aries_machine *machine, leftover_rules *rules)
 {
     rules->has_registers = true;
     if (strcasecmp(text, "none") == 0)
@@ -106,20 +106,15 @@ static bool read_registers(const char *text, aries_machine *machine, leftover_ru
     return is_read;
 }
 
-bool leftovers_read(const command_line *line, program_runner runners[SIDES], leftover_rules *rules)
+bool leftovers_open(program_runner runners[SIDES], size_t most_places, leftover_rules *rules)
 {
-    *rules = (leftover_rules){.memory = calloc((size_t)line->setting_count + 1, sizeof *rules->memory)};
+    *rules = (leftover_rules){.memory = calloc(most_places + 1, sizeof *rules->memory)};
     for (int side = 0; side < SIDES; side++) {
         rules->at_start[side] = data_memory_copy(runners[side].machine);
         rules->scratch[side] = calloc(DATA_MEMORY_BYTES, 1);
         if (!rules->memory || !rules->at_start[side] || !rules->scratch[side])
             return message_fail("out of memory");
     }
-    for (const command_setting *setting = line->settings; setting < line->settings + line->setting_count; setting++)
-        if ((strcmp(setting->option->name, "memory") == 0 && !read_memory(setting->value, runners, rules)) ||
-            (strcmp(setting->option->name, "registers") == 0 &&
-             !read_registers(setting->value, runners[BEFORE].machine, rules)))
-            return false;
     return true;
 }
 

@@ -2,7 +2,6 @@
 #ifndef EMU_TOOLS_COMPARE_LEFTOVERS_H
 #define EMU_TOOLS_COMPARE_LEFTOVERS_H
 
-#include "emu/app/cli/command.h"
 #include "emu/session/rerun.h"
 #include "emu/tools/compare/alignment.h"
 #include "emu/tools/compare/data_diff.h"
@@ -23,9 +22,13 @@ typedef struct {
     uint8_t *scratch[SIDES]; /* as far as it has been found */
 } leftover_rules;
 
-/* Reads --memory and --registers, for runners that have yet to run. Failures are printed. Free it in any case. */
-bool leftovers_read(const command_line *line, program_runner runners[SIDES], leftover_rules *rules);
+/* For runners that have yet to run. Failures are printed. Free it in any case. */
+bool leftovers_open(program_runner runners[SIDES], size_t most_places, leftover_rules *rules);
 void leftovers_free(leftover_rules *rules);
+
+/* These take a value of --memory, and of --registers. */
+bool leftovers_choose_memory(const char *text, program_runner runners[SIDES], leftover_rules *rules);
+bool leftovers_choose_registers(const char *text, aries_machine *machine, leftover_rules *rules);
 
 /* Each compares what was chosen, or else its default: all the data, and r0. */
 data_verdict leftovers_compare_memory(const leftover_rules *rules, const run_recording sides[SIDES],

@@ -46,7 +46,7 @@ bool budgets_open(case_trial *trial, case_budgets *budgets)
             working_of(aries_get_report(trial->runner.machine), core);
     trial->runner.watch = tally_frame;
     trial->runner.watcher = budgets;
-    json_t *all = json_object_get(trial->test_case, "max_cycles");
+    json_t *all = trial->test_case->budgets;
     for (void *at = json_object_iter(all); at; at = json_object_iter_next(all, at))
         if (core_of(json_object_iter_key(at)) == A_SYMBOL)
             return (budgets->profile = profile_start(trial->runner.machine));
@@ -167,7 +167,7 @@ static void check(case_trial *trial, const case_budgets *budgets, const char *su
 
 void budgets_close(case_trial *trial, case_budgets *budgets)
 {
-    json_t *all = json_object_get(trial->test_case, "max_cycles");
+    json_t *all = trial->test_case->budgets;
     if (budgets->is_open && budgets->profile && !profile_finish(budgets->profile))
         trial_mark(trial_fail(trial, "out of memory"), MARK_UNTRIED);
     else if (budgets->is_open)

@@ -74,9 +74,9 @@ void folders_close(suite_folders *folders)
     json_decref(folders->neighbours);
 }
 
-const char *folders_for_writing(const suite_folders *folders, const suite_folder *folder, const json_t *test_case)
+const char *folders_for_writing(const suite_folders *folders, const suite_folder *folder, const golden_case *test_case)
 {
-    bool is_contested = json_object_get(folders->neighbours, in_lower_case(case_text(test_case, "stem")).text);
+    bool is_contested = json_object_get(folders->neighbours, in_lower_case(test_case->stem).text);
     return is_contested ? folder->own.text : folder->shared.text;
 }
 
@@ -126,32 +126,24 @@ static bool parse_failure_name(file_name *name)
     return false;
 }
 
-static bool is_golden_of(const file_name *name, const json_t *test_case)
+static bool is_golden_of(const file_name *name, const golden_case *test_case)
 {
     if (!name->moment)
-        return case_flag(test_case, strcmp(name->ending, ".txt") == 0 ? "output" : "sound");
-    const json_t *moments = json_object_get(test_case, name->is_flip ? "flips" : "frames");
-    size_t low = 0;
-    for (size_t high = json_array_size(moments); low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (json_integer_value(json_array_get(moments, middle)) < name->moment)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return json_integer_value(json_array_get(moments, low)) == name->moment &&
-           case_has_word(test_case, "golden", "hash") == (strcmp(name->ending, ".hash") == 0);
+        return strcmp(name->ending, ".txt") == 0 ? test_case->output : test_case->sound;
+    return number_list_has(name->is_flip ? &test_case->flips : &test_case->frames, (uint64_t)name->moment) &&
+           test_case->is_hash.value == (strcmp(name->ending, ".hash") == 0);
 }
 
 typedef enum { CLEAR_FAILURES, NOTE_FAILURES, NOTE_GOLDENS } folder_chore;
 
-static void visit_file(const suite_folders *folders, const char *folder, const char *entry, const json_t *by_stem,
-                       folder_chore chore)
+static void visit_file(const suite_folders *folders, const char *folder, const char *entry,
+                       const test_suite_file *suite, const json_t *by_stem, folder_chore chore)
 {
     file_name name = {.stem = in_lower_case(entry)};
     if (!(chore == NOTE_GOLDENS ? parse_golden_name(&name) : parse_failure_name(&name)))
         return;
-    const json_t *test_case = json_object_get(by_stem, name.stem.text);
+    const json_t *index = json_object_get(by_stem, name.stem.text);
+    const golden_case *test_case = index ? &suite->cases[json_integer_value(index)] : NULL;
     bool is_shared = folder == folders->goldens.shared.text || folder == folders->failures.shared.text;
     path_buffer path = joined(folder, "/", entry);
     bool is_neighbours = is_shared && json_object_get(folders->neighbours, name.stem.text);
@@ -164,18 +156,18 @@ static void visit_file(const suite_folders *folders, const char *folder, const c
     }
 }
 
-static void visit(const suite_folders *folders, const suite_folder *folder, const json_t *cases, folder_chore chore)
+static void visit(const suite_folders *folders, const suite_folder *folder, const test_suite_file *suite,
+                  folder_chore chore)
 {
     json_t *by_stem = json_object();
-    for (size_t i = 0; i < json_array_size(cases); i++)
-        json_object_set_nocheck(by_stem, in_lower_case(case_text(json_array_get(cases, i), "stem")).text,
-                                json_array_get(cases, i));
+    for (size_t i = 0; i < suite->count; i++)
+        json_object_set_new_nocheck(by_stem, in_lower_case(suite->cases[i].stem).text, json_integer((json_int_t)i));
     const char *both[] = {folder->shared.text, folder->own.text};
     for (size_t i = 0; i < 2; i++) {
         struct dirent **entries = NULL;
         int count = scandir(both[i], &entries, NULL, alphasort);
         for (int at = 0; at < count; at++) {
-            visit_file(folders, both[i], entries[at]->d_name, by_stem, chore);
+            visit_file(folders, both[i], entries[at]->d_name, suite, by_stem, chore);
             free(entries[at]);
         }
         free(entries);
@@ -183,13 +175,13 @@ static void visit(const suite_folders *folders, const suite_folder *folder, cons
     json_decref(by_stem);
 }
 
-void folders_clear_failures(const suite_folders *folders, const json_t *cases)
+void folders_clear_failures(const suite_folders *folders, const test_suite_file *suite)
 {
-    visit(folders, &folders->failures, cases, CLEAR_FAILURES);
+    visit(folders, &folders->failures, suite, CLEAR_FAILURES);
 }
 
-void folders_note_strays(const suite_folders *folders, const json_t *cases)
+void folders_note_strays(const suite_folders *folders, const test_suite_file *suite)
 {
-    visit(folders, &folders->goldens, cases, NOTE_GOLDENS);
-    visit(folders, &folders->failures, cases, NOTE_FAILURES);
+    visit(folders, &folders->goldens, suite, NOTE_GOLDENS);
+    visit(folders, &folders->failures, suite, NOTE_FAILURES);
 }

@@ -22,13 +22,13 @@ void folders_open(suite_folders *folders, const char *suite_path, const test_sui
 void folders_close(suite_folders *folders);
 
 /* The one in which this case's files are written. */
-const char *folders_for_writing(const suite_folders *folders, const suite_folder *folder, const json_t *test_case);
+const char *folders_for_writing(const suite_folders *folders, const suite_folder *folder, const golden_case *test_case);
 
 /* Removes the pictures that earlier runs of these cases left. */
-void folders_clear_failures(const suite_folders *folders, const json_t *cases);
+void folders_clear_failures(const suite_folders *folders, const test_suite_file *suite);
 
 /* Says which goldens and pictures belong to none of the suite's `cases`, nor to another suite. */
-void folders_note_strays(const suite_folders *folders, const json_t *cases);
+void folders_note_strays(const suite_folders *folders, const test_suite_file *suite);
 
 /* What follows a failure's moment in the names of its pictures. */
 enum { FAILURE_PICTURES = 3 };

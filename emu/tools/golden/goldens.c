@@ -18,8 +18,9 @@ enum { HASH_DIGITS = 16 };
 static path_buffer path_in(const case_trial *trial, const char *folder, const char *moment, const char *ending)
 {
     path_buffer path;
-    snprintf(path.text, sizeof path.text, "%s/%s%s%s%s", folder, case_text(trial->test_case, "stem"),
-             *moment ? "-" : "", moment, ending);
+    if (snprintf(path.text, sizeof path.text, "%s/%s%s%s%s", folder, trial->test_case->stem, *moment ? "-" : "", moment,
+                 ending) >= PATH_MAX)
+        *path.text = '\0'; /* a path that was cut could name another file */
     return path;
 }
 
@@ -86,7 +87,7 @@ void goldens_finish(case_trial *trial)
 static json_t *fail_for_want_of(case_trial *trial, const char *title, const path_buffer *path)
 {
     const char *cause = !is_missing(path) ? "cannot be read"
-                        : case_has_word(trial->test_case, "expect", "fail")
+                        : trial->test_case->expect.value == EXPECT_FAIL
                             ? "is missing; --update makes none for a case that is expected to fail"
                             : "is missing; --update makes it";
     json_t *failure = trial_mark(trial_fail(trial, "%s: the golden %s %s", title, path->text, cause), MARK_UNTRIED);
@@ -205,7 +206,7 @@ static void show_failure(case_trial *trial, json_t *failure, const char *moment,
 {
     const suite_folders *folders = trial->setting->folders;
     const char *folder = folders_for_writing(folders, &folders->failures, trial->test_case);
-    if (case_has_word(trial->test_case, "expect", "fail") || !output_folder_make(folder))
+    if (trial->test_case->expect.value == EXPECT_FAIL || !output_folder_make(folder))
         return;
     for (size_t i = 0; i < FAILURE_PICTURES; i++) {
         path_buffer path = path_in(trial, folder, moment, folders_failure_endings[i]);
@@ -227,7 +228,7 @@ static json_t *check_allowances(case_trial *trial, const char *title, const stil
     if (!compared)
         return trial_fail(trial, "%s: the mask leaves no pixel to compare; make those that count white and opaque",
                           title);
-    if (compared <= case_number(trial->test_case, "tolerance_pixels"))
+    if (compared <= trial->test_case->tolerance_pixels.value)
         return trial_fail(trial, "%s: tolerance_pixels allows all %" PRIu64 " pixels to differ", title, compared);
     return NULL;
 }
@@ -247,8 +248,7 @@ static json_t *check_png(case_trial *trial, const golden_paths *paths, const cha
     free(bytes);
     picture_difference difference =
         picture_compare(&pictures[EXPECTED], &pictures[ACTUAL], &trial->rule, &pictures[DIFFERENCE]);
-    bool has_same_pixels =
-        !difference.has_other_size && difference.count <= case_number(trial->test_case, "tolerance_pixels");
+    bool has_same_pixels = !difference.has_other_size && difference.count <= trial->test_case->tolerance_pixels.value;
     bool is_same = has_same_pixels && check_notes(trial, expected_notes, notes, &text) == NOTES_SAME;
     free(expected_notes);
     if (is_same)
@@ -272,10 +272,10 @@ static json_t *check_png(case_trial *trial, const golden_paths *paths, const cha
 
 static char *notes_for(case_trial *trial, picture_source source, const still_picture *picture)
 {
-    const json_t *test_case = trial->test_case;
-    view_subject subject = {source, picture, &trial->rule, .covers_overlay = !case_text(test_case, "picture"),
+    const golden_case *test_case = trial->test_case;
+    view_subject subject = {source, picture, &trial->rule, .covers_overlay = !test_case->picture.is_given,
                             .is_exact = !trial->rule.mask.pixels && !trial->rule.tolerance &&
-                                        !case_number(test_case, "tolerance_pixels")};
+                                        !test_case->tolerance_pixels.value};
     return view_notes_make(trial->runner.machine, &trial->view, &subject);
 }
 
@@ -287,7 +287,7 @@ void goldens_check_picture(case_trial *trial, picture_source source, const char 
         return;
     }
     bool is_raw = source != PICTURE_DISPLAY;
-    bool is_hash = case_has_word(trial->test_case, "golden", "hash");
+    bool is_hash = trial->test_case->is_hash.value;
     golden_paths paths = paths_of(trial, moment, is_hash ? ".hash" : ".png");
     char *notes = is_raw ? notes_for(trial, source, &pictures[ACTUAL]) : NULL;
     json_t *failure = is_raw && !notes ? trial_mark(trial_fail(trial, "out of memory"), MARK_UNTRIED)

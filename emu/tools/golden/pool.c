@@ -21,19 +21,19 @@ enum { LOOK_MILLISECONDS = 200 };
 /* The pipe carries the log and then a zero and the result, so that a full disk cannot lose either. */
 typedef struct {
     pid_t child; /* 0 if the slot is free */
-    json_t *test_case;
+    golden_case *test_case;
     double started;
     char *text;
     size_t size;
     FILE *received;
 } pool_slot;
 
-static unsigned timeout_of(const json_t *test_case)
+static unsigned timeout_of(const golden_case *test_case)
 {
-    return case_number(test_case, "timeout") ? (unsigned)case_number(test_case, "timeout") : USUAL_TIMEOUT_SECONDS;
+    return test_case->timeout.value ? (unsigned)test_case->timeout.value : USUAL_TIMEOUT_SECONDS;
 }
 
-static _Noreturn void be_child(const trial_setting *setting, const json_t *test_case, int to_parent)
+static _Noreturn void be_child(const trial_setting *setting, const golden_case *test_case, int to_parent)
 {
 #ifdef __linux__
     prctl(PR_SET_PDEATHSIG, SIGTERM); /* a suite that is killed leaves no case running, or updating */
@@ -45,7 +45,7 @@ static _Noreturn void be_child(const trial_setting *setting, const json_t *test_
     _exit(json_dumpfd(result, STDERR_FILENO, JSON_COMPACT) == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
-static void start(const trial_setting *setting, json_t *test_case, pool_slot *slot, struct pollfd *watch)
+static void start(const trial_setting *setting, golden_case *test_case, pool_slot *slot, struct pollfd *watch)
 {
     int ends[2] = {-1, -1};
     *slot = (pool_slot){.test_case = test_case, .started = host_clock_seconds()};
@@ -81,10 +81,10 @@ static void finish(pool_slot *slot)
     else if (WIFSIGNALED(status))
         snprintf(message, sizeof message, "it was killed: %s", strsignal(WTERMSIG(status)));
     if (result)
-        json_object_set_new(slot->test_case, "result", result);
+        slot->test_case->result = result;
     else
         results_give_untried(slot->test_case, message);
-    result = json_object_get(slot->test_case, "result");
+    result = slot->test_case->result;
     json_object_set_new(result, "log", json_string_nocheck(slot->text));
     json_object_set_new(result, "seconds", json_real(host_clock_seconds() - slot->started));
     free(slot->text);
@@ -104,29 +104,29 @@ static void receive(pool_slot *slot, struct pollfd *watch)
     }
 }
 
-void pool_run(const trial_setting *setting, json_t *cases, size_t jobs, void (*done)(json_t *test_case))
+void pool_run(const trial_setting *setting, test_suite_file *suite, size_t jobs, void (*done)(golden_case *test_case))
 {
     pool_slot slots[POOL_MOST_JOBS] = {0};
     struct pollfd watches[POOL_MOST_JOBS];
     for (size_t job = 0; job < jobs; job++)
         watches[job] = (struct pollfd){.fd = -1};
     runner_catch_signals();
-    for (size_t started = 0, told = 0; told < json_array_size(cases);) {
+    for (size_t started = 0, told = 0; told < suite->count;) {
         bool any_runs = false;
-        while (runner_was_signalled() && started < json_array_size(cases))
-            results_give_untried(json_array_get(cases, started++), "it was not run, since the suite was interrupted");
+        while (runner_was_signalled() && started < suite->count)
+            results_give_untried(&suite->cases[started++], "it was not run, since the suite was interrupted");
         for (size_t job = 0; job < jobs; job++) {
             if (slots[job].child && runner_was_signalled())
                 kill(slots[job].child, SIGTERM);
-            if (!slots[job].child && started < json_array_size(cases))
-                start(setting, json_array_get(cases, started++), &slots[job], &watches[job]);
+            if (!slots[job].child && started < suite->count)
+                start(setting, &suite->cases[started++], &slots[job], &watches[job]);
             any_runs |= slots[job].child != 0;
         }
         if (any_runs && poll(watches, jobs, LOOK_MILLISECONDS) > 0)
             for (size_t job = 0; job < jobs; job++)
                 if (watches[job].revents && slots[job].child)
                     receive(&slots[job], &watches[job]);
-        for (; told < started && json_object_get(json_array_get(cases, told), "result"); told++)
-            done(json_array_get(cases, told));
+        for (; told < started && suite->cases[told].result; told++)
+            done(&suite->cases[told]);
     }
 }

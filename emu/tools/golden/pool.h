@@ -10,6 +10,6 @@ enum { POOL_MOST_JOBS = 256 };
  * Gives each case its "result": that of trial_run, with "seconds" and the "log" of its standard error. Calls `done` for
  * each, in the order of `cases`. A signal fails those that have not ended.
  */
-void pool_run(const trial_setting *setting, json_t *cases, size_t jobs, void (*done)(json_t *test_case));
+void pool_run(const trial_setting *setting, test_suite_file *suite, size_t jobs, void (*done)(golden_case *test_case));
 
 #endif

@@ -13,54 +13,53 @@
 
 static const char *const outcome_words[OUTCOMES] = {"ok", "FAIL", "xfail"};
 
-static const json_t *part_of(const json_t *test_case, const char *key)
+static const json_t *part_of(const golden_case *test_case, const char *key)
 {
-    return json_object_get(json_object_get(test_case, "result"), key);
+    return json_object_get(test_case->result, key);
 }
 
-static size_t failure_count(const json_t *test_case)
+static size_t failure_count(const golden_case *test_case)
 {
     return json_array_size(part_of(test_case, "failures"));
 }
 
-static const char *failure_text(const json_t *test_case, size_t index, const char *key)
+static const char *failure_text(const golden_case *test_case, size_t index, const char *key)
 {
-    return case_text(json_array_get(part_of(test_case, "failures"), index), key);
+    return json_string_value(json_object_get(json_array_get(part_of(test_case, "failures"), index), key));
 }
 
-static const char *log_of(const json_t *test_case)
+static const char *log_of(const golden_case *test_case)
 {
     return json_is_string(part_of(test_case, "log")) ? json_string_value(part_of(test_case, "log")) : "";
 }
 
-void results_give_untried(json_t *test_case, const char *message)
+void results_give_untried(golden_case *test_case, const char *message)
 {
-    json_object_set_new(test_case, "result",
-                        json_pack("{s:[{s:o, s:b}], s:[]}", "failures", "message", json_string_nocheck(message),
-                                  MARK_UNTRIED, true, "updated"));
+    test_case->result = json_pack("{s:[{s:o, s:b}], s:[]}", "failures", "message", json_string_nocheck(message),
+                                  MARK_UNTRIED, true, "updated");
 }
 
-bool results_has_mark(const json_t *test_case, const char *mark)
+bool results_has_mark(const golden_case *test_case, const char *mark)
 {
     for (size_t i = 0; i < failure_count(test_case); i++)
-        if (case_flag(json_array_get(part_of(test_case, "failures"), i), mark))
+        if (json_object_get(json_array_get(part_of(test_case, "failures"), i), mark))
             return true;
     return false;
 }
 
 /* A case that was expected to fail fails if it passes, or if it could not be tried. */
-static case_outcome outcome_of(const json_t *test_case)
+static case_outcome outcome_of(const golden_case *test_case)
 {
-    if (!case_has_word(test_case, "expect", "fail") || results_has_mark(test_case, MARK_UNTRIED))
+    if (test_case->expect.value != EXPECT_FAIL || results_has_mark(test_case, MARK_UNTRIED))
         return failure_count(test_case) ? OUTCOME_FAILED : OUTCOME_PASSED;
     return failure_count(test_case) ? OUTCOME_FAILED_AS_EXPECTED : OUTCOME_FAILED;
 }
 
-size_t results_count(const json_t *cases, case_outcome outcome)
+size_t results_count(const test_suite_file *suite, case_outcome outcome)
 {
     size_t count = 0;
-    for (size_t i = 0; i < json_array_size(cases); i++)
-        count += outcome_of(json_array_get(cases, i)) == outcome;
+    for (size_t i = 0; i < suite->count; i++)
+        count += outcome_of(&suite->cases[i]) == outcome;
     return count;
 }
 
@@ -76,11 +75,11 @@ static void print_indented(const char *before, const char *text, const char *aft
     free(copy);
 }
 
-void results_print_case(const json_t *test_case, FILE *file)
+void results_print_case(const golden_case *test_case, FILE *file)
 {
     bool has_failed = outcome_of(test_case) == OUTCOME_FAILED;
     fprintf(file, "%-5s ", outcome_words[outcome_of(test_case)]);
-    message_put_escaped(case_text(test_case, "name"), file);
+    message_put_escaped(test_case->name, file);
     fputc('\n', file);
     for (size_t i = 0; i < json_array_size(part_of(test_case, "updated")); i++)
         print_indented("updated ", json_string_value(json_array_get(part_of(test_case, "updated"), i)), "", file);
@@ -100,12 +99,12 @@ static void put_attribute(const char *name, const char *value, FILE *file)
     fputc('"', file);
 }
 
-static void print_junit_case(const char *suite, const json_t *test_case, FILE *file)
+static void print_junit_case(const char *suite, const golden_case *test_case, FILE *file)
 {
     case_outcome outcome = outcome_of(test_case);
     const char *element = outcome == OUTCOME_FAILED ? "failure" : "skipped";
     fputs("    <testcase", file);
-    put_attribute("name", case_text(test_case, "name"), file);
+    put_attribute("name", test_case->name, file);
     put_attribute("classname", suite, file);
     fprintf(file, " time=\"%.3f\">", json_number_value(part_of(test_case, "seconds")));
     if (outcome != OUTCOME_PASSED) {
@@ -123,14 +122,14 @@ static void print_junit_case(const char *suite, const json_t *test_case, FILE *f
     fputs("</testcase>\n", file);
 }
 
-void results_print_junit(const char *suite, const json_t *cases, FILE *file)
+void results_print_junit(const char *name, const test_suite_file *suite, FILE *file)
 {
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite", file);
-    put_attribute("name", suite, file);
-    fprintf(file, " tests=\"%zu\" failures=\"%zu\" errors=\"0\" skipped=\"%zu\">\n", json_array_size(cases),
-            results_count(cases, OUTCOME_FAILED), results_count(cases, OUTCOME_FAILED_AS_EXPECTED));
-    for (size_t i = 0; i < json_array_size(cases); i++)
-        print_junit_case(suite, json_array_get(cases, i), file);
+    put_attribute("name", name, file);
+    fprintf(file, " tests=\"%zu\" failures=\"%zu\" errors=\"0\" skipped=\"%zu\">\n", suite->count,
+            results_count(suite, OUTCOME_FAILED), results_count(suite, OUTCOME_FAILED_AS_EXPECTED));
+    for (size_t i = 0; i < suite->count; i++)
+        print_junit_case(name, &suite->cases[i], file);
     fputs("  </testsuite>\n</testsuites>\n", file);
 }
 
@@ -164,12 +163,12 @@ static void print_pictures(const char *stem, FILE *file)
     fputs("</form>\n", file);
 }
 
-static void print_html_case(const json_t *test_case, FILE *file)
+static void print_html_case(const golden_case *test_case, FILE *file)
 {
     case_outcome outcome = outcome_of(test_case);
     const char *element = outcome == OUTCOME_FAILED ? "h3" : "div";
     fprintf(file, "<%s><b class=\"%s\">%s</b>", element, outcome_words[outcome], outcome_words[outcome]);
-    markup_put_text(case_text(test_case, "name"), file);
+    markup_put_text(test_case->name, file);
     fprintf(file, "</%s>\n", element);
     if (outcome != OUTCOME_FAILED)
         return;
@@ -185,13 +184,13 @@ static void print_html_case(const json_t *test_case, FILE *file)
     }
 }
 
-void results_print_html(const char *suite, const json_t *cases, FILE *file)
+void results_print_html(const char *name, const test_suite_file *suite, FILE *file)
 {
-    markup_begin_page(suite, style, file);
-    fprintf(file, "<p>%zu of %zu failed.</p>\n", results_count(cases, OUTCOME_FAILED), json_array_size(cases));
+    markup_begin_page(name, style, file);
+    fprintf(file, "<p>%zu of %zu failed.</p>\n", results_count(suite, OUTCOME_FAILED), suite->count);
     for (int failed = 1; failed >= 0; failed--)
-        for (size_t i = 0; i < json_array_size(cases); i++)
-            if ((outcome_of(json_array_get(cases, i)) == OUTCOME_FAILED) == failed)
-                print_html_case(json_array_get(cases, i), file);
+        for (size_t i = 0; i < suite->count; i++)
+            if ((outcome_of(&suite->cases[i]) == OUTCOME_FAILED) == failed)
+                print_html_case(&suite->cases[i], file);
     fputs("</body>\n</html>\n", file);
 }

@@ -13,16 +13,16 @@
 
 typedef enum { OUTCOME_PASSED, OUTCOME_FAILED, OUTCOME_FAILED_AS_EXPECTED, OUTCOMES } case_outcome;
 
-size_t results_count(const json_t *cases, case_outcome outcome);
+size_t results_count(const test_suite_file *suite, case_outcome outcome);
 
 /* Gives a case the result that it could not be tried. */
-void results_give_untried(json_t *test_case, const char *message);
+void results_give_untried(golden_case *test_case, const char *message);
 
 /* Whether any failure of the case has this mark. */
-bool results_has_mark(const json_t *test_case, const char *mark);
+bool results_has_mark(const golden_case *test_case, const char *mark);
 
-void results_print_case(const json_t *test_case, FILE *file);
-void results_print_junit(const char *suite, const json_t *cases, FILE *file);
-void results_print_html(const char *suite, const json_t *cases, FILE *file);
+void results_print_case(const golden_case *test_case, FILE *file);
+void results_print_junit(const char *name, const test_suite_file *suite, FILE *file);
+void results_print_html(const char *name, const test_suite_file *suite, FILE *file);
 
 #endif

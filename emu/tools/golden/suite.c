@@ -25,40 +25,43 @@ typedef enum { VALUE_PATH, VALUE_TEXT, VALUE_FLAG, VALUE_WORD, VALUE_NUMBER, VAL
 typedef struct {
     const char *name;
     value_kind kind;
-    bool holds; /* the case to something */
+    size_t offset; /* of its member in a case */
     const char *words;
     int64_t least, most;
 } suite_key;
 
+#define AT(member) offsetof(golden_case, member)
+
+/* Words are in the order of their member's values. */
 static const suite_key keys[] = {
-    {"program", VALUE_PATH, false, NULL, 0, 0},
-    {"input", VALUE_PATH, false, NULL, 0, 0},
-    {"state", VALUE_PATH, false, NULL, 0, 0},
-    {"timing", VALUE_PATH, false, NULL, 0, 0},
-    {"root", VALUE_PATH, false, NULL, 0, 0},
-    {"writable", VALUE_FLAG, false, NULL, 0, 0},
-    {"bare", VALUE_FLAG, false, NULL, 0, 0},
-    {"pal", VALUE_FLAG, false, NULL, 0, 0},
-    {"mpe", VALUE_WORD, false, "0 1 2 3", 0, 0},
-    {"chip", VALUE_WORD, false, "aries2 aries3", 0, 0},
-    {"mhz", VALUE_WORD, false, "54 108", 0, 0},
-    {"engine", VALUE_WORD, false, "fast step interpret", 0, 0},
-    {"limit", VALUE_NUMBER, false, NULL, 1, INT32_MAX},
-    {"cycles", VALUE_NUMBER, false, NULL, 1, INT64_MAX},
-    {"timeout", VALUE_NUMBER, false, NULL, 1, INT32_MAX},
-    {"frames", VALUE_LIST, true, NULL, 1, INT32_MAX},
-    {"flips", VALUE_LIST, true, NULL, 1, INT32_MAX},
-    {"picture", VALUE_WORD, false, "display raw overlay", 0, 0},
-    {"golden", VALUE_WORD, false, "png hash", 0, 0},
-    {"tolerance", VALUE_NUMBER, false, NULL, 0, UINT8_MAX},
-    {"tolerance_pixels", VALUE_NUMBER, false, NULL, 0, INT32_MAX},
-    {"mask", VALUE_PATH, false, NULL, 0, 0},
-    {"sound", VALUE_FLAG, true, NULL, 0, 0},
-    {"output", VALUE_FLAG, true, NULL, 0, 0},
-    {"output_has", VALUE_TEXT, true, NULL, 0, 0},
-    {"exit_code", VALUE_NUMBER, true, NULL, INT32_MIN, INT32_MAX},
-    {BUDGET_KEY, VALUE_NUMBER, true, NULL, 0, INT64_MAX},
-    {"expect", VALUE_WORD, false, "pass fail fault", 0, 0},
+    {"program", VALUE_PATH, AT(run.program), NULL, 0, 0},
+    {"input", VALUE_PATH, AT(run.input), NULL, 0, 0},
+    {"state", VALUE_PATH, AT(run.load_state), NULL, 0, 0},
+    {"timing", VALUE_PATH, AT(run.machine.timing), NULL, 0, 0},
+    {"root", VALUE_PATH, AT(run.machine.root), NULL, 0, 0},
+    {"writable", VALUE_FLAG, AT(run.machine.is_writable), NULL, 0, 0},
+    {"bare", VALUE_FLAG, AT(run.machine.is_bare), NULL, 0, 0},
+    {"pal", VALUE_FLAG, AT(run.machine.is_pal), NULL, 0, 0},
+    {"mpe", VALUE_WORD, AT(run.machine.mpe), "0 1 2 3", 0, 0},
+    {"chip", VALUE_WORD, AT(run.machine.is_aries_3), "aries2 aries3", 0, 0},
+    {"mhz", VALUE_WORD, AT(run.machine.is_108_mhz), "54 108", 0, 0},
+    {"engine", VALUE_WORD, AT(run.machine.engine), "fast step interpret", 0, 0},
+    {"limit", VALUE_NUMBER, AT(limit), NULL, 1, INT32_MAX},
+    {"cycles", VALUE_NUMBER, AT(cycles), NULL, 1, INT64_MAX},
+    {"timeout", VALUE_NUMBER, AT(timeout), NULL, 1, INT32_MAX},
+    {"frames", VALUE_LIST, AT(frames), NULL, 1, INT32_MAX},
+    {"flips", VALUE_LIST, AT(flips), NULL, 1, INT32_MAX},
+    {"picture", VALUE_WORD, AT(picture), "display raw overlay", 0, 0},
+    {"golden", VALUE_WORD, AT(is_hash), "png hash", 0, 0},
+    {"tolerance", VALUE_NUMBER, AT(tolerance), NULL, 0, UINT8_MAX},
+    {"tolerance_pixels", VALUE_NUMBER, AT(tolerance_pixels), NULL, 0, INT32_MAX},
+    {"mask", VALUE_PATH, AT(mask), NULL, 0, 0},
+    {"sound", VALUE_FLAG, AT(sound), NULL, 0, 0},
+    {"output", VALUE_FLAG, AT(output), NULL, 0, 0},
+    {"output_has", VALUE_TEXT, AT(output_has), NULL, 0, 0},
+    {"exit_code", VALUE_NUMBER, AT(exit_code), NULL, INT32_MIN, INT32_MAX},
+    {BUDGET_KEY, VALUE_NUMBER, AT(budgets), NULL, 0, INT64_MAX},
+    {"expect", VALUE_WORD, AT(expect), "pass fail fault", 0, 0},
 };
 
 enum { KEY_COUNT = sizeof keys / sizeof *keys };
@@ -66,17 +69,37 @@ enum { KEY_COUNT = sizeof keys / sizeof *keys };
 typedef struct {
     text_place place;
     test_suite_file *suite;
-    json_t *shared;  /* the keys before the first section, which every case starts from */
-    json_t *current; /* that, or the last case */
-    json_t *given;   /* the keys of this section so far */
-    json_t *stems;   /* in lower case, since some file systems know no other */
+    golden_case shared;   /* the keys before the first section, which every case starts from */
+    golden_case *current; /* that, or the last case */
+    size_t room;          /* for cases */
+    json_t *given;        /* the keys of this section so far */
+    json_t *stems;        /* in lower case, since some file systems know no other */
 } suite_parser;
 
 #define FAIL(...) text_lines_fail(&parser->place, __VA_ARGS__)
 
-bool case_has_word(const json_t *test_case, const char *key, const char *word)
+struct kept_value {
+    struct kept_value *next;
+    uint64_t contents[];
+};
+
+/* Returns a copy that lasts as long as the suite, or NULL. */
+static void *keep(suite_parser *parser, const void *bytes, size_t size)
 {
-    return case_text(test_case, key) && strcmp(case_text(test_case, key), word) == 0;
+    struct kept_value *value = malloc(sizeof *value + size);
+    if (!value) {
+        FAIL("out of memory");
+        return NULL;
+    }
+    value->next = parser->suite->kept;
+    parser->suite->kept = value;
+    return memcpy(value->contents, bytes, size);
+}
+
+static bool keep_text(suite_parser *parser, const char *text, const char **kept)
+{
+    *kept = keep(parser, text, strlen(text) + 1);
+    return *kept != NULL;
 }
 
 static char *trim(char *text)
@@ -131,7 +154,7 @@ static char *unquote(suite_parser *parser, const suite_key *key, char *value, ch
 }
 
 /* Commas and underscores may group a number's digits. */
-static json_t *parse_number(suite_parser *parser, const suite_key *key, const char *text)
+static bool parse_number(suite_parser *parser, const suite_key *key, const char *text, given_number *value)
 {
     char digits[32];
     size_t length = 0;
@@ -143,92 +166,110 @@ static json_t *parse_number(suite_parser *parser, const suite_key *key, const ch
     uint64_t size = 0;
     bool is_number = length + 1 < sizeof digits && number_parse(digits, INT64_MAX, &size);
     int64_t number = is_negative ? -(int64_t)size : (int64_t)size;
-    if (is_number && number >= key->least && number <= key->most)
-        return json_integer(number);
-    FAIL("%s takes whole numbers from %" PRId64 " to %" PRId64 ", not " TEXT_WORD, key->name, key->least, key->most,
-         text);
-    return NULL;
+    *value = (given_number){true, (uint64_t)number};
+    return (is_number && number >= key->least && number <= key->most) ||
+           FAIL("%s takes whole numbers from %" PRId64 " to %" PRId64 ", not " TEXT_WORD, key->name, key->least,
+                key->most, text);
 }
 
 static int compare_numbers(const void *one, const void *other)
 {
-    json_int_t numbers[] = {*(const json_int_t *)one, *(const json_int_t *)other};
+    uint64_t numbers[] = {*(const uint64_t *)one, *(const uint64_t *)other};
     return (numbers[0] > numbers[1]) - (numbers[0] < numbers[1]);
 }
 
-static bool read_numbers(suite_parser *parser, const suite_key *key, char *text, json_int_t *numbers, size_t *count)
+bool number_list_has(const number_list *list, uint64_t number)
+{
+    return list->count && bsearch(&number, list->numbers, list->count, sizeof number, compare_numbers);
+}
+
+static bool read_numbers(suite_parser *parser, const suite_key *key, char *text, uint64_t *numbers, size_t *count)
 {
     char *rest = NULL;
     for (const char *word = strtok_r(text, TEXT_SPACES ",", &rest); word;
          word = strtok_r(NULL, TEXT_SPACES ",", &rest)) {
         if (*count == MOST_LISTED)
             return FAIL("a list has at most %d numbers", MOST_LISTED);
-        json_t *number = parse_number(parser, key, word);
-        if (!number)
+        given_number number;
+        if (!parse_number(parser, key, word, &number))
             return false;
-        numbers[(*count)++] = json_integer_value(number);
-        json_decref(number);
+        numbers[(*count)++] = number.value;
     }
     return *count || FAIL("%s lists nothing", key->name);
 }
 
-/* In rising order, and each number once. */
-static json_t *parse_list(suite_parser *parser, const suite_key *key, char *text)
+static bool parse_list(suite_parser *parser, const suite_key *key, char *text, number_list *list)
 {
     size_t most = strlen(text) < MOST_LISTED ? strlen(text) : MOST_LISTED;
-    json_int_t *numbers = calloc(most + 1, sizeof *numbers);
+    uint64_t *numbers = calloc(most + 1, sizeof *numbers);
     size_t count = 0;
-    json_t *list = NULL;
+    *list = (number_list){0};
     if (!numbers) {
         FAIL("out of memory");
     } else if (read_numbers(parser, key, text, numbers, &count)) {
         qsort(numbers, count, sizeof *numbers, compare_numbers);
-        list = json_array();
         for (size_t i = 0; i < count; i++)
-            if (!i || numbers[i] != numbers[i - 1])
-                json_array_append_new(list, json_integer(numbers[i]));
+            if (!i || numbers[i] != numbers[list->count - 1])
+                numbers[list->count++] = numbers[i];
+        list->numbers = keep(parser, numbers, list->count * sizeof *numbers);
     }
     free(numbers);
-    return list;
+    return list->numbers != NULL;
+}
+
+static given_number index_among(const char *word, const char *words)
+{
+    size_t length = strlen(word);
+    uint64_t index = 0;
+    for (const char *at = words; *at; at += strcspn(at, " "), at += *at == ' ', index++)
+        if (strcspn(at, " ") == length && strncmp(at, word, length) == 0)
+            return (given_number){true, index};
+    return (given_number){0};
 }
 
 static bool is_among(const char *word, const char *words)
 {
-    size_t length = strlen(word);
-    for (const char *at = words; *at; at += strcspn(at, " "), at += *at == ' ')
-        if (strcspn(at, " ") == length && strncmp(at, word, length) == 0)
-            return true;
-    return false;
+    return index_among(word, words).is_given;
 }
 
-static json_t *parse_path(suite_parser *parser, char *text)
+static bool parse_path(suite_parser *parser, char *text, const char **kept)
 {
     if (strncasecmp(text, "builtin:", strlen("builtin:")) == 0)
-        return json_string_nocheck(in_lower_case(text));
+        return keep_text(parser, in_lower_case(text), kept);
     char path[PATH_MAX];
-    if (join_path(parser, text, path))
-        return json_string_nocheck(path);
-    FAIL("a path has at most %d bytes", PATH_MAX - 1);
-    return NULL;
+    return join_path(parser, text, path) ? keep_text(parser, path, kept)
+                                         : FAIL("a path has at most %d bytes", PATH_MAX - 1);
 }
 
-static json_t *parse_value(suite_parser *parser, const suite_key *key, char *text)
+static bool parse_value(suite_parser *parser, const suite_key *key, char *text)
 {
+    void *member = (char *)parser->current + key->offset;
     switch (key->kind) {
-    case VALUE_PATH: return parse_path(parser, text);
-    case VALUE_TEXT: return json_string_nocheck(text);
-    case VALUE_NUMBER: return parse_number(parser, key, text);
-    case VALUE_LIST: return parse_list(parser, key, text);
+    case VALUE_PATH: return parse_path(parser, text, member);
+    case VALUE_TEXT: return keep_text(parser, text, member);
+    case VALUE_NUMBER: return parse_number(parser, key, text, member);
+    case VALUE_LIST: return parse_list(parser, key, text, member);
     case VALUE_FLAG:
-        if (is_among(in_lower_case(text), "yes true on 1 no false off 0"))
-            return json_boolean(is_among(text, "yes true on 1"));
+        *(bool *)member = is_among(in_lower_case(text), "yes true on 1");
+        if (is_among(text, "yes true on 1 no false off 0"))
+            return true;
         break;
     default:
-        if (is_among(in_lower_case(text), key->words))
-            return json_string(text);
+        *(given_number *)member = index_among(in_lower_case(text), key->words);
+        if (is_among(text, key->words))
+            return true;
     }
-    FAIL("%s takes one of: %s; not " TEXT_WORD, key->name, key->words ? key->words : "yes no", text);
-    return NULL;
+    return FAIL("%s takes one of: %s; not " TEXT_WORD, key->name, key->words ? key->words : "yes no", text);
+}
+
+static bool parse_budget(suite_parser *parser, const suite_key *key, const char *subject, const char *text)
+{
+    json_t **budgets = &parser->current->budgets;
+    given_number most;
+    *budgets = *budgets ? *budgets : json_object();
+    return parse_number(parser, key, text, &most) &&
+           (json_object_set_new_nocheck(*budgets, subject, json_integer((json_int_t)most.value)) == 0 ||
+            FAIL("out of memory"));
 }
 
 static const suite_key *find_key(suite_parser *parser, char *name)
@@ -273,15 +314,15 @@ static bool parse_setting(suite_parser *parser, char *text, char *typed)
     if (!key || !check_budget(parser, key, &subject))
         return false;
     char mark = '\0';
-    if (key->kind == VALUE_TEXT)
-        json_object_set_new(parser->current, "output_has_uncut", json_string_nocheck(typed));
+    if (key->kind == VALUE_TEXT && !keep_text(parser, typed, &parser->current->output_has_uncut))
+        return false;
     char *value = unquote(parser, key, typed, &mark);
     if (!value)
         return false;
     if (key->kind == VALUE_TEXT && !mark)
-        json_object_del(parser->current, "output_has_uncut");
-    if (parser->current != parser->shared && is_among(key->name, "limit cycles"))
-        json_object_set_new(parser->current, "has_own_limit", json_true());
+        parser->current->output_has_uncut = NULL;
+    if (parser->current != &parser->shared && is_among(key->name, "limit cycles"))
+        parser->current->has_own_limit = true;
     char whole_key[sizeof BUDGET_KEY "." + MOST_SYMBOL_BYTES];
     snprintf(whole_key, sizeof whole_key, "%s%s%s", key->name, subject ? "." : "", subject ? subject : "");
     if (json_object_get(parser->given, whole_key))
@@ -289,13 +330,7 @@ static bool parse_setting(suite_parser *parser, char *text, char *typed)
     if (!*value)
         return FAIL("%s has no value", whole_key);
     json_object_set_new_nocheck(parser->given, whole_key, json_true());
-    if (subject && !json_object_get(parser->current, BUDGET_KEY))
-        json_object_set_new(parser->current, BUDGET_KEY, json_object());
-    json_t *parsed = parse_value(parser, key, value);
-    return parsed &&
-           (json_object_set_new_nocheck(subject ? json_object_get(parser->current, BUDGET_KEY) : parser->current,
-                                        subject ? subject : key->name, parsed) == 0 ||
-            FAIL("out of memory"));
+    return subject ? parse_budget(parser, key, subject, value) : parse_value(parser, key, value);
 }
 
 static char *make_stem(char *name)
@@ -305,17 +340,31 @@ static char *make_stem(char *name)
     return name;
 }
 
+static bool add_case(suite_parser *parser)
+{
+    test_suite_file *suite = parser->suite;
+    if (suite->count == parser->room) {
+        golden_case *cases = reallocarray(suite->cases, 2 * parser->room + 1, sizeof *cases);
+        if (!cases)
+            return FAIL("out of memory");
+        suite->cases = cases;
+        parser->room = 2 * parser->room + 1;
+    }
+    parser->current = &suite->cases[suite->count++];
+    *parser->current = parser->shared;
+    parser->current->line = parser->place.line;
+    parser->current->budgets = json_copy(parser->shared.budgets);
+    return true;
+}
+
 static bool parse_section(suite_parser *parser, char *name)
 {
     if (!*name || strlen(name) > MOST_NAME_BYTES)
         return FAIL("a case's name has from 1 to %d bytes", MOST_NAME_BYTES);
-    parser->current = json_deep_copy(parser->shared);
-    json_object_set_new(parser->current, "name", json_string_nocheck(name));
-    json_object_set_new(parser->current, "line", json_integer((json_int_t)parser->place.line));
-    json_object_set_new(parser->current, "stem", json_string_nocheck(make_stem(name)));
+    if (!add_case(parser) || !keep_text(parser, name, &parser->current->name) ||
+        !keep_text(parser, make_stem(name), &parser->current->stem))
+        return false;
     json_object_clear(parser->given);
-    if (json_array_append_new(parser->suite->cases, parser->current) != 0)
-        return FAIL("out of memory");
     const json_t *earlier = json_object_get(parser->stems, in_lower_case(name));
     json_object_set_new_nocheck(parser->stems, name,
                                 json_integer(earlier ? json_integer_value(earlier) : (json_int_t)parser->place.line));
@@ -336,30 +385,26 @@ static bool parse_line(void *context, char *text)
     }
 }
 
-size_t case_count_checks(const json_t *test_case)
+size_t case_count_checks(const golden_case *test_case)
 {
-    size_t count = case_has_word(test_case, "expect", "fault");
-    for (const suite_key *key = keys; key < keys + KEY_COUNT; key++) {
-        const json_t *value = key->holds ? json_object_get(test_case, key->name) : NULL;
-        count += json_is_object(value) ? json_object_size(value) : value && !json_is_false(value);
-    }
-    return count;
+    int count = (test_case->expect.value == EXPECT_FAULT) + (test_case->frames.count > 0) +
+                (test_case->flips.count > 0) + test_case->sound + test_case->output + (test_case->output_has != NULL) +
+                test_case->exit_code.is_given;
+    return (size_t)count + json_object_size(test_case->budgets);
 }
 
-static const char *flaw_of(const json_t *test_case)
+static const char *flaw_of(const golden_case *test_case)
 {
-    if (!case_text(test_case, "program"))
+    if (!test_case->run.program)
         return "has no program";
     if (!case_count_checks(test_case))
-        return "holds nothing: give it frames, flips, sound, output, exit_code or max_cycles";
-    if (case_text(test_case, "mpe") && !case_flag(test_case, "bare"))
+        return "checks nothing: give it frames, flips, sound, output, exit_code or max_cycles";
+    if (test_case->run.machine.mpe.is_given && !test_case->run.machine.is_bare)
         return "has an mpe, which needs bare = yes";
-    if (case_has_word(test_case, "golden", "hash") &&
-        (case_number(test_case, "tolerance") || case_number(test_case, "tolerance_pixels") ||
-         case_text(test_case, "mask")))
+    if (test_case->is_hash.value &&
+        (test_case->tolerance.value || test_case->tolerance_pixels.value || test_case->mask))
         return "has a tolerance or a mask, which a hash cannot allow for";
-    if (case_number(test_case, "tolerance") == UINT8_MAX &&
-        (json_object_get(test_case, "frames") || json_object_get(test_case, "flips")))
+    if (test_case->tolerance.value == UINT8_MAX && (test_case->frames.count || test_case->flips.count))
         return "has a tolerance of 255, within which every picture lies";
     return NULL;
 }
@@ -367,19 +412,19 @@ static const char *flaw_of(const json_t *test_case)
 bool suite_read(const char *path, test_suite_file *suite)
 {
     const char *slash = strrchr(path, '/');
-    *suite = (test_suite_file){strndup(path, slash ? (size_t)(slash + 1 - path) : 0), json_array()};
-    suite_parser parser = {.suite = suite, .shared = json_object(), .given = json_object(), .stems = json_object()};
-    parser.current = parser.shared;
+    *suite = (test_suite_file){.folder = strndup(path, slash ? (size_t)(slash + 1 - path) : 0)};
+    suite_parser parser = {.suite = suite, .given = json_object(), .stems = json_object()};
+    parser.current = &parser.shared;
     bool is_read =
         suite->folder ? text_lines_read(path, &parser.place, parse_line, &parser) : message_fail("out of memory");
-    json_decref(parser.shared);
+    json_decref(parser.shared.budgets);
     json_decref(parser.given);
     json_decref(parser.stems);
-    for (size_t i = 0; is_read && i < json_array_size(suite->cases); i++) {
-        const json_t *test_case = json_array_get(suite->cases, i);
+    for (size_t i = 0; is_read && i < suite->count; i++) {
+        const golden_case *test_case = &suite->cases[i];
         if (flaw_of(test_case))
-            is_read = message_fail("%s:%" PRIu64 ": the case '%s' %s", parser.place.name,
-                                   case_number(test_case, "line"), case_text(test_case, "name"), flaw_of(test_case));
+            is_read = message_fail("%s:%zu: the case '%s' %s", parser.place.name, test_case->line, test_case->name,
+                                   flaw_of(test_case));
     }
     return is_read;
 }
@@ -404,5 +449,14 @@ void suite_add_stems(const char *path, size_t size, json_t *stems)
 void suite_free(test_suite_file *suite)
 {
     free(suite->folder);
-    json_decref(suite->cases);
+    for (size_t i = 0; i < suite->count; i++) {
+        json_decref(suite->cases[i].budgets);
+        json_decref(suite->cases[i].result);
+    }
+    free(suite->cases);
+    while (suite->kept) {
+        struct kept_value *first = suite->kept;
+        suite->kept = first->next;
+        free(first);
+    }
 }

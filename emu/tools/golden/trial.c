@@ -11,7 +11,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-enum { USUAL_LIMIT = 600, MOST_OUTPUT_BYTES = 16 << 20, MOST_SETTINGS = 16 };
+enum { USUAL_LIMIT = 600, MOST_OUTPUT_BYTES = 16 << 20 };
 
 json_t *trial_text(const char *text)
 {
@@ -41,21 +41,17 @@ json_t *trial_mark(json_t *failure, const char *mark)
     return failure;
 }
 
-/* A case's keys are named as the options are, so they go to the session as a command line of their own. */
 bool trial_open_runner(const case_trial *trial, program_runner *runner)
 {
-    command_setting settings[MOST_SETTINGS];
-    command_line line = {.settings = settings};
-    for (const command_option *option = session_options; option->name; option++) {
-        const json_t *value =
-            json_object_get(trial->test_case, strcmp(option->name, "load-state") == 0 ? "state" : option->name);
-        const char *overriding = command_value(trial->setting->line, option->name);
-        if (overriding || json_is_string(value) || json_is_true(value))
-            settings[line.setting_count++] =
-                (command_setting){option, overriding ? overriding : json_string_value(value)};
-    }
-    return session_open(&line, &(session_plan){.program = case_text(trial->test_case, "program"), .prints = true},
-                        runner);
+    const machine_options *all = &trial->setting->for_every_case;
+    run_options options = trial->test_case->run;
+    machine_options *own = &options.machine;
+    own->engine = all->engine.is_given ? all->engine : own->engine;
+    own->is_aries_3 = all->is_aries_3.is_given ? all->is_aries_3 : own->is_aries_3;
+    own->is_108_mhz = all->is_108_mhz.is_given ? all->is_108_mhz : own->is_108_mhz;
+    own->timing = all->timing ? all->timing : own->timing;
+    options.prints = true;
+    return session_open(&options, runner);
 }
 
 static void keep_output(void *context, aries_stream stream, const char *bytes, size_t size)
@@ -68,7 +64,7 @@ static void keep_output(void *context, aries_stream stream, const char *bytes, s
 
 static bool read_mask(case_trial *trial)
 {
-    const char *path = case_text(trial->test_case, "mask");
+    const char *path = trial->test_case->mask;
     uint8_t *bytes = NULL;
     size_t size = 0;
     aries_error error;
@@ -81,31 +77,26 @@ static bool read_mask(case_trial *trial)
 
 /* The frames or the flips that a case holds, and how many have been seen. */
 typedef struct {
-    const json_t *list;
+    number_list list;
     size_t seen;
     bool are_flips;
 } moment_list;
 
 static uint64_t next_moment(const moment_list *moments)
 {
-    const json_t *next = json_array_get(moments->list, moments->seen);
-    return next ? (uint64_t)json_integer_value(next) : ARIES_NO_LIMIT;
+    return moments->seen < moments->list.count ? moments->list.numbers[moments->seen] : ARIES_NO_LIMIT;
 }
 
 /* The display mixes two fields, and which two depends on speed, so a flip holds the buffer unless told otherwise. */
 static void check_moment(case_trial *trial, moment_list *moments)
 {
-    const char *chosen = case_text(trial->test_case, "picture");
-    chosen = chosen ? chosen : moments->are_flips ? "raw" : "display";
+    given_number chosen = trial->test_case->picture;
+    picture_source usual = moments->are_flips ? PICTURE_MAIN : PICTURE_DISPLAY;
     char moment[32];
     char title[32];
     snprintf(moment, sizeof moment, "%s%" PRIu64, moments->are_flips ? "flip" : "", next_moment(moments));
     snprintf(title, sizeof title, "%s %" PRIu64, moments->are_flips ? "flip" : "frame", next_moment(moments));
-    goldens_check_picture(trial,
-                          *chosen == 'd'   ? PICTURE_DISPLAY
-                          : *chosen == 'r' ? PICTURE_MAIN
-                                           : PICTURE_OVERLAY,
-                          moment, title);
+    goldens_check_picture(trial, chosen.is_given ? (picture_source)chosen.value : usual, moment, title);
     moments->seen++;
 }
 
@@ -133,16 +124,16 @@ static void check_flip(case_trial *trial, moment_list *flips, uint64_t first_fli
 static bool run_to_moments(case_trial *trial, uint64_t limit)
 {
     program_runner *runner = &trial->runner;
-    moment_list frames = {json_object_get(trial->test_case, "frames"), 0, false};
-    moment_list flips = {json_object_get(trial->test_case, "flips"), 0, true};
-    uint64_t last_frame = (uint64_t)json_integer_value(json_array_get(frames.list, json_array_size(frames.list) - 1));
+    moment_list frames = {trial->test_case->frames, 0, false};
+    moment_list flips = {trial->test_case->flips, 0, true};
+    uint64_t last_frame = frames.list.count ? frames.list.numbers[frames.list.count - 1] : 0;
     uint64_t first_flip = aries_get_report(runner->machine)->flips;
     runner->frame_limit = runner->first_frame + (last_frame > limit ? last_frame : limit);
     while ((next_moment(&frames) != ARIES_NO_LIMIT || next_moment(&flips) != ARIES_NO_LIMIT) &&
            runner_is_going(runner)) {
         uint64_t frame = aries_get_report(runner->machine)->frames;
         run_to_last_line(trial);
-        if (!case_has_word(trial->test_case, "picture", "display"))
+        if (!trial->test_case->picture.is_given || trial->test_case->picture.value != PICTURE_DISPLAY)
             check_flip(trial, &flips, first_flip);
         if (aries_get_report(runner->machine)->frames == frame && runner_is_going(runner))
             runner_run_frame(runner, (pad_state){0});
@@ -152,7 +143,7 @@ static bool run_to_moments(case_trial *trial, uint64_t limit)
     }
     aries_error fault;
     if (runner->stop == RUN_QUIT ||
-        (outcome_find_fault(runner, &fault) && !case_has_word(trial->test_case, "expect", "fault")))
+        (outcome_find_fault(runner, &fault) && trial->test_case->expect.value != EXPECT_FAULT))
         return true;
     while (next_moment(&frames) != ARIES_NO_LIMIT && runner->stop != RUN_CYCLES)
         check_moment(trial, &frames);
@@ -179,8 +170,8 @@ static void fail_at_limit(case_trial *trial, bool could_stop_there)
 static void judge_stop(case_trial *trial, bool has_to_end, bool awaits_end)
 {
     const program_runner *runner = &trial->runner;
-    const json_t *wanted = json_object_get(trial->test_case, "exit_code");
-    bool should_fault = case_has_word(trial->test_case, "expect", "fault");
+    given_number wanted = trial->test_case->exit_code;
+    bool should_fault = trial->test_case->expect.value == EXPECT_FAULT;
     aries_error fault;
     bool has_faulted = outcome_find_fault(runner, &fault);
     if (runner->stop == RUN_QUIT)
@@ -189,12 +180,12 @@ static void judge_stop(case_trial *trial, bool has_to_end, bool awaits_end)
         trial_fail(trial, "%s", fault.message);
     else if (!has_faulted && should_fault)
         trial_fail(trial, "it was expected to fault, and did not (stop: %s)", runner_stop_names[runner->stop]);
-    else if (runner->stop == RUN_EXIT && aries_exit_code(runner->machine) != json_integer_value(wanted))
-        trial_fail(trial, "it exited with code %d, not %lld", aries_exit_code(runner->machine),
-                   json_integer_value(wanted));
-    else if (runner->stop == RUN_HALT && wanted)
+    else if (runner->stop == RUN_EXIT && aries_exit_code(runner->machine) != (int)wanted.value)
+        trial_fail(trial, "it exited with code %d, not %d", aries_exit_code(runner->machine), (int)wanted.value);
+    else if (runner->stop == RUN_HALT && wanted.is_given)
         trial_fail(trial, "it halted without an exit code");
-    else if ((runner->stop == RUN_FRAMES || runner->stop == RUN_CYCLES) && has_to_end && (!has_faulted || wanted))
+    else if ((runner->stop == RUN_FRAMES || runner->stop == RUN_CYCLES) && has_to_end &&
+             (!has_faulted || wanted.is_given))
         fail_at_limit(trial, !awaits_end);
 }
 
@@ -230,8 +221,8 @@ static bool has_text(const char *output, size_t size, const char *wanted)
 /* What looked like a comment was part of the text if the output goes on with the same mark. */
 static void check_output_has(case_trial *trial, const char *output, size_t size)
 {
-    const char *wanted = case_text(trial->test_case, "output_has");
-    const char *uncut = case_text(trial->test_case, "output_has_uncut");
+    const char *wanted = trial->test_case->output_has;
+    const char *uncut = trial->test_case->output_has_uncut;
     size_t length = strlen(wanted);
     char *marked = uncut ? strndup(uncut, length + strcspn(uncut + length, "#;") + 1) : NULL;
     if (uncut && (!marked || has_text(output, size, marked)))
@@ -248,16 +239,16 @@ static size_t failure_count(const case_trial *trial)
 
 static void run_case(case_trial *trial, FILE *output, char *const *text, const size_t *size)
 {
-    const json_t *test_case = trial->test_case;
+    const golden_case *test_case = trial->test_case;
     program_runner *runner = &trial->runner;
-    uint64_t limit = case_number(test_case, "limit");
-    if (case_number(test_case, "cycles")) {
-        runner->cycle_limit = runner->first_cycle + case_number(test_case, "cycles");
+    uint64_t limit = test_case->limit.value;
+    if (test_case->cycles.value) {
+        runner->cycle_limit = runner->first_cycle + test_case->cycles.value;
         limit = limit ? limit : INT32_MAX;
     }
-    bool has_moments = json_object_get(test_case, "frames") || json_object_get(test_case, "flips");
-    bool checks_output = case_flag(test_case, "output") || case_text(test_case, "output_has");
-    bool awaits_end = json_object_get(test_case, "exit_code") || case_has_word(test_case, "expect", "fault");
+    bool has_moments = test_case->frames.count || test_case->flips.count;
+    bool checks_output = test_case->output || test_case->output_has;
+    bool awaits_end = test_case->exit_code.is_given || test_case->expect.value == EXPECT_FAULT;
     case_budgets budgets;
     trial->first_core = activity_first_core(runner->machine);
     aries_set_writer(runner->machine, keep_output, output);
@@ -271,31 +262,31 @@ static void run_case(case_trial *trial, FILE *output, char *const *text, const s
     while ((awaits_end || !has_moments) && runner_is_going(runner))
         runner_run_frame(runner, (pad_state){0});
     size_t failures = failure_count(trial);
-    judge_stop(trial, awaits_end || (!has_moments && !case_flag(test_case, "has_own_limit")), awaits_end);
+    judge_stop(trial, awaits_end || (!has_moments && !test_case->has_own_limit), awaits_end);
     budgets.is_open &= has_seen_all && failures == failure_count(trial);
     budgets_close(trial, &budgets);
-    if (!failure_count(trial) && !has_moments && !awaits_end && !checks_output && !case_flag(test_case, "sound"))
+    if (!failure_count(trial) && !has_moments && !awaits_end && !checks_output && !test_case->sound)
         check_for_hang(trial);
 
-    if (case_flag(test_case, "sound"))
+    if (test_case->sound)
         goldens_check_sound(trial);
     fflush(output);
     if (*size >= MOST_OUTPUT_BYTES && checks_output)
         trial_mark(trial_fail(trial, "output: it has reached the limit of %d MB", MOST_OUTPUT_BYTES >> 20),
                    MARK_UNTRIED);
-    else if (case_flag(test_case, "output"))
+    else if (test_case->output)
         goldens_check_output(trial, *text, *size);
-    if (case_text(test_case, "output_has"))
+    if (test_case->output_has)
         check_output_has(trial, *text, *size);
 }
 
-json_t *trial_run(const trial_setting *setting, const json_t *test_case)
+json_t *trial_run(const trial_setting *setting, const golden_case *test_case)
 {
     case_trial trial = {
         .setting = setting,
         .test_case = test_case,
-        .rule.tolerance = (int)case_number(test_case, "tolerance"),
-        .updates = setting->updates && !case_has_word(test_case, "expect", "fail"),
+        .rule.tolerance = (int)test_case->tolerance.value,
+        .updates = setting->updates && test_case->expect.value != EXPECT_FAIL,
         .result = json_pack("{s:[], s:[]}", "failures", "updated"),
     };
     trial.pending_end = &trial.pending;

@@ -8,7 +8,7 @@
 #include "emu/tools/golden/results.h"
 
 typedef struct {
-    const command_line *line;
+    machine_options for_every_case; /* its engine, chip, speed and timing, where given */
     const suite_folders *folders;
     bool updates;
 } trial_setting;
@@ -24,7 +24,7 @@ typedef struct pending_golden {
 
 typedef struct {
     const trial_setting *setting;
-    const json_t *test_case;
+    const golden_case *test_case;
     program_runner runner;
     picture_rule rule;
     view_settings view; /* of the last field */
@@ -38,7 +38,7 @@ typedef struct {
 } case_trial;
 
 /* Returns the result. What goes wrong in setting the case up is printed. */
-json_t *trial_run(const trial_setting *setting, const json_t *test_case);
+json_t *trial_run(const trial_setting *setting, const golden_case *test_case);
 
 /* For this folder's own files. */
 
