@@ -92,9 +92,27 @@ START_TEST(the_commands_print_what_the_page_shows)
 }
 END_TEST
 
+/* An anchor is a heading in small letters, without its punctuation, and with hyphens for its spaces. */
+START_TEST(every_link_leads_to_a_file_and_a_heading_of_the_manual)
+{
+    cli_file out = shell_run("cp -R \"$PROJECT\"/*.md \"$PROJECT/docs\" .\n"
+                             "anchors() { sed -n 's/^##* //p' \"$1\" | tr 'A-Z ' 'a-z-' | tr -cd 'a-z0-9_\\n-'; }\n"
+                             "grep -o '](\\([^):]*\\))' *.md docs/*.md | tr '#()' ':::' |\n"
+                             "while IFS=: read -r page _ file anchor _; do\n"
+                             "    target=$(dirname $page)/${file:-$(basename $page)}\n"
+                             "    if [ -f $target ] && { [ -z $anchor ] || grep -qx -- $anchor <(anchors $target); }\n"
+                             "    then echo found $target; else echo \"$page: $file#$anchor\" >&2; fi\n"
+                             "done");
+    ASSERT_MENTIONS(out, "found ./docs/nuon.md");
+    ck_assert_str_eq(cli_read("err").text, "");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("manual");
-    tcase_add_loop_test(cli_case(suite, "manual"), the_commands_print_what_the_page_shows, 0, COUNT(pages));
+    TCase *tests = cli_case(suite, "manual");
+    tcase_add_loop_test(tests, the_commands_print_what_the_page_shows, 0, COUNT(pages));
+    tcase_add_test(tests, every_link_leads_to_a_file_and_a_heading_of_the_manual);
     return suite;
 }
