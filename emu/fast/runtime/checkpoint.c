@@ -2,26 +2,38 @@
 
 #include "emu/fast/runtime/frame.h"
 
-enum { USUAL_RESULTS = 4, USUAL_BYTES = offsetof(mpe_core, now.entries[USUAL_RESULTS]), PIECE_BYTES = 16 };
+enum { USUAL_RESULTS = 4, PIECE_BYTES = 16 };
 
 /* In pieces, since the compiler would choose a string instruction that is slow to start. */
-static void copy_private_part(uint8_t *to, const uint8_t *from, bool is_usual)
+EVERY_CYCLE void copy_bytes(void *to, const void *from, size_t size)
 {
-    if (!is_usual) {
-        memcpy(to, from, CHECKPOINT_PRIVATE_BYTES);
-        return;
-    }
 #pragma GCC unroll 64
-    for (unsigned at = 0; at < USUAL_BYTES; at += PIECE_BYTES)
-        memcpy(to + at, from + at, PIECE_BYTES);
+    for (size_t at = 0; at < size; at += PIECE_BYTES)
+        memcpy((uint8_t *)to + at, (const uint8_t *)from + at, size - at < PIECE_BYTES ? size - at : PIECE_BYTES);
 }
 
-void checkpoint_save(core_checkpoint *checkpoint, const mpe_core *core, const core_decodings *stages)
+EVERY_CYCLE void copy_results(mpe_writes *to, const mpe_writes *from)
 {
-    checkpoint->is_usual = core->now.count <= USUAL_RESULTS;
-    copy_private_part(checkpoint->private_part, (const uint8_t *)core, checkpoint->is_usual);
-    checkpoint->execute = stages->execute;
-    checkpoint->route = stages->route;
+    to->count = from->count;
+    to->ports = from->ports;
+    copy_bytes(to->entries, from->entries, USUAL_RESULTS * sizeof *to->entries);
+    if (from->count > USUAL_RESULTS)
+        copy_bytes(to->entries, from->entries, MPE_MOST_LATE_WRITES * sizeof *to->entries);
+}
+
+/* Between a core and its checkpoint, either way. */
+#define COPY(to, from, field) copy_bytes(&(to)->field, &(from)->field, sizeof(to)->field)
+#define COPY_CORE(to, from)                                                                                          \
+    (COPY(to, from, r), COPY(to, from, counters), COPY(to, from, recent), COPY(to, from, intctl),                    \
+     COPY(to, from, pcfetch), COPY(to, from, last_jump), COPY(to, from, execute), COPY(to, from, route),             \
+     COPY(to, from, delay_slots), COPY(to, from, jump_kind), COPY(to, from, hold_cause), COPY(to, from, held_until), \
+     COPY(to, from, clock), copy_results(&(to)->now, &(from)->now))
+
+void checkpoint_save(core_checkpoint *restrict checkpoint, const mpe_core *core, const core_decodings *stages)
+{
+    COPY_CORE(checkpoint, core);
+    checkpoint->execute_packet = stages->execute;
+    checkpoint->route_packet = stages->route;
     checkpoint->data_way = core->caches[DMA_DCACHE].way;
     checkpoint->probed_by = core->caches[DMA_DCACHE].probed_by;
     checkpoint->has_polling = false;
@@ -58,9 +70,9 @@ void checkpoint_restore(const core_checkpoint *checkpoint, fast_frame *frame, co
     mpe_cache *cache = &core->caches[DMA_DCACHE];
     undo_stores(frame);
     frame_clear_trace(frame);
-    copy_private_part((uint8_t *)core, checkpoint->private_part, checkpoint->is_usual);
-    stages->execute = checkpoint->execute;
-    stages->route = checkpoint->route;
+    COPY_CORE(core, checkpoint);
+    stages->execute = checkpoint->execute_packet;
+    stages->route = checkpoint->route_packet;
     cache->way = checkpoint->data_way;
     cache->probed_by = checkpoint->probed_by;
     for (uint32_t i = 0; i < checkpoint->dirtied_count; i++)

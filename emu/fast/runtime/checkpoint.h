@@ -7,12 +7,17 @@
 
 struct fast_frame;
 
-enum { CHECKPOINT_PRIVATE_BYTES = offsetof(mpe_core, now.entries[MPE_MOST_LATE_WRITES]) };
-
 typedef struct {
-    _Alignas(16) uint8_t private_part[CHECKPOINT_PRIVATE_BYTES];
-    bool is_usual; /* only a few results were in flight, and the rest of their list is left out */
-    const stored_packet *execute, *route;
+    /* What any block may change, under the names that the core has for it. */
+    _Alignas(16) uint32_t r[ISA_ENGINE_REGISTERS];
+    uint32_t intctl, pcfetch, last_jump;
+    mpe_stage execute, route;
+    uint8_t delay_slots, jump_kind, hold_cause;
+    uint64_t held_until, clock;
+    mpe_counters counters;
+    polling_stretch recent;
+    mpe_writes now;
+    const stored_packet *execute_packet, *route_packet;
     uint8_t data_way;
     uint64_t probed_by;
 
