@@ -11,6 +11,7 @@ static void visit_transfer(state_walk *walk, dma_transfer *transfer, dma_bus bus
            ANY(transfer->data), UP_TO(transfer->left, MOST_UNITS), ANY(transfer->next_long), ANY(transfer->last_long),
            UP_TO(transfer->ready, STATE_FAR), ANY(strip->start), UP_TO(strip->length, MOST_STRIP),
            UP_TO(strip->done, MOST_STRIP), ANY(strip->across), UP_TO(strip->following, MOST_STRIP));
+    DERIVED(transfer->bus), DERIVED(transfer->format);
     if (!walk->is_loading)
         return;
     transfer->bus = (uint8_t)bus;
@@ -77,6 +78,9 @@ static void visit_main_bus(state_walk *walk, main_bus *main)
            ANY(main->video_pace), OVERDUE(main->refresh.next), ANY(main->counters.busy), ANY(main->counters.bytes));
     visit_channels(walk, main->channels);
     visit_queue(walk, main);
+    DERIVED(main->due), DERIVED(main->mdmactl), DERIVED(main->holder), DERIVED(main->refresh.slack);
+    /* A loaded queue starts at its first place, so its last can only hold a command that is still being fetched. */
+    DERIVED(main->first), DERIVED(main->queue[MAIN_BUS_QUEUE - 1].batch_goes_on);
     for (main_bus_status *status = main->status; status < main->status + DMA_MPES; status++)
         FIELDS(ANY(status->counting), ANY(status->command_error), ANY(status->pointer_error), ANY(status->reads_done),
                ANY(status->writes_done));
@@ -100,6 +104,7 @@ static void visit_other_bus(state_walk *walk, other_bus *other)
            UP_TO(other->requester, CHANNEL_PROGRAM), UP_TO(other->refresh_due, STATE_FAR),
            UP_TO(other->sdram_free, STATE_FAR), ANY(other->counters.busy), ANY(other->counters.bytes));
     visit_channels(walk, other->channels);
+    DERIVED(other->odmactl);
     if (other->phase == OTHER_BUS_DATA)
         visit_transfer(walk, &other->transfer, DMA_OTHER);
     if (!walk->is_loading)
@@ -123,12 +128,15 @@ static void visit_comm_bus(state_walk *walk, comm_bus *comm)
                ANY(station->receive_info), ANY(station->transmit_full), ANY(station->transmit_failed),
                ANY(station->retry), ANY(station->lock), ANY(station->receive_full), ANY(station->receive_disabled),
                ALL(station->transmit), ALL(station->receive));
-    for (comm_station *station = comm->stations; station < comm->stations + DMA_MPES; station++) {
-        if (walk->version >= 2)
+    for (comm_station *station = comm->stations; station < comm->stations + COMM_STATIONS; station++) {
+        if (station >= comm->stations + DMA_MPES)
+            DERIVED(station->next_target); /* a device has no commctl */
+        else if (walk->version >= 2)
             FIELDS(ANY(station->next_target));
         else
             station->next_target = station->target;
     }
+    DERIVED(comm->senders), DERIVED(comm->commctl), DERIVED(comm->comminfo);
     if (!walk->is_loading)
         return;
     comm_bus_work_out_registers(comm);

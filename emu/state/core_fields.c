@@ -10,6 +10,7 @@ static void visit_time_left(state_walk *walk, const char *name, uint64_t *until,
 {
     uint64_t left = *until == DMA_NEVER ? DMA_NEVER : *until - dma_earlier(*until, now);
     FIELDS({name, &left, 1, sizeof left, 0, most, false, true});
+    DERIVED(*until);
     if (walk->is_loading)
         *until = left == DMA_NEVER ? DMA_NEVER : now + left;
 }
@@ -22,6 +23,8 @@ static void visit_caches(state_walk *walk, mpe_core *core)
         FIELDS(ANY(cache->control));
         if (walk->is_loading)
             cache_write_control(cache, cache->control);
+        DERIVED(cache->ways), DERIVED(cache->way_mask), DERIVED(cache->line_mask), DERIVED(cache->line_bits);
+        DERIVED_FROM(cache->tags, core->tag_bytes);
         FIELDS(UP_TO(cache->way, cache->ways - 1), UP_TO(cache->phase, core->tag_bytes ? CACHE_FILLING : CACHE_IDLE),
                ANY(cache->missing_line), UP_TO(cache->missing_at, cache_most_bytes(core) - 1),
                ITEMS(cache->tags, core->tag_bytes));
@@ -50,6 +53,7 @@ static void visit_pipeline(state_walk *walk, mpe_core *core)
     FIELDS(ANY(core->now.ports), UP_TO(core->now.count, MPE_MOST_LATE_WRITES));
     for (uint32_t i = 0; i < core->now.count; i++)
         FIELDS(UP_TO(core->now.entries[i].reg, ISA_ENGINE_REGISTERS - 1), ANY(core->now.entries[i].value));
+    DERIVED_FROM(core->now.entries, MPE_MOST_LATE_WRITES), DERIVED(core->late); /* empty between two cycles */
     if (walk->is_loading)
         state_require(walk,
                       (core->execute.pc | core->route.pc | core->pcfetch) % 2 == 0 &&
@@ -66,6 +70,7 @@ static void visit_registers(state_walk *walk, mpe_core *core)
            ANY(core->inten1), UP_TO(core->inten2sel, 31), ANY(core->intvec1), ANY(core->intvec2),
            ANY(core->fresh_interrupts.cycle), ANY(core->fresh_interrupts.bits), ANY(core->fresh_exceptions.cycle),
            ANY(core->fresh_exceptions.bits), ALL(core->dma_packet));
+    DERIVED_FROM(core->r, ISA_REGISTER_COUNT); /* the flags of cc, and scratch */
     if (!walk->is_loading)
         return;
     mpe_set_cc(core, cc);
@@ -79,8 +84,11 @@ static void visit_registers(state_walk *walk, mpe_core *core)
     }
 }
 
-void state_visit_core(state_walk *walk, mpe_core *core)
+void state_visit_core(state_walk *walk)
 {
+    mpe_core *core = &walk->chip->cores[walk->mpe];
+    DERIVED(core->index), DERIVED(core->ram_bytes), DERIVED(core->iram_bytes), DERIVED(core->tag_bytes);
+    DERIVED(core->trapped), DERIVED(core->trap); /* served before a run ends */
     mpe_counters *counters = &core->counters;
     FIELDS(UP_TO(core->clock, walk->chip->now), UP_TO(counters->instructions, STATE_FAR),
            UP_TO(counters->working_before_frame, STATE_FAR), UP_TO(counters->peak_frame_working, STATE_FAR),
@@ -92,7 +100,9 @@ void state_visit_core(state_walk *walk, mpe_core *core)
     FIELDS(UP_TO(core->fault.cause, FAULT_CAUSES - 1), ANY(core->fault.packet), ANY(core->fault.address),
            ANY(core->fault.cycle), ANY(core->bad_access_delay), UP_TO(core->bad_access.cause, FAULT_CAUSES - 1),
            ANY(core->bad_access.packet), ANY(core->bad_access.address));
+    DERIVED(core->bad_access.cycle); /* set when it is reported */
     state_visit_waiting(walk, core);
     visit_caches(walk, core);
     FIELDS(ITEMS(core->dtram, core->ram_bytes), ITEMS(core->iram, core->iram_bytes));
+    DERIVED_FROM(core->dtram, core->ram_bytes), DERIVED_FROM(core->iram, core->iram_bytes);
 }

@@ -30,20 +30,20 @@ void state_require(state_walk *walk, bool holds, const char *otherwise)
         walk->flaw = otherwise;
 }
 
-/* A new timing parameter is a new field too. */
 static void visit_options(state_walk *walk)
 {
     chip_options *options = walk->options;
     uint32_t model = options->model;
     FIELDS(BETWEEN(model, ARIES_CHIP_2, ARIES_CHIP_3), ANY(options->double_speed), ANY(options->pal));
+    if (walk->is_loading)
+        options->model = (aries_chip_model)model;
+}
+
+void state_visit_timing(state_walk *walk)
+{
     const aries_timing_parameter *parameter;
     for (size_t i = 0; (parameter = aries_timing_parameter_at(i)); i++)
-        FIELDS({parameter->name, timing_value(&options->timing, i), 1, sizeof(uint32_t), parameter->low,
-                parameter->high, false, false});
-    if (walk->is_loading) {
-        options->model = (aries_chip_model)model;
-        chip_power_on_blank(walk->chip, options);
-    }
+        FIELDS(TIMING_PARAMETER(parameter, i));
 }
 
 static void visit_devices(state_walk *walk)
@@ -59,6 +59,7 @@ static void visit_devices(state_walk *walk)
            ANY(audio->pointer));
     if (walk->version >= 2)
         FIELDS(ANY(audio->base_is_new));
+    DERIVED(audio->played_frames), DERIVED(audio->played); /* on their way to the host */
 
     chip_pads *pads = &walk->chip->pads;
     for (chip_pad *pad = pads->pad; pad < pads->pad + ARIES_PADS; pad++)
@@ -71,6 +72,7 @@ static void visit_devices(state_walk *walk)
     chip_watchdog *watchdog = &walk->chip->watchdog;
     FIELDS(DUE(watchdog->due), UP_TO(watchdog->interval, watchdog->most_interval),
            UP_TO(watchdog->keeper, ARIES_CORES - 1), ANY(watchdog->locked));
+    DERIVED(watchdog->most_interval);
 }
 
 static void visit_video(state_walk *walk)
@@ -113,6 +115,7 @@ static void visit_media(state_walk *walk)
     bios_media *media = &walk->bios->media;
     for (media_handle *handle = media->handles; handle < media->handles + MEDIA_HANDLES; handle++) {
         FIELDS(UP_TO(handle->device, MEDIA_FLASH));
+        DERIVED_FROM(handle->path, FILE_PATH_BYTES - 1);
         if (handle->device)
             FIELDS(ITEMS(handle->path, FILE_PATH_BYTES - 1));
         if (handle->device && walk->version >= 2)
@@ -128,6 +131,8 @@ static void visit_media(state_walk *walk)
 /* The state holds the BIOS's code, so it says where that has its variables. */
 static void visit_bios(state_walk *walk)
 {
+    if (!walk->chip->has_traps)
+        return;
     bios_layout *layout = walk->layout;
     FIELDS(ANY(layout->field_count), ANY(layout->field_wanted), ANY(layout->mini_bios_mpe), ANY(layout->comm_handlers),
            ANY(layout->vectors), ANY(layout->controllers), ANY(layout->media_busy));
@@ -151,26 +156,45 @@ static void visit_bios(state_walk *walk)
            ALL(bios->flash.settings.values), ALL(bios->flash.store));
     for (bios_file *file = bios->files.slots; file < bios->files.slots + FILE_SLOTS; file++) {
         FIELDS(ANY(file->mode));
+        DERIVED_FROM(file->path, FILE_PATH_BYTES - 1);
         if (file->mode)
             FIELDS(UP_TO(file->offset, INT32_MAX), ITEMS(file->path, FILE_PATH_BYTES - 1));
     }
 }
 
-void state_visit(state_walk *walk)
+static void visit_chip(state_walk *walk)
 {
     aries_chip *chip = walk->chip;
-    walk->mpe = STATE_NO_MPE;
-    visit_options(walk);
+    if (walk->is_loading)
+        chip_power_on_blank(chip, walk->options);
+    DERIVED(chip->model), DERIVED(chip->pal), DERIVED(chip->timing), DERIVED(chip->rom);
+    DERIVED(chip->horizon), DERIVED(chip->written);                                /* the engines' notes */
+    DERIVED(chip->attention), DERIVED(chip->notice_count), DERIVED(chip->notices); /* dealt with before a run ends */
     FIELDS(UP_TO(chip->now, STATE_FAR), UP_TO(chip->frames, STATE_FAR), UP_TO(chip->flips, STATE_FAR),
            ANY(chip->has_traps));
     state_require(walk, chip->now % TICKS_A_CYCLE == 0, "its time is between two cycles");
     visit_devices(walk);
-    state_visit_buses(walk);
-    for (walk->mpe = 0; walk->mpe < ARIES_CORES; walk->mpe++)
-        state_visit_core(walk, &chip->cores[walk->mpe]);
-    walk->mpe = STATE_NO_MPE;
-    visit_video(walk);
-    if (chip->has_traps)
-        visit_bios(walk);
+}
+
+static void visit_memory(state_walk *walk)
+{
+    aries_chip *chip = walk->chip;
     FIELDS(ALL(chip->sdram), ALL(chip->system_ram));
+}
+
+const state_section state_sections[STATE_SECTIONS] = {
+    {"OPTS", STATE_NO_MPE, visit_options}, {"TIME", STATE_NO_MPE, state_visit_timing},
+    {"CHIP", STATE_NO_MPE, visit_chip},    {"BUS ", STATE_NO_MPE, state_visit_buses},
+    {"MPE0", 0, state_visit_core},         {"MPE1", 1, state_visit_core},
+    {"MPE2", 2, state_visit_core},         {"MPE3", 3, state_visit_core},
+    {"VID ", STATE_NO_MPE, visit_video},   {"BIOS", STATE_NO_MPE, visit_bios},
+    {"RAM ", STATE_NO_MPE, visit_memory},
+};
+
+void state_visit(state_walk *walk)
+{
+    for (const state_section *section = state_sections; section < state_sections + STATE_SECTIONS; section++) {
+        walk->mpe = section->mpe;
+        section->visit(walk);
+    }
 }

@@ -6,10 +6,16 @@
  *   8          which program it is of
  *   64         that program's name, for messages
  *   8          XXH3 of all the other bytes of the file
- *   ...        the fields, in order: 8 bytes for a number, and an array's items at their own size
- *   ...        if the run had stopped at a fault, "FAULT" and the message
  *
- * Numbers are little-endian.
+ * The frames unpack to the sections of fields.c, and then to "STOP", with a message, if the run had stopped at a fault.
+ * A section is found by its tag, so their order does not matter, and one with an unknown tag is passed over:
+ *
+ *   4 bytes    its tag
+ *   8          the size of the rest
+ *   ...        its fields, in order: 8 bytes for a number, and an array's items at their own size
+ *
+ * In "TIME", each timing parameter follows its name and a zero byte, and one that is left out has its usual value.
+ * Numbers are little-endian. Version 1 has the fields alone, and then "FAULT" and the message.
  */
 #include "emu/state/saved.h"
 
@@ -29,7 +35,13 @@ enum {
 };
 
 static const char magic[AT_VERSION] = {'A', 'R', 'I', 'E', 'S', 'T', 'A', 'T'};
-static const char fault_mark[] = {'F', 'A', 'U', 'L', 'T'};
+static const char fault_tag[] = "STOP", version_1_fault_mark[] = "FAULT";
+static const char version_1_timing[] =
+    "dma_request main_start main_done main_queue main_chain_end main_row_miss main_bank_miss main_turnaround "
+    "refresh_period refresh pixel_tile_order pixel_z dma_ram_stall dma_fetch_stall cache_restart cache_victim "
+    "icache_way_order other_command other_local other_refresh_period rom_byte main_gateways main_reset_priority "
+    "video_burst_longs video_urgent_level video_splits comm_reply mpe_start late_write_wins clock_crossing "
+    "bios_service ";
 
 static void put_number(uint8_t *bytes, size_t size, uint64_t value)
 {
@@ -88,15 +100,47 @@ static void write_field(state_walk *walk, const state_field *field)
     saved_write_field(walk->context, field);
 }
 
-/* It is no field, since its words depend on the program's symbols, and the state's hash must not. */
-void saved_write_fault(field_stream *stream, const aries_machine *machine)
+static void visit_text(state_walk *walk, const char *text, size_t length)
 {
-    if (!machine->host.faulted)
-        return;
-    size_t length = strlen(machine->host.fault.message);
-    memcpy(stream->bytes + stream->at, fault_mark, sizeof fault_mark);
-    memcpy(stream->bytes + stream->at + sizeof fault_mark, machine->host.fault.message, length);
-    stream->at += sizeof fault_mark + length;
+    FIELDS({"text", (char *)text, length, 1, 0, UINT8_MAX, true, false});
+}
+
+static void visit_with_name(state_walk *naming, const state_field *field)
+{
+    state_walk *walk = naming->context;
+    visit_text(walk, field->name, strlen(field->name) + 1);
+    walk->visit(walk, field);
+}
+
+static void visit_contents(state_walk *walk, const state_section *section)
+{
+    state_walk naming = {.visit = visit_with_name, .context = walk, .options = walk->options};
+    walk->mpe = section->mpe;
+    section->visit(section->visit == state_visit_timing ? &naming : walk);
+}
+
+static void visit_heading(state_walk *walk, const char *tag, uint64_t size)
+{
+    visit_text(walk, tag, STATE_TAG_BYTES);
+    FIELDS(ANY(size));
+}
+
+void saved_visit(const aries_machine *machine, void (*visit)(state_walk *, const state_field *), void *context)
+{
+    state_walk walk = state_walk_over(machine, visit, context);
+    for (const state_section *section = state_sections; section < state_sections + STATE_SECTIONS; section++) {
+        field_stream counted = {0};
+        state_walk counting = state_walk_over(machine, write_field, &counted);
+        visit_contents(&counting, section);
+        visit_heading(&walk, section->tag, counted.at);
+        visit_contents(&walk, section);
+    }
+    /* The message is no field, since its words depend on the program's symbols, and the state's hash must not. */
+    if (machine->host.faulted) {
+        const char *message = machine->host.fault.message;
+        visit_heading(&walk, fault_tag, strlen(message));
+        visit_text(&walk, message, strlen(message));
+    }
 }
 
 static uint64_t checksum_of(const uint8_t *file, size_t size)
@@ -120,16 +164,13 @@ bool aries_save_state(const aries_machine *machine, uint8_t **bytes, size_t *siz
     if (!machine->host.program)
         return fail_with(error, "no program is loaded");
     field_stream stream = {0};
-    state_walk walk = state_walk_over(machine, write_field, &stream);
-    state_visit(&walk);
-    size_t most = stream.at + sizeof fault_mark + sizeof machine->host.fault.message;
-    size_t room = ZSTD_compressBound(most);
-    stream = (field_stream){.bytes = malloc(most)};
+    saved_visit(machine, write_field, &stream);
+    size_t room = ZSTD_compressBound(stream.at);
+    stream = (field_stream){.bytes = malloc(stream.at)};
     uint8_t *file = malloc(HEADER_BYTES + room);
     size_t packed = 0;
     if (stream.bytes && file) {
-        state_visit(&walk);
-        saved_write_fault(&stream, machine);
+        saved_visit(machine, write_field, &stream);
         packed = ZSTD_compress(file + HEADER_BYTES, room, stream.bytes, stream.at, SAVED_COMPRESSION_LEVEL);
     }
     free(stream.bytes);
@@ -142,16 +183,6 @@ bool aries_save_state(const aries_machine *machine, uint8_t **bytes, size_t *siz
     uint8_t *fitted = realloc(file, *size);
     *bytes = fitted ? fitted : file;
     return true;
-}
-
-static void set_item(const state_field *field, size_t index, uint64_t value)
-{
-    switch (field->item_size) {
-    case 1: ((uint8_t *)field->items)[index] = (uint8_t)value; break;
-    case 2: ((uint16_t *)field->items)[index] = (uint16_t)value; break;
-    case 4: ((uint32_t *)field->items)[index] = (uint32_t)value; break;
-    default: ((uint64_t *)field->items)[index] = value;
-    }
 }
 
 static void read_field(state_walk *walk, const state_field *field)
@@ -174,7 +205,7 @@ static void read_field(state_walk *walk, const state_field *field)
             state_require(walk, false, stream->flaw.message);
             value = field->least;
         }
-        set_item(field, i, value);
+        state_set_item(field, i, value);
     }
 }
 
@@ -217,16 +248,92 @@ typedef struct loaded_state {
     uint8_t unpacked[MOST_FIELD_BYTES];
 } loaded_state;
 
-static void read_fault(field_stream *stream, aries_error *fault)
+static void read_message(field_stream *stream, aries_error *text, size_t length)
 {
-    if (stream->size - stream->at <= sizeof fault_mark ||
-        memcmp(stream->bytes + stream->at, fault_mark, sizeof fault_mark) != 0)
-        return;
-    stream->at += sizeof fault_mark;
-    for (size_t i = 0; i < sizeof fault->message - 1 && stream->at < stream->size; i++) {
+    for (size_t i = 0; i < sizeof text->message - 1 && i < length; i++) {
         uint8_t byte = stream->bytes[stream->at++];
-        fault->message[i] = (char)(byte >= ' ' && byte <= '~' ? byte : '?');
+        text->message[i] = (char)(byte >= ' ' && byte <= '~' ? byte : '?');
     }
+}
+
+static void refuse(state_walk *walk, const char *before, const char *name, const char *after)
+{
+    field_stream *stream = walk->context;
+    if (!walk->flaw)
+        fail_with(&stream->flaw, "%s%.64s%s", before, name, after);
+    state_require(walk, false, stream->flaw.message);
+}
+
+static void read_parameter(state_walk *walk, const char *name, size_t length)
+{
+    const aries_timing_parameter *parameter;
+    for (size_t i = 0; (parameter = aries_timing_parameter_at(i)); i++)
+        if (strlen(parameter->name) == length && memcmp(parameter->name, name, length) == 0) {
+            FIELDS(TIMING_PARAMETER(parameter, i));
+            return;
+        }
+    refuse(walk, "there is no timing parameter called ", name, "");
+}
+
+static void read_timing(state_walk *walk)
+{
+    field_stream *stream = walk->context;
+    for (const char *name = version_1_timing; walk->version == 1 && *name; name = strchr(name, ' ') + 1)
+        read_parameter(walk, name, strcspn(name, " "));
+    while (walk->version >= 2 && stream->at < stream->size && !walk->flaw) {
+        aries_error name = {0};
+        read_message(stream, &name, strnlen((const char *)stream->bytes + stream->at, stream->size - stream->at));
+        stream->at += stream->at < stream->size;
+        read_parameter(walk, name.message, strlen(name.message));
+    }
+}
+
+/* Narrows the stream to a section, among `size` bytes of them. */
+static bool find_section(state_walk *walk, size_t size, const char *tag)
+{
+    field_stream *stream = walk->context;
+    bool is_found = false;
+    for (size_t at = 0; at < size;) {
+        const uint8_t *heading = stream->bytes + at;
+        at += STATE_TAG_BYTES + NUMBER_BYTES;
+        uint64_t length = at <= size ? get_number(heading + STATE_TAG_BYTES, NUMBER_BYTES) : 0;
+        if (at > size || length > size - at) {
+            state_require(walk, false, "a section runs past its end");
+            return false;
+        }
+        if (memcmp(heading, tag, STATE_TAG_BYTES) == 0) {
+            if (is_found)
+                refuse(walk, "it has section '", tag, "' twice");
+            is_found = true;
+            stream->at = at;
+            stream->size = at + length;
+        }
+        at += length;
+    }
+    return is_found;
+}
+
+static void read_sections(state_walk *walk, size_t size, aries_error *fault)
+{
+    field_stream *stream = walk->context;
+    bool has_tags = walk->version >= 2;
+    stream->size = size;
+    for (const state_section *section = state_sections; section < state_sections + STATE_SECTIONS; section++) {
+        if (has_tags && !find_section(walk, size, section->tag))
+            refuse(walk, "it has no section '", section->tag, "'");
+        if (walk->flaw)
+            return;
+        walk->mpe = section->mpe;
+        (section->visit == state_visit_timing ? read_timing : section->visit)(walk);
+        if (has_tags && stream->at != stream->size)
+            refuse(walk, "section '", section->tag, "' has bytes after its last field");
+    }
+    const size_t mark = strlen(version_1_fault_mark);
+    if (!has_tags && size - stream->at > mark && memcmp(stream->bytes + stream->at, version_1_fault_mark, mark) == 0)
+        stream->at += mark;
+    else if (!has_tags || !find_section(walk, size, fault_tag))
+        return;
+    read_message(stream, fault, stream->size - stream->at);
 }
 
 static bool read_fields(const uint8_t *file, size_t size, loaded_state *state, aries_error *error)
@@ -243,13 +350,9 @@ static bool read_fields(const uint8_t *file, size_t size, loaded_state *state, a
         .options = &state->options,
     };
     size_t unpacked = ZSTD_decompress(stream.bytes, MOST_FIELD_BYTES, file + HEADER_BYTES, size - HEADER_BYTES);
-    if (ZSTD_isError(unpacked)) {
-        state_require(&walk, false, "it does not unpack to a state's size");
-    } else {
-        stream.size = unpacked;
-        state_visit(&walk);
-        read_fault(&stream, &state->fault);
-    }
+    if (ZSTD_isError(unpacked))
+        return fail_with(error, "damaged: it does not unpack to a state's size");
+    read_sections(&walk, unpacked, &state->fault);
     state_require(&walk, stream.at == stream.size, "it has bytes after its last field");
     return !walk.flaw || fail_with(error, "damaged: %s", walk.flaw);
 }

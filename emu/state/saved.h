@@ -21,8 +21,8 @@ static inline bool saved_is_plain_bytes(const state_field *field)
 
 void saved_write_field(field_stream *stream, const state_field *field);
 
-/* After the last field. */
-void saved_write_fault(field_stream *stream, const aries_machine *machine);
+/* Visits all that follows the header, in order: the fields, and the tags, sizes and names among them. */
+void saved_visit(const aries_machine *machine, void (*visit)(state_walk *, const state_field *), void *context);
 
 /* Once the rest of the file is there. */
 void saved_write_header(const aries_program *program, uint8_t *file, size_t size);

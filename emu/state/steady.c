@@ -116,10 +116,7 @@ size_t steady_take(steady_packer *packer, const aries_machine *machine)
     packer->count = 0;
     packer->has_failed = false;
     packer->gathered = (field_stream){.bytes = packer->gathered_bytes};
-    state_walk walk = state_walk_over(machine, take_field, packer);
-    state_visit(&walk);
-    add_gathered(packer);
-    saved_write_fault(&packer->gathered, machine);
+    saved_visit(machine, take_field, packer);
     add_gathered(packer);
     return packer->has_failed ? 0 : least_size(packer);
 }

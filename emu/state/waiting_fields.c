@@ -5,22 +5,24 @@
 static void visit_plain_polls(state_walk *walk, mpe_core *core)
 {
     const uint64_t every_register = (UINT64_C(2) << (ISA_FLAG_Z + 10)) - 1;
-    polling_tracker tracker;
-    memcpy(&tracker, &core->polling, offsetof(polling_tracker, watches));
+    polling_tracker copy = core->polling; /* for catching up without changing the machine */
+    polling_tracker *tracker = walk->is_loading ? &core->polling : &copy;
     polling_stretch recent = core->recent;
     bool has_worked = recent.effects.work;
     uint64_t outputs = has_worked ? 0 : recent.effects.outputs;
-    polling_catch_up(&tracker, &recent, core->clock);
-    FIELDS(ANY(has_worked), UP_TO(outputs, every_register), UP_TO(tracker.waiting, mpe_cycles(core)),
-           UP_TO(tracker.level, POLLING_LEVELS - 1));
-    for (polling_nest *nest = tracker.nests; nest <= tracker.nests + tracker.level; nest++) {
+    polling_catch_up(tracker, &recent, core->clock);
+    FIELDS(ANY(has_worked), UP_TO(outputs, every_register), UP_TO(tracker->waiting, mpe_cycles(core)),
+           UP_TO(tracker->level, POLLING_LEVELS - 1));
+    for (polling_nest *nest = tracker->nests; nest <= tracker->nests + tracker->level; nest++) {
         FIELDS(UP_TO(nest->count, POLLING_LOOPS));
-        for (polling_loop *loop = nest->loops; loop < nest->loops + nest->count; loop++)
+        for (polling_loop *loop = nest->loops; loop < nest->loops + nest->count; loop++) {
             FIELDS(ANY(loop->head), UP_TO(loop->cycles, core->clock), ANY(loop->carried), ANY(loop->carried_digest),
                    UP_TO(loop->effects.inputs, every_register), UP_TO(loop->effects.outputs, every_register));
+            DERIVED(loop->effects.work); /* work closes a loop */
+        }
     }
+    DERIVED(core->recent.effects), DERIVED(core->recent.start), DERIVED(core->recent.only_loop);
     if (walk->is_loading) {
-        memcpy(&core->polling, &tracker, offsetof(polling_tracker, watches));
         core->recent = recent;
         core->recent.effects = (polling_effects){.outputs = outputs, .work = has_worked};
     }
@@ -30,10 +32,12 @@ static void visit_plain_polls(state_walk *walk, mpe_core *core)
 static void visit_watch(state_walk *walk, loop_watch *watch, watch_time elapsed)
 {
     FIELDS(UP_TO(watch->count, WATCH_LOOPS));
+    DERIVED(watch->origin);
     for (watched_loop *loop = watch->loops; loop < watch->loops + watch->count; loop++) {
         watch_time age = watch_since(elapsed, loop->began);
         FIELDS(ANY(loop->head), UP_TO(loop->most, 2 * KNOWN_MOST_LENGTH), ANY(age.instructions), ANY(age.working),
                ANY(age.clock), ANY(age.stalls), ANY(loop->has_inner_jump), ANY(loop->has_used_tags));
+        DERIVED(loop->began);
         if (walk->is_loading)
             loop->began = watch_since(elapsed, age);
     }
@@ -80,6 +84,7 @@ static void visit_examination(state_walk *walk, polling_tracker *tracker)
 {
     polling_agenda *agenda = &tracker->agenda;
     FIELDS(ANY(agenda->is_open), ANY(agenda->retries), ANY(agenda->flush_head), ANY(agenda->alarm));
+    DERIVED(agenda->is_running), DERIVED(tracker->latest);
     if (!agenda->is_open)
         return;
     FIELDS(ANY(agenda->has_begun), ANY(agenda->head), ANY(agenda->end), UP_TO(agenda->level, tracker->level));

@@ -3,7 +3,7 @@
  * and changes to the fields of a real state. Most of those are in their field's range, so that the chip has to run
  * them.
  */
-#include "emu/state/fields.h"
+#include "emu/state/saved.h"
 #include "tests/fast/random_program.h"
 #include "tests/fuzz/targets.h"
 #include "tests/state/state_file.h"
@@ -55,7 +55,7 @@ static base_state *base_of(bool is_game)
         random_program_load(&base->made, machine);
     }
     ck_assert_int_eq(aries_run_cycles(machine, is_game ? ORBIT_CYCLES : RANDOM_CYCLES), ARIES_STOP_CYCLES);
-    state_visit((state_walk[]){state_walk_over(machine, note_place, base)});
+    saved_visit(machine, note_place, base);
     uint8_t *file = NULL;
     size_t size = 0;
     base->fields = malloc(base->size);

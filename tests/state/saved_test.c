@@ -1,5 +1,5 @@
 /* Saved states, through the library. */
-#include "emu/state/fields.h"
+#include "emu/state/saved.h"
 #include "tests/fast/random.h"
 #include "tests/fast/random_program.h"
 #include "tests/fast/state_diff.h"
@@ -142,6 +142,59 @@ START_TEST(a_value_out_of_range_is_named)
 }
 END_TEST
 
+enum { MOST_BYTES = 32 << 20, HEADING_BYTES = STATE_TAG_BYTES + 8, TIMING_AT = HEADING_BYTES + 3 * 8 };
+
+/* The game's state, with `cut` of its unpacked bytes at `at` replaced. The timing's size is kept right if asked. */
+static file spliced(size_t at, size_t cut, const char *bytes, size_t count, bool is_in_timing)
+{
+    static uint8_t fields[MOST_BYTES];
+    static uint8_t packed[MOST_BYTES];
+    size_t size = ZSTD_decompress(fields, MOST_BYTES, mid_drawing.bytes + STATE_FILE_HEADER_BYTES,
+                                  mid_drawing.size - STATE_FILE_HEADER_BYTES);
+    ck_assert_mem_eq(fields + TIMING_AT, "TIME", STATE_TAG_BYTES);
+    uint8_t *timing_size = fields + TIMING_AT + STATE_TAG_BYTES;
+    size_t timing_bytes = timing_size[0] + 256U * timing_size[1] + (is_in_timing ? count - cut : 0);
+    timing_size[0] = (uint8_t)timing_bytes;
+    timing_size[1] = (uint8_t)(timing_bytes >> 8);
+    memmove(fields + at + count, fields + at + cut, size - at - cut);
+    memcpy(fields + at, bytes, count);
+    memcpy(packed, mid_drawing.bytes, STATE_FILE_HEADER_BYTES);
+    size =
+        STATE_FILE_HEADER_BYTES + ZSTD_compress(packed + STATE_FILE_HEADER_BYTES, MOST_BYTES - STATE_FILE_HEADER_BYTES,
+                                                fields, size + count - cut, -9);
+    state_file_seal(packed, size);
+    return (file){packed, size};
+}
+
+#define BYTES(text) text, sizeof(text) - 1
+
+START_TEST(sections_are_found_by_tag_and_size)
+{
+    uint64_t hash = aries_state_hash(playing);
+    aries_run_cycles(playing, 100);
+    file extended = spliced(TIMING_AT, 0, BYTES("NOTE\2\0\0\0\0\0\0\0hi"), false);
+    ck_assert_msg(aries_load_state(playing, extended.bytes, extended.size, &error), "%s", error.message);
+    ck_assert_uint_eq(aries_state_hash(playing), hash);
+    assert_refused(playing, spliced(TIMING_AT, 4, BYTES("EMIT"), false), "no section 'TIME'");
+    assert_refused(playing, spliced(0, 0, BYTES("MPE2\0\0\0\0\0\0\0\0"), false), "section 'MPE2' twice");
+    assert_refused(playing, spliced(0, 0, BYTES("NOTE\377\377\377\377\377\377\377\377"), false), "runs past its end");
+}
+END_TEST
+
+START_TEST(timing_parameters_are_found_by_name)
+{
+    const size_t at = TIMING_AT + HEADING_BYTES;
+    const size_t cut = strlen(aries_timing_parameter_at(0)->name) + 1 + 8;
+    *timing_value(&playing->host.started_as.timing, 0) += 1;
+    file shorter = spliced(at, cut, BYTES(""), true);
+    ck_assert_msg(aries_load_state(playing, shorter.bytes, shorter.size, &error), "%s", error.message);
+    chip_timing usual = timing_defaults();
+    ck_assert_mem_eq(&playing->host.started_as.timing, &usual, sizeof usual);
+    assert_refused(playing, spliced(at, cut, BYTES("rom_byte\0\1\0\0\0\0\0\0\0"), true), "rom_byte cannot be 1");
+    assert_refused(playing, spliced(at, cut, BYTES("rom\0\2\0\0\0\0\0\0\0"), true), "no timing parameter called rom");
+}
+END_TEST
+
 typedef struct {
     size_t at, count, places[8192];
 } number_places;
@@ -160,8 +213,7 @@ static void note_number(state_walk *walk, const state_field *field)
 START_TEST(a_state_with_wrong_numbers_is_refused_or_runs_safely)
 {
     number_places numbers = {0};
-    state_walk walk = state_walk_over(playing, note_number, &numbers);
-    state_visit(&walk);
+    saved_visit(playing, note_number, &numbers);
     uint8_t *fields = malloc(numbers.at);
     file mutant = {malloc(STATE_FILE_HEADER_BYTES + ZSTD_compressBound(numbers.at)), 0};
     ck_assert_uint_eq(ZSTD_decompress(fields, numbers.at, mid_drawing.bytes + STATE_FILE_HEADER_BYTES,
@@ -205,6 +257,8 @@ Suite *test_suite(void)
     tcase_add_checked_fixture(refusing, save_the_game, end_the_game);
     tcase_add_test(refusing, a_damaged_or_foreign_state_is_refused_with_the_reason);
     tcase_add_test(refusing, a_value_out_of_range_is_named);
+    tcase_add_test(refusing, sections_are_found_by_tag_and_size);
+    tcase_add_test(refusing, timing_parameters_are_found_by_name);
     tcase_add_test(refusing, a_state_with_wrong_numbers_is_refused_or_runs_safely);
     return suite;
 }
