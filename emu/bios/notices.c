@@ -155,8 +155,7 @@ void notices_describe_fault(const bios_context *context, const mpe_core *core, c
     };
     const mpe_fault *fault = &core->fault;
     const char *after = wording[fault->cause].after;
-    if (fault->cause == FAULT_FETCH && core->tag_bytes &&
-        memory_is_empty_bios((aries_chip *)context->chip, fault->address))
+    if (fault->cause == FAULT_FETCH && core->tag_bytes && memory_is_empty_bios(context->chip, fault->address))
         after = ", in the BIOS's memory, where only a particular console's firmware has code";
     aries_error place;
     char packet[300];

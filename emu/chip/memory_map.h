@@ -48,13 +48,13 @@ static inline bool memory_reads_as_zero(const mpe_core *core, uint32_t address)
 #define PROGRAM_RAM_END 0x80760000U
 
 /* Whether our BIOS has no code where a console's has some. Zeros are instructions, which a call would slide through. */
-bool memory_is_empty_bios(aries_chip *chip, uint32_t address);
+bool memory_is_empty_bios(const aries_chip *chip, uint32_t address);
 
-/* SDRAM or system RAM. */
-uint8_t *memory_external(aries_chip *chip, uint32_t address, uint32_t size);
+/* SDRAM or system RAM. As with strchr, the result may be written only if the argument may. */
+uint8_t *memory_external(const aries_chip *chip, uint32_t address, uint32_t size);
 
 /* One of a core's RAMs, by the core's own address for it. */
-uint8_t *memory_local_ram(mpe_core *core, uint32_t address, uint32_t size);
+uint8_t *memory_local_ram(const mpe_core *core, uint32_t address, uint32_t size);
 
 /* The same, or the ROM. A read of the part of the ROM that is unknown is reported. */
 uint8_t *memory_local_readable(aries_chip *chip, mpe_core *core, uint32_t address, uint32_t size);
@@ -66,6 +66,6 @@ static inline uint32_t memory_owner_index(uint32_t address)
 }
 
 /* That core. */
-mpe_core *memory_owner(aries_chip *chip, uint32_t address);
+mpe_core *memory_owner(const aries_chip *chip, uint32_t address);
 
 #endif

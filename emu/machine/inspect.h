@@ -1,19 +1,33 @@
 /*
- * Internals that the tools and the command line may look at: they reach the rest of the emulator through this header
- * and aries.h alone. Not installed, and not kept compatible.
+ * The read-only view of a machine that tools have. They change one only through aries.h. This is not installed, and not
+ * kept compatible.
  */
 #ifndef EMU_MACHINE_INSPECT_H
 #define EMU_MACHINE_INSPECT_H
 
 #include "dma/bytes.h"
+#include "emu/bios/context.h"
 #include "emu/bios/table.h"
 #include "emu/chip/memory_map.h"
 #include "emu/disc/disc.h"
-#include "emu/machine/machine.h"
 #include "emu/mpe/cache.h"
 #include "emu/mpe/control.h"
 #include "video/beam.h"
 #include "video/fetch.h"
+#include "video/picture.h"
 #include "video/png.h"
+
+const aries_chip *inspect_chip(const aries_machine *machine);
+const bios_state *inspect_bios(const aries_machine *machine);
+const mpe_stepper *inspect_stepper(const aries_machine *machine);
+
+/* The program, the firmware and the notices. */
+const bios_context *inspect_host(const aries_machine *machine);
+
+/* Tells `observer` of every cycle from now on, which takes the stepper. NULL ends that. */
+void inspect_watch(aries_machine *machine, const chip_observer *observer);
+
+/* For an observer: stops the run at the end of this bus cycle. */
+void inspect_pause(aries_machine *machine);
 
 #endif

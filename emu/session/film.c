@@ -2,6 +2,7 @@
 
 #include "emu/io/message.h"
 #include "emu/machine/inspect.h"
+#include "emu/machine/machine.h"
 
 #include <dirent.h>
 #include <errno.h>

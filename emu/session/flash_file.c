@@ -9,6 +9,7 @@
 #include "emu/io/message.h"
 #include "emu/io/user_folders.h"
 #include "emu/machine/inspect.h"
+#include "emu/machine/machine.h"
 
 #include <errno.h>
 #include <fcntl.h>

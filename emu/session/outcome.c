@@ -1,6 +1,7 @@
 #include "emu/session/outcome.h"
 
 #include "emu/machine/inspect.h"
+#include "emu/machine/machine.h"
 #include "emu/session/timing_range.h"
 
 /* The fault of a core other than the first stops the run only a field later, and a limit may come before that. */

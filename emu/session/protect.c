@@ -2,6 +2,7 @@
 
 #include "emu/io/output_file.h"
 #include "emu/machine/inspect.h"
+#include "emu/machine/machine.h"
 
 bool protect_program(const aries_program *program)
 {

@@ -35,7 +35,7 @@ static bool run_line(debugger *session, const char *line, bool *may_repeat)
 {
     session->was_interrupted = false;
     bool worked = commands_run(session, line, may_repeat);
-    fflush(session->out);
+    fflush(session->runner.text);
     session->has_quit |= session->runner.stop == RUN_QUIT;
     return worked;
 }
@@ -86,7 +86,7 @@ static void run_terminal(debugger *session)
         char *line = readline("(aries) ");
         bool was_interrupted = runner_take_interrupt();
         if (!line) {
-            fputc('\n', session->out);
+            fputc('\n', session->runner.text);
             session->has_quit = !was_interrupted;
             continue;
         }

@@ -1,6 +1,7 @@
 /* Numbers are big-endian. What follows the state may be all zeros, or missing. */
 #include "emu/app/libretro/states.h"
 
+#include "emu/machine/machine.h"
 #include "isa/base/bytes.h"
 
 enum { LENGTH_BYTES = 4, AT_OWED = SOUND_SAVED_BYTES, TAIL_BYTES = AT_OWED + 8, MOST_OWED_FRAMES = 1 << 16 };

@@ -15,7 +15,7 @@ static bool aim_watchpoint(debugger *session, const char **rest, debug_trap *tra
         if (!take_number(session, rest, 1, TRAP_MOST_BYTES, &trap->size))
             return false;
     }
-    aries_chip *chip = &session->runner.machine->chip;
+    const aries_chip *chip = inspect_chip(session->runner.machine);
     trap->mpe = (int)session->mpe;
     trap->address = memory_is_local(address) ? dma_system_address(session->mpe, address) : address;
     return memory_local_ram(debugger_core(session), address, trap->size) ||
@@ -25,7 +25,7 @@ static bool aim_watchpoint(debugger *session, const char **rest, debug_trap *tra
 /* Cores differ in their RAM, so any one that could have a packet there will do. */
 static bool aim_breakpoint(debugger *session, const char **rest, debug_trap *trap)
 {
-    aries_chip *chip = &session->runner.machine->chip;
+    const aries_chip *chip = inspect_chip(session->runner.machine);
     uint32_t address = trap->place.address;
     bool is_ram = trap->place.section || memory_external(chip, address, 2);
     for (unsigned mpe = 0; mpe < ARIES_CORES; mpe++)
@@ -66,8 +66,8 @@ bool trap_commands_set(debugger *session, const char *rest, int variant)
         return FAIL("there can be only %d breakpoints and watchpoints", TRAPS_MOST);
     wanted.number = trap->number;
     *trap = wanted;
-    fprintf(session->out, "%s %u at $%08x\n", trap->kind == TRAP_BREAK ? "Breakpoint" : "Watchpoint", trap->number,
-            trap->place.address);
+    fprintf(session->runner.text, "%s %u at $%08x\n", trap->kind == TRAP_BREAK ? "Breakpoint" : "Watchpoint",
+            trap->number, trap->place.address);
     return true;
 }
 

@@ -40,7 +40,7 @@ static bool move(debugger *session, const char *rest, int variant)
         if (!debugger_go_back(session, unit, count))
             return false;
         if (debugger_cycle(session) == session->moments[0]->cycle)
-            fputs("The history starts here.\n", session->out);
+            fputs("The history starts here.\n", session->runner.text);
     } else if (session->runner.stop == RUN_GOING) {
         if (unit == UNIT_PACKETS && !mpe_is_running(debugger_core(session)))
             return FAIL("MPE %u is halted; choose another with 'mpe', or step by cycles", session->mpe);
@@ -122,7 +122,7 @@ static bool print(debugger *session, const char *rest, int variant)
     rest += *rest == '/' ? strcspn(rest, TEXT_SPACES) : 0; /* it gives every format anyway */
     if (!expression_value(debugger_map(session), session->mpe, rest, &value, &session->error))
         return false;
-    fprintf(session->out, "$%08x = %d = %.5f as 16.16 = %.5f as 2.30\n", value, (int32_t)value,
+    fprintf(session->runner.text, "$%08x = %d = %.5f as 16.16 = %.5f as 2.30\n", value, (int32_t)value,
             (int32_t)value / 65536.0, (int32_t)value / 1073741824.0);
     return true;
 }
@@ -239,7 +239,7 @@ static bool help_or_quit(debugger *session, const char *rest, int quits)
     (void)rest;
     session->has_quit = quits;
     if (!quits)
-        commands_print_help(session->out);
+        commands_print_help(session->runner.text);
     return true;
 }
 

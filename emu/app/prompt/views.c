@@ -20,28 +20,28 @@ void view_registers(debugger *session)
     static const char *const flags[] = {"z", "c", "v", "n", "mv", "c0z", "c1z", "modge", "modmi", "cf0", "cf1"};
     const mpe_core *core = debugger_core(session);
     for (unsigned reg = 0; reg < ISA_REGISTER_COUNT; reg++) {
-        print_register_name(reg, session->out);
-        fprintf(session->out, " $%08x%s", core->r[reg], reg % 4 == 3 ? "\n" : "   ");
+        print_register_name(reg, session->runner.text);
+        fprintf(session->runner.text, " $%08x%s", core->r[reg], reg % 4 == 3 ? "\n" : "   ");
     }
     uint32_t cc = 0;
     aries_get_register(session->runner.machine, core->index, "cc", &cc);
-    fprintf(session->out, "pc        $%08x   intctl    $%08x   intsrc    $%08x   cc       ", core->execute.pc,
+    fprintf(session->runner.text, "pc        $%08x   intctl    $%08x   intsrc    $%08x   cc       ", core->execute.pc,
             core->intctl, core->intsrc);
     for (size_t flag = 0; flag < sizeof flags / sizeof *flags; flag++)
         if (cc >> flag & 1)
-            fprintf(session->out, " %s", flags[flag]);
-    fputc('\n', session->out);
+            fprintf(session->runner.text, " %s", flags[flag]);
+    fputc('\n', session->runner.text);
 }
 
 void view_vectors(debugger *session)
 {
-    fprintf(session->out, "%-45s%s\n", "", "as small vectors, in 2.14");
+    fprintf(session->runner.text, "%-45s%s\n", "", "as small vectors, in 2.14");
     for (unsigned vector = 0; vector < 8; vector++) {
         const uint32_t *r = debugger_core(session)->r + 4 * vector;
-        fprintf(session->out, "v%u  $%08x $%08x $%08x $%08x ", vector, r[0], r[1], r[2], r[3]);
+        fprintf(session->runner.text, "v%u  $%08x $%08x $%08x $%08x ", vector, r[0], r[1], r[2], r[3]);
         for (size_t lane = 0; lane < 4; lane++)
-            fprintf(session->out, " %7.4f", (int16_t)(r[lane] >> 16) / 16384.0);
-        fputc('\n', session->out);
+            fprintf(session->runner.text, " %7.4f", (int16_t)(r[lane] >> 16) / 16384.0);
+        fputc('\n', session->runner.text);
     }
 }
 
@@ -50,7 +50,7 @@ void view_pixels(debugger *session)
 {
     const mpe_core *core = debugger_core(session);
     int32_t half = core->r[ISA_LINPIXCTL] >> 28 & 1 ? 128 : 0;
-    fputs("      Y  Cr  Cb     R   G   B\n", session->out);
+    fputs("      Y  Cr  Cb     R   G   B\n", session->runner.text);
     for (unsigned vector = 0; vector < 8; vector++) {
         uint8_t pixel[3];
         uint8_t rgb[3];
@@ -59,16 +59,16 @@ void view_pixels(debugger *session)
             pixel[lane] = (uint8_t)(level < 0 ? 0 : level > UINT8_MAX ? UINT8_MAX : level);
         }
         video_to_rgb(pixel, rgb, 1);
-        fprintf(session->out, "v%u  %3u %3u %3u   %3u %3u %3u\n", vector, pixel[0], pixel[1], pixel[2], rgb[0], rgb[1],
-                rgb[2]);
+        fprintf(session->runner.text, "v%u  %3u %3u %3u   %3u %3u %3u\n", vector, pixel[0], pixel[1], pixel[2], rgb[0],
+                rgb[1], rgb[2]);
     }
 }
 
 static void print_address(debugger *session, uint32_t address, code_place place)
 {
-    fprintf(session->out, "$%08x", address);
+    fprintf(session->runner.text, "$%08x", address);
     if (place.section)
-        fprintf(session->out, " <%s>", code_place_name(place, address).text);
+        fprintf(session->runner.text, " <%s>", code_place_name(place, address).text);
 }
 
 static void print_packet(debugger *session, uint32_t pc, const isa_packet *packet, code_place place)
@@ -76,38 +76,38 @@ static void print_packet(debugger *session, uint32_t pc, const isa_packet *packe
     char text[ISA_MAX_PACKET_TEXT];
     code_map_print(debugger_map(session), place, packet, pc, text);
     print_address(session, pc, place);
-    fprintf(session->out, ":  %s\n", text);
+    fprintf(session->runner.text, ":  %s\n", text);
 }
 
 static void print_stage(debugger *session, const char *title, mpe_stage stage, const stored_packet *packet)
 {
-    fprintf(session->out, "%s", title);
+    fprintf(session->runner.text, "%s", title);
     if (stage.kind == STAGE_PACKET) {
         const code_site *site = code_map_site(debugger_map(session), session->mpe, stage.pc, packet);
         print_packet(session, stage.pc, &site->packet, site->place);
     } else if (stage.kind <= STAGE_AFTER_INTERRUPT) {
-        fprintf(session->out, "a dead cycle, after %s\n",
+        fprintf(session->runner.text, "a dead cycle, after %s\n",
                 stage.kind == STAGE_AFTER_JUMP ? "a jump or a start" : "an interrupt");
     } else {
-        fprintf(session->out, "$%08x:  no packet\n", stage.pc);
+        fprintf(session->runner.text, "$%08x:  no packet\n", stage.pc);
     }
 }
 
 void view_pipeline(debugger *session)
 {
     const mpe_core *core = debugger_core(session);
-    const core_decodings *decodings = &session->runner.machine->stepper.cores[session->mpe];
+    const core_decodings *decodings = &inspect_stepper(session->runner.machine)->cores[session->mpe];
     print_stage(session, "execute  ", core->execute, decodings->execute);
     print_stage(session, "route    ", core->route, decodings->route);
-    fprintf(session->out, "fetch    $%08x\n", core->pcfetch);
+    fprintf(session->runner.text, "fetch    $%08x\n", core->pcfetch);
     if (core->delay_slots)
-        fprintf(session->out, "%u of a jump's two slots to go\n", core->delay_slots);
+        fprintf(session->runner.text, "%u of a jump's two slots to go\n", core->delay_slots);
     if (core->held_until > core->clock)
-        fprintf(session->out, "stalled: %s\n", report_stall_names[core->hold_cause]);
+        fprintf(session->runner.text, "stalled: %s\n", report_stall_names[core->hold_cause]);
     for (uint32_t i = 0; i < core->now.count; i++) {
-        fputs("in flight: ", session->out);
-        print_register_name(core->now.entries[i].reg, session->out);
-        fprintf(session->out, " $%08x\n", core->now.entries[i].value);
+        fputs("in flight: ", session->runner.text);
+        print_register_name(core->now.entries[i].reg, session->runner.text);
+        fprintf(session->runner.text, " $%08x\n", core->now.entries[i].value);
     }
 }
 
@@ -116,7 +116,7 @@ void view_cache(debugger *session)
     static const char *const phases[] = {"idle", "writing a line back", "filling a line"};
     const mpe_core *core = debugger_core(session);
     if (!core->tag_bytes)
-        fprintf(session->out, "MPE %u has no caches.\n", session->mpe);
+        fprintf(session->runner.text, "MPE %u has no caches.\n", session->mpe);
     for (dma_cache which = 0; core->tag_bytes && which < DMA_CACHES; which++) {
         const mpe_cache *cache = &core->caches[which];
         uint32_t valid = 0;
@@ -126,11 +126,11 @@ void view_cache(debugger *session)
             valid += tag & TAG_VALID;
             if (which != DMA_DCACHE || ~tag & (TAG_VALID | TAG_DIRTY))
                 continue;
-            fputs("dirty: ", session->out);
+            fputs("dirty: ", session->runner.text);
             print_address(session, line, code_map_place(debugger_map(session), session->mpe, line));
-            fputc('\n', session->out);
+            fputc('\n', session->runner.text);
         }
-        fprintf(session->out, "%s cache: %u x %u KB, in lines of %u bytes; %u valid; last hit in way %u; %s\n",
+        fprintf(session->runner.text, "%s cache: %u x %u KB, in lines of %u bytes; %u valid; last hit in way %u; %s\n",
                 which == DMA_ICACHE ? "Instruction" : "Data", cache->ways, (cache->way_mask + 1) / 1024,
                 cache->line_mask + 1, valid, cache->way, phases[cache->phase]);
     }
@@ -138,14 +138,15 @@ void view_cache(debugger *session)
 
 void view_dma(debugger *session)
 {
-    const aries_chip *chip = &session->runner.machine->chip;
+    const aries_chip *chip = inspect_chip(session->runner.machine);
     for (unsigned mpe = 0; mpe < ARIES_CORES; mpe++) {
-        fprintf(session->out, "MPE %u  mdmactl $%08x  odmactl $%08x  commctl $%08x\n", mpe, chip->main.mdmactl[mpe],
-                chip->other.odmactl[mpe], chip->comm.commctl[mpe]);
+        fprintf(session->runner.text, "MPE %u  mdmactl $%08x  odmactl $%08x  commctl $%08x\n", mpe,
+                chip->main.mdmactl[mpe], chip->other.odmactl[mpe], chip->comm.commctl[mpe]);
         for (dma_bus bus = DMA_MAIN; bus <= DMA_OTHER; bus++) {
             const transfer_queue *queue = &session->traps.tracker.cores[mpe].queues[bus];
             for (const watched_transfer *transfer = queue->all; transfer < queue->all + queue->count; transfer++)
-                fprintf(session->out, "  %s Bus, %s: flags $%08x, %u bytes from $%08x to $%08x\n    started by %s\n",
+                fprintf(session->runner.text,
+                        "  %s Bus, %s: flags $%08x, %u bytes from $%08x to $%08x\n    started by %s\n",
                         bus == DMA_MAIN ? "Main" : "Other", transfers_is_pending(chip, transfer) ? "pending" : "active",
                         transfer->flags, transfer->flags & DMA_READ ? transfer->target.size : transfer->source.size,
                         transfer->source.start, transfer->target.start, flow_party_name(transfer->party).text);
@@ -155,25 +156,25 @@ void view_dma(debugger *session)
 
 static void print_whereabouts(debugger *session, unsigned mpe)
 {
-    const mpe_core *core = &session->runner.machine->chip.cores[mpe];
+    const mpe_core *core = &inspect_chip(session->runner.machine)->cores[mpe];
     const core_flow *flow = &session->traps.tracker.cores[mpe].flow;
-    fprintf(session->out, "MPE %u ", mpe);
+    fprintf(session->runner.text, "MPE %u ", mpe);
     if (!mpe_is_running(core)) {
-        fprintf(session->out, "is halted at $%08x\n", core->execute.pc);
+        fprintf(session->runner.text, "is halted at $%08x\n", core->execute.pc);
     } else if (flow->is_held) {
         print_packet(session, flow->site->key.pc, &flow->site->packet, flow->site->place);
     } else {
         uint32_t next = core->route.kind == STAGE_PACKET ? core->route.pc : core->pcfetch;
-        fputs("is in a dead cycle, on its way to ", session->out);
+        fputs("is in a dead cycle, on its way to ", session->runner.text);
         print_address(session, next, code_map_place(debugger_map(session), mpe, next));
-        fputc('\n', session->out);
+        fputc('\n', session->runner.text);
     }
 }
 
 void view_cores(debugger *session)
 {
     for (unsigned mpe = 0; mpe < ARIES_CORES; mpe++) {
-        fputs(mpe == session->mpe ? "* " : "  ", session->out);
+        fputs(mpe == session->mpe ? "* " : "  ", session->runner.text);
         print_whereabouts(session, mpe);
     }
 }
@@ -181,26 +182,26 @@ void view_cores(debugger *session)
 static void print_trap(debugger *session, const debug_trap *trap)
 {
     static const char *const titles[] = {"Breakpoint", "Watchpoint", "Read watchpoint", "Access watchpoint"};
-    fprintf(session->out, "%s %u at ", titles[trap->kind], trap->number);
+    fprintf(session->runner.text, "%s %u at ", titles[trap->kind], trap->number);
     print_address(session, trap->place.address, trap->place);
 }
 
 void view_traps(debugger *session)
 {
     if (!session->traps.count)
-        fputs("No breakpoints or watchpoints.\n", session->out);
+        fputs("No breakpoints or watchpoints.\n", session->runner.text);
     for (const debug_trap *trap = session->traps.all; trap < session->traps.all + session->traps.count; trap++) {
         print_trap(session, trap);
         if (trap->kind != TRAP_BREAK)
-            fprintf(session->out, ", %u bytes", trap->size);
+            fprintf(session->runner.text, ", %u bytes", trap->size);
         if (trap->mpe != TRAP_ANY_MPE)
-            fprintf(session->out, ", of MPE %d", trap->mpe);
-        fputs(*trap->condition ? ", if " : "", session->out);
-        message_put_escaped(trap->condition, session->out);
+            fprintf(session->runner.text, ", of MPE %d", trap->mpe);
+        fputs(*trap->condition ? ", if " : "", session->runner.text);
+        message_put_escaped(trap->condition, session->runner.text);
         if (trap->hits_to_ignore)
-            fprintf(session->out, ", after %u more hits", trap->hits_to_ignore);
-        fputs(trap->is_disabled ? ", disabled" : "", session->out);
-        fputc('\n', session->out);
+            fprintf(session->runner.text, ", after %u more hits", trap->hits_to_ignore);
+        fputs(trap->is_disabled ? ", disabled" : "", session->runner.text);
+        fputc('\n', session->runner.text);
     }
 }
 
@@ -209,13 +210,13 @@ void view_stack(debugger *session)
     const core_flow *flow = &session->traps.tracker.cores[session->mpe].flow;
     const code_site *site = flow->site;
     if (!flow->depth)
-        fputs("No stack: this core has not run.\n", session->out);
+        fputs("No stack: this core has not run.\n", session->runner.text);
     for (size_t depth = flow->depth; depth > 0; depth--) {
         const flow_frame *frame = &flow->frames[depth - 1];
         site = site ? site : frame->entry;
-        fprintf(session->out, "#%-2zu ", flow->depth - depth);
+        fprintf(session->runner.text, "#%-2zu ", flow->depth - depth);
         print_address(session, site->key.pc, site->place);
-        fprintf(session->out, " in %s%s\n", code_site_name(frame->entry).text,
+        fprintf(session->runner.text, " in %s%s\n", code_site_name(frame->entry).text,
                 frame->kind == FRAME_INTERRUPT ? ", an interrupt's handler" : "");
         site = frame->kind == FRAME_INTERRUPT ? frame->way_in.last : frame->way_in.from;
     }
@@ -226,39 +227,40 @@ static void print_hit(debugger *session, const debug_trap *trap)
     uint8_t bytes[4];
     session->mpe = trap->hit_by;
     print_trap(session, trap);
-    fprintf(session->out, ": %s", trap->kind == TRAP_BREAK ? "reached" : trap->account.message);
+    fprintf(session->runner.text, ": %s", trap->kind == TRAP_BREAK ? "reached" : trap->account.message);
     int viewer = memory_is_local(trap->place.address) ? trap->mpe : (int)trap->hit_by;
-    if (trap->kind != TRAP_BREAK && trap->size == 4 && !session->runner.machine->chip.cores[viewer].missed.count &&
+    if (trap->kind != TRAP_BREAK && trap->size == 4 &&
+        !inspect_chip(session->runner.machine)->cores[viewer].missed.count &&
         aries_peek(session->runner.machine, viewer, trap->place.address, bytes, sizeof bytes))
-        fprintf(session->out, "; it is now $%08x", bytes_long(bytes));
-    fputs(*trap->complaint.message ? "; its condition cannot be worked out: " : "", session->out);
-    message_put_escaped(trap->complaint.message, session->out);
-    fputc('\n', session->out);
+        fprintf(session->runner.text, "; it is now $%08x", bytes_long(bytes));
+    fputs(*trap->complaint.message ? "; its condition cannot be worked out: " : "", session->runner.text);
+    message_put_escaped(trap->complaint.message, session->runner.text);
+    fputc('\n', session->runner.text);
 }
 
 void view_stop(debugger *session)
 {
     const program_runner *runner = &session->runner;
-    const aries_chip *chip = &runner->machine->chip;
+    const aries_chip *chip = inspect_chip(runner->machine);
     console_start_line(&session->runner.console);
     for (const debug_trap *trap = session->traps.all; trap < session->traps.all + session->traps.count; trap++)
         if (trap->is_hit)
             print_hit(session, trap);
     if (runner->stop == RUN_FAULT) {
-        message_put_escaped(aries_fault_message(runner->machine), session->out);
-        fputc('\n', session->out);
+        message_put_escaped(aries_fault_message(runner->machine), session->runner.text);
+        fputc('\n', session->runner.text);
     } else if (runner->stop == RUN_EXIT) {
-        fprintf(session->out, "The program exited with code %d.\n", aries_exit_code(runner->machine));
+        fprintf(session->runner.text, "The program exited with code %d.\n", aries_exit_code(runner->machine));
     } else if (runner->stop != RUN_GOING) {
-        fprintf(session->out, "The run is over: %s.\n", runner_stop_names[runner->stop]);
+        fprintf(session->runner.text, "The run is over: %s.\n", runner_stop_names[runner->stop]);
     }
     int64_t since = (int64_t)(debugger_cycle(session) - session->last_stop);
     int64_t own = (int64_t)(mpe_cycles(debugger_core(session)) - session->last_core_cycles[session->mpe]);
-    fprintf(session->out, "Cycle %s, frame %" PRIu64 "; %+" PRId64 " cycles since the last stop",
+    fprintf(session->runner.text, "Cycle %s, frame %" PRIu64 "; %+" PRId64 " cycles since the last stop",
             number_grouped(debugger_cycle(session)).text, chip->frames, since);
     if (own != since)
-        fprintf(session->out, ", %+" PRId64 " of this core's", own);
-    fputc('\n', session->out);
+        fprintf(session->runner.text, ", %+" PRId64 " of this core's", own);
+    fputc('\n', session->runner.text);
     print_whereabouts(session, session->mpe);
     session->last_stop = debugger_cycle(session);
     for (unsigned mpe = 0; mpe < ARIES_CORES; mpe++)
@@ -276,17 +278,17 @@ bool view_memory(debugger *session, uint32_t address, uint32_t count, uint32_t s
         uint8_t bytes[4] = {0};
         bool is_there = aries_peek(session->runner.machine, (int)session->mpe, address, bytes, size);
         if (i && (!is_there || i * size % 16 == 0))
-            fputc('\n', session->out);
+            fputc('\n', session->runner.text);
         if (!is_there)
             return refuse_address(session, address);
         if (i * size % 16 == 0)
-            fprintf(session->out, "$%08x:", address);
+            fprintf(session->runner.text, "$%08x:", address);
         if (in_decimal)
-            fprintf(session->out, " %*d", 3 * (int)size, (int32_t)bytes_long(bytes) >> (32 - 8 * size));
+            fprintf(session->runner.text, " %*d", 3 * (int)size, (int32_t)bytes_long(bytes) >> (32 - 8 * size));
         else
-            fprintf(session->out, " %0*x", 2 * (int)size, bytes_long(bytes) >> (32 - 8 * size));
+            fprintf(session->runner.text, " %0*x", 2 * (int)size, bytes_long(bytes) >> (32 - 8 * size));
     }
-    fputc('\n', session->out);
+    fputc('\n', session->runner.text);
     return true;
 }
 
@@ -301,9 +303,9 @@ bool view_code(debugger *session, uint32_t address, uint32_t count)
         if (!known)
             return i || refuse_address(session, address);
         isa_packet packet;
-        fputs(address == debugger_core(session)->execute.pc ? "=> " : "   ", session->out);
+        fputs(address == debugger_core(session)->execute.pc ? "=> " : "   ", session->runner.text);
         if (isa_decode(bytes, known, &packet) != ISA_DECODED) {
-            fprintf(session->out, "$%08x:  .dc.w $%02x%02x\n", address, bytes[0], bytes[1]);
+            fprintf(session->runner.text, "$%08x:  .dc.w $%02x%02x\n", address, bytes[0], bytes[1]);
             packet.length = 2;
         } else {
             print_packet(session, address, &packet, code_map_place(debugger_map(session), session->mpe, address));

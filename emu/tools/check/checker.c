@@ -42,7 +42,7 @@ static void check_instruction_ram(run_checker *checker, flow_party party, uint32
 static void check_against_transfer(run_checker *checker, unsigned mpe, const watched_transfer *transfer,
                                    uint32_t address, uint32_t size, bool is_store)
 {
-    aries_chip *chip = checker_chip(checker);
+    const aries_chip *chip = checker_chip(checker);
     finding_kind kind;
     if (memory_range_overlaps(transfer->target, address, size) ||
         (is_store && memory_range_overlaps(transfer->source, address, size)))
@@ -187,12 +187,12 @@ static void note_what_is_loaded(run_checker *checker, const aries_machine *machi
 {
     for (unsigned mpe = 0; mpe < ARIES_CORES; mpe++) {
         checker->cores[mpe].packets_since_fetch_miss = UINT8_MAX;
-        if (machine->chip.now)
+        if (inspect_chip(machine)->now)
             checker_note_written(checker, dma_system_address(mpe, MPE_DTRAM), MPE_MOST_RAM);
-        if (bios_has_mini_bios(&machine->bios, mpe))
-            note_sections(checker, bios_mini_image(&machine->host, mpe), mpe);
-        else if (mpe_is_running(&machine->chip.cores[mpe]))
-            note_sections(checker, &machine->host.program->image, mpe);
+        if (bios_has_mini_bios(inspect_bios(machine), mpe))
+            note_sections(checker, bios_mini_image(inspect_host(machine), mpe), mpe);
+        else if (mpe_is_running(&inspect_chip(machine)->cores[mpe]))
+            note_sections(checker, &inspect_host(machine)->program->image, mpe);
     }
 }
 

@@ -63,9 +63,9 @@ static inline flow_party checker_party(const run_checker *checker, unsigned mpe)
     return flow_party_of(&checker->tracker.cores[mpe].flow);
 }
 
-static inline aries_chip *checker_chip(const run_checker *checker)
+static inline const aries_chip *checker_chip(const run_checker *checker)
 {
-    return &checker->tracker.map.machine->chip;
+    return inspect_chip(checker->tracker.map.machine);
 }
 
 /* Returns what the instruction's result depends on. */

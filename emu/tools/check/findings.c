@@ -51,7 +51,7 @@ finding *findings_add(finding_list *list, finding_kind kind, flow_party party, c
     bool is_own = owner == party.site->key.mpe;
     found->has_other = other;
     found->other = other ? *other : (flow_party){0};
-    found->cycle = chip_cycle(&map->machine->chip);
+    found->cycle = chip_cycle(inspect_chip(map->machine));
     found->address = is_own ? dma_system_address(0, address) : address;
     if (owner < ARIES_CORES)
         found->data = code_map_place(map, owner, dma_system_address(0, address));

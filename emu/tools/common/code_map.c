@@ -21,9 +21,9 @@ bool code_map_open(code_map *map, aries_machine *machine)
     map->machine = machine;
     map->external = calloc((SDRAM_BYTES + SYSTEM_RAM_BYTES) / 4, sizeof *map->external);
     return map->external && records_open(&map->sites, compare_sites, sizeof(site_key), sizeof(code_site)) &&
-           labels_open(&map->labels[PROGRAM], &machine->host.program->image) &&
-           labels_open(&map->labels[BIOS], &machine->host.firmware) &&
-           labels_open(&map->labels[SMALL_MINI_BIOS], &machine->host.small_mini_bios);
+           labels_open(&map->labels[PROGRAM], &inspect_host(machine)->program->image) &&
+           labels_open(&map->labels[BIOS], &inspect_host(machine)->firmware) &&
+           labels_open(&map->labels[SMALL_MINI_BIOS], &inspect_host(machine)->small_mini_bios);
 }
 
 void code_map_close(code_map *map)
@@ -116,7 +116,8 @@ static candidate find_section(const code_map *map, unsigned mpe, uint32_t addres
                               const sample *wanted, bool is_code)
 {
     const aries_machine *machine = map->machine;
-    bool has_small = bios_has_mini_bios(&machine->bios, mpe) && !bios_leaves_room(&machine->chip.cores[mpe]);
+    bool has_small =
+        bios_has_mini_bios(inspect_bios(machine), mpe) && !bios_leaves_room(&inspect_chip(machine)->cores[mpe]);
     candidate best = {0};
     for (int image = 0; image < (has_small ? IMAGES : SMALL_MINI_BIOS); image++) {
         const program_image *sections = map->labels[image].image;

@@ -17,7 +17,7 @@ static void await_frame(core_flow *flow, frame_kind kind)
 void flow_open(core_flow *flow, code_map *map, unsigned mpe, const flow_listener *listener)
 {
     *flow = (core_flow){.map = map, .listener = listener, .mpe = mpe};
-    flow->waiting_seen = map->machine->chip.cores[mpe].polling.waiting;
+    flow->waiting_seen = inspect_chip(map->machine)->cores[mpe].polling.waiting;
 }
 
 static void leave(core_flow *flow)
@@ -47,7 +47,7 @@ static void enter(core_flow *flow, flow_frame frame, code_site *entry)
     leave_to(flow, FLOW_MOST_FRAMES - 1);
     frame.entry = entry;
     flow->serial = frame.serial = ++flow->serials;
-    frame.began_tick = flow->map->machine->chip.now;
+    frame.began_tick = inspect_chip(flow->map->machine)->now;
     flow->frames[flow->depth++] = frame;
     if (flow->listener)
         flow->listener->entered(flow->listener->context, flow);
@@ -151,10 +151,10 @@ void flow_take_interrupt(core_flow *flow)
 bool flow_look_ahead(core_flow *flow)
 {
     const aries_machine *machine = flow->map->machine;
-    const mpe_core *core = &machine->chip.cores[flow->mpe];
+    const mpe_core *core = &inspect_chip(machine)->cores[flow->mpe];
     if (core->execute.kind != STAGE_PACKET || !mpe_is_running(core))
         return false;
-    return flow_begin_cycle(flow, &(observed_cycle){.packet = machine->stepper.cores[flow->mpe].execute,
+    return flow_begin_cycle(flow, &(observed_cycle){.packet = inspect_stepper(machine)->cores[flow->mpe].execute,
                                                     .mpe = flow->mpe,
                                                     .pc = core->execute.pc,
                                                     .is_in_slot = core->delay_slots});
@@ -162,7 +162,7 @@ bool flow_look_ahead(core_flow *flow)
 
 void flow_settle(core_flow *flow)
 {
-    uint32_t pc = flow->map->machine->chip.cores[flow->mpe].execute.pc;
+    uint32_t pc = inspect_chip(flow->map->machine)->cores[flow->mpe].execute.pc;
     if (!flow->site)
         flow_arrive(flow, code_map_site(flow->map, flow->mpe, pc, NULL), false);
 }

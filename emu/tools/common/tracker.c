@@ -8,14 +8,14 @@ bool tracker_open(run_tracker *tracker, aries_machine *machine, const flow_liste
         return false;
     for (unsigned mpe = 0; mpe < ARIES_CORES; mpe++)
         flow_open(&tracker->cores[mpe].flow, &tracker->map, mpe, listener);
-    machine->host.observer = &tracker->observer;
+    inspect_watch(machine, &tracker->observer);
     return true;
 }
 
 void tracker_close(run_tracker *tracker)
 {
     if (tracker->map.machine)
-        tracker->map.machine->host.observer = NULL;
+        inspect_watch(tracker->map.machine, NULL);
     code_map_close(&tracker->map);
 }
 

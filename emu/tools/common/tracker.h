@@ -23,7 +23,7 @@ void tracker_close(run_tracker *tracker);
 static inline bool tracker_may_have_new(const run_tracker *tracker, const observed_cycle *cycle)
 {
     return cycle->packet && cycle->packet->parts & PART_ACCESS && cycle->stall == PIPELINE_NO_STALL &&
-           !tracker->map.machine->chip.horizon;
+           !inspect_chip(tracker->map.machine)->horizon;
 }
 
 /* For a tool with no use for the new transfers themselves. */

@@ -10,13 +10,13 @@
 enum { CHAIN_LAST = 1 << 30, VERTICAL = 1 << 8, SPARSE_BITS = 7, MOST_LINKS = 1024 };
 enum { AT_FLAGS, AT_BASE, AT_X, AT_Y, AT_PIXELS, AT_LINEAR = 2 };
 
-static const uint8_t *ram_at(aries_chip *chip, uint32_t address, uint32_t size)
+static const uint8_t *ram_at(const aries_chip *chip, uint32_t address, uint32_t size)
 {
-    mpe_core *owner = memory_owner(chip, address);
+    const mpe_core *owner = memory_owner(chip, address);
     return owner ? memory_local_ram(owner, dma_system_address(0, address), size) : NULL;
 }
 
-static uint32_t command_long(aries_chip *chip, uint32_t pointer, uint32_t index)
+static uint32_t command_long(const aries_chip *chip, uint32_t pointer, uint32_t index)
 {
     const uint8_t *bytes = ram_at(chip, pointer + 4 * index, 4);
     return bytes ? bytes_long(bytes) : CHAIN_LAST;
@@ -28,7 +28,7 @@ static uint32_t length_in(uint32_t field)
 }
 
 /* Returns how many pixels the links add. */
-static uint32_t measure_chain(aries_chip *chip, watched_transfer *transfer)
+static uint32_t measure_chain(const aries_chip *chip, watched_transfer *transfer)
 {
     uint32_t pointer = transfer->command.start;
     uint32_t last = MOST_LINKS;
@@ -47,7 +47,7 @@ static uint32_t measure_chain(aries_chip *chip, watched_transfer *transfer)
 }
 
 /* Of a chain, the far range has only the first strip. Returns the bytes in local RAM. */
-static uint32_t measure_pixels(aries_chip *chip, watched_transfer *transfer, memory_range *far)
+static uint32_t measure_pixels(const aries_chip *chip, watched_transfer *transfer, memory_range *far)
 {
     uint32_t x = command_long(chip, transfer->command.start, AT_X);
     uint32_t y = command_long(chip, transfer->command.start, AT_Y);
@@ -62,7 +62,7 @@ static uint32_t measure_pixels(aries_chip *chip, watched_transfer *transfer, mem
 }
 
 /* It moves half of each vector in local RAM. A row of chroma serves two of luma. */
-static void measure_mpeg(aries_chip *chip, watched_transfer *transfer, memory_range *near, memory_range *far)
+static void measure_mpeg(const aries_chip *chip, watched_transfer *transfer, memory_range *near, memory_range *far)
 {
     uint32_t pointer = transfer->command.start;
     mpeg_rectangle area =
@@ -80,13 +80,13 @@ static void measure_mpeg(aries_chip *chip, watched_transfer *transfer, memory_ra
     far->size = (((area.top + area.rows - 1) >> halving) - (area.top >> halving)) * far->stride + far->row_size;
 }
 
-static uint64_t digest_of(aries_chip *chip, memory_range command)
+static uint64_t digest_of(const aries_chip *chip, memory_range command)
 {
     const uint8_t *bytes = ram_at(chip, command.start, command.size);
     return bytes ? XXH3_64bits(bytes, command.size) : 0;
 }
 
-static void read_command(aries_chip *chip, unsigned mpe, uint32_t pointer, watched_transfer *transfer)
+static void read_command(const aries_chip *chip, unsigned mpe, uint32_t pointer, watched_transfer *transfer)
 {
     uint32_t flags = command_long(chip, pointer, AT_FLAGS);
     transfer->flags = flags &= transfer->bus == DMA_OTHER ? DMA_REMOTE | 255 << 16 | DMA_READ : UINT32_MAX;
@@ -121,7 +121,7 @@ static const dma_channel *channel_of(const aries_chip *chip, dma_bus bus, unsign
 
 size_t transfers_take_new(transfer_queue *queue, const core_flow *flow, dma_bus bus)
 {
-    aries_chip *chip = &flow->map->machine->chip;
+    const aries_chip *chip = inspect_chip(flow->map->machine);
     const dma_channel *channel = channel_of(chip, bus, flow->mpe);
     if (!channel->pending || channel->from == queue->last_asked)
         return 0;
@@ -155,7 +155,7 @@ bool transfers_is_pending(const aries_chip *chip, const watched_transfer *transf
     return channel->pending && channel->from == transfer->asked;
 }
 
-bool transfers_command_has_changed(aries_chip *chip, const watched_transfer *transfer)
+bool transfers_command_has_changed(const aries_chip *chip, const watched_transfer *transfer)
 {
     return digest_of(chip, transfer->command) != transfer->command_digest;
 }

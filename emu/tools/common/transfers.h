@@ -38,7 +38,7 @@ bool transfers_retire(transfer_queue *queue, watched_transfer *done);
 /* Whether the bus has yet to read the command. */
 bool transfers_is_pending(const aries_chip *chip, const watched_transfer *transfer);
 
-bool transfers_command_has_changed(aries_chip *chip, const watched_transfer *transfer);
+bool transfers_command_has_changed(const aries_chip *chip, const watched_transfer *transfer);
 
 bool memory_range_overlaps(memory_range range, uint32_t start, uint32_t size);
 

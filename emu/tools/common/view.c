@@ -44,12 +44,12 @@ static uint64_t row_step(const video_display *video, video_channel channel)
 /* The BIOS starts each field at its own place in the buffer, which gives the very row at which the buffer begins. */
 static double top_row(const aries_machine *machine, video_channel channel, screen_window window)
 {
-    const video_display *video = &machine->chip.video;
+    const video_display *video = &inspect_chip(machine)->video;
     uint64_t step = row_step(video, channel);
     uint64_t start = video->fetch[channel][FETCH_SCALE_START];
     if (!step)
         return 2 * window.top;
-    if (!machine->chip.has_traps || !machine->bios.video.channels[channel].active) {
+    if (!inspect_chip(machine)->has_traps || !inspect_bios(machine)->video.channels[channel].active) {
         int64_t whole_lines = (int64_t)(start / step);
         return (double)(2 * (window.top - whole_lines));
     }
@@ -59,7 +59,7 @@ static double top_row(const aries_machine *machine, video_channel channel, scree
 
 static void describe_channel(const aries_machine *machine, video_channel channel, char text[VIEW_TEXT_BYTES])
 {
-    const video_display *video = &machine->chip.video;
+    const video_display *video = &inspect_chip(machine)->video;
     screen_window window = window_of(video, (view_part)channel);
     video_bitmap bitmap = video_channel_bitmap(video, channel);
     double rows_a_line = (double)row_step(video, channel) / (1 << FETCH_FRACTION_BITS);
@@ -67,7 +67,7 @@ static void describe_channel(const aries_machine *machine, video_channel channel
         snprintf(text, VIEW_TEXT_BYTES, "%ux%u at (%d, %.2f), %d wide, %.5f rows a line, %u-tap", bitmap.columns,
                  bitmap.rows, window.left, top_row(machine, channel, window), window.right - window.left, rows_a_line,
                  video_get(video->fetch[channel][FETCH_MAP], FETCH_MAP_TAPS) + 1);
-    if (!machine->chip.has_traps || !machine->bios.video.channels[channel].active)
+    if (!inspect_chip(machine)->has_traps || !inspect_bios(machine)->video.channels[channel].active)
         length +=
             snprintf(text + length, VIEW_TEXT_BYTES - (size_t)length, ", lines %d to %d", window.top, window.bottom);
     char *rest = text + length;
@@ -113,7 +113,7 @@ static void describe_border(const video_display *video, view_settings *settings)
 
 void view_read_settings(const aries_machine *machine, view_settings *settings)
 {
-    const video_display *video = &machine->chip.video;
+    const video_display *video = &inspect_chip(machine)->video;
     memset(settings, 0, sizeof *settings);
     for (video_channel channel = VIDEO_MAIN; channel < VIDEO_CHANNELS; channel++) {
         settings->is_shown[channel] = is_shown(video, channel);
@@ -132,17 +132,17 @@ void view_read_settings(const aries_machine *machine, view_settings *settings)
 
 bool view_is_scanning(const aries_machine *machine)
 {
-    return !video_beam_is_between_pictures(&machine->chip.video);
+    return !video_beam_is_between_pictures(&inspect_chip(machine)->video);
 }
 
 bool view_is_on_last_line(const aries_machine *machine)
 {
-    return screen_line(&machine->chip.video) == lines_of(&machine->chip.video) - 1;
+    return screen_line(&inspect_chip(machine)->video) == lines_of(&inspect_chip(machine)->video) - 1;
 }
 
 uint64_t view_last_line_cycle(const aries_machine *machine)
 {
-    const video_display *video = &machine->chip.video;
+    const video_display *video = &inspect_chip(machine)->video;
     int line = screen_line(video);
     /* The first field ends half way through a line, which is still numbered as one of its own. */
     if (video->field_start > video->line_start || (video->field_start == video->line_start && video->line > 1))
@@ -153,7 +153,7 @@ uint64_t view_last_line_cycle(const aries_machine *machine)
 
 uint32_t view_rows_scanned(const aries_machine *machine, video_channel channel)
 {
-    const video_display *video = &machine->chip.video;
+    const video_display *video = &inspect_chip(machine)->video;
     int lines = screen_line(video) - window_of(video, (view_part)channel).top;
     uint64_t position = video->fetch[channel][FETCH_SCALE_START] + (uint64_t)lines * row_step(video, channel);
     return lines < 0 ? 0 : (uint32_t)dma_earlier((position >> FETCH_FRACTION_BITS) + 1, VIDEO_MOST_BITMAP);

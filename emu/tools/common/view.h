@@ -26,7 +26,7 @@ void view_read_settings(const aries_machine *machine, view_settings *settings);
 /* Bus cycles in a field of the console's television standard. */
 static inline uint64_t view_field_cycles(const aries_machine *machine)
 {
-    return machine->chip.pal ? 1080000 : 900900;
+    return inspect_chip(machine)->pal ? 1080000 : 900900;
 }
 
 /* Whether the beam is on a line that the screen shows, and whether that is the last one. */

@@ -44,7 +44,7 @@ static void copy_dirty_lines(const mpe_core *core, uint8_t *copy)
 
 uint8_t *data_memory_copy(const aries_machine *machine)
 {
-    const aries_chip *chip = &machine->chip;
+    const aries_chip *chip = inspect_chip(machine);
     uint8_t *copy = malloc(DATA_MEMORY_BYTES);
     if (!copy)
         return NULL;
@@ -75,7 +75,8 @@ EVERY_CYCLE void on_cycle(void *context, const observed_cycle *cycle)
     uint32_t framed = old_top - core->r[BIOS_C_STACK];
     if (RARELY(pushed == PUSH_BYTES))
         mark(watch, cycle->mpe, core->r[ISA_SP], pushed);
-    if (RARELY(framed && framed <= MOST_FRAME_BYTES && old_top <= PROGRAM_RAM_END && watch->machine->chip.has_traps))
+    if (RARELY(framed && framed <= MOST_FRAME_BYTES && old_top <= PROGRAM_RAM_END &&
+               inspect_chip(watch->machine)->has_traps))
         mark(watch, cycle->mpe, core->r[BIOS_C_STACK], framed);
     watch->cores[cycle->mpe].sp = core->r[ISA_SP];
     watch->cores[cycle->mpe].c_stack = core->r[BIOS_C_STACK];
@@ -94,29 +95,30 @@ static void mark_sections(const scratch_watch *watch, const program_image *image
 static void mark_bios(const scratch_watch *watch)
 {
     const aries_machine *machine = watch->machine;
-    const image_symbol *own_local = image_symbol_named(&machine->host.firmware, "LOCAL_COMMAND");
-    mark_sections(watch, &machine->host.firmware, BIOS_MPE, false);
+    const image_symbol *own_local = image_symbol_named(&inspect_host(machine)->firmware, "LOCAL_COMMAND");
+    mark_sections(watch, &inspect_host(machine)->firmware, BIOS_MPE, false);
     mark(watch, BIOS_MPE, PROGRAM_RAM_END, SYSTEM_RAM_BASE + SYSTEM_RAM_BYTES - PROGRAM_RAM_END);
     if (own_local)
-        mark(watch, BIOS_MPE, own_local->value, MPE_DTRAM + machine->chip.cores[BIOS_MPE].ram_bytes - own_local->value);
-    if (machine->bios.has_mini_bios)
-        mark_sections(watch, bios_mini_image(&machine->host, machine->bios.mini_bios_mpe), machine->bios.mini_bios_mpe,
-                      true);
+        mark(watch, BIOS_MPE, own_local->value,
+             MPE_DTRAM + inspect_chip(machine)->cores[BIOS_MPE].ram_bytes - own_local->value);
+    if (inspect_bios(machine)->has_mini_bios)
+        mark_sections(watch, bios_mini_image(inspect_host(machine), inspect_bios(machine)->mini_bios_mpe),
+                      inspect_bios(machine)->mini_bios_mpe, true);
 }
 
 void scratch_watch_begin(scratch_watch *watch, aries_machine *machine, uint8_t *marks)
 {
     *watch = (scratch_watch){.observer = {.context = watch, .run_cores = run_cores}, .machine = machine};
     watch->marks = marks;
-    machine->host.observer = &watch->observer;
+    inspect_watch(machine, &watch->observer);
 }
 
 void scratch_watch_end(scratch_watch *watch)
 {
-    watch->machine->host.observer = NULL;
-    if (watch->machine->chip.has_traps)
+    inspect_watch(watch->machine, NULL);
+    if (inspect_chip(watch->machine)->has_traps)
         mark_bios(watch);
     for (unsigned mpe = 0; mpe < ARIES_CORES; mpe++)
         if (watch->cores[mpe].has_missed)
-            mark(watch, mpe, MPE_DTRAM, cache_bytes(&watch->machine->chip.cores[mpe]));
+            mark(watch, mpe, MPE_DTRAM, cache_bytes(&inspect_chip(watch->machine)->cores[mpe]));
 }

@@ -53,7 +53,7 @@ void pace_step(pace_meter *meter, aries_machine *machine)
     if (!length)
         return;
     uint64_t busy = take_work(meter, report, length);
-    busy = has_transfer_since(&machine->chip, began) ? length : busy;
+    busy = has_transfer_since(inspect_chip(machine), began) ? length : busy;
     bool is_idle = length > NOISE_CYCLES ? busy <= NOISE_CYCLES : pace_is_idle(meter);
     meter->counts.cycles += length;
     meter->counts.busy += busy + (is_idle ? 0 : meter->unsure);

@@ -52,7 +52,7 @@ void recording_close(run_recording *recording)
 /* An interrupt's handler borrows r0, and so may the loop in which the program waits. */
 static void watch_r0(run_recording *recording, bool *has_value)
 {
-    const mpe_core *core = &recording->runner->machine->chip.cores[recording->first_core];
+    const mpe_core *core = &inspect_chip(recording->runner->machine)->cores[recording->first_core];
     if (!pace_is_idle(&recording->pace) || core->intctl & (IMASK_HW1 | IMASK_HW2))
         return;
     recording->r0_varies = *has_value && (recording->r0_varies || recording->resting_r0 != core->r[0]);
@@ -66,7 +66,7 @@ void recording_run_frame(run_recording *recording)
     uint64_t frames = recording_frames(recording);
     bool has_r0 = false;
     while (recording_frames(recording) == frames && runner_is_going(runner)) {
-        runner->pause_cycle = chip_cycle(&runner->machine->chip) + PACE_STEP_CYCLES;
+        runner->pause_cycle = chip_cycle(inspect_chip(runner->machine)) + PACE_STEP_CYCLES;
         runner_run_frame(runner, (pad_state){0});
         pace_step(&recording->pace, runner->machine);
         reel_step(&recording->reel, &recording->pace);

@@ -45,7 +45,7 @@ bool recording_is_resting(const run_recording *recording);
 
 static inline uint64_t recording_frames(const run_recording *recording)
 {
-    return recording->runner->machine->chip.frames - recording->runner->first_frame;
+    return inspect_chip(recording->runner->machine)->frames - recording->runner->first_frame;
 }
 
 static inline bool recording_has_ended(const run_recording *recording)

@@ -10,7 +10,8 @@ static size_t count_of(const still_picture *picture)
 
 void reel_open(picture_reel *reel, aries_machine *machine)
 {
-    *reel = (picture_reel){.machine = machine, .first_frame = machine->chip.frames, .first_flip = machine->chip.flips};
+    *reel = (picture_reel){
+        .machine = machine, .first_frame = inspect_chip(machine)->frames, .first_flip = inspect_chip(machine)->flips};
     reel->view.settings.is_blank = true;
 }
 
@@ -36,7 +37,7 @@ static uint64_t hash_bitmap(const video_bitmap *bitmap, uint64_t seed)
 
 static void read_rows(picture_reel *reel, video_channel channel, uint32_t rows)
 {
-    const aries_chip *chip = &reel->machine->chip;
+    const aries_chip *chip = inspect_chip(reel->machine);
     reel_channel *own = &reel->channels[channel];
     video_bitmap part = chip->video.bitmaps[channel];
     if (!own->picture.pixels || own->bitmap_hash != hash_bitmap(&part, 0)) {
@@ -108,7 +109,7 @@ static bool take_channel(picture_reel *reel, video_channel channel, const view_s
     reel_channel *own = &reel->channels[channel];
     still_picture *shown = &reel->view.channels[channel];
     uint64_t old_hash = own->memory_hash;
-    own->memory_hash = settings->is_shown[channel] ? hash_memory(&reel->machine->chip, channel, settings) : 0;
+    own->memory_hash = settings->is_shown[channel] ? hash_memory(inspect_chip(reel->machine), channel, settings) : 0;
     if (!settings->is_shown[channel]) {
         picture_free(shown);
         own->rows_read = 0;
@@ -160,7 +161,7 @@ static void make_picture(picture_reel *reel, reel_shot *shot)
 
 static void take_shot(picture_reel *reel, const pace_meter *pace, const view_settings *settings, bool is_resting)
 {
-    uint64_t frame = reel->machine->chip.frames - reel->first_frame + 1;
+    uint64_t frame = inspect_chip(reel->machine)->frames - reel->first_frame + 1;
     if (!reel->count && settings->is_blank && !reel->raster_changes)
         return;
     bool was_drawn_on = take_channel(reel, VIDEO_MAIN, settings);
@@ -199,7 +200,7 @@ static void take_shot(picture_reel *reel, const pace_meter *pace, const view_set
 /* A program may change the colours or a window between two lines. On which line it does so depends on its speed. */
 static void watch_raster(picture_reel *reel)
 {
-    const video_display *video = &reel->machine->chip.video;
+    const video_display *video = &inspect_chip(reel->machine)->video;
     uint64_t hash = XXH3_64bits_withSeed(video->clut, sizeof video->clut, XXH3_64bits(video->vdg, sizeof video->vdg));
     if (reel->was_scanning && hash == reel->registers_hash)
         return;
@@ -214,7 +215,7 @@ static void watch_raster(picture_reel *reel)
 
 static void note_flip(picture_reel *reel, const pace_meter *pace)
 {
-    const aries_chip *chip = &reel->machine->chip;
+    const aries_chip *chip = inspect_chip(reel->machine);
     reel->flips = chip->flips - reel->first_flip;
     reel->has_flipped = true;
     reel->at_flip = pace->counts;
@@ -234,7 +235,7 @@ static void note_flip(picture_reel *reel, const pace_meter *pace)
 /* A buffer that was flipped to is read as the beam reads it, since it may be unfinished, or be drawn on again. */
 void reel_step(picture_reel *reel, const pace_meter *pace)
 {
-    const aries_chip *chip = &reel->machine->chip;
+    const aries_chip *chip = inspect_chip(reel->machine);
     if (chip->flips - reel->first_flip != reel->flips)
         note_flip(reel, pace);
     if (reel->taken_frame == chip->frames + 1 || !view_is_scanning(reel->machine)) {
@@ -261,7 +262,7 @@ void reel_step(picture_reel *reel, const pace_meter *pace)
 void reel_end(picture_reel *reel, const pace_meter *pace)
 {
     view_settings settings = reel->view.settings;
-    if (reel->was_scanning && reel->taken_frame != reel->machine->chip.frames + 1)
+    if (reel->was_scanning && reel->taken_frame != inspect_chip(reel->machine)->frames + 1)
         view_read_settings(reel->machine, &settings);
     reel->channels[VIDEO_MAIN].rows_read = reel->channels[VIDEO_OVERLAY].rows_read = 0;
     take_shot(reel, pace, &settings, true);

@@ -11,7 +11,7 @@ static aries_machine *machine_of(const trap_set *traps)
 static void ask_to_stop(trap_set *traps)
 {
     traps->wants_stop = true;
-    chip_attend(&machine_of(traps)->chip, ATTENTION_OBSERVER);
+    inspect_pause(machine_of(traps));
 }
 
 /* A condition that cannot be worked out stops the run too. Returns whether the hit is new, and needs its account. */
@@ -37,8 +37,8 @@ static bool spring(trap_set *traps, debug_trap *trap, unsigned mpe)
 
 static const uint8_t *memory_of(const trap_set *traps, const debug_trap *trap)
 {
-    aries_chip *chip = &machine_of(traps)->chip;
-    mpe_core *owner = memory_owner(chip, trap->address);
+    const aries_chip *chip = inspect_chip(machine_of(traps));
+    const mpe_core *owner = memory_owner(chip, trap->address);
     return owner ? memory_local_ram(owner, dma_system_address(0, trap->address), trap->size)
                  : memory_external(chip, trap->address, trap->size);
 }
@@ -100,7 +100,7 @@ static void blame_dma(debug_trap *trap, const char *verb, dma_bus bus, flow_part
 /* As _DCacheSync does: the BIOS sends out part of the RAM that holds the data cache. */
 static bool writes_line_back(const trap_set *traps, const watched_transfer *transfer)
 {
-    const mpe_core *core = memory_owner(&machine_of(traps)->chip, transfer->source.start);
+    const mpe_core *core = memory_owner(inspect_chip(machine_of(traps)), transfer->source.start);
     if (!core || !core->tag_bytes || !transfer->party.site->place.is_bios)
         return false;
     const mpe_cache *cache = &core->caches[DMA_DCACHE];
@@ -119,7 +119,7 @@ static void on_bus(void *context, const observed_bus *step)
         if (!(trap->kind & TRAP_WRITE) || memcmp(trap->memory, memory_of(traps, trap), trap->size) == 0)
             continue;
         memcpy(trap->memory, memory_of(traps, trap), trap->size);
-        trap->changed_at = chip_cycle(&machine_of(traps)->chip);
+        trap->changed_at = chip_cycle(inspect_chip(machine_of(traps)));
         bool repeats_store = step->is_for_cache || (queue->count && writes_line_back(traps, queue->all));
         if (traps->is_armed && !repeats_store && spring(traps, trap, step->master))
             blame_dma(trap, "written", bus, queue->count ? queue->all[0].party : (flow_party){0});
@@ -133,7 +133,7 @@ static void on_transfer_done(void *context, dma_bus bus, unsigned mpe, unsigned 
     watched_transfer done;
     if (!tracker_retire(&traps->tracker, bus, mpe, requester, &done))
         return;
-    uint64_t now = chip_cycle(&machine_of(traps)->chip);
+    uint64_t now = chip_cycle(inspect_chip(machine_of(traps)));
     for (debug_trap *trap = traps->all; traps->is_armed && trap < traps->all + traps->count; trap++) {
         bool has_changed = trap->changed_at >= done.asked && trap->changed_at <= now;
         if (trap->kind & TRAP_READ && memory_range_overlaps(done.source, trap->address, trap->size) &&

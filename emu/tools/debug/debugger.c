@@ -45,7 +45,7 @@ static void keep_moment(debugger *session)
         return;
     }
     moment->cycle = debugger_cycle(session);
-    moment->frame = session->runner.machine->chip.frames;
+    moment->frame = inspect_chip(session->runner.machine)->frames;
     memcpy(moment->cores, session->traps.tracker.cores, sizeof moment->cores);
     moment->origins = debugger_map(session)->local;
     session->moments[session->moment_count++] = moment;
@@ -79,11 +79,10 @@ bool debugger_open(debugger *session)
     aries_machine *machine = session->runner.machine;
     if (!traps_open(&session->traps, machine))
         return false;
-    session->out = session->runner.text;
     session->last_stop = debugger_cycle(session);
     for (unsigned mpe = 0; mpe < ARIES_CORES; mpe++) {
-        session->mpe = mpe_is_running(&machine->chip.cores[mpe]) ? mpe : session->mpe;
-        session->last_core_cycles[mpe] = mpe_cycles(&machine->chip.cores[mpe]);
+        session->mpe = mpe_is_running(&inspect_chip(machine)->cores[mpe]) ? mpe : session->mpe;
+        session->last_core_cycles[mpe] = mpe_cycles(&inspect_chip(machine)->cores[mpe]);
     }
     aries_set_writer(machine, write_if_new, session);
     debugger_forget_past(session);
@@ -101,7 +100,7 @@ void debugger_close(debugger *session)
 static void run(debugger *session, uint64_t cycle, uint64_t frame, bool is_armed)
 {
     program_runner *runner = &session->runner;
-    const aries_chip *chip = &runner->machine->chip;
+    const aries_chip *chip = inspect_chip(runner->machine);
     session->traps.is_armed = is_armed;
     session->traps.mpe = session->mpe;
     runner->pause_cycle = cycle;
@@ -134,7 +133,7 @@ void debugger_go_on(debugger *session, step_unit unit, uint64_t count, size_t mo
     session->traps.is_replaying = false;
     aim_at_packet(session, unit == UNIT_PACKETS ? count : 0, most_depth);
     run(session, unit == UNIT_CYCLES ? debugger_cycle(session) + count : ARIES_NO_LIMIT,
-        unit == UNIT_FRAMES ? session->runner.machine->chip.frames + count : ARIES_NO_LIMIT, true);
+        unit == UNIT_FRAMES ? inspect_chip(session->runner.machine)->frames + count : ARIES_NO_LIMIT, true);
 }
 
 /* Counts the packets or traps after a moment, up to a cycle, and stops at number `wanted` if that is not 0. */
@@ -177,7 +176,7 @@ bool debugger_go_back(debugger *session, step_unit unit, uint64_t count)
     session->traps.is_replaying = true;
     if (unit == UNIT_PACKETS || unit == UNIT_TRAPS)
         return search_back(session, unit, count);
-    uint64_t now = unit == UNIT_CYCLES ? debugger_cycle(session) : session->runner.machine->chip.frames;
+    uint64_t now = unit == UNIT_CYCLES ? debugger_cycle(session) : inspect_chip(session->runner.machine)->frames;
     uint64_t goal = now - dma_earlier(now, count);
     size_t index = session->moment_count - 1;
     while (index && (unit == UNIT_CYCLES ? session->moments[index]->cycle : session->moments[index]->frame) > goal)

@@ -18,7 +18,6 @@ typedef struct {
 typedef struct {
     program_runner runner;
     trap_set traps;
-    FILE *out;
     aries_error error; /* of the last command */
     bool has_quit;
     bool was_interrupted; /* by Ctrl-C, in the last command */
@@ -49,14 +48,14 @@ static inline code_map *debugger_map(debugger *session)
     return &session->traps.tracker.map;
 }
 
-static inline mpe_core *debugger_core(const debugger *session)
+static inline const mpe_core *debugger_core(const debugger *session)
 {
-    return &session->runner.machine->chip.cores[session->mpe];
+    return &inspect_chip(session->runner.machine)->cores[session->mpe];
 }
 
 static inline uint64_t debugger_cycle(const debugger *session)
 {
-    return chip_cycle(&session->runner.machine->chip);
+    return chip_cycle(inspect_chip(session->runner.machine));
 }
 
 #endif

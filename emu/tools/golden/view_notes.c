@@ -22,7 +22,7 @@ static void put_palette(const view_settings *settings, const view_subject *subje
 static bool put_overlay_hash(aries_machine *machine, const view_settings *settings, FILE *file)
 {
     still_picture overlay = picture_take(machine, PICTURE_OVERLAY);
-    bool is_taken = overlay.pixels || !video_channel_enabled(&machine->chip.video, VIDEO_OVERLAY);
+    bool is_taken = overlay.pixels || !video_channel_enabled(&inspect_chip(machine)->video, VIDEO_OVERLAY);
     view_apply_palette(settings, overlay.pixels, (size_t)overlay.width * (size_t)overlay.height);
     fprintf(file, "hash of the overlay's colours: %016" PRIx64 "\n", picture_hash(&overlay));
     picture_free(&overlay);

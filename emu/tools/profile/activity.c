@@ -5,8 +5,8 @@ enum { INTERRUPTS_PART = 50 };
 
 unsigned activity_first_core(const aries_machine *machine)
 {
-    for (unsigned mpe = 0; !machine->chip.has_traps && mpe < ARIES_CORES; mpe++)
-        if (mpe_is_running(&machine->chip.cores[mpe]))
+    for (unsigned mpe = 0; !inspect_chip(machine)->has_traps && mpe < ARIES_CORES; mpe++)
+        if (mpe_is_running(&inspect_chip(machine)->cores[mpe]))
             return mpe;
     return BIOS_MPE;
 }

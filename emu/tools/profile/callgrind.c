@@ -6,7 +6,7 @@
 /* Where the program has source lines, the line of a place; otherwise 0, in a file named for its section. */
 static const image_line *line_of(const run_profile *profile, code_place place)
 {
-    const program_image *image = &profile->tracker.map.machine->host.program->image;
+    const program_image *image = &inspect_host(profile->tracker.map.machine)->program->image;
     if (!place.section || place.is_bios)
         return NULL;
     uint64_t wanted = (uint64_t)(place.section - image->sections + 1) << 32 | place.address;
@@ -25,7 +25,7 @@ static const image_line *line_of(const run_profile *profile, code_place place)
 static void print_file(const run_profile *profile, const char *key, code_place place, FILE *file)
 {
     const image_line *line = line_of(profile, place);
-    const char *name = line ? profile->tracker.map.machine->host.program->image.files[line->file] : "???";
+    const char *name = line ? inspect_host(profile->tracker.map.machine)->program->image.files[line->file] : "???";
     fprintf(file, "%s=%s", key, name[0] == '(' ? "./" : "");
     message_put_escaped(name, file);
     fputc('\n', file);

@@ -63,7 +63,7 @@ static double load_at(const profile_results *results, const counter_series *seri
         return ((double)to->busy[lane - ARIES_CORES] - (double)from->busy[lane - ARIES_CORES]) / span;
     double cycles = (double)to->working[lane] - (double)from->working[lane] +
                     (with_waiting ? (double)(to->waiting[lane] - from->waiting[lane]) : 0);
-    return cycles / span / (results->runner->machine->chip.cores[lane].mpectl & MPECTL_DOUBLE_SPEED ? 2 : 1);
+    return cycles / span / (inspect_chip(results->runner->machine)->cores[lane].mpectl & MPECTL_DOUBLE_SPEED ? 2 : 1);
 }
 
 static void print_steps(const profile_results *results, const counter_series *series, int lane, bool with_waiting,

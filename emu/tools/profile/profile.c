@@ -188,8 +188,8 @@ run_profile *profile_start(aries_machine *machine)
     run_profile *profile = calloc(1, sizeof *profile);
     if (!profile)
         return NULL;
-    profile->first_cycle = chip_cycle(&machine->chip);
-    profile->first_frame = machine->chip.frames;
+    profile->first_cycle = chip_cycle(inspect_chip(machine));
+    profile->first_frame = inspect_chip(machine)->frames;
     for (unsigned mpe = 0; mpe < ARIES_CORES; mpe++) {
         profile->cores[mpe].counting = &profile->cores[mpe].owed;
         waits_open(&profile->cores[mpe].waits, machine);

@@ -128,8 +128,8 @@ static int order_loops(const void *left, const void *right)
 bool profile_finish(run_profile *profile)
 {
     aries_machine *machine = profile->tracker.map.machine;
-    machine->host.observer = NULL;
-    profile->cycles = chip_cycle(&machine->chip) - profile->first_cycle;
+    inspect_watch(machine, NULL);
+    profile->cycles = chip_cycle(inspect_chip(machine)) - profile->first_cycle;
     for (unsigned mpe = 0; mpe < ARIES_CORES; mpe++) {
         core_flow *flow = &profile->tracker.cores[mpe].flow;
         profiled_core *core = &profile->cores[mpe];
@@ -146,7 +146,8 @@ bool profile_finish(run_profile *profile)
         return false;
     add_up(profile);
     for (unsigned mpe = 0; mpe < ARIES_CORES; mpe++)
-        judge(&profile->cores[mpe], profile->cycles * (machine->chip.cores[mpe].mpectl & MPECTL_DOUBLE_SPEED ? 2 : 1));
+        judge(&profile->cores[mpe],
+              profile->cycles * (inspect_chip(machine)->cores[mpe].mpectl & MPECTL_DOUBLE_SPEED ? 2 : 1));
     records_sort(&profile->functions, order_functions);
     records_sort(&profile->costs, order_costs);
     records_sort(&profile->packets, order_packets);

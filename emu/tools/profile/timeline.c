@@ -38,7 +38,7 @@ void timeline_watch(loop_timeline *timeline, const core_flow *flow, aries_stall 
         take->frame = frame;
         take->count = take->turns = take->cold = 0;
     }
-    const aries_chip *chip = &flow->map->machine->chip;
+    const aries_chip *chip = inspect_chip(flow->map->machine);
     bool starts_turn = is_new && site == take->head;
     take->turns += starts_turn && take->count;
     take->cold += stall == ARIES_STALL_ICACHE;

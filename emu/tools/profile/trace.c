@@ -15,7 +15,7 @@ static uint64_t nanoseconds(uint64_t ticks)
 
 bool trace_open(chrome_trace *trace, const char *path, const aries_machine *machine)
 {
-    *trace = (chrome_trace){.chip = &machine->chip};
+    *trace = (chrome_trace){.chip = inspect_chip(machine)};
     if (!output_stream_open(&trace->output, path))
         return false;
     fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n"

@@ -39,8 +39,8 @@ static void remember(wait_watch *watch, uint32_t address, wait_cause cause)
 
 void waits_open(wait_watch *watch, const aries_machine *machine)
 {
-    const image_symbol *fields = image_symbol_named(&machine->host.firmware, "field_count");
-    const image_symbol *ticks = image_symbol_named(&machine->host.firmware, "tick_count");
+    const image_symbol *fields = image_symbol_named(&inspect_host(machine)->firmware, "field_count");
+    const image_symbol *ticks = image_symbol_named(&inspect_host(machine)->firmware, "tick_count");
     if (fields && ticks) {
         remember(watch, fields->value, WAIT_VIDEO);
         remember(watch, ticks->value, WAIT_TIMER);
@@ -145,7 +145,7 @@ void waits_enter_interrupt(wait_watch *watch, const aries_machine *machine, unsi
 {
     wait_level *level = level_of(watch);
     watch->interrupt_depth++;
-    uint32_t from_outside = mpe_enabled_interrupts(&machine->chip.cores[mpe]) & ~(1U << INTERRUPT_SOFTWARE);
+    uint32_t from_outside = mpe_enabled_interrupts(&inspect_chip(machine)->cores[mpe]) & ~(1U << INTERRUPT_SOFTWARE);
     level->interrupts =
         from_outside ? from_outside : level->interrupts; /* a handler may pass its work on to that one */
     for (size_t i = 0; i < level->polled.count; i++)

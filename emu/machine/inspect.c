@@ -1,0 +1,33 @@
+#include "emu/machine/inspect.h"
+
+#include "emu/machine/machine.h"
+
+const aries_chip *inspect_chip(const aries_machine *machine)
+{
+    return &machine->chip;
+}
+
+const bios_state *inspect_bios(const aries_machine *machine)
+{
+    return &machine->bios;
+}
+
+const mpe_stepper *inspect_stepper(const aries_machine *machine)
+{
+    return &machine->stepper;
+}
+
+const bios_context *inspect_host(const aries_machine *machine)
+{
+    return &machine->host;
+}
+
+void inspect_watch(aries_machine *machine, const chip_observer *observer)
+{
+    machine->host.observer = observer;
+}
+
+void inspect_pause(aries_machine *machine)
+{
+    chip_attend(&machine->chip, ATTENTION_OBSERVER);
+}
