@@ -46,7 +46,7 @@ START_TEST(one_more_cycle_in_a_loop_is_caught_with_its_place)
     cli_file said = run_suite_for(STATUS_FAILED);
     ASSERT_MENTIONS(said, budgets[_i].message);
     ASSERT_MENTIONS(said, "100 over the budget");
-    ASSERT_MENTIONS(said, "MPE 1, loop turn: 100 turns of 5 cycles");
+    ASSERT_MENTIONS(said, "MPE 1, loop turn: 100 iterations of 5 cycles");
 }
 END_TEST
 

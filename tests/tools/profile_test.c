@@ -234,8 +234,8 @@ START_TEST(a_place_that_the_profile_names_can_be_given_to_the_timeline)
                    ".segment one\n .origin $20300000\n st_s #9,rc0\n dec rc0\n bra c0ne,$20300004,nop" HALT);
     json_t *loop = json_array_get(json_object_get(PROFILE("--bare", "program.s"), "loops"), 0);
     cli_result run = ARIES("profile", "--bare", "program.s", "--timeline", cli_string(loop, "place"));
-    ASSERT_MENTIONS(run.out, "+$4\nturn cycle");
-    ASSERT_MENTIONS(run.out, "4 cycles a turn.");
+    ASSERT_MENTIONS(run.out, "+$4\niter cycle");
+    ASSERT_MENTIONS(run.out, "4 cycles an iteration.");
     run = ARIES("profile", "--bare", "program.s", "--timeline", "two+4");
     ck_assert_int_eq(run.status, 2);
     ASSERT_MENTIONS(run.err, "--timeline: 'two' is no");
@@ -257,7 +257,7 @@ START_TEST(the_timeline_shows_units_stalls_dma_and_the_bound)
     ck_assert_int_eq(run.status, 0);
     ASSERT_MENTIONS(run.out, "| ld_s mdmactl,r7 | ");
     ASSERT_MENTIONS(run.out, "stall: branch [main DMA: 1 active]");
-    ASSERT_MENTIONS(run.out, "6 cycles a turn. The busiest unit, mem, has work for 1:");
+    ASSERT_MENTIONS(run.out, "6 cycles an iteration. The busiest unit, mem, has work for 1:");
     run = ARIES("profile", "--bare", "cases/loops/dma_write-100.cof", "--timeline", "$20300400");
     ck_assert_int_eq(run.status, 2);
     ASSERT_MENTIONS(run.err, "no core came to $20300400");

@@ -15,7 +15,7 @@ enum { USUAL_FRAMES = 120, USUAL_ROWS = 8, FIRST_STEP_CYCLES = 16 };
 static const command_option options[] = {
     {"from-frame", 0, "N", "run that many frames before the profile begins"},
     {"top", 0, "N", "rows in each table (default: 8)"},
-    {"timeline", 0, "ADDR", "show a few turns of the loop there, cycle by cycle"},
+    {"timeline", 0, "ADDR", "show a few iterations of the loop there, cycle by cycle"},
     {"json", 0, "FILE", "write the report, with functions, loops and packets"},
     {"html", 0, "FILE", "write a page with charts and annotated code"},
     {"callgrind", 0, "FILE", "write a call graph, for KCachegrind"},

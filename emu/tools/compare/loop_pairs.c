@@ -50,7 +50,7 @@ static size_t merge_namesakes(loop_pair *singles, size_t count)
         }
         paired_loop *sum = &singles[kept - 1].sides[side_of(&singles[i])];
         sum->working += loop_of(&singles[i])->working;
-        sum->turns += loop_of(&singles[i])->turns;
+        sum->iterations += loop_of(&singles[i])->iterations;
     }
     return kept;
 }
@@ -100,9 +100,9 @@ loop_pair *loop_pairs_find(run_profile *const profiles[SIDES], size_t *count)
     for (int side = 0; side < SIDES; side++) {
         for (size_t i = 0; i < profiles[side]->loops.count; i++) {
             const profiled_loop *loop = profiles[side]->loops.all[i];
-            if (loop->whole_turns)
+            if (loop->whole_iterations)
                 pairs[singles++].sides[side] =
-                    (paired_loop){loop->head, code_site_name(loop->head), loops_own(loop), loop->turns};
+                    (paired_loop){loop->head, code_site_name(loop->head), loops_own(loop), loop->iterations};
         }
     }
     singles = merge_namesakes(pairs, singles);

@@ -9,7 +9,7 @@
 typedef struct {
     const code_site *head; /* NULL if this side lacks it */
     code_name name;
-    uint64_t working, turns;
+    uint64_t working, iterations;
 } paired_loop;
 
 typedef struct {

@@ -49,7 +49,8 @@ static json_t *loop_json(const loop_pair *pair)
     const paired_loop *named = after->head ? after : before;
     return json_pack("{s:i, s:s, s:s?, s:o, s:o}", "mpe", (int)named->head->key.mpe, "place", named->name.text,
                      "place_before", before->head ? before->name.text : NULL, "working",
-                     pair_json(before->working, after->working), "turns", pair_json(before->turns, after->turns));
+                     pair_json(before->working, after->working), "turns",
+                     pair_json(before->iterations, after->iterations));
 }
 
 json_t *verdict_json(const compare_verdict *verdict)

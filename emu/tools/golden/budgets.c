@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-enum { ALL_CORES = ARIES_CORES, A_SYMBOL, LOOPS_NAMED = 3, FRAMES_PROFILED = 4, LONG_TURN = 1000 };
+enum { ALL_CORES = ARIES_CORES, A_SYMBOL, LOOPS_NAMED = 3, FRAMES_PROFILED = 4, LONG_ITERATION = 1000 };
 
 static unsigned core_of(const char *subject)
 {
@@ -56,13 +56,13 @@ bool budgets_open(case_trial *trial, case_budgets *budgets)
 static void name_loop(const profiled_loop *loop, aries_error *text)
 {
     char each[sizeof(number_text)];
-    if (loop->whole_cycles / loop->whole_turns < LONG_TURN)
-        snprintf(each, sizeof each, "%.4g", (double)loop->whole_cycles / (double)loop->whole_turns);
+    if (loop->whole_cycles / loop->whole_iterations < LONG_ITERATION)
+        snprintf(each, sizeof each, "%.4g", (double)loop->whole_cycles / (double)loop->whole_iterations);
     else
-        snprintf(each, sizeof each, "%s", number_grouped(loop->whole_cycles / loop->whole_turns).text);
+        snprintf(each, sizeof each, "%s", number_grouped(loop->whole_cycles / loop->whole_iterations).text);
     size_t used = strlen(text->message);
-    snprintf(text->message + used, sizeof text->message - used, "\n  MPE %u, loop %s: %s turns of %s cycles",
-             loop->head->key.mpe, code_site_name(loop->head).text, number_grouped(loop->turns).text, each);
+    snprintf(text->message + used, sizeof text->message - used, "\n  MPE %u, loop %s: %s iterations of %s cycles",
+             loop->head->key.mpe, code_site_name(loop->head).text, number_grouped(loop->iterations).text, each);
 }
 
 static void run_to_frame(program_runner *runner, uint64_t frame)
@@ -94,7 +94,7 @@ static void name_busiest_loops(const case_trial *trial, unsigned mpe, uint64_t b
     for (size_t i = 0; i < count; i++) {
         const profiled_loop *loop = profile->loops.all[i];
         unsigned owner = loop->head->key.mpe;
-        if (loop->whole_turns && loops_own(loop) &&
+        if (loop->whole_iterations && loops_own(loop) &&
             (mpe == ALL_CORES ? !named[owner]++ : owner == mpe && named[owner]++ < LOOPS_NAMED))
             name_loop(loop, text);
     }
@@ -109,7 +109,7 @@ static void name_loops_of(const run_profile *profile, const profiled_function *f
     for (size_t i = 0, named = 0; i < profile->loops.count && named < LOOPS_NAMED; i++) {
         const profiled_loop *loop = profile->loops.all[i];
         const packet_cost *cost = ((const profiled_packet *)loop->head->note)->recent;
-        if (loop->whole_turns && cost && cost->function == function) {
+        if (loop->whole_iterations && cost && cost->function == function) {
             name_loop(loop, text);
             named++;
         }
@@ -131,7 +131,7 @@ static bool measure_symbol(const run_profile *profile, code_place place, uint64_
     bool is_loop = false;
     for (size_t i = 0; !is_function && i < profile->loops.count; i++) {
         const profiled_loop *loop = profile->loops.all[i];
-        if (loop->whole_turns && code_site_is_at(loop->head, place)) {
+        if (loop->whole_iterations && code_site_is_at(loop->head, place)) {
             is_loop = true;
             *working += loops_working(loop);
             name_loop(loop, text);

@@ -150,20 +150,20 @@ static void print_name_cell(const char *name, FILE *file)
 
 static void print_loops(const run_profile *profile, unsigned mpe, FILE *file)
 {
-    fputs("<table>\n<tr><th class=\"name\">Loop<th>working<th>turns<th>least<th>mean<th>most"
-          "<th class=\"name\">Cycles a turn, stalls apart\n",
+    fputs("<table>\n<tr><th class=\"name\">Loop<th>working<th>iterations<th>least<th>mean<th>most"
+          "<th class=\"name\">Cycles an iteration, stalls apart\n",
           file);
     for (size_t i = 0, shown = 0; i < profile->loops.count && shown < MOST_ROWS / 2; i++) {
         const profiled_loop *loop = profile->loops.all[i];
-        if (loop->head->key.mpe != mpe || !loop->whole_turns)
+        if (loop->head->key.mpe != mpe || !loop->whole_iterations)
             continue;
         shown++;
         fputs("<tr>", file);
         print_name_cell(code_site_name(loop->head).text, file);
         fprintf(file, "<td>%s<td>%s<td>%" PRIu64 "<td>%.1f<td>%" PRIu64, number_grouped(loops_own(loop)).text,
-                number_grouped(loop->turns).text, loop->least, (double)loop->whole_cycles / (double)loop->whole_turns,
-                loop->most);
-        print_name_cell(profile_turn_lengths(loop).text, file);
+                number_grouped(loop->iterations).text, loop->least,
+                (double)loop->whole_cycles / (double)loop->whole_iterations, loop->most);
+        print_name_cell(profile_iteration_lengths(loop).text, file);
         fputc('\n', file);
     }
     fputs("</table>\n", file);

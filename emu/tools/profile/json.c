@@ -39,16 +39,16 @@ static json_t *loop_json(const profiled_loop *loop)
     json_t *histogram = json_array();
     for (size_t i = 0; i < loop->length_count; i++)
         report_append(&histogram, json_pack("{s:o, s:o}", "cycles", report_count(loop->lengths[i].cycles), "turns",
-                                            report_count(loop->lengths[i].turns)));
+                                            report_count(loop->lengths[i].iterations)));
     json_t *object = place_json(loop->head->key.mpe, loop->head->key.pc, loop->head->place);
-    report_put(&object, "turns", report_count(loop->turns));
-    report_put(&object, "whole_turns", report_count(loop->whole_turns));
+    report_put(&object, "turns", report_count(loop->iterations));
+    report_put(&object, "whole_turns", report_count(loop->whole_iterations));
     report_put(&object, "cycles", report_count(loop->total.cycles));
     report_put(&object, "working", report_count(loops_working(loop)));
     report_put(&object, "own_working", report_count(loops_own(loop)));
     report_put(&object, "stalled", report_count(loop->total.stalled));
     report_put(&object, "min", report_count(loop->least));
-    report_put(&object, "mean", json_real((double)loop->whole_cycles / (double)loop->whole_turns));
+    report_put(&object, "mean", json_real((double)loop->whole_cycles / (double)loop->whole_iterations));
     report_put(&object, "max", report_count(loop->most));
     report_put(&object, "min_unstalled", report_count(loop->least_unstalled));
     report_put(&object, "max_unstalled", report_count(loop->most_unstalled));
@@ -105,7 +105,7 @@ json_t *profile_json(const profile_results *results)
     for (size_t i = 0; i < profile->functions.count; i++)
         report_append(&functions, function_json(profile->functions.all[i]));
     for (size_t i = 0; i < profile->loops.count; i++)
-        if (((const profiled_loop *)profile->loops.all[i])->whole_turns)
+        if (((const profiled_loop *)profile->loops.all[i])->whole_iterations)
             report_append(&loops, loop_json(profile->loops.all[i]));
     for (size_t i = 0; i < profile->packets.count; i++)
         report_append(&packets, packet_json(profile, profile->packets.all[i]));

@@ -9,33 +9,33 @@ EVERY_CYCLE void count_length(profiled_loop *loop, uint64_t cycles)
         if (loop->length_count == LOOP_HISTOGRAM_SIZE)
             return;
         memmove(loop->lengths + at + 1, loop->lengths + at, (loop->length_count++ - at) * sizeof *loop->lengths);
-        loop->lengths[at] = (turn_length){cycles, 0};
+        loop->lengths[at] = (iteration_length){cycles, 0};
     }
-    loop->lengths[at].turns++;
+    loop->lengths[at].iterations++;
 }
 
-/* Returns the time of the turn that has just ended. */
-EVERY_CYCLE flow_time count_turn(const open_loop *open, core_flow *flow)
+/* Returns the time of the iteration that has just ended. */
+EVERY_CYCLE flow_time count_iteration(const open_loop *open, core_flow *flow)
 {
-    flow_time turn = flow_time_since(flow->now, open->turn_began);
-    uint64_t own = turn.cycles - dma_earlier(turn.cycles, turn.waiting + turn.in_loops);
-    flow_time_add(&open->loop->total, turn);
+    flow_time iteration = flow_time_since(flow->now, open->iteration_began);
+    uint64_t own = iteration.cycles - dma_earlier(iteration.cycles, iteration.waiting + iteration.in_loops);
+    flow_time_add(&open->loop->total, iteration);
     open->loop->own += own;
     flow->now.in_loops += own;
-    return turn;
+    return iteration;
 }
 
-EVERY_CYCLE void count_whole_turn(profiled_loop *loop, flow_time turn)
+EVERY_CYCLE void count_whole_iteration(profiled_loop *loop, flow_time iteration)
 {
-    uint64_t unstalled = turn.cycles - turn.stalled;
-    bool is_first = !loop->whole_turns++;
-    loop->whole_cycles += turn.cycles;
-    if (!turn.stalled && turn.cycles == loop->lengths[0].cycles && turn.cycles == loop->least) {
-        loop->lengths[0].turns++; /* the usual case, which sets no record */
+    uint64_t unstalled = iteration.cycles - iteration.stalled;
+    bool is_first = !loop->whole_iterations++;
+    loop->whole_cycles += iteration.cycles;
+    if (!iteration.stalled && iteration.cycles == loop->lengths[0].cycles && iteration.cycles == loop->least) {
+        loop->lengths[0].iterations++; /* the usual case, which sets no record */
         return;
     }
-    loop->least = is_first || turn.cycles < loop->least ? turn.cycles : loop->least;
-    loop->most = turn.cycles > loop->most ? turn.cycles : loop->most;
+    loop->least = is_first || iteration.cycles < loop->least ? iteration.cycles : loop->least;
+    loop->most = iteration.cycles > loop->most ? iteration.cycles : loop->most;
     loop->least_unstalled = is_first || unstalled < loop->least_unstalled ? unstalled : loop->least_unstalled;
     loop->most_unstalled = unstalled > loop->most_unstalled ? unstalled : loop->most_unstalled;
     count_length(loop, unstalled);
@@ -50,7 +50,7 @@ static open_loop *innermost(loop_stack *stack, const core_flow *flow)
 static void leave(loop_stack *stack, core_flow *flow)
 {
     const open_loop *top = &stack->open[--stack->count];
-    top->loop->last_leave = count_turn(top, flow);
+    top->loop->last_leave = count_iteration(top, flow);
 }
 
 static void leave_those_without(loop_stack *stack, core_flow *flow, uint32_t pc)
@@ -65,7 +65,7 @@ static void enter(loop_stack *stack, const core_flow *flow, profiled_loop *loop,
         stack->open[stack->count++] = (open_loop){loop, flow->depth, began};
 }
 
-/* A jump from further on than any before shows that the turn which seemed to have left was still going. */
+/* A jump from further on than any before shows that the iteration which seemed to have left was still going. */
 void loops_jump_back(loop_stack *stack, core_flow *flow, loop_head *head, const flow_jump *jump)
 {
     profiled_loop *loop = head->loop;
@@ -93,8 +93,8 @@ void loops_pass_boundary(loop_stack *stack, core_flow *flow, loop_head *head)
     if (!head->loop)
         return;
     if (top && top->loop == head->loop) {
-        count_whole_turn(top->loop, count_turn(top, flow));
-        head->began = top->turn_began = flow->now;
+        count_whole_iteration(top->loop, count_iteration(top, flow));
+        head->began = top->iteration_began = flow->now;
     } else {
         enter(stack, flow, head->loop, flow->now);
     }

@@ -1,4 +1,4 @@
-/* Finds loops from the jumps that a core takes backwards, and times their turns. */
+/* Finds loops from the jumps that a core takes backwards, and times their iterations. */
 #ifndef EMU_TOOLS_PROFILE_LOOPS_H
 #define EMU_TOOLS_PROFILE_LOOPS_H
 
@@ -7,24 +7,24 @@
 enum { LOOP_HISTOGRAM_SIZE = 64, LOOPS_MOST_OPEN = 256 };
 
 typedef struct {
-    uint64_t cycles, turns;
-} turn_length;
+    uint64_t cycles, iterations;
+} iteration_length;
 
-/* A whole turn runs from the head back to the head. Interrupts are no part of any turn. */
+/* A whole iteration runs from the head back to the head. Interrupts are no part of any iteration. */
 typedef struct {
     code_site *head; /* whose `loop_bytes` reach into the furthest packet that has led back to it */
-    uint64_t turns, whole_turns;
-    flow_time total;      /* of all its turns, with the loops and calls inside them */
-    flow_time last_leave; /* the part of that which its last turn took, if that left the loop */
+    uint64_t iterations, whole_iterations;
+    flow_time total;      /* of all its iterations, with the loops and calls inside them */
+    flow_time last_leave; /* the part of that which its last iteration took, if that left the loop */
     uint64_t own;         /* its working cycles, less those of the loops inside it */
     uint64_t whole_cycles, least, most;
     uint64_t least_unstalled, most_unstalled;
     size_t length_count;
-    turn_length
-        lengths[LOOP_HISTOGRAM_SIZE]; /* of whole turns without stalls, shortest first; the first so many seen */
+    iteration_length
+        lengths[LOOP_HISTOGRAM_SIZE]; /* of whole iterations without stalls, shortest first; the first so many seen */
 } profiled_loop;
 
-/* Kept for every packet, since any may turn out to head a loop. */
+/* Kept for every packet, since any may iteration out to head a loop. */
 typedef struct {
     flow_time began;
     profiled_loop *loop;
@@ -33,7 +33,7 @@ typedef struct {
 typedef struct {
     profiled_loop *loop;
     size_t frame_depth;
-    flow_time turn_began;
+    flow_time iteration_began;
 } open_loop;
 
 typedef struct {

@@ -30,8 +30,8 @@ typedef struct {
 
 profile_sentence profile_verdict(const profiled_core *core);
 
-/* Such as "6 (71%), 7 (29%)": the commonest lengths of a turn, without stalls. */
-profile_sentence profile_turn_lengths(const profiled_loop *loop);
+/* Such as "6 (71%), 7 (29%)": the commonest lengths of an iteration, without stalls. */
+profile_sentence profile_iteration_lengths(const profiled_loop *loop);
 
 static inline double profile_percent(uint64_t part, uint64_t whole)
 {

@@ -132,11 +132,11 @@ EVERY_CYCLE void watch_waits(profiled_core *core, const core_flow *flow, const o
     const mpe_core *mpe = cycle->core;
     if (cycle->size && cycle->stall == PIPELINE_NO_STALL && cycle->packet->ports_late & PORT_MEM)
         waits_note_load(&core->waits, cycle->address);
-    /* An interrupt can come in the very cycle that ends a turn, and then hides what the jump was. */
+    /* An interrupt can come in the very cycle that ends an iteration, and then hides what the jump was. */
     if (cycle->is_in_slot &&
         ((!mpe->delay_slots && mpe->jump_kind == POLLING_BACKWARD) || mpe->polling.waiting != flow->waiting_seen)) {
         uint64_t waited = mpe->polling.waiting - flow->waiting_seen;
-        waits_end_turn(&core->waits, &mpe->polling, waited);
+        waits_end_iteration(&core->waits, &mpe->polling, waited);
         if (waited)
             core->counting->waiting += visits_share(&core->visits[level_of(core)], working_time(flow->now) + 1, waited);
     }

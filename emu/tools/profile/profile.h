@@ -9,7 +9,7 @@
 /* Cycles by aries_stall, and then those in which the packet ran. */
 typedef struct {
     uint64_t by_cause[ARIES_STALL_CAUSES + 1];
-    uint64_t waiting; /* right only when summed over a function, since it is charged a turn at a time */
+    uint64_t waiting; /* right only when summed over a function, since it is charged an iteration at a time */
 } cycle_counts;
 
 typedef struct {

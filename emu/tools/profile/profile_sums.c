@@ -49,7 +49,7 @@ static void add_up(run_profile *profile)
     }
     for (size_t i = 0; i < profile->loops.count; i++) {
         profiled_loop *loop = profile->loops.all[i];
-        loop->turns = ((const profiled_packet *)loop->head->note)->counts.by_cause[PIPELINE_NO_STALL];
+        loop->iterations = ((const profiled_packet *)loop->head->note)->counts.by_cause[PIPELINE_NO_STALL];
     }
 }
 

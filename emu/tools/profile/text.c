@@ -47,18 +47,18 @@ profile_sentence profile_verdict(const profiled_core *core)
     return verdict;
 }
 
-profile_sentence profile_turn_lengths(const profiled_loop *loop)
+profile_sentence profile_iteration_lengths(const profiled_loop *loop)
 {
     profile_sentence lengths = {""};
     size_t shown = 0;
     for (size_t i = 0; i < loop->length_count && shown < LENGTHS_SHOWN; i++) {
         size_t commoner = 0;
         for (size_t k = 0; k < loop->length_count; k++)
-            commoner += loop->lengths[k].turns > loop->lengths[i].turns;
+            commoner += loop->lengths[k].iterations > loop->lengths[i].iterations;
         size_t used = strlen(lengths.text);
         if (commoner < LENGTHS_SHOWN)
             snprintf(lengths.text + used, sizeof lengths.text - used, "%s%" PRIu64 " (%.0f%%)", shown++ ? ", " : "",
-                     loop->lengths[i].cycles, profile_percent(loop->lengths[i].turns, loop->whole_turns));
+                     loop->lengths[i].cycles, profile_percent(loop->lengths[i].iterations, loop->whole_iterations));
     }
     return lengths;
 }
@@ -108,15 +108,16 @@ static void print_loops(const profile_results *results, unsigned mpe, FILE *file
     const record_set *loops = &results->profile->loops;
     for (size_t i = 0, shown = 0; i < loops->count && shown < results->top; i++) {
         const profiled_loop *loop = loops->all[i];
-        if (loop->head->key.mpe != mpe || !loop->whole_turns)
+        if (loop->head->key.mpe != mpe || !loop->whole_iterations)
             continue;
         if (!shown++)
-            fprintf(file, "\n  %14s %14s %12s %7s %9s %8s  %-9s %-28s  %s\n", "working", "with inner", "turns", "least",
-                    "mean", "most", "at", "Loop", "Cycles a turn, stalls apart");
+            fprintf(file, "\n  %14s %14s %12s %7s %9s %8s  %-9s %-28s  %s\n", "working", "with inner", "iterations",
+                    "least", "mean", "most", "at", "Loop", "Cycles an iteration, stalls apart");
         fprintf(file, "  %14s %14s %12s %7" PRIu64 " %9.1f %8" PRIu64 "  $%08x %-28s  %s\n",
                 number_grouped(loops_own(loop)).text, number_grouped(loops_working(loop)).text,
-                number_grouped(loop->turns).text, loop->least, (double)loop->whole_cycles / (double)loop->whole_turns,
-                loop->most, loop->head->key.pc, code_site_name(loop->head).text, profile_turn_lengths(loop).text);
+                number_grouped(loop->iterations).text, loop->least,
+                (double)loop->whole_cycles / (double)loop->whole_iterations, loop->most, loop->head->key.pc,
+                code_site_name(loop->head).text, profile_iteration_lengths(loop).text);
     }
 }
 

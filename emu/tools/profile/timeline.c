@@ -8,23 +8,24 @@ enum { JUMP_CYCLES = 3 };
 static void end_take(loop_timeline *timeline)
 {
     timeline_take *take = &timeline->taking;
-    while (take->turns && !take->rows[--take->count].starts_turn)
+    while (take->iterations && !take->rows[--take->count].starts_iteration)
         continue;
     const timeline_take *best = &timeline->best;
-    if (!best->head || take->turns > best->turns || (take->turns == best->turns && take->cold < best->cold))
+    if (!best->head || take->iterations > best->iterations ||
+        (take->iterations == best->iterations && take->cold < best->cold))
         timeline->best = *take;
     take->head = NULL;
 }
 
 /*
- * A take ends when it has its turns, or when the core leaves the loop: for its caller, or for code above the head. The
- * first turns of cached code are mostly misses, so it goes on taking until it has some without any.
+ * A take ends when it has its iterations, or when the core leaves the loop: for its caller, or for code above the head.
+ * The first iterations of cached code are mostly misses, so it goes on taking until it has some without any.
  */
 void timeline_watch(loop_timeline *timeline, const core_flow *flow, aries_stall stall, bool is_new)
 {
     timeline_take *take = &timeline->taking;
     const code_site *site = flow->site;
-    if ((timeline->best.turns == TIMELINE_TURNS && !timeline->best.cold) ||
+    if ((timeline->best.iterations == TIMELINE_ITERATIONS && !timeline->best.cold) ||
         (take->head && take->head->key.mpe != flow->mpe))
         return;
     uint64_t frame = flow->serial;
@@ -36,15 +37,18 @@ void timeline_watch(loop_timeline *timeline, const core_flow *flow, aries_stall 
     if (!take->head) {
         take->head = site;
         take->frame = frame;
-        take->count = take->turns = take->cold = 0;
+        take->count = take->iterations = take->cold = 0;
     }
     const aries_chip *chip = inspect_chip(flow->map->machine);
-    bool starts_turn = is_new && site == take->head;
-    take->turns += starts_turn && take->count;
+    bool starts_iteration = is_new && site == take->head;
+    take->iterations += starts_iteration && take->count;
     take->cold += stall == ARIES_STALL_ICACHE;
-    take->rows[take->count++] = (timeline_row){
-        site, stall, starts_turn, {(uint8_t)chip->main.mdmactl[flow->mpe], (uint8_t)chip->other.odmactl[flow->mpe]}};
-    if (take->turns == TIMELINE_TURNS)
+    take->rows[take->count++] =
+        (timeline_row){site,
+                       stall,
+                       starts_iteration,
+                       {(uint8_t)chip->main.mdmactl[flow->mpe], (uint8_t)chip->other.odmactl[flow->mpe]}};
+    if (take->iterations == TIMELINE_ITERATIONS)
         end_take(timeline);
 }
 
@@ -81,10 +85,10 @@ static void print_bound(const timeline_take *take, FILE *file)
             uses[unit] += row->stall == PIPELINE_NO_STALL && profile_uses_unit(&row->site->packet, (isa_unit)unit);
         busiest = uses[unit] > uses[busiest] ? unit : busiest;
     }
-    double turns = (double)take->turns;
-    fprintf(file, "\n%.3g cycles a turn. The busiest unit, %s, has work for %.3g: that is the lower bound%s.\n",
-            (double)take->count / turns, profile_unit_names[busiest], (double)uses[busiest] / turns,
-            uses[busiest] < JUMP_CYCLES * take->turns ? ", but a jump takes 3 unless the loop is unrolled" : "");
+    double iterations = (double)take->iterations;
+    fprintf(file, "\n%.3g cycles an iteration. The busiest unit, %s, has work for %.3g: that is the lower bound%s.\n",
+            (double)take->count / iterations, profile_unit_names[busiest], (double)uses[busiest] / iterations,
+            uses[busiest] < JUMP_CYCLES * take->iterations ? ", but a jump takes 3 unless the loop is unrolled" : "");
 }
 
 bool timeline_print(const loop_timeline *timeline, code_map *map, FILE *file)
@@ -103,14 +107,14 @@ bool timeline_print(const loop_timeline *timeline, code_map *map, FILE *file)
             widths[unit] = (int)strlen(text) > widths[unit] ? (int)strlen(text) : widths[unit];
         }
     }
-    fprintf(file, "\nMPE %u, %s\nturn cycle address  ", take->head->key.mpe, code_site_name(take->head).text);
+    fprintf(file, "\nMPE %u, %s\niter cycle address  ", take->head->key.mpe, code_site_name(take->head).text);
     for (isa_unit unit = 0; unit < ISA_UNIT_COUNT; unit++)
         fprintf(file, " | %-*s", widths[unit], profile_unit_names[unit]);
     fputs(" |\n", file);
-    for (size_t i = 0, turn = 0; i < take->count; i++) {
+    for (size_t i = 0, iteration = 0; i < take->count; i++) {
         const timeline_row *row = &take->rows[i];
-        turn += row->starts_turn;
-        fprintf(file, "%4.0zu %5zu $%08x", row->starts_turn ? turn : 0, i, row->site->key.pc);
+        iteration += row->starts_iteration;
+        fprintf(file, "%4.0zu %5zu $%08x", row->starts_iteration ? iteration : 0, i, row->site->key.pc);
         for (isa_unit unit = 0; unit < ISA_UNIT_COUNT; unit++) {
             print_cell(map, row, unit, text);
             fprintf(file, " | %-*s", widths[unit], text);
@@ -118,9 +122,9 @@ bool timeline_print(const loop_timeline *timeline, code_map *map, FILE *file)
         fputs(" |", file);
         print_aside(row, file);
     }
-    if (take->turns)
+    if (take->iterations)
         print_bound(take, file);
     else
-        fprintf(file, "\nIt did not come round within %d cycles, so this is no whole turn.\n", TIMELINE_MOST_ROWS);
+        fprintf(file, "\nIt did not come round within %d cycles, so this is no whole iteration.\n", TIMELINE_MOST_ROWS);
     return true;
 }

@@ -1,4 +1,4 @@
-/* --timeline: a few turns of one loop, a row for each cycle. */
+/* --timeline: a few iterations of one loop, a row for each cycle. */
 #ifndef EMU_TOOLS_PROFILE_TIMELINE_H
 #define EMU_TOOLS_PROFILE_TIMELINE_H
 
@@ -6,20 +6,20 @@
 
 #include <stdio.h>
 
-enum { TIMELINE_TURNS = 3, TIMELINE_MOST_ROWS = 600 };
+enum { TIMELINE_ITERATIONS = 3, TIMELINE_MOST_ROWS = 600 };
 
 typedef struct {
     const code_site *site;
     aries_stall stall;
-    bool starts_turn;
+    bool starts_iteration;
     uint8_t dma[2]; /* the low bits of mdmactl and odmactl */
 } timeline_row;
 
 typedef struct {
     const code_site *head;
-    size_t count, turns; /* whole ones */
-    size_t cold;         /* cycles lost to the instruction cache */
-    uint64_t frame;      /* the call that it is in */
+    size_t count, iterations; /* whole ones */
+    size_t cold;              /* cycles lost to the instruction cache */
+    uint64_t frame;           /* the call that it is in */
     timeline_row rows[TIMELINE_MOST_ROWS];
 } timeline_take;
 

@@ -1,6 +1,6 @@
 /*
- * A turn is known to have been waiting only at its end, and may have passed through several functions. This keeps the
- * last few visits to functions, so that each can be charged its part. Times are in working cycles.
+ * An iteration is known to have been waiting only at its end, and may have passed through several functions. This keeps
+ * the last few visits to functions, so that each can be charged its part. Times are in working cycles.
  */
 #ifndef EMU_TOOLS_PROFILE_VISITS_H
 #define EMU_TOOLS_PROFILE_VISITS_H

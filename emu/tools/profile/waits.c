@@ -74,15 +74,15 @@ void waits_settle(wait_watch *watch)
     explain(watch, cause);
 }
 
-/* A long turn keeps its last few loads. */
+/* A long iteration keeps its last few loads. */
 void waits_note_load(wait_watch *watch, uint32_t address)
 {
-    polled_words *turn = &level_of(watch)->this_turn;
+    polled_words *iteration = &level_of(watch)->this_iteration;
     if (memory_is_register(address) && cause_of_register(address) == WAIT_CAUSES)
         return;
-    if (turn->count == WAITS_MOST_POLLED)
-        memmove(turn->addresses, turn->addresses + 1, --turn->count * sizeof address);
-    turn->addresses[turn->count++] = address & ~3U;
+    if (iteration->count == WAITS_MOST_POLLED)
+        memmove(iteration->addresses, iteration->addresses + 1, --iteration->count * sizeof address);
+    iteration->addresses[iteration->count++] = address & ~3U;
 }
 
 /* What the iteration spent waiting for its own DMA, to fetch a word or to flush, went to the same end as the rest. */
@@ -100,10 +100,10 @@ static uint64_t take_back_inner_waits(wait_watch *watch, uint64_t cycles)
 static uint64_t take_known_wait(wait_watch *watch, const polling_latest *latest, uint64_t cycles)
 {
     const known_subject *subject = &latest->subject;
-    polled_words *turn = &level_of(watch)->this_turn;
-    turn->count = 0;
+    polled_words *iteration = &level_of(watch)->this_iteration;
+    iteration->count = 0;
     if (subject->status && !subject->reads_clock && !subject->reads_by_dma) {
-        turn->addresses[turn->count++] = subject->status;
+        iteration->addresses[iteration->count++] = subject->status;
         return cycles;
     }
     if (latest->inner_waiting)
@@ -112,26 +112,26 @@ static uint64_t take_known_wait(wait_watch *watch, const polling_latest *latest,
         watch->cycles[subject->reads_clock ? WAIT_TIMER : WAIT_CORE] += cycles;
         return 0;
     }
-    turn->count = subject->count;
-    memcpy(turn->addresses, subject->words, sizeof turn->addresses);
+    iteration->count = subject->count;
+    memcpy(iteration->addresses, subject->words, sizeof iteration->addresses);
     return cycles;
 }
 
-void waits_end_turn(wait_watch *watch, const polling_tracker *tracker, uint64_t cycles)
+void waits_end_iteration(wait_watch *watch, const polling_tracker *tracker, uint64_t cycles)
 {
     wait_level *level = level_of(watch);
     if (cycles && tracker->latest.waiting == tracker->waiting)
         cycles = take_known_wait(watch, &tracker->latest, cycles);
-    const polled_words *turn = &level->this_turn;
-    bool is_same = turn->count == level->polled.count;
-    for (size_t i = 0; is_same && i < turn->count; i++)
-        is_same = turn->addresses[i] == level->polled.addresses[i];
+    const polled_words *iteration = &level->this_iteration;
+    bool is_same = iteration->count == level->polled.count;
+    for (size_t i = 0; is_same && i < iteration->count; i++)
+        is_same = iteration->addresses[i] == level->polled.addresses[i];
     if (cycles && !is_same) {
         waits_settle(watch);
-        level->polled = *turn;
+        level->polled = *iteration;
     }
     level->unexplained += cycles;
-    level->this_turn.count = 0;
+    level->this_iteration.count = 0;
 }
 
 static uint32_t word_at(const aries_machine *machine, unsigned mpe, uint32_t address)

@@ -21,7 +21,7 @@ typedef struct {
 /* The program's waiting, or a handler's. */
 typedef struct {
     uint64_t unexplained; /* spent polling `polled` */
-    polled_words polled, this_turn;
+    polled_words polled, this_iteration;
     uint32_t values[WAITS_MOST_POLLED]; /* of those, when it was interrupted */
     uint32_t interrupts;                /* that were then due */
 } wait_level;
@@ -43,7 +43,7 @@ void waits_open(wait_watch *watch, const aries_machine *machine);
 void waits_note_load(wait_watch *watch, uint32_t address);
 
 /* An iteration of a loop has ended, having waited for so many cycles, or none. */
-void waits_end_turn(wait_watch *watch, const polling_tracker *tracker, uint64_t cycles);
+void waits_end_iteration(wait_watch *watch, const polling_tracker *tracker, uint64_t cycles);
 
 void waits_enter_interrupt(wait_watch *watch, const aries_machine *machine, unsigned mpe);
 void waits_leave_interrupt(wait_watch *watch, const aries_machine *machine, unsigned mpe);
