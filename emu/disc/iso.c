@@ -4,8 +4,8 @@
  */
 #include "emu/disc/volume.h"
 #include "isa/base/bytes.h"
+#include "isa/base/encoding.h"
 
-#include <iconv.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -114,14 +114,10 @@ static bool read_rock_ridge(iso_reader *reader, const uint8_t *record, iso_item 
 /* Without its version, and without the dot before an empty extension. */
 static void read_name(const iso_reader *reader, const uint8_t *record, char name[VOLUME_PATH_BYTES])
 {
-    char stored[UINT8_MAX];
-    size_t size = record[NAME_LENGTH];
-    memcpy(reader->is_joliet ? stored : name, record + NAME, size);
-    iconv_t converter = reader->is_joliet ? iconv_open("UTF-8", "UTF-16BE") : NULL;
-    if (reader->is_joliet && (intptr_t)converter != -1) {
-        iconv(converter, &(char *){stored}, &size, &(char *){name}, &(size_t){VOLUME_PATH_BYTES - 1});
-        iconv_close(converter);
-    }
+    if (reader->is_joliet)
+        encoding_convert("UTF-16BE", record + NAME, record[NAME_LENGTH], name, NULL);
+    else
+        memcpy(name, record + NAME, record[NAME_LENGTH]);
     char *version = strrchr(name, ';');
     if (version && !version[1 + strspn(version + 1, "0123456789")])
         *version = '\0';

@@ -34,6 +34,20 @@ static const char *recognised_encoding(const char *bytes, size_t size)
     return encoding;
 }
 
+size_t encoding_convert(const char *encoding, const void *bytes, size_t size, char *text, size_t *length)
+{
+    char *end = text;
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter != -1) {
+        iconv(converter, &(char *){(char *)bytes}, &size, &end, &(size_t){MOST_GROWTH * size});
+        iconv_close(converter);
+    }
+    *end = '\0';
+    if (length)
+        *length = (size_t)(end - text);
+    return size;
+}
+
 decoded_text encoding_decode(const void *bytes, size_t size, unmarked_text unmarked)
 {
     char *text = malloc(MOST_GROWTH * size + sizeof "\n");
@@ -46,17 +60,12 @@ decoded_text encoding_decode(const void *bytes, size_t size, unmarked_text unmar
         text[size] = '\n'; /* or ICU takes an accent at the very end for UTF-8 that was cut short */
         encoding = recognised_encoding(text, size + 1);
     }
-    char *from = (char *)bytes + mark_size;
-    char *to = text;
-    size_t left = size - (size_t)mark_size;
-    iconv_t converter = iconv_open("UTF-8", encoding ? encoding : "UTF-8");
-    if ((intptr_t)converter != -1) {
-        iconv(converter, &from, &left, &to, &(size_t){MOST_GROWTH * size});
-        iconv_close(converter);
-    }
-    memcpy(to, from, left);
-    to[left] = '\0';
-    return (decoded_text){text, (size_t)(to - text) + left, left > 0};
+    size_t length = 0;
+    size_t left = encoding_convert(encoding ? encoding : "UTF-8", (const char *)bytes + mark_size,
+                                   size - (size_t)mark_size, text, &length);
+    memcpy(text + length, (const char *)bytes + size - left, left);
+    text[length + left] = '\0';
+    return (decoded_text){text, length + left, left > 0};
 }
 
 bool encoding_is_wide(const void *bytes, size_t size)

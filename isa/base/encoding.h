@@ -21,6 +21,12 @@ typedef struct {
 /* Returns the text in UTF-8, without the mark. */
 decoded_text encoding_decode(const void *bytes, size_t size, unmarked_text unmarked);
 
+/*
+ * For a known encoding. `text` needs room for 3 * size + 1 bytes. Stops where the bytes do not keep to the encoding,
+ * and returns how many of them are left. `length` may be NULL.
+ */
+size_t encoding_convert(const char *encoding, const void *bytes, size_t size, char *text, size_t *length);
+
 /* Whether the bytes start with the mark of UTF-16 or UTF-32, in which zero bytes are part of the text. */
 bool encoding_is_wide(const void *bytes, size_t size);
 
