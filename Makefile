@@ -18,7 +18,7 @@ CFLAGS ?= -O2 -g
 LIBRARY_MODULES = libelf libpng jansson libxxhash libzstd libarchive libudfread zlib icu-i18n icu-uc
 CORE_MODULES = $(LIBRARY_MODULES) samplerate
 APP_MODULES = $(CORE_MODULES) sdl2 SDL2_gfx libedit
-TEST_MODULES = $(APP_MODULES) check
+TEST_MODULES = $(APP_MODULES) check libdw
 
 # The fast engine's code generator: x86, which encodes with Zydis, or none. Each is a folder of emu/fast/backend.
 GENERATOR := $(if $(filter x86_64,$(shell uname -m)),x86,none)
@@ -78,7 +78,7 @@ packages: library-packages
 libretro-packages: library-packages $(if $(filter-out libretro,$(MAKECMDGOALS)),packages)
 	@sh .ci/install-packages libretro-common/libretro.h
 test-packages: packages libretro-packages
-	@sh .ci/install-packages check.pc zip 7zr genisoimage parallel
+	@sh .ci/install-packages check.pc libdw.pc zip 7zr genisoimage parallel
 lint-packages: test-packages
 	@sh .ci/install-packages clang-format clang-tidy
 
@@ -141,6 +141,7 @@ $(filter-out %/replay_test,$(TESTS)): %: %.o $(BUILD)/libsupport.a $(BUILD)/liba
 
 $(filter $(addprefix $(BUILD)/tests/,app/% io/% session/% disc/% bios/file_kept_test isa/listing_test),$(TESTS)): | $(BUILD)/aries
 $(BUILD)/tests/app/libretro_test: | $(CORE)
+$(BUILD)/tests/state/coverage_test.o: private override CFLAGS += -g2
 $(BUILD)/tests/packaging/install_test: | all
 $(BUILD)/tests/packaging/install_test.o tidy/tests/packaging/install_test.c: private DEFINES += \
     -DARIES_BUILD='"$(BUILD)"' -DARIES_CC='"$(CC) $(CFLAGS) $(LDFLAGS)"'
