@@ -72,15 +72,15 @@ clean:
 # Packages. One set waits for the other, since two package managers cannot run at once.
 
 library-packages:
-	@sh .ci/install-packages '$(firstword $(CC))' pkg-config $(CORE_MODULES:%=%.pc) $($(GENERATOR)_HEADERS)
+	@sh emu/packaging/install-packages '$(firstword $(CC))' pkg-config $(CORE_MODULES:%=%.pc) $($(GENERATOR)_HEADERS)
 packages: library-packages
-	@sh .ci/install-packages $(APP_MODULES:%=%.pc)
+	@sh emu/packaging/install-packages $(APP_MODULES:%=%.pc)
 libretro-packages: library-packages $(if $(filter-out libretro,$(MAKECMDGOALS)),packages)
-	@sh .ci/install-packages libretro-common/libretro.h
+	@sh emu/packaging/install-packages libretro-common/libretro.h
 test-packages: packages libretro-packages
-	@sh .ci/install-packages check.pc libdw.pc zip 7zr genisoimage parallel
+	@sh emu/packaging/install-packages check.pc libdw.pc zip 7zr genisoimage parallel
 lint-packages: test-packages
-	@sh .ci/install-packages clang-format clang-tidy
+	@sh emu/packaging/install-packages clang-format clang-tidy
 
 # The library and the program
 
@@ -128,7 +128,7 @@ $(FIRMWARE): %.o: %.c
 $(BUILD)/calibrate.cof: $(BUILD)/aries
 	$(call SHOW,assemble) $(BUILD)/aries as firmware/calibrate/main.s -o $@
 
-include .packaging/rules.mk
+include emu/packaging/rules.mk
 
 # Tests. ARIES_COMMAND and ARIES_CORE are the program and the core that were built beside them.
 
@@ -168,7 +168,7 @@ COVERING = $(filter $(foreach part,isa dma video chip mpe timing bios,$(BUILD)/t
 
 .PHONY: coverage covered-tests
 coverage: | test-packages
-	@sh .ci/install-packages gcovr
+	@sh emu/packaging/install-packages gcovr
 	@$(MAKE) --no-print-directory covered-tests BUILD=$(BUILD)/coverage LDFLAGS=--coverage COVERAGE_FLAGS='--coverage -Og'
 	@sh .ci/coverage $(BUILD)/coverage 90 $(COVERED)
 

@@ -110,7 +110,7 @@ static const struct {
 START_TEST(bash_completes_commands_options_and_values)
 {
     ck_assert_int_eq(setenv("WORDS", completions[_i].words, 1), 0);
-    cli_file out = SHELL("set +e; touch game.cof; mkdir games; cd \"$PROJECT\"; . .packaging/completion.bash\n"
+    cli_file out = SHELL("set +e; touch game.cof; mkdir games; cd \"$PROJECT\"; . emu/packaging/completion.bash\n"
                          "aries=$(realpath " ARIES_COMMAND "); cd \"$OLDPWD\"\n"
                          "eval \"COMP_WORDS=($WORDS)\"; COMP_CWORD=$((${#COMP_WORDS[@]} - 1))\n"
                          "_aries \"$aries\" \"${COMP_WORDS[-1]}\" \"${COMP_WORDS[-2]}\"\n"

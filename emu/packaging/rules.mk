@@ -21,9 +21,9 @@ INSTALLED_CORE = $(if $(filter libretro deb,$(MAKECMDGOALS))$(wildcard $(CORE)),
 all: $(PUBLIC)/$(SONAME) $(PUBLIC)/libaries.a $(PUBLIC)/aries.1 $(INSTALLED_CORE)
 
 $(PUBLIC)/$(SONAME) install deb: private MODULES = $(LIBRARY_MODULES)
-$(PUBLIC)/$(SONAME): $(LIBRARY) | .packaging/exports.map
+$(PUBLIC)/$(SONAME): $(LIBRARY) | emu/packaging/exports.map
 	@mkdir -p $(@D)
-	$(LINK) -shared -Wl,-soname,$(SONAME) -Wl,--version-script,.packaging/exports.map
+	$(LINK) -shared -Wl,-soname,$(SONAME) -Wl,--version-script,emu/packaging/exports.map
 
 # As one object, the archive can keep its internal names from clashing with a user's.
 $(PUBLIC)/libaries.a: $(PUBLIC)/aries.o
@@ -32,10 +32,10 @@ $(PUBLIC)/aries.o: $(LIBRARY)
 	$(call SHOW,link) $(CC) -r -nostdlib -o $@ $^ && $(OBJCOPY) --localize-hidden --wildcard -G 'aries_*' $@
 
 # The help shows its user's keys, so it is given a folder with no settings in it.
-$(PUBLIC)/aries.1: $(BUILD)/aries .packaging/aries.1.in .packaging/man-page.awk
+$(PUBLIC)/aries.1: $(BUILD)/aries emu/packaging/aries.1.in emu/packaging/man-page.awk
 	@mkdir -p $(@D)
 	$(call SHOW,write) XDG_CONFIG_HOME='$(abspath $(@D))' \
-	    awk -v aries=$(BUILD)/aries -f .packaging/man-page.awk .packaging/aries.1.in >$@
+	    awk -v aries=$(BUILD)/aries -f emu/packaging/man-page.awk emu/packaging/aries.1.in >$@
 
 install uninstall dist deb: export VERSION := $(VERSION)
 install uninstall dist deb: export BUILD := $(BUILD)
@@ -47,16 +47,16 @@ install uninstall: export DATADIR := $(DATADIR)
 install uninstall: export LDCONFIG := $(LDCONFIG)
 
 install: all
-	@SONAME=$(SONAME) LIBRARIES='$(LIBRARIES)' sh .packaging/install install
+	@SONAME=$(SONAME) LIBRARIES='$(LIBRARIES)' sh emu/packaging/install install
 
 uninstall:
-	@SONAME=$(SONAME) sh .packaging/install uninstall
+	@SONAME=$(SONAME) sh emu/packaging/install uninstall
 
 dist:
-	@sh .packaging/dist
+	@sh emu/packaging/dist
 
 deb-packages: packages libretro-packages
-	@sh .ci/install-packages dpkg-shlibdeps
+	@sh emu/packaging/install-packages dpkg-shlibdeps
 
 deb: all | deb-packages
-	@SONAME=$(SONAME) LIBRARIES='$(LIBRARIES)' sh .packaging/deb
+	@SONAME=$(SONAME) LIBRARIES='$(LIBRARIES)' sh emu/packaging/deb
