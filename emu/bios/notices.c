@@ -3,8 +3,8 @@
 #include "emu/bios/context.h"
 #include "emu/bios/guest_memory.h"
 #include "emu/chip/memory_map.h"
+#include "isa/base/text.h"
 
-#include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <xxhash.h>
@@ -20,14 +20,6 @@ static bool is_new(notice_log *log, uint64_t subject)
         return false;
     log->subjects[log->count++] = subject;
     return true;
-}
-
-/* Names and paths come from the guest. */
-static void make_printable(char *text)
-{
-    for (; *text; text++)
-        if (!isprint((unsigned char)*text))
-            *text = '?';
 }
 
 static void write_notice(bios_context *context, const char *text)
@@ -47,7 +39,7 @@ void notices_say(bios_context *context, const char *format, ...)
     va_start(arguments, format);
     (void)vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    make_printable(text);
+    text_make_ascii(text, "");
     if (is_new(&context->notices, XXH3_64bits(text, strlen(text))))
         write_notice(context, text);
 }
@@ -105,7 +97,7 @@ static void describe_place(const bios_context *context, const mpe_core *core, ui
         fail_with(text, "$%08x (%.*s)", pc, MOST_SYMBOL_CHARACTERS, symbol->name);
     else
         fail_with(text, "$%08x (%.*s+$%x)", pc, MOST_SYMBOL_CHARACTERS, symbol->name, pc - symbol->value);
-    make_printable(text->message);
+    text_make_ascii(text->message, "");
 }
 
 static void describe_packet(const bios_context *context, const mpe_core *core, uint32_t pc, char *text, size_t size)
@@ -129,7 +121,7 @@ void notices_describe_call(const bios_context *context, const mpe_core *core, co
     aries_error place;
     describe_place(context, core, core->r[ISA_RZ], &place);
     fail_with(text, "MPE %u faulted in %s, called from before %s: %s", core->index, name, place.message, cause);
-    make_printable(text->message);
+    text_make_ascii(text->message, "");
 }
 
 void notices_describe_fault(const bios_context *context, const mpe_core *core, const char *within, aries_error *text)

@@ -3,6 +3,7 @@
 #include "emu/bios/context.h"
 #include "emu/chip/memory_map.h"
 #include "emu/mpe/reset.h"
+#include "isa/base/text.h"
 
 enum { MOST_NAME_CHARACTERS = 32 };
 
@@ -33,8 +34,8 @@ static uint8_t *memory_for(aries_chip *chip, mpe_core *core, const image_section
 static bool refuse_section(const char *program, const image_section *section, const char *cause, aries_error *error)
 {
     char name[MOST_NAME_CHARACTERS + 1] = {0};
-    for (size_t i = 0; i < MOST_NAME_CHARACTERS && section->name[i]; i++)
-        name[i] = (char)(section->name[i] >= ' ' && section->name[i] <= '~' ? section->name[i] : '?');
+    memcpy(name, section->name, strnlen(section->name, MOST_NAME_CHARACTERS));
+    text_make_ascii(name, "");
     return fail_with(error, "%s: section %s, of %u bytes at $%08x, loads %s", program, name, section->size,
                      section->load_address, cause);
 }

@@ -1,6 +1,7 @@
 #include "emu/tools/common/code_map.h"
 
 #include "emu/machine/inspect.h"
+#include "isa/base/text.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -282,7 +283,7 @@ code_name code_place_name(code_place place, uint32_t address)
     } else {
         (void)snprintf(name.text, sizeof name.text, "$%08x", address);
     }
-    labels_make_printable(name.text);
+    text_make_ascii(name.text, "");
     return name;
 }
 
@@ -302,5 +303,5 @@ void code_map_print(code_map *map, code_place place, const isa_packet *packet, u
     } else if (packet->length) {
         isa_print(packet, pc, text, ISA_MAX_PACKET_TEXT);
     }
-    labels_make_printable(text);
+    text_make_ascii(text, "");
 }

@@ -91,13 +91,6 @@ const image_symbol *labels_before(const label_index *labels, uint32_t address)
     return NULL;
 }
 
-void labels_make_printable(char *text)
-{
-    for (; *text; text++)
-        if (*text < ' ' || *text > '~')
-            *text = '?';
-}
-
 const char *labels_name(const label_index *labels, uint32_t address)
 {
     unsigned entry = bios_entry_at(address);

@@ -22,9 +22,6 @@ const image_symbol *labels_after(const label_index *labels, const image_symbol *
 /* The last of them at or below `address`, or NULL. Of several there, the first by name. */
 const image_symbol *labels_before(const label_index *labels, uint32_t address);
 
-/* Replaces all that is not printable ASCII with question marks. */
-void labels_make_printable(char *text);
-
 /* A BIOS entry's name, or a label there that can only be the one meant. NULL if there is none. */
 const char *labels_name(const label_index *labels, uint32_t address);
 

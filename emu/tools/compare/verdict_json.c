@@ -1,6 +1,7 @@
 /* Scripts rely on every name here, so none may change or go. */
 #include "emu/session/report.h"
 #include "emu/tools/compare/verdict.h"
+#include "isa/base/text.h"
 
 static const char *const measure_keys[MEASURES] = {"picture", "ready", "run", "busy", "working"};
 static const char *const agreement_names[] = {"same", "different", "unproven", "fault", "interrupted", "unfinished"};
@@ -20,7 +21,7 @@ static json_t *measure_json(const speed_verdict *speed, speed_measure measure)
 static json_t *reason_json(const run_comparison *run)
 {
     aries_error text = run->reason;
-    labels_make_printable(text.message);
+    text_make_ascii(text.message, "");
     return run->agreement == AGREEMENT_SAME ? json_null() : json_string(text.message);
 }
 

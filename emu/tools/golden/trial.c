@@ -6,6 +6,7 @@
 #include "emu/session/session.h"
 #include "emu/tools/golden/budgets.h"
 #include "emu/tools/profile/activity.h"
+#include "isa/base/text.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -18,7 +19,7 @@ json_t *trial_text(const char *text)
     json_t *string = json_string(text);
     char *plain = string ? NULL : strdup(text);
     if (plain)
-        labels_make_printable(plain);
+        text_make_ascii(plain, "");
     string = plain ? json_string(plain) : string;
     free(plain);
     return string;

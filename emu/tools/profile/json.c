@@ -1,6 +1,7 @@
 /* The report, with the profile added. Scripts rely on every name here, so none may change or go. */
 #include "emu/session/report.h"
 #include "emu/tools/profile/outputs.h"
+#include "isa/base/text.h"
 
 static json_t *named_counts(const uint64_t *counts, const char *const *names, size_t count)
 {
@@ -16,7 +17,7 @@ static json_t *place_json(unsigned mpe, uint32_t pc, code_place place)
     code_name name = code_place_name(place, pc);
     code_name section = {""};
     snprintf(section.text, sizeof section.text, "%s", place.section ? place.section->name : "");
-    labels_make_printable(section.text);
+    text_make_ascii(section.text, "");
     return json_pack("{s:i, s:I, s:s?, s:s, s:s?}", "mpe", (int)mpe, "address", (json_int_t)pc, "symbol",
                      code_place_is_named(place) ? name.text : NULL, "place", name.text, "section",
                      place.section ? section.text : NULL);
