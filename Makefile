@@ -15,7 +15,7 @@
 BUILD ?= build
 CFLAGS ?= -O2 -g
 
-LIBRARY_MODULES = libelf libpng jansson libxxhash libzstd libarchive libudfread zlib icu-i18n icu-uc
+LIBRARY_MODULES = libelf libpng jansson libxxhash libzstd libarchive zlib icu-i18n icu-uc
 CORE_MODULES = $(LIBRARY_MODULES) samplerate
 APP_MODULES = $(CORE_MODULES) sdl2 SDL2_gfx libedit
 TEST_MODULES = $(APP_MODULES) check libdw
