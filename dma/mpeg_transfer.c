@@ -24,23 +24,28 @@ bool transfer_mpeg_is_modelled(uint32_t flags)
 }
 
 /* Positions have one bit of fraction, which only the decoder uses. */
-mpeg_rectangle transfer_mpeg_rectangle(uint32_t flags, uint32_t x, uint32_t y)
-{
-    return (mpeg_rectangle){
-        .left = (x & 0x7ff) >> 1,
-        .top = (y & 0x7ff) >> 1,
-        .columns = flags & MANUAL_LENGTH ? x >> 16 & 0x3ff : MPEG_MACROBLOCK,
-        .rows = flags & MANUAL_LENGTH ? y >> 16 & 0x3ff : MPEG_MACROBLOCK,
-    };
-}
-
 void transfer_start_mpeg(dma_transfer *transfer, uint32_t x, uint32_t y)
 {
-    mpeg_rectangle area = transfer_mpeg_rectangle(transfer->flags, x, y);
-    transfer->finished = !area.columns || !area.rows;
+    uint32_t columns = transfer->flags & MANUAL_LENGTH ? x >> 16 & 0x3ff : MPEG_MACROBLOCK;
+    uint32_t rows = transfer->flags & MANUAL_LENGTH ? y >> 16 & 0x3ff : MPEG_MACROBLOCK;
+    transfer->finished = !columns || !rows;
     if (!transfer->finished)
         transfer->strip = (transfer_strip){
-            .start = area.left, .length = area.columns, .across = area.top, .following = area.rows - 1};
+            .start = (x & 0x7ff) >> 1, .length = columns, .across = (y & 0x7ff) >> 1, .following = rows - 1};
+}
+
+/* A row of chroma serves two of luma. */
+transfer_extent transfer_measure_mpeg(const dma_transfer *transfer)
+{
+    const transfer_strip *strip = &transfer->strip;
+    unsigned halving = (transfer->flags & MPEG_CHROMA) != 0;
+    uint32_t top = strip->across >> halving;
+    uint32_t rows = ((strip->across + strip->following) >> halving) - top + 1;
+    uint32_t stride = MPEG_MACROBLOCK * dma_length(transfer->flags);
+    uint32_t groups = (strip->length + GROUP_PIXELS - 1) / GROUP_PIXELS * (strip->following + 1);
+    return (transfer_extent){
+        transfer_rectangle(transfer->internal, GROUP_PIXELS, DMA_BEAT_BYTES, groups),
+        transfer_rectangle(transfer->base + top * stride + strip->start, strip->length, stride, rows)};
 }
 
 /* Where SDRAM has the sample of the group's `pixel`. In the chroma plane, an odd pixel stands for its pair's Cb. */

@@ -111,6 +111,27 @@ void transfer_start_pixels(dma_transfer *transfer, const dma_port *port, uint32_
     find_next_strip(transfer, port, NULL);
 }
 
+transfer_extent transfer_measure_pixels(dma_transfer *transfer, const dma_port *port)
+{
+    transfer_strip *strip = &transfer->strip;
+    pixel_span along = {strip->start, strip->length};
+    pixel_span across = {strip->across - (transfer->flags & BACKWARD_ACROSS ? strip->following : 0),
+                         strip->following + 1};
+    pixel_span columns = transfer->flags & VERTICAL ? across : along;
+    pixel_span rows = transfer->flags & VERTICAL ? along : across;
+    uint32_t cell = transfer->format.cell;
+    uint32_t stride = (width_of(transfer) >> transfer->format.pixel_order) * cell;
+    uint32_t corner = (transfer->base & ~1U) + rows.position * stride + columns.position * cell;
+    transfer_extent extent = {{.start = transfer->internal},
+                              transfer_rectangle(corner, columns.length * cell, stride, rows.length)};
+    while (!transfer->finished) {
+        extent.internal.size += strip->length * (strip->following + 1) << transfer->format.size_order;
+        *strip = (transfer_strip){0};
+        find_next_strip(transfer, port, NULL);
+    }
+    return extent;
+}
+
 unsigned transfer_open_pixels(const dma_transfer *transfer, const dma_timing *timing, sdram_rows *rows)
 {
     return open_strip(transfer, timing, rows);

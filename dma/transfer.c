@@ -150,6 +150,17 @@ void transfer_fetch(dma_transfer *transfer, const dma_port *port, dma_bus bus, u
         fetch_linear_command(transfer, port, command[2]);
 }
 
+transfer_extent transfer_measure(dma_transfer *transfer, const dma_port *port)
+{
+    if (transfer_is_pixel(transfer->flags))
+        return transfer_measure_pixels(transfer, port);
+    if (transfer_is_mpeg(transfer->flags))
+        return transfer_measure_mpeg(transfer);
+    uint32_t bytes = transfer->left * (transfer->flags & WORD_UNITS ? 2 : 4);
+    return (transfer_extent){{.start = transfer->internal, .size = bytes},
+                             {.start = transfer->base, .size = bytes << ((transfer->flags & SPARSE_BITS) >> 1)}};
+}
+
 void transfer_take_line(dma_transfer *transfer, dma_bus bus, unsigned mpe, dma_line_request *line)
 {
     *transfer = (dma_transfer){

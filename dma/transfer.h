@@ -56,15 +56,22 @@ static inline bool transfer_is_bilinear(uint32_t flags)
 
 enum { MPEG_CHROMA = 1 << 4 }; /* the flag of a command for the chroma plane */
 
-/* What an MPEG command covers, in luma pixels. */
+/* System addresses. A rectangle of pixels is rows of `row_size` bytes, `stride` apart; otherwise those are 0. */
 typedef struct {
-    uint32_t left, top, columns, rows;
-} mpeg_rectangle;
+    uint32_t start, size;
+    uint32_t row_size, stride;
+} memory_range;
 
-mpeg_rectangle transfer_mpeg_rectangle(uint32_t flags, uint32_t x, uint32_t y);
+/* What a command covers at its internal address, and at its base. At a chain's base, that is the first strip. */
+typedef struct {
+    memory_range internal, base;
+} transfer_extent;
 
 /* Takes the command at system address `pointer`. A fault is reported, and leaves the transfer finished. */
 void transfer_fetch(dma_transfer *transfer, const dma_port *port, dma_bus bus, unsigned mpe, uint32_t pointer);
+
+/* Reads a transfer that has just been fetched to the end of its command, and moves nothing. That uses it up. */
+transfer_extent transfer_measure(dma_transfer *transfer, const dma_port *port);
 
 void transfer_take_line(dma_transfer *transfer, dma_bus bus, unsigned mpe, dma_line_request *line);
 
@@ -81,15 +88,22 @@ static inline uint32_t transfer_beats_within(uint64_t span, uint32_t spacing, ui
     return span >= (uint64_t)most * spacing ? most : (uint32_t)span / spacing + 1;
 }
 
+static inline memory_range transfer_rectangle(uint32_t start, uint32_t row_size, uint32_t stride, uint32_t rows)
+{
+    return (memory_range){start, rows && row_size ? (rows - 1) * stride + row_size : 0, row_size, stride};
+}
+
 bool transfer_read(dma_transfer *transfer, const dma_port *port, uint32_t address, uint8_t *bytes, unsigned longs);
 bool transfer_write(dma_transfer *transfer, const dma_port *port, uint32_t address, const uint8_t *bytes,
                     unsigned longs);
 bool transfer_command_longs(dma_transfer *transfer, const dma_port *port, uint32_t *values, unsigned count);
 void transfer_start_pixels(dma_transfer *transfer, const dma_port *port, uint32_t x, uint32_t y);
+transfer_extent transfer_measure_pixels(dma_transfer *transfer, const dma_port *port);
 unsigned transfer_open_pixels(const dma_transfer *transfer, const dma_timing *timing, sdram_rows *rows);
 transfer_beat transfer_move_pixels(dma_transfer *transfer, const dma_port *port, sdram_rows *rows, uint64_t span);
 bool transfer_mpeg_is_modelled(uint32_t flags);
 void transfer_start_mpeg(dma_transfer *transfer, uint32_t x, uint32_t y);
+transfer_extent transfer_measure_mpeg(const dma_transfer *transfer);
 transfer_beat transfer_move_mpeg(dma_transfer *transfer, const dma_port *port, sdram_rows *rows);
 
 #endif

@@ -136,6 +136,20 @@ void view_cache(debugger *session)
     }
 }
 
+static void print_transfer(debugger *session, const watched_transfer *transfer)
+{
+    fprintf(session->runner.text, "  %s Bus, %s: flags $%08x, ", transfer->bus == DMA_MAIN ? "Main" : "Other",
+            transfers_is_pending(inspect_chip(session->runner.machine), transfer) ? "pending" : "active",
+            transfer->flags);
+    if (transfer->is_fill)
+        fprintf(session->runner.text, "%u bytes of the value $%08x", transfer->fill_bytes, transfer->fill);
+    else
+        fprintf(session->runner.text, "%u bytes from $%08x",
+                transfer->flags & DMA_READ ? transfer->target.size : transfer->source.size, transfer->source.start);
+    fprintf(session->runner.text, " to $%08x\n    started by %s\n", transfer->target.start,
+            flow_party_name(transfer->party).text);
+}
+
 void view_dma(debugger *session)
 {
     const aries_chip *chip = inspect_chip(session->runner.machine);
@@ -145,11 +159,7 @@ void view_dma(debugger *session)
         for (dma_bus bus = DMA_MAIN; bus <= DMA_OTHER; bus++) {
             const transfer_queue *queue = &session->traps.tracker.cores[mpe].queues[bus];
             for (const watched_transfer *transfer = queue->all; transfer < queue->all + queue->count; transfer++)
-                fprintf(session->runner.text,
-                        "  %s Bus, %s: flags $%08x, %u bytes from $%08x to $%08x\n    started by %s\n",
-                        bus == DMA_MAIN ? "Main" : "Other", transfers_is_pending(chip, transfer) ? "pending" : "active",
-                        transfer->flags, transfer->flags & DMA_READ ? transfer->target.size : transfer->source.size,
-                        transfer->source.start, transfer->target.start, flow_party_name(transfer->party).text);
+                print_transfer(session, transfer);
         }
     }
 }

@@ -1,83 +1,39 @@
-/* Commands are read here a second time, without moving anything (Architecture manual, pp. 149-156). */
+/* The buses' own decoder reads each command early, through a port that only looks at RAM. */
 #include "emu/tools/common/transfers.h"
 
 #include "emu/machine/inspect.h"
 
 #include <xxhash.h>
 
-#define PLAST 0x80000000U
+typedef struct {
+    const aries_chip *chip;
+    dma_transfer transfer;
+} preview;
 
-enum { CHAIN_LAST = 1 << 30, VERTICAL = 1 << 8, SPARSE_BITS = 7, MOST_LINKS = 1024 };
-enum { AT_FLAGS, AT_BASE, AT_X, AT_Y, AT_PIXELS, AT_LINEAR = 2 };
-
-static const uint8_t *ram_at(const aries_chip *chip, uint32_t address, uint32_t size)
+static uint8_t *ram_at(const aries_chip *chip, uint32_t address, uint32_t size)
 {
     const mpe_core *owner = memory_owner(chip, address);
     return owner ? memory_local_ram(owner, dma_system_address(0, address), size) : NULL;
 }
 
-static uint32_t command_long(const aries_chip *chip, uint32_t pointer, uint32_t index)
+static uint8_t *look_at_ram(void *context, dma_bus bus, uint32_t address, unsigned words, bool writing, dma_pace pace)
 {
-    const uint8_t *bytes = ram_at(chip, pointer + 4 * index, 4);
-    return bytes ? bytes_long(bytes) : CHAIN_LAST;
+    (void)bus, (void)writing, (void)pace;
+    return ram_at(((preview *)context)->chip, address, 4 * words);
 }
 
-static uint32_t length_in(uint32_t field)
+/* A duplicating write may take its value from a register, which a read could change. The value is not needed here. */
+static bool skip_register(void *context, dma_bus bus, uint32_t address, uint8_t *bytes, unsigned words)
 {
-    return field >> 16 & 0x3ff;
+    (void)bus;
+    memset(bytes, 0, 4 * (size_t)words);
+    return address == ((preview *)context)->transfer.internal;
 }
 
-/* Returns how many pixels the links add. */
-static uint32_t measure_chain(const aries_chip *chip, watched_transfer *transfer)
+/* The bus reports it when it gets to the command. */
+static void ignore_error(void *context, dma_bus bus, unsigned mpe, dma_error error, uint32_t value)
 {
-    uint32_t pointer = transfer->command.start;
-    uint32_t last = MOST_LINKS;
-    uint32_t pixels = 0;
-    for (uint32_t index = 0; index <= last; index++) {
-        uint32_t value = command_long(chip, pointer, index);
-        if (value & PLAST && last == MOST_LINKS && (index != AT_PIXELS || !(transfer->flags & DMA_DIRECT)))
-            last = index + 4;
-        if (index < TRANSFER_PIXEL_LONGS)
-            continue;
-        pixels += length_in(value);
-        transfer->command.size += 4;
-        last = value & CHAIN_LAST ? index : last;
-    }
-    return pixels;
-}
-
-/* Of a chain, the far range has only the first strip. Returns the bytes in local RAM. */
-static uint32_t measure_pixels(const aries_chip *chip, watched_transfer *transfer, memory_range *far)
-{
-    uint32_t x = command_long(chip, transfer->command.start, AT_X);
-    uint32_t y = command_long(chip, transfer->command.start, AT_Y);
-    pixel_format format = pixel_format_of(transfer->flags);
-    transfer->command.size = 4 * TRANSFER_PIXEL_LONGS;
-    uint32_t pixels = length_in(x) * length_in(y) + (transfer->flags & DMA_CHAIN ? measure_chain(chip, transfer) : 0);
-    far->stride = (8 * dma_length(transfer->flags) >> format.pixel_order) * format.cell;
-    far->row_size = (length_in(x) >> format.pixel_order) * format.cell;
-    far->start += (y & 0x7ff) * far->stride + ((x & 0x7ff) >> format.pixel_order) * format.cell;
-    far->size = length_in(y) ? (length_in(y) - 1) * far->stride + far->row_size : 0;
-    return pixels >> format.pixel_order << format.size_order;
-}
-
-/* It moves half of each vector in local RAM. A row of chroma serves two of luma. */
-static void measure_mpeg(const aries_chip *chip, watched_transfer *transfer, memory_range *near, memory_range *far)
-{
-    uint32_t pointer = transfer->command.start;
-    mpeg_rectangle area =
-        transfer_mpeg_rectangle(transfer->flags, command_long(chip, pointer, AT_X), command_long(chip, pointer, AT_Y));
-    transfer->command.size = 4 * TRANSFER_PIXEL_LONGS;
-    if (!area.columns || !area.rows)
-        return;
-    unsigned halving = (transfer->flags & MPEG_CHROMA) != 0;
-    near->stride = DMA_BEAT_BYTES;
-    near->row_size = DMA_BEAT_BYTES / 2;
-    near->size = (area.columns + 7) / 8 * area.rows * near->stride - near->row_size;
-    far->stride = MPEG_MACROBLOCK * dma_length(transfer->flags);
-    far->row_size = area.columns;
-    far->start += (area.top >> halving) * far->stride + area.left;
-    far->size = (((area.top + area.rows - 1) >> halving) - (area.top >> halving)) * far->stride + far->row_size;
+    (void)context, (void)bus, (void)mpe, (void)error, (void)value;
 }
 
 static uint64_t digest_of(const aries_chip *chip, memory_range command)
@@ -88,29 +44,22 @@ static uint64_t digest_of(const aries_chip *chip, memory_range command)
 
 static void read_command(const aries_chip *chip, unsigned mpe, uint32_t pointer, watched_transfer *transfer)
 {
-    uint32_t flags = command_long(chip, pointer, AT_FLAGS);
-    transfer->flags = flags &= transfer->bus == DMA_OTHER ? DMA_REMOTE | 255 << 16 | DMA_READ : UINT32_MAX;
-    transfer->command = (memory_range){.start = pointer, .size = 4 * TRANSFER_LINEAR_LONGS};
-    bool is_pixel = transfer_is_bilinear(flags);
-    uint32_t internal = command_long(chip, pointer, is_pixel ? AT_PIXELS : AT_LINEAR) & ~(PLAST | 3);
-    memory_range near = {.start = flags & DMA_REMOTE ? internal : dma_system_address(mpe, internal)};
-    memory_range far = {.start = command_long(chip, pointer, AT_BASE) & (is_pixel ? ~(PLAST | 1) : ~1U)};
-    if (transfer_is_mpeg(flags)) {
-        measure_mpeg(chip, transfer, &near, &far);
-    } else if (is_pixel) {
-        near.size = measure_pixels(chip, transfer, &far);
-    } else {
-        transfer->longs = dma_length(flags);
-        near.size = transfer->longs * ((flags & SPARSE_BITS) == 1 ? 2 : 4);
-        far.size = near.size << ((flags & SPARSE_BITS) >> 1);
-    }
+    static const dma_hooks hooks = {.claim = look_at_ram, .read = skip_register, .failed = ignore_error};
+    preview ahead = {.chip = chip};
+    dma_port port = {.chip = &ahead, .hooks = &hooks, .timing = &chip->timing.dma};
+    transfer_fetch(&ahead.transfer, &port, transfer->bus, mpe, pointer);
+    transfer_extent extent = transfer_measure(&ahead.transfer, &port);
+    uint32_t flags = transfer->flags = ahead.transfer.flags;
     bool is_read = flags & DMA_READ;
+    transfer->longs = transfer_is_bilinear(flags) ? 0 : dma_length(flags);
+    transfer->is_fill = !is_read && flags & DMA_DIRECT;
+    transfer->fill = ahead.transfer.data;
+    transfer->fill_bytes = extent.internal.size;
     if (!is_read && flags & (DMA_DIRECT | DMA_DUP))
-        near.size = flags & DMA_DIRECT ? 0 : 4;
-    if (!is_read && flags & DMA_DIRECT && !(flags & DMA_REMOTE) && memory_is_local(far.start))
-        far.start = dma_system_address(mpe, far.start);
-    transfer->source = is_read ? far : near;
-    transfer->target = is_read ? near : far;
+        extent.internal.size = transfer->is_fill ? 0 : 4;
+    transfer->source = is_read ? extent.base : extent.internal;
+    transfer->target = is_read ? extent.internal : extent.base;
+    transfer->command = (memory_range){.start = pointer, .size = ahead.transfer.next_long - pointer};
     transfer->command_digest = digest_of(chip, transfer->command);
 }
 

@@ -6,17 +6,13 @@
 
 enum { TRANSFERS_MOST = 32 };
 
-/* System addresses. A rectangle of pixels is rows of `row_size` bytes, `stride` apart; otherwise those are 0. */
-typedef struct {
-    uint32_t start, size;
-    uint32_t row_size, stride;
-} memory_range;
-
 typedef struct {
     flow_party party;
     dma_bus bus;
     uint32_t flags;
     memory_range command, source, target; /* a direct write has no source */
+    bool is_fill;                         /* a direct write... */
+    uint32_t fill, fill_bytes;            /* ...of this value */
     uint32_t longs;                       /* of a linear one */
     uint64_t command_digest;
     uint64_t asked; /* shared by the commands of a batch */
