@@ -2,7 +2,7 @@
 #ifndef ISA_NAMES_H
 #define ISA_NAMES_H
 
-#include "isa/instruction.h"
+#include "isa/control_registers.h"
 
 /* Architecture manual, p. 14 */
 enum {
@@ -10,7 +10,6 @@ enum {
     ISA_DTRAM_BASE = 0x20100000,
     ISA_IROM_BASE = 0x20200000,
     ISA_IRAM_BASE = 0x20300000,
-    ISA_CONTROL_BASE = 0x20500000,
     ISA_SPACE_SIZE = 0x100000,
 };
 

@@ -5,6 +5,7 @@
 #ifndef ISA_SEMANTICS_H
 #define ISA_SEMANTICS_H
 
+#include "isa/hazards.h"
 #include "isa/notation.h"
 
 /* An engine gives a source that is no register ISA_ZERO, and an absent dest ISA_SINK. */
@@ -268,11 +269,6 @@ static inline isa_lanes isa_small_products(isa_machine machine, const isa_instru
     return EACH_SHIFTED(LEFT, products, left_by_svshift[(isa_get_mode(machine, shift->reg, 3) + shift->value) & 3]);
 }
 
-static inline bool isa_is_sum_in_mul(const isa_instruction *instruction)
-{
-    return instruction->operation == ISA_OP_ADDM || instruction->operation == ISA_OP_SUBM;
-}
-
 static inline void isa_run_mul(isa_machine machine, const isa_instruction *instruction)
 {
     unsigned dest = instruction->dest.reg;
@@ -326,6 +322,19 @@ static inline void isa_run_dec(isa_machine machine, const isa_packet *packet)
             isa_put_counter(machine, counter, OF(SUBTRACT, count, OF(UNEQUAL, count, K(0))));
         }
     }
+}
+
+/* ECU */
+
+ISA_INLINE isa_value isa_jump_target(isa_machine machine, const isa_instruction *jump, uint32_t pc)
+{
+    return OF(ADD, OF(AND, isa_source(machine, &jump->a), K(~1U)), K(isa_jump_origin(jump, pc)));
+}
+
+/* Whether a jump closes a loop. Calls and returns do not. */
+ISA_INLINE isa_value isa_jumps_back(const isa_instruction *jump, uint32_t pc, isa_value target)
+{
+    return jump->operation == ISA_OP_BRA || jump->operation == ISA_OP_JMP ? OF(NOT_BELOW, K(pc), target) : K(0);
 }
 
 /* MEM's moves */

@@ -5,6 +5,8 @@
 #include "dma/port.h"
 #include "emu/aries.h"
 #include "emu/chip/polling.h"
+#include "isa/control_registers.h"
+#include "isa/hazards.h"
 #include "isa/primitives.h"
 
 /* The stepper's loop takes in what every cycle needs, and calls out for the rest. */
@@ -18,9 +20,8 @@ enum {
     MPE_IRAM = 0x20300000,
     MPE_DTAGS = 0x20400000,
     MPE_ITAGS = 0x20480000,
-    MPE_CTLREG = 0x20500000,
+    MPE_CTLREG = ISA_CONTROL_BASE,
     MPE_CTLREG_BYTES = 0x100000,
-    MPE_RETURN_TO_HOST = 0x207ffff0, /* not on the chip: it fetches as a halt, for aries_call */
     MPE_MOST_RAM = 26 * 1024,
     MPE_MOST_TAG_BYTES = 1024,
 };
@@ -99,10 +100,6 @@ typedef struct {
 
 /* A pop of cc and a vector product are the most that can land late. All units together add fewer than 40 to those. */
 enum { MPE_MOST_LATE_WRITES = 18, MPE_MOST_WRITES = 58 };
-
-/* The register file's write ports (p. 19). mul_p leaves MUL's to a fourth element free, which the SDK's MGL relies on.
- */
-enum { PORT_MEM = 1 << 0, PORT_MUL = 1 << 1, PORT_MUL_FOURTH = 1 << 2 };
 
 /* Results that land together at the end of a cycle. */
 typedef struct {

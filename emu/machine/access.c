@@ -73,7 +73,7 @@ static void begin_call(aries_machine *machine, mpe_core *core, uint32_t address,
         core->r[ISA_SP] = MPE_DTRAM + core->ram_bytes;
     if (!core->r[C_STACK])
         core->r[C_STACK] = MPE_DTRAM + core->ram_bytes * 3 / 4;
-    core->r[ISA_RZ] = MPE_RETURN_TO_HOST;
+    core->r[ISA_RZ] = PIPELINE_RETURN_ADDRESS;
     core->excepsrc = 0;
     core->excephalten |= EXCEPTION_HALT;
     mpe_set_pc(core, address);
@@ -95,18 +95,20 @@ bool aries_call(aries_machine *machine, int mpe, uint32_t address, const uint32_
     uint64_t limit = now + dma_earlier(most_cycles, ARIES_NO_LIMIT - now);
     begin_call(machine, core, address, arguments, count);
     aries_stop stop = ARIES_STOP_FRAME;
-    machine->called = core;
+    machine->stepper.called = core;
     while (stop == ARIES_STOP_FRAME && mpe_is_running(core))
         stop = aries_run_frame(machine, limit);
-    machine->called = NULL;
+    machine->stepper.called = NULL;
     if (stop == ARIES_STOP_FAULT)
         return fail_with(error, "%s", machine->host.fault.message);
     if (core->fault.cause != FAULT_NONE) {
         notices_describe_fault(&machine->host, core, NULL, error);
         return false;
     }
-    if (mpe_is_running(core))
+    if (mpe_is_running(core)) { /* it has nobody to return to now */
+        control_write_now(&machine->chip, core, CONTROL_MPECTL, MPECTL_GO >> 1);
         return fail_with(error, stop == ARIES_STOP_EXIT ? "the program exited" : "the call did not return in time");
+    }
     if (result)
         *result = core->r[0];
     return true;

@@ -220,17 +220,15 @@ aries_stop aries_run_frame(aries_machine *machine, uint64_t cycle_limit)
         if (attention & ATTENTION_FIELD)
             return ARIES_STOP_FRAME;
         if (chip_cycle(chip) >= cycle_limit || attention & ATTENTION_OBSERVER ||
-            (machine->called && !mpe_is_running(machine->called)))
+            (machine->stepper.called && !mpe_is_running(machine->stepper.called)))
             return ARIES_STOP_CYCLES;
 
         /* Transfers outlive the cores that began them, and may start another. */
         uint64_t limit = halted ? chip_cycle(chip) + 1 : cycle_limit;
         if (fast)
             fast_run(fast, limit);
-        else if (machine->host.observer)
-            observer_run(chip, &machine->stepper, limit, machine->host.observer);
         else
-            scheduler_run(chip, &machine->stepper, limit);
+            scheduler_run(chip, &machine->stepper, limit, machine->host.observer);
         attention = chip->attention;
         chip->attention = 0;
         attend(machine, attention);

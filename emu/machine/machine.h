@@ -19,7 +19,6 @@ struct aries_machine {
     bool bare;
     int bare_mpe;
     sound_tap sound;
-    const mpe_core *called; /* by aries_call, so that a run ends when it halts; or NULL */
 
     /* The host's. */
     bios_context host;

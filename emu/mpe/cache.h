@@ -40,12 +40,18 @@ static inline uint32_t cache_tag_offset(const mpe_core *core, const mpe_cache *c
     return (at >> cache->line_bits) * 4 & (core->tag_bytes - 1);
 }
 
+/* A tag is compared with the address in these bits, as if the address had TAG_VALID. */
+static inline uint32_t cache_tag_bits(const mpe_cache *cache)
+{
+    return ~cache->way_mask | TAG_VALID;
+}
+
 static inline bool cache_way_holds(const mpe_core *core, const mpe_cache *cache, unsigned way, uint32_t address,
                                    uint32_t *at)
 {
     *at = cache_place(core, cache, way, address);
     uint32_t tag = bytes_long(cache->tags + cache_tag_offset(core, cache, *at));
-    return tag & TAG_VALID && (tag ^ address) <= cache->way_mask;
+    return !((tag ^ (address | TAG_VALID)) & cache_tag_bits(cache));
 }
 
 /* Searches the ways in turn, from the one that hit last. */
@@ -60,6 +66,20 @@ static inline cache_lookup cache_find(const mpe_core *core, dma_cache which, uin
         lookup.way = lookup.way + 1 < cache->ways ? lookup.way + 1 : 0;
     }
     return lookup;
+}
+
+/* A load waits for each way that is searched in vain. A store does not wait (p. 57)... */
+static inline unsigned cache_hit_stall(cache_lookup found, bool storing)
+{
+    return storing ? 0 : found.probes - 1;
+}
+
+/* ...but keeps the cache busy. The way that hit is the first to be searched next time. */
+static inline void cache_take_hit(mpe_cache *cache, cache_lookup found, bool storing, uint64_t clock)
+{
+    cache->way = (uint8_t)found.way;
+    if (storing)
+        cache->probed_by = clock + found.probes;
 }
 
 static inline uint32_t cache_room_in_line(const mpe_cache *cache, uint32_t address)

@@ -13,28 +13,8 @@ enum {
 
 control_file_register control_file_register_at(uint32_t address)
 {
-    static const control_file_register by_vector[] = {
-        [0x08] = {ISA_RZ, ~1U},
-        [0x09] = {ISA_RZI1, ~1U},
-        [0x0a] = {ISA_RZI2, ~1U},
-        [0x1e] = {ISA_RC0, 0xffff},
-        [0x1f] = {ISA_RC1, 0xffff},
-        [0x20] = {ISA_RX, ~0U},
-        [0x21] = {ISA_RY, ~0U},
-        [0x22] = {ISA_XYRANGE, 0x03ff03ff},
-        [0x23] = {ISA_XYBASE, ~3U},
-        [0x24] = {ISA_XYCTL, 0x77fff7ff},
-        [0x25] = {ISA_RU, ~0U},
-        [0x26] = {ISA_RV, ~0U},
-        [0x27] = {ISA_UVRANGE, 0x03ff03ff},
-        [0x28] = {ISA_UVBASE, ~3U},
-        [0x29] = {ISA_UVCTL, 0x77fff7ff},
-        [0x2a] = {ISA_LINPIXCTL, 0x10f00000},
-        [0x2b] = {ISA_CLUTBASE, ~63U},
-        [0x2c] = {ISA_SVSHIFT, 3},
-        [0x2d] = {ISA_ACSHIFT, 0x7f},
-        [0x2e] = {ISA_SP, ~15U},
-    };
+#define ROW(NAME, name, offset, bits, flags) [(offset) / 16] = {ISA_##NAME, bits},
+    static const control_file_register by_vector[] = {ISA_OPERAND_REGISTERS(ROW)};
     uint32_t vector = (address - MPE_CTLREG) / 16;
     uint32_t scalar = (address - CONTROL_R0) / 16;
     if (address % 16 == 0 && vector < sizeof by_vector / sizeof *by_vector)

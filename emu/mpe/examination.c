@@ -396,7 +396,7 @@ static bool note_jump(packet_notes *notes, const isa_instruction *jump, uint32_t
     mpe_core *core = notes->core;
     uint32_t pc = core->execute.pc;
     bool is_taken = isa_condition_holds(mpe_reading(core), jump->condition);
-    uint32_t target = (isa_source(mpe_reading(core), &jump->a) & ~1U) + (jump->operation == ISA_OP_BRA ? pc : 0);
+    uint32_t target = isa_jump_target(mpe_reading(core), jump, pc);
     uint8_t origins = read_set(notes, sets_of(jump).reads);
     if (jump->condition != ISA_IF_T)
         note_condition(notes, jump, origins, is_taken ? onward : target);

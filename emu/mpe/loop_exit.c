@@ -39,7 +39,7 @@ bool loop_exit_lies_at(aries_chip *chip, mpe_core *core, uint32_t pc)
         const isa_instruction *jump = &packet.unit[ISA_ECU];
         uint32_t next = pc + packet.length;
         if (jump->operation != ISA_OP_NONE && jump->operation != ISA_OP_JSR) {
-            uint32_t target = jump->a.value + (jump->operation == ISA_OP_BRA ? pc : 0);
+            uint32_t target = jump->a.value + isa_jump_origin(jump, pc);
             if (jump->a.kind != ISA_CONSTANT || is_outside(loop, target))
                 return true;
             next = jump->condition == ISA_IF_T ? target : next;

@@ -92,7 +92,6 @@ EVERY_CYCLE access_outcome miss_cache(aries_chip *chip, mpe_core *core, const re
     return perform(core, wanted, core->missed.bytes);
 }
 
-/* A load stalls the core while the cache searches or fills. A store only keeps the cache busy (p. 57). */
 EVERY_CYCLE access_outcome access_cache(aries_chip *chip, mpe_core *core, const request *wanted)
 {
     mpe_cache *cache = &core->caches[DMA_DCACHE];
@@ -102,17 +101,14 @@ EVERY_CYCLE access_outcome access_cache(aries_chip *chip, mpe_core *core, const 
     cache_lookup found = cache_find(core, DMA_DCACHE, wanted->aligned);
     if (!found.hit)
         return miss_cache(chip, core, wanted);
-    if (!storing && found.probes > 1) {
-        cache->way = (uint8_t)found.way;
-        return wait_for_cache(core, found.probes - 1);
-    }
-    if (chip->now < core->dtram_busy_until)
+    unsigned stall = cache_hit_stall(found, storing);
+    if (!stall && chip->now < core->dtram_busy_until)
         return ACCESS_LOST_TO_DMA;
-    if (storing) {
-        cache->way = (uint8_t)found.way;
-        cache->probed_by = core->clock + found.probes;
+    cache_take_hit(cache, found, storing, core->clock);
+    if (stall)
+        return wait_for_cache(core, stall);
+    if (storing)
         cache_mark_dirty(core, found.at);
-    }
     return perform(core, wanted, core->dtram + found.at);
 }
 

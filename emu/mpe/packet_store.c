@@ -35,19 +35,6 @@ static uint32_t parts_of(const isa_packet *packet)
            (packet->breakpoint ? PART_BREAKPOINT : 0U);
 }
 
-static void find_ports(stored_packet *packet)
-{
-    const isa_instruction *mul = &packet->decoded.unit[ISA_MUL];
-    if (packet->parts & PART_MOVE)
-        packet->ports_now |= PORT_MEM;
-    if (packet->parts & PART_ACCESS && !isa_is_store(packet->decoded.unit[ISA_MEM].operation))
-        packet->ports_late |= PORT_MEM;
-    if (isa_is_sum_in_mul(mul))
-        packet->ports_now |= mul->dest.reg % 4 == 3 ? PORT_MUL_FOURTH : PORT_MUL;
-    else if (packet->parts & PART_MUL)
-        packet->ports_late |= mul->dest.lanes == 3 ? PORT_MUL : PORT_MUL | PORT_MUL_FOURTH;
-}
-
 static const stored_packet *add(packet_store *store, const uint8_t *bytes)
 {
     stored_packet *packet = &store->packets[store->count];
@@ -59,7 +46,9 @@ static const stored_packet *add(packet_store *store, const uint8_t *bytes)
     memcpy(packet->bits, bytes, packet->decoded.length);
     memset(packet->mask, 0xff, packet->decoded.length);
     packet->parts = parts_of(&packet->decoded);
-    find_ports(packet);
+    isa_landings landings = isa_landings_of(&packet->decoded);
+    packet->ports_now = landings.now.ports;
+    packet->ports_late = landings.late.ports;
     packet->effects = polling_effects_of(&packet->decoded);
     for (unsigned unit = 0; unit < ISA_UNIT_COUNT; unit++) {
         isa_instruction *instruction = &packet->decoded.unit[unit];

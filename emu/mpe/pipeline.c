@@ -5,6 +5,7 @@
 #include "emu/mpe/cache.h"
 #include "emu/mpe/examination.h"
 #include "emu/mpe/memory_unit.h"
+#include "emu/mpe/units.h"
 #include "emu/mpe/waiting.h"
 
 /* What the fetch stage found. `kind` is a mpe_stage_kind, or FETCH_STALLED. */
@@ -46,6 +47,16 @@ void pipeline_detach(const mpe_stepper *stepper, aries_chip *chip)
         copy_bytes(core->execute_bytes, core->execute, stepper->cores[core->index].execute);
         copy_bytes(core->route_bytes, core->route, stepper->cores[core->index].route);
     }
+}
+
+uint64_t pipeline_make_room(mpe_stepper *stepper, aries_chip *chip)
+{
+    enum { MOST_DECODES_A_CYCLE = 4 * ARIES_CORES, FEWEST_CYCLES = 64 };
+    if (stepper->store.count + FEWEST_CYCLES * (size_t)MOST_DECODES_A_CYCLE >= PACKET_STORE_SIZE) {
+        pipeline_detach(stepper, chip);
+        pipeline_attach(stepper, chip);
+    }
+    return (PACKET_STORE_SIZE - 1 - stepper->store.count) / MOST_DECODES_A_CYCLE;
 }
 
 /* Fetch */
@@ -123,7 +134,7 @@ SOMETIMES fetched fetch_elsewhere(aries_chip *chip, mpe_stepper *stepper, mpe_co
             read_packet(chip, stepper, &stepper->cores[core->index], core->dtram, at, core->ram_bytes - at));
     if (pc - MPE_IRAM < core->iram_bytes)
         return nothing(STAGE_NO_PACKET);
-    if (pc == MPE_RETURN_TO_HOST)
+    if (core == stepper->called && pc == PIPELINE_RETURN_ADDRESS)
         return found_packet(decode(chip, stepper, halt_packet));
     if (!core->tag_bytes || memory_is_local(pc))
         return nothing(STAGE_NO_MEMORY);
@@ -156,7 +167,7 @@ EVERY_CYCLE fetched fetch(aries_chip *chip, mpe_stepper *stepper, mpe_core *core
 EVERY_CYCLE void jump(mpe_core *core, fetched *next, uint32_t target, mpe_stage_kind cancelled)
 {
     core->last_jump = core->execute.pc;
-    core->delay_slots = 2;
+    core->delay_slots = ISA_DELAY_SLOTS;
     next->length = target - core->pcfetch;
     if (cancelled != STAGE_PACKET)
         core->route.kind = next->kind = cancelled;
@@ -165,7 +176,7 @@ EVERY_CYCLE void jump(mpe_core *core, fetched *next, uint32_t target, mpe_stage_
 /* Where a jump in the execute stage would return to. */
 EVERY_CYCLE uint32_t after_slots(const mpe_core *core, const isa_instruction *instruction, const fetched *next)
 {
-    return instruction->dead_cycles ? core->route.pc : core->pcfetch + next->length;
+    return isa_return_address(instruction, core->route.pc, core->pcfetch + next->length);
 }
 
 EVERY_CYCLE void run_ecu(aries_chip *chip, mpe_core *core, const isa_instruction *instruction, fetched *next)
@@ -173,12 +184,10 @@ EVERY_CYCLE void run_ecu(aries_chip *chip, mpe_core *core, const isa_instruction
     uint32_t pc = core->execute.pc;
     if (!isa_condition_holds(mpe_reading(core), instruction->condition))
         return;
-    uint32_t target = isa_source(mpe_reading(core), &instruction->a) & ~1U;
-    core->jump_kind = POLLING_ONWARD;
+    uint32_t target = isa_jump_target(mpe_reading(core), instruction, pc);
+    core->jump_kind = isa_jumps_back(instruction, pc, target) ? POLLING_BACKWARD : POLLING_ONWARD;
     switch (instruction->operation) {
     case ISA_OP_HALT: chip_raise(chip, core, EXCEPTION_HALT, FAULT_NONE, pc, 0); return;
-    case ISA_OP_BRA: target += pc; /* fall through */
-    case ISA_OP_JMP: core->jump_kind = target <= pc ? POLLING_BACKWARD : POLLING_ONWARD; break;
     case ISA_OP_JSR: mpe_write(&core->now, ISA_RZ, after_slots(core, instruction, next)); break;
     case ISA_OP_RTI:
         /* No interrupt can come before the second slot is over, so the mask may fall at once. */
@@ -197,26 +206,15 @@ static void check_ports(aries_chip *chip, mpe_core *core, const stored_packet *p
     uint32_t clashes = core->now.ports & packet->ports_now;
     if (clashes & PORT_MEM)
         chip_raise(chip, core, EXCEPTION_MEM_PORT, FAULT_MEM_PORT, pc, pc);
-    if (clashes & ~(uint32_t)PORT_MEM)
+    if (clashes & PORTS_OF_MUL)
         chip_raise(chip, core, EXCEPTION_MUL_PORT, FAULT_MUL_PORT, pc, pc);
 }
 
 SOMETIMES void run_other_parts(aries_chip *chip, mpe_core *core, const stored_packet *packet)
 {
-    const isa_instruction *unit = packet->decoded.unit;
-    isa_machine now = mpe_writing_to(core, &core->now);
     if (core->now.ports & packet->ports_now)
         check_ports(chip, core, packet);
-    if (packet->parts & PART_MOVE)
-        isa_run_move(now, &unit[ISA_MEM]);
-    if (packet->parts & PART_ALU_LANES)
-        isa_run_wide_alu(now, &unit[ISA_ALU]);
-    if (packet->parts & PART_MUL)
-        isa_run_mul(isa_is_sum_in_mul(&unit[ISA_MUL]) ? now : mpe_writing_to(core, &core->late), &unit[ISA_MUL]);
-    if (packet->parts & PART_RCU)
-        isa_run_rcu(now, &unit[ISA_RCU]);
-    if (packet->parts & PART_DEC)
-        isa_run_dec(now, &packet->decoded);
+    units_run_middle(mpe_writing_to(core, &core->now), mpe_writing_to(core, &core->late), packet);
     if (packet->parts & PART_BREAKPOINT)
         chip_raise(chip, core, EXCEPTION_BREAKPOINT, FAULT_BREAKPOINT, core->execute.pc, core->execute.pc);
 }
@@ -394,33 +392,21 @@ aries_stall pipeline_step(aries_chip *chip, mpe_stepper *stepper, mpe_core *core
     return lost;
 }
 
-SOMETIMES void step_between_bus_cycles(aries_chip *chip, mpe_stepper *stepper)
+EVERY_CYCLE void step_in_line(aries_chip *chip, mpe_stepper *stepper, unsigned mpe, const void *context)
 {
-    chip->now++;
-    for (mpe_core *core = chip->cores; core < chip->cores + ARIES_CORES; core++)
-        if (mpe_is_running(core) && core->mpectl & MPECTL_DOUBLE_SPEED)
-            pipeline_step(chip, stepper, core);
-    chip->now--;
+    (void)context;
+    step(chip, stepper, &chip->cores[mpe], &stepper->cores[mpe]);
 }
 
-/* Whatever starts or halts a core ends this run, with the bus cycle in which it happens. */
+SOMETIMES void step_by_call(aries_chip *chip, mpe_stepper *stepper, unsigned mpe, const void *context)
+{
+    (void)context;
+    pipeline_step(chip, stepper, &chip->cores[mpe]);
+}
+
 void pipeline_run(aries_chip *chip, mpe_stepper *stepper)
 {
-    bool running[ARIES_CORES];
-    bool any = false;
-    for (unsigned index = 0; index < ARIES_CORES; index++)
-        any |= running[index] = mpe_is_running(&chip->cores[index]);
-    if (!any)
-        chip->now = chip->horizon;
-
-    for (; chip->now < chip->horizon; chip->now += TICKS_A_CYCLE) {
-#pragma GCC unroll 4 /* the host then predicts each core's branches apart */
-        for (unsigned index = 0; index < ARIES_CORES; index++)
-            if (running[index])
-                step(chip, stepper, &chip->cores[index], &stepper->cores[index]);
-        if (chip->model == ARIES_CHIP_3)
-            step_between_bus_cycles(chip, stepper);
-    }
+    pipeline_run_by(chip, stepper, step_in_line, step_by_call, NULL);
     for (unsigned index = 0; index < ARIES_CORES; index++)
         finish_if_halted(&chip->cores[index]);
 }

@@ -42,7 +42,7 @@ void mpe_set_pc(mpe_core *core, uint32_t pc)
 {
     core->pcfetch = core->last_jump = pc & ~1U;
     core->execute = core->route = (mpe_stage){.pc = core->pcfetch, .kind = STAGE_AFTER_JUMP};
-    core->delay_slots = 2;
+    core->delay_slots = ISA_DELAY_SLOTS;
     core->jump_kind = POLLING_ONWARD;
     polling_restart(&core->polling, &core->recent, core->clock);
 }

@@ -1,8 +1,5 @@
-/* The scheduler's loop over again, a step at a time, telling an observer what each step did. */
+/* Steps of the buses that tell an observer what they did. */
 #include "emu/step/observer.h"
-
-#include "emu/mpe/wiring.h"
-#include "emu/step/scheduler.h"
 
 isa_access observer_find_access(const mpe_core *core, const stored_packet *packet)
 {
@@ -16,7 +13,7 @@ static void tell_of_bus(const chip_observer *observer, observed_bus step)
         observer->bus(observer->context, &step);
 }
 
-static void step_main_bus(main_bus *bus, const dma_port *port, uint64_t now, const chip_observer *observer)
+void observer_step_main_bus(main_bus *bus, const dma_port *port, uint64_t now, const chip_observer *observer)
 {
     const main_bus_command *oldest = main_bus_queued(bus, 0);
     unsigned owner = oldest->owner;
@@ -32,7 +29,7 @@ static void step_main_bus(main_bus *bus, const dma_port *port, uint64_t now, con
                                    bus->holder < DMA_MPES && main_bus_queued(bus, 0)->requester != CHANNEL_PROGRAM});
 }
 
-static void step_other_bus(other_bus *bus, const dma_port *port, uint64_t now, const chip_observer *observer)
+void observer_step_other_bus(other_bus *bus, const dma_port *port, uint64_t now, const chip_observer *observer)
 {
     unsigned owner = bus->owner;
     unsigned requester = bus->requester;
@@ -46,35 +43,11 @@ static void step_other_bus(other_bus *bus, const dma_port *port, uint64_t now, c
                                              bus->requester != CHANNEL_PROGRAM});
 }
 
-static void step_comm_bus(comm_bus *bus, const dma_port *port, const chip_observer *observer)
+void observer_step_comm_bus(comm_bus *bus, const dma_port *port, const chip_observer *observer)
 {
     uint64_t busy = bus->counters.busy;
     comm_bus_step(bus, port);
     if (bus->counters.busy != busy)
         tell_of_bus(observer, (observed_bus){ARIES_BUS_COMM, (unsigned)dma_earlier(bus->sender, MASTER_AUDIO),
                                              bus->counters.busy - busy, false});
-}
-
-void observer_run(aries_chip *chip, mpe_stepper *stepper, uint64_t limit, const chip_observer *observer)
-{
-    dma_port port = wiring_port(chip);
-    for (;;) {
-        uint64_t now = chip_cycle(chip);
-        uint64_t next = scheduler_next_event(chip);
-        if (next <= now) {
-            scheduler_run_timed_events(chip, now);
-            while (chip->main.due <= now)
-                step_main_bus(&chip->main, &port, now, observer);
-            while (chip->other.due <= now)
-                step_other_bus(&chip->other, &port, now, observer);
-            while (chip->comm.due <= now)
-                step_comm_bus(&chip->comm, &port, observer);
-        } else if (chip->attention || now >= limit) {
-            pipeline_detach(stepper, chip);
-            return;
-        } else {
-            chip->horizon = dma_earlier(next, limit) * TICKS_A_CYCLE;
-            observer->run_cores(chip, stepper, observer);
-        }
-    }
 }

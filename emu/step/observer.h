@@ -41,8 +41,9 @@ typedef struct chip_observer {
     void (*host_wrote)(void *context, unsigned mpe, uint32_t address, uint32_t size);
 } chip_observer;
 
-/* Like scheduler_run. */
-void observer_run(aries_chip *chip, mpe_stepper *stepper, uint64_t limit, const chip_observer *observer);
+void observer_step_main_bus(main_bus *bus, const dma_port *port, uint64_t now, const chip_observer *observer);
+void observer_step_other_bus(other_bus *bus, const dma_port *port, uint64_t now, const chip_observer *observer);
+void observer_step_comm_bus(comm_bus *bus, const dma_port *port, const chip_observer *observer);
 
 /* The rest is compiled into each tool, since a call for every cycle would cost as much as the cycle. */
 
@@ -51,10 +52,14 @@ void observer_run(aries_chip *chip, mpe_stepper *stepper, uint64_t limit, const 
 typedef void observer_cycle_watcher(void *context, const observed_cycle *cycle);
 
 /* Defines a `run_cores` that tells `watcher` of each cycle. */
-#define OBSERVER_RUN_CORES(name, watcher)                                                   \
-    static void name(aries_chip *chip, mpe_stepper *stepper, const chip_observer *observer) \
-    {                                                                                       \
-        observer_run_cores(chip, stepper, observer, watcher);                               \
+#define OBSERVER_RUN_CORES(name, watcher)                                                                    \
+    EVERY_CYCLE void name##_step(aries_chip *chip, mpe_stepper *stepper, unsigned mpe, const void *observer) \
+    {                                                                                                        \
+        observer_step_core(chip, stepper, mpe, observer, watcher);                                           \
+    }                                                                                                        \
+    static void name(aries_chip *chip, mpe_stepper *stepper, const chip_observer *observer)                  \
+    {                                                                                                        \
+        pipeline_run_by(chip, stepper, name##_step, name##_step, observer);                                  \
     }
 
 isa_access observer_find_access(const mpe_core *core, const stored_packet *packet);
@@ -63,7 +68,7 @@ isa_access observer_find_access(const mpe_core *core, const stored_packet *packe
 EVERY_CYCLE void observer_tell(observed_cycle cycle, const chip_observer *observer, observer_cycle_watcher *watcher)
 {
     const mpe_core *core = cycle.core;
-    if (core->delay_slots == 2) {
+    if (core->delay_slots == ISA_DELAY_SLOTS) {
         cycle.is_interrupted = core->execute.kind == STAGE_AFTER_INTERRUPT;
         cycle.jumps = cycle.stall == PIPELINE_NO_STALL && !cycle.is_interrupted && !cycle.is_in_slot;
     }
@@ -113,43 +118,17 @@ EVERY_CYCLE void observer_step_core(aries_chip *chip, mpe_stepper *stepper, unsi
     }
     uint32_t pc = core->execute.pc;
     bool is_in_slot = core->delay_slots;
-    bool starts = core->route.pc == pc && core->pcfetch == pc && kind == STAGE_AFTER_JUMP && core->delay_slots == 2;
+    bool starts =
+        core->route.pc == pc && core->pcfetch == pc && kind == STAGE_AFTER_JUMP && core->delay_slots == ISA_DELAY_SLOTS;
     aries_stall stall = pipeline_step(chip, stepper, core);
-    if (stall == ARIES_STALL_BRANCH && core->delay_slots != 2 && !starts && is_in_slot) {
+    if (stall == ARIES_STALL_BRANCH && core->delay_slots != ISA_DELAY_SLOTS && !starts && is_in_slot) {
         watcher(observer->context, &(observed_cycle){core, NULL, mpe, pc, ARIES_STALL_BRANCH, .is_in_slot = true});
         return;
     }
-    bool is_interrupted =
-        core->delay_slots == 2 && core->execute.kind == STAGE_AFTER_INTERRUPT && kind != STAGE_AFTER_INTERRUPT;
+    bool is_interrupted = core->delay_slots == ISA_DELAY_SLOTS && core->execute.kind == STAGE_AFTER_INTERRUPT &&
+                          kind != STAGE_AFTER_INTERRUPT;
     watcher(observer->context,
             &(observed_cycle){core, NULL, mpe, pc, stall, starts, is_in_slot, .is_interrupted = is_interrupted});
-}
-
-EVERY_CYCLE void observer_run_cores(aries_chip *chip, mpe_stepper *stepper, const chip_observer *observer,
-                                    observer_cycle_watcher *watcher)
-{
-    bool running[ARIES_CORES];
-    bool any = false;
-    for (unsigned index = 0; index < ARIES_CORES; index++)
-        any |= running[index] = mpe_is_running(&chip->cores[index]);
-    if (!any)
-        chip->now = chip->horizon;
-    while (chip->now < chip->horizon) {
-        /* Each packet must outlast its step, in which the store could otherwise fill. */
-        if (RARELY(stepper->store.count + 4 * ARIES_CORES >= PACKET_STORE_SIZE)) {
-            pipeline_detach(stepper, chip);
-            pipeline_attach(stepper, chip);
-        }
-#pragma GCC unroll 4 /* the host then predicts each core's branches apart */
-        for (unsigned index = 0; index < ARIES_CORES; index++)
-            if (running[index])
-                observer_step_core(chip, stepper, index, observer, watcher);
-        chip->now++;
-        for (mpe_core *core = chip->cores; chip->model == ARIES_CHIP_3 && core < chip->cores + ARIES_CORES; core++)
-            if (running[core->index] && mpe_is_running(core) && core->mpectl & MPECTL_DOUBLE_SPEED)
-                observer_step_core(chip, stepper, core->index, observer, watcher);
-        chip->now++;
-    }
 }
 
 #endif

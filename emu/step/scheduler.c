@@ -1,6 +1,7 @@
 #include "emu/step/scheduler.h"
 
 #include "emu/mpe/wiring.h"
+#include "emu/step/observer.h"
 #include "video/beam.h"
 #include "video/fetch.h"
 
@@ -48,7 +49,7 @@ static void advance_audio(aries_chip *chip, uint64_t now)
         chip_interrupt(chip, INTERRUPT_AUDIO);
 }
 
-void scheduler_run_timed_events(aries_chip *chip, uint64_t now)
+static void run_timed_events(aries_chip *chip, uint64_t now)
 {
     if (video_due(&chip->video) <= now)
         advance_video(chip, now);
@@ -62,28 +63,37 @@ void scheduler_run_timed_events(aries_chip *chip, uint64_t now)
     }
 }
 
-void scheduler_run_events(aries_chip *chip, const dma_port *port, uint64_t now)
+EVERY_CYCLE void run_events(aries_chip *chip, const dma_port *port, uint64_t now, const chip_observer *observer)
 {
-    scheduler_run_timed_events(chip, now);
+    run_timed_events(chip, now);
     while (chip->main.due <= now)
-        main_bus_step(&chip->main, port, now);
+        observer ? observer_step_main_bus(&chip->main, port, now, observer) : main_bus_step(&chip->main, port, now);
     while (chip->other.due <= now)
-        other_bus_step(&chip->other, port, now);
+        observer ? observer_step_other_bus(&chip->other, port, now, observer) : other_bus_step(&chip->other, port, now);
     while (chip->comm.due <= now)
-        comm_bus_step(&chip->comm, port);
+        observer ? observer_step_comm_bus(&chip->comm, port, observer) : comm_bus_step(&chip->comm, port);
 }
 
-void scheduler_run(aries_chip *chip, mpe_stepper *stepper, uint64_t limit)
+void scheduler_run_events(aries_chip *chip, const dma_port *port, uint64_t now)
+{
+    run_events(chip, port, now, NULL);
+}
+
+void scheduler_run(aries_chip *chip, mpe_stepper *stepper, uint64_t limit, const chip_observer *observer)
 {
     dma_port port = wiring_port(chip);
     for (;;) {
         uint64_t now = chip_cycle(chip);
         uint64_t next = scheduler_next_event(chip);
         if (next <= now) {
-            scheduler_run_events(chip, &port, now);
+            run_events(chip, &port, now, observer);
         } else if (chip->attention || now >= limit) {
             pipeline_detach(stepper, chip);
             return;
+        } else if (observer) { /* it is told of a packet after the step, so the step must not empty the store */
+            uint64_t room = pipeline_make_room(stepper, chip);
+            chip->horizon = dma_earlier(dma_earlier(next, limit), now + room) * TICKS_A_CYCLE;
+            observer->run_cores(chip, stepper, observer);
         } else {
             chip->horizon = dma_earlier(next, limit) * TICKS_A_CYCLE;
             pipeline_run(chip, stepper);

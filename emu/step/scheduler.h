@@ -7,6 +7,8 @@
 
 #include "emu/mpe/pipeline.h"
 
+struct chip_observer;
+
 /* The next event of anything but the Main and the Other Bus. */
 static inline uint64_t scheduler_devices_due(const aries_chip *chip)
 {
@@ -19,12 +21,11 @@ static inline uint64_t scheduler_next_event(const aries_chip *chip)
     return dma_earlier(scheduler_devices_due(chip), dma_earlier(chip->main.due, chip->other.due));
 }
 
-/* One round of the events that are due by cycle `now`: those that come before the buses', or all. */
-void scheduler_run_timed_events(aries_chip *chip, uint64_t now);
+/* One round of the events that are due by cycle `now`. */
 void scheduler_run_events(aries_chip *chip, const dma_port *port, uint64_t now);
 
-/* Runs until bus cycle `limit`, or until the chip wants attention. */
-void scheduler_run(aries_chip *chip, mpe_stepper *stepper, uint64_t limit);
+/* Runs until bus cycle `limit`, or until the chip wants attention. The observer may be NULL. */
+void scheduler_run(aries_chip *chip, mpe_stepper *stepper, uint64_t limit, const struct chip_observer *observer);
 
 /* Once a field has ended and every core has reached that cycle: keeps their busiest frames. */
 void scheduler_close_frame(aries_chip *chip);

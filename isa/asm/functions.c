@@ -7,7 +7,7 @@
 #include <strings.h>
 
 /* Where the general registers appear among the control registers (Architecture manual, p. 40). */
-enum { REGISTER_FILE_OFFSET = 0x300, REGISTER_STRIDE = 16, LANE_COUNT = 4 };
+enum { REGISTER_STRIDE = 16, LANE_COUNT = 4 };
 
 typedef struct {
     const char *name;
@@ -74,7 +74,7 @@ static asm_value address_of(assembler *as, asm_value reg, asm_value ignored)
     (void)ignored;
     if (reg.kind == VALUE_SCALAR || reg.kind == VALUE_VECTOR) {
         double scalar = reg.kind == VALUE_VECTOR ? reg.number * LANE_COUNT : reg.number;
-        return asm_number(ISA_CONTROL_BASE + REGISTER_FILE_OFFSET + scalar * REGISTER_STRIDE);
+        return asm_number(CONTROL_R0 + scalar * REGISTER_STRIDE);
     }
     if (reg.kind == VALUE_BROKEN)
         asm_abandon(as);

@@ -2,6 +2,7 @@
  * Code that can be encoded but does not work (Architecture manual, p. 19): conflicts within a packet, and with the
  * second cycle of the packet before it. That is the line above, or the last delay slot of a branch to a known address.
  */
+#include "isa/hazards.h"
 #include "isa/asm/state.h"
 #include "isa/names.h"
 #include "isa/table.h"
@@ -14,13 +15,8 @@ enum { DECREMENTS = ISA_UNIT_COUNT, PART_COUNT };
 typedef struct {
     isa_packet packet;
     isa_set reads[PART_COUNT], writes[PART_COUNT];
-    isa_set early_writes, late_writes; /* in its first cycle, and in its second */
+    isa_landings landings;
 } packet_effects;
-
-static isa_set set_union(isa_set a, isa_set b)
-{
-    return (isa_set){a.registers | b.registers, a.flags | b.flags};
-}
 
 static const isa_form *form_in(const packet_effects *effects, int unit)
 {
@@ -34,17 +30,11 @@ static packet_effects effects_of(const asm_packet *source)
     isa_decode(source->bytes, source->length, &effects.packet);
     for (int counter = 0; counter < 2; counter++)
         if (effects.packet.dec[counter])
-            effects.writes[DECREMENTS] = set_union(effects.writes[DECREMENTS], isa_dec_writes(counter));
-    effects.early_writes = effects.writes[DECREMENTS];
-    for (int unit = 0; unit < ISA_UNIT_COUNT; unit++) {
-        const isa_form *form = form_in(&effects, unit);
-        if (!form)
-            continue;
-        isa_instruction_effects(&effects.packet.unit[unit], &effects.reads[unit], &effects.writes[unit]);
-        isa_set *writes = form->two_cycles ? &effects.late_writes : &effects.early_writes;
-        *writes = set_union(*writes, effects.writes[unit]);
-    }
-    effects.late_writes.registers &= ~ISA_REGISTER_BIT(ISA_SP);
+            effects.writes[DECREMENTS] = isa_set_union(effects.writes[DECREMENTS], isa_dec_writes(counter));
+    for (int unit = 0; unit < ISA_UNIT_COUNT; unit++)
+        if (form_in(&effects, unit))
+            isa_instruction_effects(&effects.packet.unit[unit], &effects.reads[unit], &effects.writes[unit]);
+    effects.landings = isa_landings_of(&effects.packet);
     return effects;
 }
 
@@ -116,16 +106,14 @@ static const succession_complaints AT_DELAY_SLOT = {
 static void check_succession(assembler *as, const packet_effects *before, const packet_effects *after,
                              const succession_complaints *complaints)
 {
-    if (!report_overlap(as, WARNING, before->late_writes, after->packet.reads, complaints->read))
-        report_overlap(as, WARNING, before->late_writes, after->early_writes, complaints->written);
-    for (int unit = 0; unit < ISA_UNIT_COUNT; unit++) {
-        const isa_form *first = form_in(before, unit);
-        const isa_form *second = form_in(after, unit);
-        if (first && second && first->two_cycles && !second->two_cycles &&
-            after->packet.unit[unit].dest.kind != ISA_ABSENT)
-            report(as, WARNING, unit == ISA_MEM ? "a move after a load" : "addm or subm after a multiply",
-                   complaints->port);
-    }
+    const isa_results *late = &before->landings.late;
+    if (!report_overlap(as, WARNING, late->writes, after->packet.reads, complaints->read))
+        report_overlap(as, WARNING, late->writes, after->landings.now.writes, complaints->written);
+    unsigned clashes = late->ports & after->landings.now.ports;
+    if (clashes & PORT_MEM)
+        report(as, WARNING, "a move after a load", complaints->port);
+    if (clashes & PORTS_OF_MUL)
+        report(as, WARNING, "addm or subm after a multiply", complaints->port);
 }
 
 static bool leaves(const asm_item *item, bool after_delay_slots, bool by_return)
@@ -139,7 +127,7 @@ bool asm_falls_through(const asm_segment *segment, size_t item, bool by_return)
 {
     const asm_item *items = segment->items;
     return items[item].kind == ITEM_PACKET && !leaves(&items[item], false, by_return) &&
-           !(item >= ASM_DELAY_SLOTS && leaves(&items[item - ASM_DELAY_SLOTS], true, by_return));
+           !(item >= ISA_DELAY_SLOTS && leaves(&items[item - ISA_DELAY_SLOTS], true, by_return));
 }
 
 static bool is_sound_packet(const asm_item *item)
@@ -175,17 +163,17 @@ static const asm_packet *packet_at(const assembler *as, const asm_segment *from,
 /* Where control can go after the item, if that is the last delay slot of a branch; or NULL. */
 static const asm_packet *target_after(const assembler *as, const asm_segment *segment, size_t slot)
 {
-    const asm_item *branch = slot >= ASM_DELAY_SLOTS ? &segment->items[slot - ASM_DELAY_SLOTS] : NULL;
+    const asm_item *branch = slot >= ISA_DELAY_SLOTS ? &segment->items[slot - ISA_DELAY_SLOTS] : NULL;
     if (!branch || !is_sound_packet(branch) || !is_sound_packet(branch + 1) || !branch->packet->has_delay_slots)
         return NULL;
     /* A branch in a delay slot of one that is taken is ignored. */
-    for (size_t back = ASM_DELAY_SLOTS + 1; back <= 2 * ASM_DELAY_SLOTS && back <= slot; back++)
+    for (size_t back = ISA_DELAY_SLOTS + 1; back <= 2 * ISA_DELAY_SLOTS && back <= slot; back++)
         if (leaves(&segment->items[slot - back], true, false))
             return NULL;
     isa_instruction jump = effects_of(branch->packet).packet.unit[ISA_ECU];
     if (jump.a.kind != ISA_CONSTANT)
         return NULL;
-    return packet_at(as, segment, jump.a.value + (jump.operation == ISA_OP_BRA ? branch->address : 0));
+    return packet_at(as, segment, jump.a.value + isa_jump_origin(&jump, branch->address));
 }
 
 void asm_check_hazards(assembler *as, const asm_segment *segment)

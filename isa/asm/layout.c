@@ -3,6 +3,7 @@
  * shows in the bytes: a branch that would only just reach if it were short stays long, because it starts so.
  */
 #include "isa/asm/state.h"
+#include "isa/hazards.h"
 
 /* After the free passes, forms only grow, which has to end. */
 enum { FREE_PASSES = 12, MAX_PASSES = 1000, MOST_ITEM_VISITS = 100000000 };
@@ -37,7 +38,7 @@ static bool may_leave_after(const asm_segment *segment, size_t index)
     if (packet->has_ecu && !packet->has_delay_slots)
         return true;
     for (int slots = 0; index-- > 0;)
-        if (segment->items[index].kind == ITEM_PACKET && ++slots == ASM_DELAY_SLOTS)
+        if (segment->items[index].kind == ITEM_PACKET && ++slots == ISA_DELAY_SLOTS)
             return segment->items[index].packet->has_delay_slots;
     return false;
 }

@@ -6,6 +6,7 @@
  * least cost of what remains from each place in a line; working forward then pads as late as that cost allows.
  */
 #include "isa/asm/state.h"
+#include "isa/hazards.h"
 
 enum { BLOCK_BYTES = 8, LINE_BYTES = 2 * ASM_LINE_WORDS };
 
@@ -26,7 +27,7 @@ static bool fits(uint32_t address, uint32_t length, bool is_cached)
 
 static bool is_in_delay_slot(const asm_item *run, size_t index)
 {
-    for (size_t back = 1; back <= ASM_DELAY_SLOTS && back <= index; back++)
+    for (size_t back = 1; back <= ISA_DELAY_SLOTS && back <= index; back++)
         if (run[index - back].packet->has_delay_slots)
             return true;
     return false;

@@ -25,7 +25,6 @@ enum {
     ASM_MAX_MEMORY = 1 << 30,
     ASM_MAX_ERRORS = 25,
     ASM_MAX_WARNINGS = 100,
-    ASM_DELAY_SLOTS = 2,
     ASM_LINE_WORDS = 16, /* in a line of the instruction cache */
 };
 

@@ -74,6 +74,30 @@ START_TEST(a_call_that_hangs_or_faults_says_so)
 }
 END_TEST
 
+START_TEST(a_call_that_runs_out_of_time_leaves_its_core_halted)
+{
+    subject = guest_bare(0, "halt\n nop\n nop\n" FUNCTIONS);
+    ck_assert(!call(0, "endless", 0, NULL));
+    ck_assert_int_eq(guest_run(subject, 1), ARIES_STOP_HALT);
+}
+END_TEST
+
+/* The guest learns the address from a call, and jumps there afterwards: on that core, or on another during a call. */
+START_TEST(the_return_address_of_a_call_is_no_memory_for_anyone_else)
+{
+    subject = guest_bare(0, "halt\n nop\n nop\n spy: ld_s rz,r0\n rts nop\n" FUNCTIONS);
+    aries_machine *machine = subject->machine;
+    uint32_t address = result_of(0, "spy", 0);
+    ck_assert(aries_set_register(machine, _i, "pc", address) && aries_set_register(machine, _i, "mpectl", 2));
+    if (_i)
+        ck_assert(!call(0, "endless", 0, NULL));
+    ck_assert_int_eq(guest_run(subject, 1), ARIES_STOP_FAULT);
+    const char *message = aries_fault_message(machine);
+    ck_assert_msg(strstr(message, guest_text("MPE %d", _i)) && strstr(message, guest_text("%08x", address)), "%s",
+                  message);
+}
+END_TEST
+
 START_TEST(a_poke_that_runs_off_the_end_writes_nothing)
 {
     subject = guest_bare(0, "halt");
@@ -111,6 +135,8 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_call_costs_three_cycles_more_than_its_function);
     tcase_add_test(tests, a_cached_core_sees_what_was_poked_over_its_cache);
     tcase_add_test(tests, a_call_that_hangs_or_faults_says_so);
+    tcase_add_test(tests, a_call_that_runs_out_of_time_leaves_its_core_halted);
+    tcase_add_loop_test(tests, the_return_address_of_a_call_is_no_memory_for_anyone_else, 0, 2);
     tcase_add_test(tests, a_poke_that_runs_off_the_end_writes_nothing);
     tcase_add_test(tests, the_guest_sees_registers_that_were_set_by_name);
     return suite;

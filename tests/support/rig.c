@@ -33,7 +33,7 @@ void rig_tear_down(void)
 void rig_run(uint64_t cycles)
 {
     for (uint64_t end = chip_cycle(rig) + cycles; chip_cycle(rig) < end; rig->attention = 0)
-        scheduler_run(rig, stepper, end);
+        scheduler_run(rig, stepper, end, NULL);
 }
 
 uint64_t rig_settle(void)

@@ -1,7 +1,6 @@
 #include "emu/fast/runtime/assist.h"
 
 #include "emu/chip/memory_map.h"
-#include "emu/mpe/cache.h"
 #include "emu/mpe/control.h"
 
 /* So early in a run, a status word has probably not changed. A run that has guessed so does not go much further. */
@@ -25,7 +24,7 @@ void assist_set_window(fast_frame *frame)
         *window = (frame_window){
             .offset_mask = is_regular ? cache->way_mask : 0,
             .line_bits = cache->line_bits,
-            .tag_bits = {~cache->way_mask | TAG_VALID, ~cache->way_mask | TAG_VALID | TAG_DIRTY},
+            .tag_bits = {cache_tag_bits(cache), cache_tag_bits(cache) | TAG_DIRTY},
             .control = cache->control,
             .way_tag_bytes = is_regular ? ((cache->way_mask + 1) >> cache->line_bits) * 4 : 0,
         };
@@ -33,7 +32,7 @@ void assist_set_window(fast_frame *frame)
     aim_window(window, cache, window->way_tag_bytes && !cache_is_busy(cache, core->clock));
 }
 
-/* As the MEM unit does it, for a regular cache. */
+/* A hit in a regular cache, with its stalls counted at once. */
 __attribute__((noinline)) static uint32_t locate_in_cache(fast_frame *frame, uint32_t address, bool storing,
                                                           uint32_t position)
 {
@@ -41,17 +40,13 @@ __attribute__((noinline)) static uint32_t locate_in_cache(fast_frame *frame, uin
     mpe_cache *cache = &core->caches[DMA_DCACHE];
     if (!frame->window.way_tag_bytes || cache->phase != CACHE_IDLE)
         return ASSIST_REFUSED;
-    const uint8_t *tags = cache->tags + ((address & cache->way_mask) >> cache->line_bits) * 4;
-    uint32_t way = cache->way;
-    uint32_t misses = 0;
-    while ((bytes_long(tags + way * frame->window.way_tag_bytes) ^ (address | TAG_VALID)) & frame->window.tag_bits[0]) {
-        if (++misses == cache->ways)
-            return ASSIST_REFUSED;
-        way = way + 1 < cache->ways ? way + 1 : 0;
-    }
+    cache_lookup found = cache_find(core, DMA_DCACHE, address);
+    if (!found.hit)
+        return ASSIST_REFUSED;
 
     uint64_t clock = core->clock + position;
-    uint32_t stall = (cache->probed_by > clock ? (uint32_t)(cache->probed_by - clock) : 0) + (storing ? 0 : misses);
+    uint32_t stall =
+        (cache->probed_by > clock ? (uint32_t)(cache->probed_by - clock) : 0) + cache_hit_stall(found, storing);
     if (stall) {
         if (frame->position + stall + BLOCK_MOST_CYCLES > frame->limit)
             return ASSIST_REFUSED;
@@ -59,15 +54,11 @@ __attribute__((noinline)) static uint32_t locate_in_cache(fast_frame *frame, uin
         frame->position += stall;
         frame->run.latest_stall = position + stall;
     }
-    cache->way = (uint8_t)way;
-    aim_window(&frame->window, cache, !storing || !misses);
-    uint32_t at = frame->window.base + (address & cache->way_mask);
-    if (storing) {
-        cache->probed_by = clock + stall + misses + 1;
-        checkpoint_mark_dirty(&frame->checkpoint, cache,
-                              (uint32_t)(tags - cache->tags) + way * frame->window.way_tag_bytes);
-    }
-    return at;
+    cache_take_hit(cache, found, storing, clock + stall);
+    aim_window(&frame->window, cache, !storing || found.probes == 1);
+    if (storing)
+        checkpoint_mark_dirty(&frame->checkpoint, cache, cache_tag_offset(core, cache, found.at));
+    return found.at;
 }
 
 static int status_word_at(uint32_t address)

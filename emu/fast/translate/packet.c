@@ -3,6 +3,7 @@
 #include "emu/fast/runtime/assist.h"
 #include "emu/fast/translate/expressions.h"
 #include "emu/mpe/control.h"
+#include "emu/mpe/units.h"
 
 enum { SMALLEST_RAM = 4096 };
 
@@ -146,11 +147,11 @@ static bool translate_jump(isa_machine machine, const isa_instruction *instructi
     if (instruction->operation == ISA_OP_HALT || instruction->operation == ISA_OP_RTI)
         return false;
     isa_value taken = isa_condition_holds(machine, instruction->condition);
-    isa_value target = OF(AND, isa_source(machine, &instruction->a), K(~1U));
-    if (instruction->operation == ISA_OP_BRA)
-        target = OF(ADD, target, K(work->path->execute.stage.pc));
-    else
+    uint32_t pc = work->path->execute.stage.pc;
+    isa_value target = isa_jump_target(machine, instruction, pc);
+    if (instruction->operation != ISA_OP_BRA)
         jump->is_computed = target.ir || !work->is_cached || memory_is_local(target.number);
+    jump->backward = node_of(work->ir, isa_jumps_back(instruction, pc, target));
     jump->taken = node_of(work->ir, taken);
     jump->target = node_of(work->ir, target);
     if (jump->is_computed) {
@@ -178,15 +179,7 @@ bool translate_packet(translation *work, path_jump *jump)
         return false;
     if (packet->parts & PART_ACCESS && !translate_access(now, late, &unit[ISA_MEM]))
         return false;
-    if (packet->parts & PART_MOVE)
-        isa_run_move(now, &unit[ISA_MEM]);
-    if (packet->parts & PART_ALU_LANES)
-        isa_run_wide_alu(now, &unit[ISA_ALU]);
-    if (packet->parts & PART_MUL)
-        isa_run_mul(isa_is_sum_in_mul(&unit[ISA_MUL]) ? now : late, &unit[ISA_MUL]);
-    if (packet->parts & PART_RCU)
-        isa_run_rcu(now, &unit[ISA_RCU]);
-    isa_run_dec(now, &packet->decoded);
+    units_run_middle(now, late, packet);
     if (packet->parts & PART_ALU_SCALAR)
         isa_run_scalar_alu(now, &unit[ISA_ALU], isa_get_alu_inputs(now, &unit[ISA_ALU]));
 

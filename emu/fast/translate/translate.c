@@ -6,9 +6,9 @@
 #include "emu/fast/translate/translation.h"
 
 /* Cached code is entered at many places, after each miss, so its blocks are kept shorter. */
-enum { LOCAL_CYCLES = 64, CACHED_CYCLES = 32, DELAY_SLOTS = 2 };
+enum { LOCAL_CYCLES = 64, CACHED_CYCLES = 32 };
 
-_Static_assert(LOCAL_CYCLES + 2 * DELAY_SLOTS <= BLOCK_MOST_CYCLES, "a side path may add a jump of its own");
+_Static_assert(LOCAL_CYCLES + 2 * ISA_DELAY_SLOTS <= BLOCK_MOST_CYCLES, "a side path may add a jump of its own");
 
 static void follow(translation *work);
 
@@ -32,13 +32,13 @@ static void take_jump(translation *work, const block_stage *origin, const path_j
     block_path *path = work->path;
     const isa_instruction *instruction = &origin->packet->decoded.unit[ISA_ECU];
     if (instruction->operation == ISA_OP_JSR) {
-        ir_ref back = ir_constant(work->ir, instruction->dead_cycles ? path->execute.stage.pc : path->pcfetch);
+        ir_ref back = ir_constant(work->ir, isa_return_address(instruction, path->execute.stage.pc, path->pcfetch));
         path_land(work, &(path_writes){1, {{ISA_RZ, 1, back}}});
     }
     if (instruction->dead_cycles)
         path->execute.stage.kind = path->route.stage.kind = STAGE_AFTER_JUMP;
     path->last_jump = origin->stage.pc;
-    path->delay_slots = DELAY_SLOTS;
+    path->delay_slots = ISA_DELAY_SLOTS;
     path->jump_kind = backward ? POLLING_BACKWARD : POLLING_ONWARD;
     path->computed_target = jump->is_computed ? jump->target : 0;
     path->pcfetch = work->ir->nodes[jump->target].k;
@@ -70,10 +70,7 @@ static void finish_side(translation *work, const side_path *side)
 static void take_either_kind(translation *work, const block_stage *origin, const path_jump *jump)
 {
     ir_builder *ir = work->ir;
-    unsigned operation = origin->packet->decoded.unit[ISA_ECU].operation;
-    ir_ref backward = operation == ISA_OP_BRA || operation == ISA_OP_JMP
-                          ? ir_apply(ir, ISA_NOT_BELOW, ir_constant(ir, origin->stage.pc), jump->target, 0)
-                          : ir_constant(ir, 0);
+    ir_ref backward = jump->backward;
     if (!ir_is_constant(ir, backward)) {
         side_path side;
         begin_side(work, &side, backward, 0);
@@ -91,7 +88,7 @@ static void branch(translation *work, const block_stage *origin, const path_jump
         if (ir->nodes[jump->taken].k)
             take_either_kind(work, origin, jump);
     } else if (!work->path->is_side && !jump->is_computed && ir->nodes[jump->target].k == work->block->pc) {
-        begin_side(work, &side, ir_apply(ir, ISA_XOR, jump->taken, ir_constant(ir, 1), 0), DELAY_SLOTS);
+        begin_side(work, &side, ir_apply(ir, ISA_XOR, jump->taken, ir_constant(ir, 1), 0), ISA_DELAY_SLOTS);
         finish_side(work, &side);
         take_either_kind(work, origin, jump);
     } else {

@@ -79,7 +79,7 @@ bool translate_fetch(translation *work, block_stage *fetched);
 
 /* What the packet's ECU would do. */
 typedef struct {
-    ir_ref taken, target;
+    ir_ref taken, target, backward;
     bool is_computed;
 } path_jump;
 

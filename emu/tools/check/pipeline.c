@@ -9,17 +9,6 @@
 /* The fetch stage is two packets ahead of the execute stage. */
 enum { FETCH_LEAD = 2 };
 
-typedef struct {
-    isa_set reads, writes_now, writes_late;
-    uint64_t written_twice;
-} packet_effects;
-
-static void add_set(isa_set *sum, isa_set part)
-{
-    sum->registers |= part.registers;
-    sum->flags |= part.flags;
-}
-
 /* A register less itself is the usual way to write 0. */
 isa_set checker_effects(const isa_instruction *instruction, isa_set *writes)
 {
@@ -35,28 +24,16 @@ isa_set checker_effects(const isa_instruction *instruction, isa_set *writes)
 }
 
 /* A load of a register by its address reads in its second cycle, and so is never early. */
-static packet_effects effects_of(const isa_packet *packet)
+static isa_set first_cycle_reads(const isa_packet *packet, bool loads)
 {
-    packet_effects effects = {0};
+    isa_set reads = {0};
     for (size_t unit = 0; unit < ISA_UNIT_COUNT; unit++) {
         const isa_instruction *instruction = &packet->unit[unit];
-        isa_operation operation = instruction->operation;
-        if (operation == ISA_OP_NONE)
-            continue;
         isa_set writes;
-        isa_set reads = checker_effects(instruction, &writes);
-        bool is_load =
-            (operation >= ISA_OP_LD_B && operation <= ISA_OP_LD_PZ) || (unit == ISA_MEM && operation >= ISA_OP_POP);
-        bool is_late = is_load || (operation >= ISA_OP_MUL && operation <= ISA_OP_DOTP);
-        if (!is_load || instruction->b.kind != ISA_CONSTANT)
-            add_set(&effects.reads, reads);
-        if (is_late)
-            writes.registers &= ~ISA_REGISTER_BIT(ISA_SP);
-        isa_set *set = is_late ? &effects.writes_late : &effects.writes_now;
-        effects.written_twice |= set->registers & writes.registers;
-        add_set(set, writes);
+        if (instruction->operation != ISA_OP_NONE && !(unit == ISA_MEM && loads && instruction->b.kind == ISA_CONSTANT))
+            reads = isa_set_union(reads, checker_effects(instruction, &writes));
     }
-    return effects;
+    return reads;
 }
 
 static void report_register(run_checker *checker, unsigned mpe, finding_kind kind, const code_site *other,
@@ -77,7 +54,8 @@ static void check_results(run_checker *checker, const observed_cycle *cycle, cod
     unsigned mpe = cycle->mpe;
     const checked_core *core = &checker->cores[mpe];
     if (!site->note) { /* a packet's own conflicts are the same every time, so only those with none are marked */
-        uint64_t twice = effects_of(&site->packet).written_twice;
+        isa_landings landings = isa_landings_of(&site->packet);
+        uint64_t twice = landings.now.written_twice | landings.late.written_twice;
         site->note = twice ? NULL : site;
         if (twice)
             report_register(checker, mpe, FINDING_WRITE_CONFLICT, site, twice, "");
@@ -92,13 +70,13 @@ static void check_results(run_checker *checker, const observed_cycle *cycle, cod
     if (!(core->last->packet.writes.registers & (site->packet.reads.registers | site->packet.writes.registers)) &&
         !(core->last->packet.writes.flags & site->packet.reads.flags))
         return;
-    isa_set late = effects_of(&core->last->packet).writes_late;
-    packet_effects now = effects_of(&site->packet);
-    if (late.registers & now.reads.registers || late.flags & now.reads.flags)
-        report_register(checker, mpe, FINDING_EARLY_READ, core->last, late.registers & now.reads.registers, "cc");
-    else if (late.registers & now.writes_now.registers)
-        report_register(checker, mpe, FINDING_WRITE_CONFLICT, core->last, late.registers & now.writes_now.registers,
-                        "");
+    isa_set late = isa_landings_of(&core->last->packet).late.writes;
+    isa_set reads = first_cycle_reads(&site->packet, cycle->packet->ports_late & PORT_MEM);
+    uint64_t clashes = late.registers & isa_landings_of(&site->packet).now.writes.registers;
+    if (late.registers & reads.registers || late.flags & reads.flags)
+        report_register(checker, mpe, FINDING_EARLY_READ, core->last, late.registers & reads.registers, "cc");
+    else if (clashes)
+        report_register(checker, mpe, FINDING_WRITE_CONFLICT, core->last, clashes, "");
 }
 
 /* Those that start a transfer, send a packet, or free the receive buffer. */

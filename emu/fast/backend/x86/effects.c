@@ -1,12 +1,8 @@
 /* The code of scalar effects: stores, the run's records, and the ends of paths. */
 #include "emu/fast/backend/x86/generator.h"
 #include "emu/fast/runtime/assist.h"
-#include "emu/mpe/cache.h"
 
 _Static_assert(sizeof(frame_entry) == 32, "effects_find_entry multiplies by this");
-
-/* Local addresses have it, and no others that a line can hold. */
-enum { LOCAL_ADDRESS_BIT = MPE_SPACE_BASE };
 
 x86_operand effects_data_ram(generator *out, ir_ref offset, uint32_t beyond, unsigned bytes)
 {
@@ -31,11 +27,11 @@ static void call_assist(generator *out, const ir_node *node, const uint32_t *by_
     EMIT(MOV, values_result(out), EAX);
 }
 
-/* A hit in the data cache's current way needs no call. */
+/* The two cases that assist.h describes need no call. */
 static void locate(generator *out, const ir_node *node)
 {
     const ir_node *known = &out->program->nodes[node->a];
-    if (known->operation == IR_CONSTANT && known->k & LOCAL_ADDRESS_BIT) {
+    if (known->operation == IR_CONSTANT && known->k & ASSIST_LOCAL_BIT) {
         EMIT(MOV, ECX, x86_number(node->k));
         call_assist(out, node, out->shared.locate);
         return;
@@ -46,7 +42,7 @@ static void locate(generator *out, const ir_node *node)
     locate_detour *detour = &out->detours[out->detour_count++ % MOST_DETOURS];
     *detour = (locate_detour){
         .address = address.reg, .result = result.reg, .has_vectors = values_have_live_vectors(out), .request = node->k};
-    EMIT(TEST, address, x86_number(LOCAL_ADDRESS_BIT));
+    EMIT(TEST, address, x86_number(ASSIST_LOCAL_BIT));
     detour->leaps[0] = x86_leap(&out->encoder, ZYDIS_MNEMONIC_JNZ);
     EMIT(MOV, result, address);
     EMIT(AND, result, IN_FRAME(window.offset_mask));
@@ -55,7 +51,7 @@ static void locate(generator *out, const ir_node *node)
     EMIT(MOV, x86_quad(RCX), IN_FRAME(window.tags));
     EMIT(MOVBE, EAX, x86_indexed(x86_memory(4, RCX, 0), RAX, 4));
     EMIT(MOV, ECX, address);
-    EMIT(OR, ECX, x86_number(TAG_VALID | TAG_DIRTY));
+    EMIT(OR, ECX, x86_number(ASSIST_TAG_FLAGS));
     EMIT(XOR, EAX, ECX);
     EMIT(TEST, x86_beyond(IN_FRAME(window.tag_bits[0]), node->k & ASSIST_STORE ? 4 : 0), EAX);
     detour->leaps[1] = x86_leap(&out->encoder, ZYDIS_MNEMONIC_JNZ);
@@ -68,7 +64,7 @@ void effects_write_detour(generator *out, const locate_detour *detour)
 {
     x86_operand result = x86_long(detour->result);
     x86_land(&out->encoder, detour->leaps[0]);
-    EMIT(LEA, result, x86_memory(8, detour->address, -MPE_DTRAM));
+    EMIT(LEA, result, x86_memory(8, detour->address, -ASSIST_RAM_BASE));
     EMIT(CMP, result, IN_FRAME(ram_bytes));
     EMIT(JB, x86_code((int32_t)detour->back));
     x86_land(&out->encoder, detour->leaps[1]);
