@@ -1,9 +1,8 @@
 /* Reads to the end without relying on the size, so that pipes work too. */
 #include "emu/io/input_file.h"
 
-#include "emu/io/message.h"
-
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -35,13 +34,13 @@ static int read_stream(FILE *stream, size_t most, uint8_t **bytes, size_t *size)
     return EFBIG;
 }
 
-bool input_file_read_up_to(const char *path, size_t most, uint8_t **bytes, size_t *size)
+bool input_file_read_up_to(const char *path, size_t most, uint8_t **bytes, size_t *size, aries_error *error)
 {
     *bytes = NULL;
     *size = 0;
     FILE *stream = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
     if (!stream)
-        return message_fail("%s: %s", path, strerror(errno));
+        return fail_with(error, "%.800s: %s", path, strerror(errno));
     int cause = read_stream(stream, most, bytes, size);
     if (stream != stdin)
         fclose(stream);
@@ -51,11 +50,11 @@ bool input_file_read_up_to(const char *path, size_t most, uint8_t **bytes, size_
     free(*bytes);
     *bytes = NULL;
     if (cause == EFBIG)
-        return message_fail("%s: too large: the limit is %zu MB", input_file_name(path), most >> 20);
-    return message_fail("%s: %s", input_file_name(path), strerror(cause));
+        return fail_with(error, "%s: too large: the limit is %zu MB", input_file_name(path), most >> 20);
+    return fail_with(error, "%s: %s", input_file_name(path), strerror(cause));
 }
 
-bool input_file_read(const char *path, uint8_t **bytes, size_t *size)
+bool input_file_read(const char *path, uint8_t **bytes, size_t *size, aries_error *error)
 {
-    return input_file_read_up_to(path, INPUT_FILE_MOST_BYTES, bytes, size);
+    return input_file_read_up_to(path, INPUT_FILE_MOST_BYTES, bytes, size, error);
 }

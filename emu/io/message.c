@@ -49,3 +49,8 @@ bool message_fail(const char *format, ...)
     va_end(arguments);
     return false;
 }
+
+bool message_error(const aries_error *error)
+{
+    return message_fail("%s", error->message);
+}

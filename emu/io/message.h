@@ -2,7 +2,8 @@
 #ifndef EMU_IO_MESSAGE_H
 #define EMU_IO_MESSAGE_H
 
-#include <stdbool.h>
+#include "isa/base/error.h"
+
 #include <stdio.h>
 
 enum {
@@ -17,6 +18,9 @@ __attribute__((format(printf, 1, 2))) void message_note(const char *format, ...)
 
 /* Likewise, and returns false. */
 __attribute__((format(printf, 1, 2))) bool message_fail(const char *format, ...);
+
+/* Likewise, for a failure that has been returned. */
+bool message_error(const aries_error *error);
 
 /* What the last of those said, for a window to show as well. */
 const char *message_latest(void);

@@ -1,8 +1,6 @@
 /* A file is written under a temporary name in its own folder, and renamed once it is complete. */
 #include "emu/io/output_file.h"
 
-#include "emu/io/message.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -98,9 +96,10 @@ static int open_temporary(const char *path, path_buffer *target, path_buffer *te
     return path_beside(target->text, ".aries-XXXXXX", temporary) ? mkstemp(temporary->text) : -1;
 }
 
-static bool refuse(const char *path, int cause)
+static bool refuse(const char *path, int cause, aries_error *error)
 {
-    return message_fail("%s: cannot write: %s", strcmp(path, "-") == 0 ? "standard output" : path, strerror(cause));
+    return fail_with(error, "%.800s: cannot write: %s", strcmp(path, "-") == 0 ? "standard output" : path,
+                     strerror(cause));
 }
 
 typedef struct protected_file {
@@ -118,18 +117,18 @@ static int compare_paths(const void *one, const void *other)
     return strcmp(one, other);
 }
 
-bool output_file_protect(const char *path, const char *noun)
+bool output_file_protect(const char *path, const char *noun, aries_error *error)
 {
     if (tfind(path, &protected_paths, compare_paths))
         return true;
     size_t size = strlen(path) + 1;
     protected_file *file = malloc(sizeof *file + size);
     if (!file)
-        return message_fail("out of memory");
+        return fail_with(error, "out of memory");
     *file = (protected_file){protected_files, noun};
     memcpy(file->path, path, size);
     protected_files = file;
-    return tsearch(file->path, &protected_paths, compare_paths) || message_fail("out of memory");
+    return tsearch(file->path, &protected_paths, compare_paths) || fail_with(error, "out of memory");
 }
 
 /* The input that `path` would replace, or NULL. */
@@ -146,42 +145,42 @@ bool output_file_is_protected(const char *path)
     return input_at(path) != NULL;
 }
 
-static bool may_replace(const char *path, content_kind kind)
+static bool may_replace(const char *path, content_kind kind, aries_error *error)
 {
     const char *input = input_at(path);
     if (input)
-        return message_fail("%s: the output would overwrite the %s", path, input);
+        return fail_with(error, "%s: the output would overwrite the %s", path, input);
     path_buffer target;
     content_kind other = kind;
     if (kind == CONTENT_UNDECLARED || is_special(path) || !follow_links(path, &target) ||
         content_kind_may_replace(kind, target.text, &other))
         return true;
-    return message_fail("%s: %s would overwrite %s; name another file, or delete that one first", path,
-                        content_kind_noun(kind), content_kind_noun(other));
+    return fail_with(error, "%s: %s would overwrite %s; name another file, or delete that one first", path,
+                     content_kind_noun(kind), content_kind_noun(other));
 }
 
-bool output_file_check(const char *path)
+bool output_file_check(const char *path, aries_error *error)
 {
-    return output_file_check_as(path, CONTENT_UNDECLARED);
+    return output_file_check_as(path, CONTENT_UNDECLARED, error);
 }
 
-bool output_file_check_as(const char *path, content_kind kind)
+bool output_file_check_as(const char *path, content_kind kind, aries_error *error)
 {
     if (standard_stream(path))
         return true;
-    if (!may_replace(path, kind))
+    if (!may_replace(path, kind, error))
         return false;
     struct stat status;
     if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
-        return refuse(path, EISDIR);
+        return refuse(path, EISDIR, error);
     if (is_special(path)) /* not opened, because a FIFO's reader would take that for the whole output */
-        return access(path, W_OK) == 0 || refuse(path, errno);
+        return access(path, W_OK) == 0 || refuse(path, errno, error);
 
     path_buffer target;
     path_buffer temporary;
     int descriptor = open_temporary(path, &target, &temporary);
     if (descriptor < 0)
-        return refuse(path, errno);
+        return refuse(path, errno, error);
     close(descriptor);
     unlink(temporary.text);
     return true;
@@ -201,10 +200,10 @@ static int open_descriptor(output_stream *stream)
     return descriptor;
 }
 
-bool output_stream_open(output_stream *stream, const char *path)
+bool output_stream_open(output_stream *stream, const char *path, aries_error *error)
 {
     *stream = (output_stream){.path = path};
-    if (!standard_stream(path) && !may_replace(path, CONTENT_UNDECLARED))
+    if (!standard_stream(path) && !may_replace(path, CONTENT_UNDECLARED, error))
         return false;
     int descriptor = open_descriptor(stream);
     stream->file = descriptor < 0 ? NULL : fdopen(descriptor, "w");
@@ -213,7 +212,7 @@ bool output_stream_open(output_stream *stream, const char *path)
         close(descriptor);
         unlink(stream->temporary.text);
     }
-    return stream->file || refuse(path, cause);
+    return stream->file || refuse(path, cause, error);
 }
 
 bool output_stream_has_failed(output_stream *stream)
@@ -223,7 +222,7 @@ bool output_stream_has_failed(output_stream *stream)
     return stream->cause;
 }
 
-bool output_stream_close(output_stream *stream)
+bool output_stream_close(output_stream *stream, aries_error *error)
 {
     /* No run can make these again, and a power cut could leave the new name with no contents. */
     if (fflush(stream->file) == 0 && (stream->kind == CONTENT_STATE || stream->kind == CONTENT_FLASH))
@@ -234,7 +233,7 @@ bool output_stream_close(output_stream *stream)
     stream->file = NULL;
     /* Only now is it known what the output is, and which files the guest has opened. */
     if (!has_failed && is_closed && replaces &&
-        !may_replace(stream->path, stream->kind ? stream->kind : content_kind_of(stream->temporary.text))) {
+        !may_replace(stream->path, stream->kind ? stream->kind : content_kind_of(stream->temporary.text), error)) {
         unlink(stream->temporary.text);
         return false;
     }
@@ -243,7 +242,7 @@ bool output_stream_close(output_stream *stream)
     int cause = has_failed ? stream->cause : errno;
     if (replaces)
         unlink(stream->temporary.text);
-    return refuse(stream->path, cause);
+    return refuse(stream->path, cause, error);
 }
 
 void output_stream_abandon(output_stream *stream)
@@ -255,31 +254,31 @@ void output_stream_abandon(output_stream *stream)
     unlink(stream->temporary.text);
 }
 
-bool output_file_write(const char *path, const void *bytes, size_t size)
+bool output_file_write(const char *path, const void *bytes, size_t size, aries_error *error)
 {
     /* Text may be a guest's, which can look like one thing today and another tomorrow. */
     content_kind kind = content_kind_of_bytes(bytes, size);
     return output_file_write_as(path, content_kind_is_binary(kind) && kind != CONTENT_DATA ? kind : CONTENT_FREE_FORM,
-                                bytes, size);
+                                bytes, size, error);
 }
 
-bool output_file_write_as(const char *path, content_kind kind, const void *bytes, size_t size)
+bool output_file_write_as(const char *path, content_kind kind, const void *bytes, size_t size, aries_error *error)
 {
     output_stream stream;
-    if (!output_stream_open(&stream, path))
+    if (!output_stream_open(&stream, path, error))
         return false;
     stream.kind = kind;
     if (size)
         fwrite(bytes, 1, size, stream.file);
     output_stream_has_failed(&stream);
-    return output_stream_close(&stream);
+    return output_stream_close(&stream, error);
 }
 
-bool output_folder_make(const char *path)
+bool output_folder_make(const char *path, aries_error *error)
 {
     path_buffer folder;
     if (!path_beside("", path, &folder))
-        return refuse(path, errno);
+        return refuse(path, errno, error);
     for (char *slash = strchr(folder.text, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
         mkdir(folder.text, NEW_FOLDER_MODE);
@@ -287,8 +286,8 @@ bool output_folder_make(const char *path)
     }
     struct stat status;
     if (mkdir(path, NEW_FOLDER_MODE) != 0 && errno != EEXIST)
-        return refuse(path, errno);
-    return (stat(path, &status) == 0 && S_ISDIR(status.st_mode)) || refuse(path, ENOTDIR);
+        return refuse(path, errno, error);
+    return (stat(path, &status) == 0 && S_ISDIR(status.st_mode)) || refuse(path, ENOTDIR, error);
 }
 
 /* For files that do not exist yet: the same name in the same folder. */

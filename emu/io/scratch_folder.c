@@ -1,12 +1,11 @@
 /* Copies what a guest can see: folders, plain files, their permissions, and symbolic links. */
 #include "emu/io/scratch_folder.h"
 
-#include "emu/io/message.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <fts.h>
 #include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -74,7 +73,7 @@ static bool copy_entry(const folder_copy *copy, const FTSENT *entry)
     }
 }
 
-static bool copy_tree(folder_copy *copy, FTS *walk)
+static bool copy_tree(folder_copy *copy, FTS *walk, aries_error *error)
 {
     for (FTSENT *entry; (entry = fts_read(walk));) {
         if (strcmp(entry->fts_path, copy->to) == 0) { /* the folder holds the temporary one */
@@ -83,10 +82,10 @@ static bool copy_tree(folder_copy *copy, FTS *walk)
         }
         copy->bytes += LEAST_ENTRY_BYTES + (entry->fts_info == FTS_F ? entry->fts_statp->st_size : 0);
         if (copy->bytes > MOST_BYTES)
-            return message_fail("%s: over %d MB, which is too much to copy; give --root a smaller folder", copy->from,
-                                MOST_BYTES >> 20);
+            return fail_with(error, "%s: over %d MB, which is too much to copy; give --root a smaller folder",
+                             copy->from, MOST_BYTES >> 20);
         if (!copy_entry(copy, entry))
-            return message_fail("%s: cannot be copied to %s: %s", entry->fts_path, copy->to, strerror(errno));
+            return fail_with(error, "%s: cannot be copied to %s: %s", entry->fts_path, copy->to, strerror(errno));
     }
     return true;
 }
@@ -105,26 +104,26 @@ static void remove_tree(char *folder)
     fts_close(walk);
 }
 
-static bool make_folder(char path[PATH_MAX])
+static bool make_folder(char path[PATH_MAX], aries_error *error)
 {
     const char *temporary = getenv("TMPDIR");
     char pattern[PATH_MAX];
     snprintf(pattern, sizeof pattern, "%s/aries-XXXXXX", temporary && *temporary ? temporary : "/tmp");
-    return (mkdtemp(pattern) && realpath(pattern, path)) || message_fail("%s: %s", pattern, strerror(errno));
+    return (mkdtemp(pattern) && realpath(pattern, path)) || fail_with(error, "%s: %s", pattern, strerror(errno));
 }
 
-char *scratch_folder_copy(const char *folder)
+char *scratch_folder_copy(const char *folder, aries_error *error)
 {
     folder_copy copy = {0};
     if (!realpath(folder, copy.from)) {
-        message_note("%s: %s", folder, strerror(errno));
+        fail_with(error, "%s: %s", folder, strerror(errno));
         return NULL;
     }
-    if (!make_folder(copy.to))
+    if (!make_folder(copy.to, error))
         return NULL;
     char *path = strdup(copy.to);
     FTS *walk = start_walk(copy.from);
-    bool copied = path && walk ? copy_tree(&copy, walk) : message_fail("out of memory");
+    bool copied = path && walk ? copy_tree(&copy, walk, error) : fail_with(error, "out of memory");
     if (walk)
         fts_close(walk);
     if (copied)

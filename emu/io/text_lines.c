@@ -1,7 +1,6 @@
 #include "emu/io/text_lines.h"
 
 #include "emu/io/input_file.h"
-#include "emu/io/message.h"
 #include "isa/base/encoding.h"
 
 #include <stdarg.h>
@@ -68,18 +67,17 @@ bool text_lines_parse(text_place *place, const uint8_t *bytes, size_t size, text
     return parsed;
 }
 
-bool text_lines_read(const char *path, text_place *place, text_line_parser *parse, void *context)
+bool text_lines_read(const char *path, text_place *place, text_line_parser *parse, void *context, aries_error *error)
 {
     uint8_t *bytes = NULL;
     size_t size = 0;
-    aries_error error;
-    if (!input_file_read(path, &bytes, &size))
+    if (!input_file_read(path, &bytes, &size, error))
         return false;
-    *place = (text_place){.name = input_file_name(path), .error = &error};
+    *place = (text_place){.name = input_file_name(path), .error = error};
     bool parsed = text_lines_parse(place, bytes, size, parse, context);
     place->error = NULL;
     free(bytes);
-    return parsed || message_fail("%s", error.message);
+    return parsed;
 }
 
 char *text_lines_trim(char *text, const char *padding)

@@ -27,7 +27,7 @@ typedef bool text_line_parser(void *context, char *text);
 bool text_lines_parse(text_place *place, const uint8_t *bytes, size_t size, text_line_parser *parse, void *context);
 
 /* The same for a file that the command line names. It sets up `place`, and prints a failure. */
-bool text_lines_read(const char *path, text_place *place, text_line_parser *parse, void *context);
+bool text_lines_read(const char *path, text_place *place, text_line_parser *parse, void *context, aries_error *error);
 
 /* Cuts those characters off the end of the text, and returns where the rest starts after any more of them. */
 char *text_lines_trim(char *text, const char *padding);

@@ -13,10 +13,11 @@
 
 enum { NUMBER_DIGITS = 6 };
 
-bool film_open(run_film *film, const char *folder, const char *stream)
+bool film_open(run_film *film, const char *folder, const char *stream, aries_error *error)
 {
     *film = (run_film){.folder = folder, .first = UINT64_MAX};
-    return (!folder || output_folder_make(folder)) && (!stream || output_stream_open(&film->stream, stream));
+    return (!folder || output_folder_make(folder, error)) &&
+           (!stream || output_stream_open(&film->stream, stream, error));
 }
 
 /* The planes are Y, Cb and Cr. A stream keeps the size that it began with, whatever the guest does to the display. */
@@ -62,24 +63,24 @@ static bool make_folder_for_old_frames(const char *folder, path_buffer *made)
 }
 
 /* `aside` is empty until it has been made. */
-static bool set_aside(const char *folder, const char *name, path_buffer *aside)
+static bool set_aside(const char *folder, const char *name, path_buffer *aside, aries_error *error)
 {
     char from[PATH_MAX];
     char to[2 * PATH_MAX];
     snprintf(from, sizeof from, "%s/%s", folder, name);
     if (output_file_is_protected(from))
-        return message_fail("%s is an input, and not one of this run's frames", from);
+        return fail_with(error, "%s is an input, and not one of this run's frames", from);
     bool has_folder = aside->text[0] || make_folder_for_old_frames(folder, aside);
     snprintf(to, sizeof to, "%s/%s", aside->text, name);
     return (has_folder && rename(from, to) == 0) ||
-           message_fail("%s is not one of this run's frames, and cannot be moved: %s", from, strerror(errno));
+           fail_with(error, "%s is not one of this run's frames, and cannot be moved: %s", from, strerror(errno));
 }
 
 /*
  * Frames of a longer run would pass for the end of this one. Those before its first stay, since a run that resumes from
  * a saved state may be going on with them.
  */
-static bool set_old_frames_aside(const run_film *film, uint64_t start)
+static bool set_old_frames_aside(const run_film *film, uint64_t start, aries_error *error)
 {
     struct dirent **entries = NULL;
     int count = scandir(film->folder, &entries, is_named_as_frame, NULL);
@@ -92,7 +93,7 @@ static bool set_old_frames_aside(const run_film *film, uint64_t start)
         if (frame < film->first && frame <= start && start > 0)
             before++;
         else if (is_clear && (frame < film->first || frame > film->last))
-            moved += is_clear = set_aside(film->folder, entries[i]->d_name, &aside);
+            moved += is_clear = set_aside(film->folder, entries[i]->d_name, &aside, error);
         free(entries[i]);
     }
     free((void *)entries);
@@ -110,29 +111,30 @@ void film_add_frame(run_film *film, aries_machine *machine)
     if (film->folder) {
         uint64_t frame = aries_get_report(machine)->frames;
         if (film->first <= film->last && (frame > film->last + 1 || frame < film->first)) /* a jump leaves a gap */
-            film->has_failed |= !set_old_frames_aside(film, 0);
+            film->has_failed |= !set_old_frames_aside(film, 0, &film->error);
         char path[PATH_MAX];
         snprintf(path, sizeof path, "%s/%0*" PRIu64 ".png", film->folder, NUMBER_DIGITS, frame);
-        film->has_failed |= !film_write_still(machine, path);
+        film->has_failed |= !film_write_still(machine, path, &film->error);
         film->first = frame < film->first ? frame : film->first;
         film->last = frame > film->last ? frame : film->last;
     }
 }
 
-bool film_close(run_film *film, uint64_t start)
+bool film_close(run_film *film, uint64_t start, aries_error *error)
 {
-    bool is_clear = !film->folder || set_old_frames_aside(film, start);
-    return (!film->stream.file || output_stream_close(&film->stream)) && is_clear && !film->has_failed;
+    *error = film->error;
+    bool is_clear = !film->folder || set_old_frames_aside(film, start, error);
+    return (!film->stream.file || output_stream_close(&film->stream, error)) && is_clear && !film->has_failed;
 }
 
-bool film_write_still(aries_machine *machine, const char *path)
+bool film_write_still(aries_machine *machine, const char *path, aries_error *error)
 {
     uint8_t *bytes = NULL;
     size_t size = 0;
-    aries_error error;
-    if (!aries_encode_png(machine, &bytes, &size, &error))
-        return message_fail("%s: %s", path, error.message);
-    bool written = output_file_write(path, bytes, size);
+    aries_error cause;
+    if (!aries_encode_png(machine, &bytes, &size, &cause))
+        return fail_with(error, "%s: %s", path, cause.message);
+    bool written = output_file_write(path, bytes, size, error);
     free(bytes);
     return written;
 }

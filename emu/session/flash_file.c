@@ -41,27 +41,27 @@ static bool is_missing(const char *path)
     return stat(path, &status) != 0 && (errno == ENOENT || errno == ENOTDIR);
 }
 
-static file_finding read_image(const char *path, bios_flash *image)
+static file_finding read_image(const char *path, bios_flash *image, aries_error *error)
 {
     uint8_t *bytes = NULL;
     size_t size = 0;
     if (is_missing(path))
         return FOUND_NOTHING;
-    if (!input_file_read(path, &bytes, &size))
+    if (!input_file_read(path, &bytes, &size, error))
         return FOUND_UNUSABLE;
-    aries_error error;
-    snprintf(error.message, sizeof error.message, "too large for an image of flash: the limit is %d KB",
+    aries_error cause;
+    snprintf(cause.message, sizeof cause.message, "too large for an image of flash: the limit is %d KB",
              ARIES_FLASH_BYTES >> 10);
-    bool is_usable = size == 0 || (size <= ARIES_FLASH_BYTES && flash_decode(bytes, size, image, &error)) ||
-                     message_fail("%s: %s", path, error.message);
+    bool is_usable = size == 0 || (size <= ARIES_FLASH_BYTES && flash_decode(bytes, size, image, &cause)) ||
+                     fail_with(error, "%s: %s", path, cause.message);
     free(bytes);
     return !is_usable ? FOUND_UNUSABLE : size ? FOUND_IMAGE : FOUND_NOTHING;
 }
 
-static bool write_image(const char *path, const bios_flash *image)
+static bool write_image(const char *path, const bios_flash *image, aries_error *error)
 {
     static uint8_t bytes[ARIES_FLASH_BYTES];
-    return output_file_write_as(path, CONTENT_FLASH, bytes, flash_encode(image, bytes));
+    return output_file_write_as(path, CONTENT_FLASH, bytes, flash_encode(image, bytes), error);
 }
 
 static path_buffer with_ending(const char *path, const char *ending)
@@ -102,31 +102,31 @@ static void name_own_file(flash_file *flash, const aries_machine *machine)
 }
 
 /* Until the file holds something, a saved state's own flash stands. */
-static bool read_into(flash_file *flash, aries_machine *machine)
+static bool read_into(flash_file *flash, aries_machine *machine, aries_error *error)
 {
     name_own_file(flash, machine);
     bool has_own = !is_missing(flash->own.text);
     if (has_own)
         message_note("this game keeps its saves apart, in %s", flash->own.text);
     memset(&flash->filed, 0, sizeof flash->filed);
-    file_finding finding = read_image(has_own ? flash->own.text : flash->shared.text, &flash->filed);
+    file_finding finding = read_image(has_own ? flash->own.text : flash->shared.text, &flash->filed, error);
     if (finding == FOUND_IMAGE)
         flash_replace(&machine->host, &flash->filed);
     look_at(flash, machine);
     return finding != FOUND_UNUSABLE;
 }
 
-flash_file *flash_file_open(const char *path, bool is_read_only, aries_machine *machine)
+flash_file *flash_file_open(const char *path, bool is_read_only, aries_machine *machine, aries_error *error)
 {
     flash_file *flash = calloc(1, sizeof *flash);
     if (!flash) {
-        message_note("out of memory");
+        fail_with(error, "out of memory");
     } else if (strlen(path) >= PATH_MAX - 2 * MOST_ENDING_BYTES) {
-        message_note("%s: %s", path, strerror(ENAMETOOLONG));
+        fail_with(error, "%.800s: %s", path, strerror(ENAMETOOLONG));
     } else {
         flash->shared = with_ending(path, "");
         flash->is_read_only = is_read_only;
-        if (read_into(flash, machine))
+        if (read_into(flash, machine, error))
             return flash;
     }
     free(flash);
@@ -135,6 +135,7 @@ flash_file *flash_file_open(const char *path, bool is_read_only, aries_machine *
 
 flash_file *flash_file_open_players(aries_machine *machine)
 {
+    aries_error error;
     flash_file *flash = calloc(1, sizeof *flash);
     if (!flash || !user_folders_find(USER_DATA, "flash", &flash->shared)) {
         message_note("settings and game saves will not be kept: %s", flash ? "HOME is not set" : "out of memory");
@@ -142,7 +143,7 @@ flash_file *flash_file_open_players(aries_machine *machine)
         return NULL;
     }
     flash->is_players = true;
-    if (!read_into(flash, machine))
+    if (!(read_into(flash, machine, &error) || message_error(&error)))
         message_note("that file is kept as it is, and the settings and game saves start blank");
     path_buffer stranded = with_ending(flash->shared.text, ".1");
     if (!is_missing(stranded.text))
@@ -182,35 +183,37 @@ static int lock(const char *path)
     }
 }
 
-static bool write_changes(flash_file *flash)
+static bool write_changes(flash_file *flash, aries_error *error)
 {
     bool has_own = !is_missing(flash->own.text);
     const char *path = has_own ? flash->own.text : flash->shared.text;
-    file_finding finding = read_image(path, &flash->found);
+    file_finding finding = read_image(path, &flash->found, error);
     if (finding == FOUND_NOTHING)
-        return write_image(path, &flash->seen);
+        return write_image(path, &flash->seen, error);
     if (finding == FOUND_IMAGE && flash_merge(&flash->filed, &flash->seen, &flash->found))
-        return write_image(path, &flash->found);
+        return write_image(path, &flash->found, error);
 
+    if (finding == FOUND_UNUSABLE)
+        message_error(error);
     const char *cause = finding == FOUND_IMAGE ? "another run has saved in the same place of" : "it cannot save in";
     if (has_own) {
         path_buffer aside = free_name(path);
         if (rename(path, aside.text) != 0)
-            return message_fail("%s: cannot write: %s", aside.text, strerror(errno));
+            return fail_with(error, "%s: cannot write: %s", aside.text, strerror(errno));
         message_note("%s %s, so what was there is now in %s", cause, path, aside.text);
     } else {
         message_note("%s %s, so from now on this game keeps its saves in %s", cause, path, flash->own.text);
     }
-    return write_image(flash->own.text, &flash->seen);
+    return write_image(flash->own.text, &flash->seen, error);
 }
 
-static bool write_seen(flash_file *flash)
+static bool write_seen(flash_file *flash, aries_error *error)
 {
     path_buffer folder = flash->shared;
-    if (flash->is_players && !output_folder_make(dirname(folder.text)))
+    if (flash->is_players && !output_folder_make(dirname(folder.text), error))
         return false;
     int held = lock(flash->shared.text);
-    bool is_written = write_changes(flash);
+    bool is_written = write_changes(flash, error);
     if (held >= 0)
         close(held);
     if (is_written)
@@ -220,29 +223,31 @@ static bool write_seen(flash_file *flash)
 
 void flash_file_keep(flash_file *flash, aries_machine *machine)
 {
+    aries_error error;
     if (flash && !flash->is_read_only && look_at(flash, machine))
-        flash->is_unsaved = !write_seen(flash);
+        flash->is_unsaved = !(write_seen(flash, &error) || message_error(&error));
 }
 
 void flash_file_carry(flash_file *flash, aries_machine *machine)
 {
+    aries_error error;
     if (!flash || flash->is_read_only)
         return;
     if (flash->is_unsaved)
         flash_replace(&machine->host, &flash->seen);
-    else
-        read_into(flash, machine);
+    else if (!read_into(flash, machine, &error))
+        message_error(&error);
 }
 
-bool flash_file_finish(flash_file *flash, aries_machine *machine)
+bool flash_file_finish(flash_file *flash, aries_machine *machine, aries_error *error)
 {
-    return !flash || flash->is_read_only || !(look_at(flash, machine) || flash->is_unsaved) || write_seen(flash);
+    return !flash || flash->is_read_only || !(look_at(flash, machine) || flash->is_unsaved) || write_seen(flash, error);
 }
 
-bool flash_file_write_beside(const char *path, aries_machine *machine)
+bool flash_file_write_beside(const char *path, aries_machine *machine, aries_error *error)
 {
     path_buffer name = free_name(with_ending(path, ".flash").text);
-    if (!write_image(name.text, &machine->bios.flash))
+    if (!write_image(name.text, &machine->bios.flash, error))
         return false;
     message_note("what the game saved is in %s; play on with --flash and that file", name.text);
     return true;

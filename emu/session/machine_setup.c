@@ -1,13 +1,12 @@
 #include "emu/session/machine_setup.h"
 
-#include "emu/io/message.h"
 #include "emu/session/protect.h"
 
 enum { SLOW_MHZ = 54, FAST_MHZ = 108 };
 
 const char *const machine_chip_names[2] = {"aries2", "aries3"};
 
-bool machine_setup_make(const machine_options *options, machine_setup *setup)
+bool machine_setup_make(const machine_options *options, machine_setup *setup, aries_error *error)
 {
     bool is_fast = options->is_108_mhz.value;
     *setup = (machine_setup){
@@ -21,10 +20,10 @@ bool machine_setup_make(const machine_options *options, machine_setup *setup)
         .is_writable = options->is_writable,
     };
     if (options->mpe.is_given && !options->is_bare)
-        return message_fail("--mpe needs --bare: with the BIOS, a program starts on MPE 3");
+        return fail_with(error, "--mpe needs --bare: with the BIOS, a program starts on MPE 3");
     if (is_fast && options->is_aries_3.is_given && !options->is_aries_3.value)
-        return message_fail("--mhz 108 needs --chip aries3: an Aries 2 runs only at 54");
-    return timing_file_read(options->timing, &setup->timing);
+        return fail_with(error, "--mhz 108 needs --chip aries3: an Aries 2 runs only at 54");
+    return timing_file_read(options->timing, &setup->timing, error);
 }
 
 static bool apply(const machine_setup *setup, timing_end end, aries_machine *machine, aries_error *error)
@@ -55,13 +54,11 @@ const char *machine_setup_conflict(const machine_options *options, const machine
     return setup->is_pal && !report->pal ? "pal" : NULL;
 }
 
-aries_machine *machine_setup_create(const machine_setup *setup, timing_end end)
+aries_machine *machine_setup_create(const machine_setup *setup, timing_end end, aries_error *error)
 {
-    aries_error error = {"out of memory"};
     aries_machine *machine = aries_create();
-    if (machine && apply(setup, end, machine, &error))
+    if (machine ? apply(setup, end, machine, error) : fail_with(error, "out of memory"))
         return machine;
-    message_note("%s", error.message);
     aries_destroy(machine);
     return NULL;
 }

@@ -1,4 +1,4 @@
-/* The machine that a run's options ask for. Failures are printed. */
+/* The machine that a run's options ask for. */
 #ifndef EMU_SESSION_MACHINE_SETUP_H
 #define EMU_SESSION_MACHINE_SETUP_H
 
@@ -22,12 +22,12 @@ typedef struct {
 extern const char *const machine_chip_names[2];
 
 /* Checks the options, and reads the timing file. */
-bool machine_setup_make(const machine_options *options, machine_setup *setup);
+bool machine_setup_make(const machine_options *options, machine_setup *setup, aries_error *error);
 
 /* The option that was given and that a machine from a saved state does not have, or NULL. */
 const char *machine_setup_conflict(const machine_options *options, const machine_setup *setup, aries_machine *machine);
 
 /* Returns a machine that is ready for aries_load, or NULL. */
-aries_machine *machine_setup_create(const machine_setup *setup, timing_end end);
+aries_machine *machine_setup_create(const machine_setup *setup, timing_end end, aries_error *error);
 
 #endif

@@ -1,7 +1,6 @@
 /* The JSON report and the screenshot. Scripts rely on every name here, so none may change or go. */
 #include "emu/session/report.h"
 
-#include "emu/io/message.h"
 #include "emu/io/output_file.h"
 #include "emu/session/timing_range.h"
 
@@ -161,26 +160,21 @@ json_t *report_json(const program_runner *runner)
     return object;
 }
 
-bool report_write(json_t *report, const char *path)
+bool report_write(json_t *report, const char *path, aries_error *error)
 {
     if (!report)
-        return message_fail("%s: out of memory", path);
+        return fail_with(error, "%s: out of memory", path);
     output_stream output;
-    bool is_open = output_stream_open(&output, path);
+    bool is_open = output_stream_open(&output, path, error);
     if (is_open) {
         json_dumpf(report, output.file, JSON_INDENT(2) | JSON_REAL_PRECISION(HOST_DIGITS));
         fputc('\n', output.file);
     }
     json_decref(report);
-    return is_open && output_stream_close(&output);
+    return is_open && output_stream_close(&output, error);
 }
 
-bool report_write_json(const program_runner *runner, const char *path)
+bool report_write_json(const program_runner *runner, const char *path, aries_error *error)
 {
-    return report_write(report_json(runner), path);
-}
-
-bool report_write_screenshot(const program_runner *runner, const char *path)
-{
-    return film_write_still(runner->machine, path);
+    return report_write(report_json(runner), path, error);
 }

@@ -1,4 +1,4 @@
-/* The files that a run leaves. Failures are printed. */
+/* The files that a run leaves. */
 #ifndef EMU_SESSION_REPORT_H
 #define EMU_SESSION_REPORT_H
 
@@ -10,8 +10,7 @@
 extern const char *const report_stall_names[ARIES_STALL_CAUSES];
 extern const char *const report_bus_names[ARIES_BUSES];
 
-bool report_write_json(const program_runner *runner, const char *path);
-bool report_write_screenshot(const program_runner *runner, const char *path);
+bool report_write_json(const program_runner *runner, const char *path, aries_error *error);
 
 /* NULL if there is no memory. */
 json_t *report_json(const program_runner *runner);
@@ -23,6 +22,6 @@ void report_append(json_t **array, json_t *value);
 json_t *report_count(uint64_t value);
 
 /* Takes over `report`, which may be NULL for want of memory. */
-bool report_write(json_t *report, const char *path);
+bool report_write(json_t *report, const char *path, aries_error *error);
 
 #endif

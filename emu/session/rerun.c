@@ -1,31 +1,31 @@
 #include "emu/session/rerun.h"
 
-#include "emu/io/message.h"
 #include "emu/io/scratch_folder.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static bool copy_root(const char *root, char **copy)
+static bool copy_root(const char *root, char **copy, aries_error *error)
 {
-    *copy = scratch_folder_copy(root);
-    return *copy || message_fail("with --writable, each further run of the program needs a copy of the root");
+    aries_error cause;
+    *copy = scratch_folder_copy(root, &cause);
+    return *copy || fail_with(error, "with --writable, each further run of the program needs a copy of the root: %s",
+                              cause.message);
 }
 
-bool rerun_remember(const program_runner *model, rerun_start *start)
+bool rerun_remember(const program_runner *model, rerun_start *start, aries_error *error)
 {
     *start = (rerun_start){.model = model};
-    aries_error error;
-    if (model->first_cycle && !aries_save_state(model->machine, &start->state, &start->state_size, &error))
-        return message_fail("%s", error.message);
+    if (model->first_cycle && !aries_save_state(model->machine, &start->state, &start->state_size, error))
+        return false;
     if (model->flash) {
         const uint8_t *flash = aries_get_flash(model->machine, &start->flash_size);
         start->flash = malloc(start->flash_size);
         if (!start->flash)
-            return message_fail("out of memory");
+            return fail_with(error, "out of memory");
         memcpy(start->flash, flash, start->flash_size);
     }
-    return !model->setup.is_writable || copy_root(model->setup.root, &start->root);
+    return !model->setup.is_writable || copy_root(model->setup.root, &start->root, error);
 }
 
 void rerun_forget(rerun_start *start)
@@ -36,7 +36,7 @@ void rerun_forget(rerun_start *start)
     *start = (rerun_start){0};
 }
 
-bool rerun_open(const rerun_start *start, timing_end end, program_runner *again)
+bool rerun_open(const rerun_start *start, timing_end end, program_runner *again, aries_error *error)
 {
     const program_runner *model = start->model;
     *again = (program_runner){
@@ -48,17 +48,14 @@ bool rerun_open(const rerun_start *start, timing_end end, program_runner *again)
         .cycle_limit = model->cycle_limit,
         .script = model->script,
     };
-    if (start->root && !copy_root(start->root, &again->scratch_root))
+    if (start->root && !copy_root(start->root, &again->scratch_root, error))
         return false;
     if (start->root)
         again->setup.root = again->scratch_root;
-    again->machine = machine_setup_create(&again->setup, end);
-    aries_error error;
-    return again->machine &&
-           ((aries_load(again->machine, model->program, &error) &&
-             (!start->state || runner_restore(again, start->state, start->state_size, &error)) &&
-             (!start->flash || aries_set_flash(again->machine, start->flash, start->flash_size, &error))) ||
-            message_fail("%s", error.message));
+    again->machine = machine_setup_create(&again->setup, end, error);
+    return again->machine && aries_load(again->machine, model->program, error) &&
+           (!start->state || runner_restore(again, start->state, start->state_size, error)) &&
+           (!start->flash || aries_set_flash(again->machine, start->flash, start->flash_size, error));
 }
 
 void rerun_close(program_runner *again)

@@ -12,12 +12,12 @@ typedef struct {
     size_t flash_size, state_size;
 } rerun_start;
 
-/* For a runner that is open, and has yet to run. Failures are printed. Call rerun_forget in any case. */
-bool rerun_remember(const program_runner *model, rerun_start *start);
+/* For a runner that is open, and has yet to run. Call rerun_forget in any case. */
+bool rerun_remember(const program_runner *model, rerun_start *start, aries_error *error);
 void rerun_forget(rerun_start *start);
 
 /* Likewise, with rerun_close. A start from a saved state has that state's timing, whatever `end` is. */
-bool rerun_open(const rerun_start *start, timing_end end, program_runner *again);
+bool rerun_open(const rerun_start *start, timing_end end, program_runner *again, aries_error *error);
 void rerun_close(program_runner *again);
 
 /* Runs on until so many bus cycles have passed since the start, whatever the limits are. */

@@ -15,10 +15,10 @@
 #include <string.h>
 #include <unistd.h>
 
-static bool write_recording(const program_runner *runner, const char *path)
+static bool write_recording(const program_runner *runner, const char *path, aries_error *error)
 {
     output_stream output;
-    if (!output_stream_open(&output, path))
+    if (!output_stream_open(&output, path, error))
         return false;
     const aries_report *report = aries_get_report(runner->machine);
     bool is_mid_frame = report->cycles != runner->whole_frame_cycles;
@@ -27,7 +27,7 @@ static bool write_recording(const program_runner *runner, const char *path)
             goes_by_cycles ? report->cycles - runner->first_cycle : report->frames - runner->first_frame + is_mid_frame,
             runner->first_cycle ? " from the same saved state" : "");
     input_script_print(&runner->pads.recording, output.file);
-    return output_stream_close(&output);
+    return output_stream_close(&output, error);
 }
 
 enum {
@@ -64,7 +64,7 @@ static bool is_standard_input(const char *path)
     return path && strcmp(path, "-") == 0;
 }
 
-static bool check_usage(const run_options *options)
+static bool check_usage(const run_options *options, aries_error *error)
 {
     const char *reader = is_standard_input(options->program) ? "program" : NULL;
     for (int i = 0; i < INPUTS; i++) {
@@ -72,52 +72,52 @@ static bool check_usage(const run_options *options)
         if (!is_standard_input(input.path))
             continue;
         if (reader)
-            return message_fail("the %s and the %s cannot both come from standard input", reader, input.noun);
+            return fail_with(error, "the %s and the %s cannot both come from standard input", reader, input.noun);
         reader = input.noun;
     }
     if (is_standard_input(options->flash))
-        return message_fail("--flash needs a file, which it reads and writes");
+        return fail_with(error, "--flash needs a file, which it reads and writes");
     if (options->load_state && options->has_timing_range)
-        return message_fail("--timing-range cannot start from a saved state, which has its own timing");
+        return fail_with(error, "--timing-range cannot start from a saved state, which has its own timing");
     return true;
 }
 
 /* The saved state is left out, since a later one may take its place. */
-static bool protect_inputs(const run_options *options, const aries_program *program)
+static bool protect_inputs(const run_options *options, const aries_program *program, aries_error *error)
 {
     for (int i = 0; i < INPUTS; i++) {
         run_input input = input_at(options, i);
-        if (input.path && input.path != options->load_state && !output_file_protect(input.path, input.noun))
+        if (input.path && input.path != options->load_state && !output_file_protect(input.path, input.noun, error))
             return false;
     }
-    return output_file_protect(options->program, "program") && protect_program(program);
+    return output_file_protect(options->program, "program", error) && protect_program(program, error);
 }
 
-static bool check_output(const run_options *options, int index)
+static bool check_output(const run_options *options, int index, aries_error *error)
 {
     run_output output = output_at(options, index);
     const char *path = output.path;
     bool is_standard = output_file_is_standard_output(path);
     if (options->load_state && output.kind != CONTENT_STATE && output_file_replaces(path, options->load_state))
-        return message_fail("%s: --%s would overwrite the saved state", path, output.option);
+        return fail_with(error, "%s: --%s would overwrite the saved state", path, output.option);
     if (content_kind_is_binary(output.kind) && is_standard && isatty(STDOUT_FILENO))
-        return message_fail("--%s will not be written to a terminal; name a file", output.option);
+        return fail_with(error, "--%s will not be written to a terminal; name a file", output.option);
     for (int i = 0; i < index; i++) {
         run_output other = output_at(options, i);
         if (other.path && (is_standard ? output_file_is_standard_output(other.path)
                                        : output_file_replaces(path, other.path) && !is_standard_input(other.path)))
-            return message_fail("%s: --%s and --%s need a file each", path, other.option, output.option);
+            return fail_with(error, "%s: --%s and --%s need a file each", path, other.option, output.option);
     }
-    return output_file_check_as(path, output.kind);
+    return output_file_check_as(path, output.kind, error);
 }
 
 /* A file on standard output would be spoilt by any other text. */
-static bool check_outputs(const run_options *options, program_runner *runner)
+static bool check_outputs(const run_options *options, program_runner *runner, aries_error *error)
 {
     runner->text = stdout;
     for (int i = 0; i < OUTPUTS; i++) {
         const char *path = output_at(options, i).path;
-        if (path && !check_output(options, i))
+        if (path && !check_output(options, i, error))
             return false;
         if (path && output_file_is_standard_output(path))
             runner->text = stderr;
@@ -125,41 +125,38 @@ static bool check_outputs(const run_options *options, program_runner *runner)
     return true;
 }
 
-static bool read_script(const char *path, input_script *script)
+static bool read_script(const char *path, input_script *script, aries_error *error)
 {
     if (!path)
         return true;
     uint8_t *bytes = NULL;
     size_t size = 0;
-    if (!input_file_read(path, &bytes, &size))
+    if (!input_file_read(path, &bytes, &size, error))
         return false;
-    aries_error error;
-    bool parsed = input_script_parse(input_file_name(path), bytes, size, script, &error);
+    bool parsed = input_script_parse(input_file_name(path), bytes, size, script, error);
     free(bytes);
-    return parsed || message_fail("%s", error.message);
+    return parsed;
 }
 
-static bool open_program(const run_options *options, program_runner *runner)
+static bool open_program(const run_options *options, program_runner *runner, aries_error *error)
 {
-    aries_error error;
-    runner->program = aries_program_open(options->program, &error);
-    return runner->program ? protect_inputs(options, runner->program) : message_fail("%s", error.message);
+    runner->program = aries_program_open(options->program, error);
+    return runner->program ? protect_inputs(options, runner->program, error) : false;
 }
 
-static bool load_machine(const run_options *options, program_runner *runner)
+static bool load_machine(const run_options *options, program_runner *runner, aries_error *error)
 {
-    aries_error error;
     if (!runner->setup.root)
         runner->setup.root = aries_program_folder(runner->program);
     if (runner->setup.is_writable && !runner->setup.root)
-        return message_fail("--writable needs --root, since this program has no folder");
-    runner->machine = machine_setup_create(&runner->setup, TIMING_DEFAULT);
+        return fail_with(error, "--writable needs --root, since this program has no folder");
+    runner->machine = machine_setup_create(&runner->setup, TIMING_DEFAULT, error);
     if (!runner->machine)
         return false;
     console_open(&runner->console, options->prints ? stderr : runner->text);
     message_put_lines(aries_program_warnings(runner->program));
     aries_set_writer(runner->machine, console_write, &runner->console);
-    return aries_load(runner->machine, runner->program, &error) || message_fail("%s", error.message);
+    return aries_load(runner->machine, runner->program, error);
 }
 
 /* A fault of a core other than the first may not have stopped the run yet. */
@@ -179,7 +176,7 @@ static const char *break_with_first_state(const program_runner *runner)
     return has_faulted(runner->machine) ? "faulted" : NULL;
 }
 
-bool session_save_state(const program_runner *runner, const char *path)
+bool session_save_state(const program_runner *runner, const char *path, aries_error *error)
 {
     const char *reason = runner->first_state ? break_with_first_state(runner) : NULL;
     if (reason && output_file_replaces(path, runner->first_state)) {
@@ -189,32 +186,32 @@ bool session_save_state(const program_runner *runner, const char *path)
     }
     uint8_t *bytes = NULL;
     size_t size = 0;
-    aries_error error;
-    if (!aries_save_state(runner->machine, &bytes, &size, &error))
-        return message_fail("%s: %s", path, error.message);
-    bool written = output_file_write(path, bytes, size);
+    aries_error cause;
+    if (!aries_save_state(runner->machine, &bytes, &size, &cause))
+        return fail_with(error, "%s: %s", path, cause.message);
+    bool written = output_file_write(path, bytes, size, error);
     free(bytes);
     return written;
 }
 
-bool session_load_state(program_runner *runner, const char *path)
+bool session_load_state(program_runner *runner, const char *path, aries_error *error)
 {
     uint8_t *bytes = NULL;
     size_t size = 0;
-    if (!input_file_read(path, &bytes, &size))
+    if (!input_file_read(path, &bytes, &size, error))
         return false;
-    aries_error error;
-    bool loaded = runner_restore(runner, bytes, size, &error);
+    aries_error cause;
+    bool loaded = runner_restore(runner, bytes, size, &cause);
     free(bytes);
-    return loaded || message_fail("%s: %s", input_file_name(path), error.message);
+    return loaded || fail_with(error, "%s: %s", input_file_name(path), cause.message);
 }
 
-static bool resume(const run_options *options, program_runner *runner)
+static bool resume(const run_options *options, program_runner *runner, aries_error *error)
 {
     const char *path = options->load_state;
     if (!path)
         return true;
-    if (!session_load_state(runner, path))
+    if (!session_load_state(runner, path, error))
         return false;
     const aries_report *report = aries_get_report(runner->machine);
     runner->first_frame = runner->filmed_frames = report->frames;
@@ -225,16 +222,16 @@ static bool resume(const run_options *options, program_runner *runner)
         runner->stop = RUN_FAULT;
     const char *conflict = machine_setup_conflict(&options->machine, &runner->setup, runner->machine);
     return !conflict ||
-           message_fail("%s: it was saved with another --%s, and brings its own", input_file_name(path), conflict);
+           fail_with(error, "%s: it was saved with another --%s, and brings its own", input_file_name(path), conflict);
 }
 
 /* A recording has to find the same flash when it is replayed. */
-static bool open_flash(const run_options *options, program_runner *runner)
+static bool open_flash(const run_options *options, program_runner *runner, aries_error *error)
 {
     const char *path = options->flash;
     if (!path)
         return true;
-    runner->flash = flash_file_open(path, options->is_second || options->record, runner->machine);
+    runner->flash = flash_file_open(path, options->is_second || options->record, runner->machine, error);
     return runner->flash != NULL;
 }
 
@@ -243,37 +240,38 @@ static uint64_t limit_after(uint64_t start, uint64_t count)
     return count < ARIES_NO_LIMIT - start ? start + count : ARIES_NO_LIMIT;
 }
 
-static bool open_streams(const run_options *options, program_runner *runner)
+static bool open_streams(const run_options *options, program_runner *runner, aries_error *error)
 {
     if (options->wav)
         runner_listen(runner);
-    return film_open(&runner->film, options->dump_frames, options->y4m) && wav_file_open(&runner->wav, options->wav);
+    return film_open(&runner->film, options->dump_frames, options->y4m, error) &&
+           wav_file_open(&runner->wav, options->wav, error);
 }
 
-bool session_open(const run_options *options, program_runner *runner)
+bool session_open(const run_options *options, program_runner *runner, aries_error *error)
 {
     *runner = (program_runner){.name = input_file_name(options->program)};
     uint64_t cycles = options->cycles.is_given ? options->cycles.value : ARIES_NO_LIMIT;
     uint64_t frames = options->frames.is_given ? options->frames.value : ARIES_NO_LIMIT;
     if (options->usual_frames && !options->frames.is_given && !options->cycles.is_given)
         frames = limit_after(options->from_frame, options->usual_frames);
-    if (!check_usage(options) || !machine_setup_make(&options->machine, &runner->setup))
+    if (!check_usage(options, error) || !machine_setup_make(&options->machine, &runner->setup, error))
         return false;
     if (options->from_frame && options->from_frame >= frames)
-        return message_fail("--from-frame has to be less than --frames, which is where the run stops");
-    if (!open_program(options, runner) || !check_outputs(options, runner) ||
-        !read_script(options->input, &runner->script) || !load_machine(options, runner) || !resume(options, runner) ||
-        !open_flash(options, runner))
+        return fail_with(error, "--from-frame has to be less than --frames, which is where the run stops");
+    if (!open_program(options, runner, error) || !check_outputs(options, runner, error) ||
+        !read_script(options->input, &runner->script, error) || !load_machine(options, runner, error) ||
+        !resume(options, runner, error) || !open_flash(options, runner, error))
         return false;
     runner->frame_limit = limit_after(runner->first_frame, frames);
     runner->cycle_limit = limit_after(runner->first_cycle, cycles);
     runner->pads.is_recording = options->record != NULL;
     runner_catch_signals(); /* from here on there may be temporary files to remove */
     return options->is_second ||
-           (open_streams(options, runner) && (!options->has_timing_range || timing_range_start(runner)));
+           (open_streams(options, runner, error) && (!options->has_timing_range || timing_range_start(runner, error)));
 }
 
-bool session_skip_ahead(const run_options *options, program_runner *runner)
+bool session_skip_ahead(const run_options *options, program_runner *runner, aries_error *error)
 {
     while (aries_get_report(runner->machine)->frames - runner->first_frame < options->from_frame &&
            runner_is_going(runner))
@@ -281,7 +279,16 @@ bool session_skip_ahead(const run_options *options, program_runner *runner)
     if (runner->stop == RUN_FAULT)
         message_note("%s: %s", runner->name, aries_fault_message(runner->machine));
     return runner->stop == RUN_GOING ||
-           message_fail("%s: it stopped (%s) before --from-frame", runner->name, runner_stop_names[runner->stop]);
+           fail_with(error, "%s: it stopped (%s) before --from-frame", runner->name, runner_stop_names[runner->stop]);
+}
+
+/* One output that fails does not keep the others from being written. */
+static void note_output(bool is_written, const aries_error *error, int *status)
+{
+    if (!is_written) {
+        message_error(error);
+        *status = STATUS_BAD_INPUT;
+    }
 }
 
 int session_close(const run_options *options, program_runner *runner, int status)
@@ -299,12 +306,14 @@ int session_close(const run_options *options, program_runner *runner, int status
         message_note("standard output: %s", strerror(runner->console.write_error));
         status = STATUS_BAD_INPUT;
     }
-    bool written = film_close(&runner->film, runner->first_frame);
-    written &= wav_file_close(&runner->wav);
-    written &= runner_is_behind(runner) || flash_file_finish(runner->flash, runner->machine);
-    written &= !options->report || report_write_json(runner, options->report);
-    written &= !options->screenshot || report_write_screenshot(runner, options->screenshot);
-    written &= !options->record || write_recording(runner, options->record);
-    written &= !options->save_state || session_save_state(runner, options->save_state);
-    return written ? status : STATUS_BAD_INPUT;
+    aries_error error;
+    note_output(film_close(&runner->film, runner->first_frame, &error), &error, &status);
+    note_output(wav_file_close(&runner->wav, &error), &error, &status);
+    note_output(runner_is_behind(runner) || flash_file_finish(runner->flash, runner->machine, &error), &error, &status);
+    note_output(!options->report || report_write_json(runner, options->report, &error), &error, &status);
+    note_output(!options->screenshot || film_write_still(runner->machine, options->screenshot, &error), &error,
+                &status);
+    note_output(!options->record || write_recording(runner, options->record, &error), &error, &status);
+    note_output(!options->save_state || session_save_state(runner, options->save_state, &error), &error, &status);
+    return status;
 }

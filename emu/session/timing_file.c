@@ -87,11 +87,11 @@ bool timing_file_parse(const char *name, const uint8_t *bytes, size_t size, timi
     return text_lines_parse(&parser.place, bytes, size, parse_line, &parser);
 }
 
-bool timing_file_read(const char *path, timing_file *file)
+bool timing_file_read(const char *path, timing_file *file, aries_error *error)
 {
     *file = (timing_file){0};
     timing_parser parser = {.file = file};
-    return !path || text_lines_read(path, &parser.place, parse_line, &parser);
+    return !path || text_lines_read(path, &parser.place, parse_line, &parser, error);
 }
 
 uint32_t timing_file_value(const timing_file *file, size_t index, timing_end end)

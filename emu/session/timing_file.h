@@ -22,8 +22,8 @@ typedef struct {
 /* `name` is for the error, which has the form "name:line: cause". */
 bool timing_file_parse(const char *name, const uint8_t *bytes, size_t size, timing_file *file, aries_error *error);
 
-/* Reads `path`, which may be NULL for none. Failures are printed. */
-bool timing_file_read(const char *path, timing_file *file);
+/* Reads `path`, which may be NULL for none. */
+bool timing_file_read(const char *path, timing_file *file, aries_error *error);
 
 uint32_t timing_file_value(const timing_file *file, size_t index, timing_end end);
 

@@ -6,14 +6,15 @@
 
 #include <stdlib.h>
 
-bool timing_range_start(program_runner *runner)
+bool timing_range_start(program_runner *runner, aries_error *error)
 {
     runner->ends = calloc(TIMING_ENDS, sizeof *runner->ends);
     if (!runner->ends)
-        return message_fail("out of memory");
+        return fail_with(error, "out of memory");
     rerun_start start;
-    bool is_open = rerun_remember(runner, &start) && rerun_open(&start, TIMING_FAST, &runner->ends[TIMING_FAST]) &&
-                   rerun_open(&start, TIMING_SLOW, &runner->ends[TIMING_SLOW]);
+    bool is_open = rerun_remember(runner, &start, error) &&
+                   rerun_open(&start, TIMING_FAST, &runner->ends[TIMING_FAST], error) &&
+                   rerun_open(&start, TIMING_SLOW, &runner->ends[TIMING_SLOW], error);
     rerun_forget(&start);
     return is_open;
 }

@@ -4,8 +4,8 @@
 
 #include "emu/session/runner.h"
 
-/* Gives a loaded runner its `ends`. They print nothing, and write only to copies of the root. Failures are printed. */
-bool timing_range_start(program_runner *runner);
+/* Gives a loaded runner its `ends`. They print nothing, and write only to copies of the root. */
+bool timing_range_start(program_runner *runner, aries_error *error);
 
 /* `low` and `high` are the least and the most of the three runs: a core may wait longer on a faster machine. */
 typedef struct {

@@ -1,8 +1,6 @@
 /* Silence at the start is only counted, since the rate is not known until it ends. The rest goes straight to disk. */
 #include "emu/session/wav_file.h"
 
-#include "emu/io/message.h"
-
 #include <endian.h>
 #include <fcntl.h>
 #include <math.h>
@@ -82,14 +80,14 @@ static void begin(wav_file *wav, uint32_t rate)
     put_owed_silence(wav);
 }
 
-bool wav_file_open(wav_file *wav, const char *path)
+bool wav_file_open(wav_file *wav, const char *path, aries_error *error)
 {
     *wav = (wav_file){0};
     if (!path)
         return true;
     if (!resampler_open(&wav->resampler, RESAMPLER_FINE, put_frames, wav))
-        return message_fail("out of memory");
-    return output_stream_open(&wav->stream, path);
+        return fail_with(error, "out of memory");
+    return output_stream_open(&wav->stream, path, error);
 }
 
 static bool is_silence(const int16_t *samples, size_t frames)
@@ -121,7 +119,7 @@ bool wav_file_has_failed(const wav_file *wav)
     return wav->stream.cause != 0;
 }
 
-bool wav_file_close(wav_file *wav)
+bool wav_file_close(wav_file *wav, aries_error *error)
 {
     FILE *file = wav->stream.file;
     if (!file)
@@ -136,7 +134,7 @@ bool wav_file_close(wav_file *wav)
         fseeko(file, end, SEEK_SET);
     }
     output_stream_has_failed(&wav->stream);
-    return output_stream_close(&wav->stream);
+    return output_stream_close(&wav->stream, error);
 }
 
 void wav_file_free(wav_file *wav)

@@ -1,4 +1,4 @@
-/* A run's sound as a WAV file: 16-bit stereo, at the rate of the first sound that is not silence. Failures are printed.
+/* A run's sound as a WAV file: 16-bit stereo, at the rate of the first sound that is not silence.
  */
 #ifndef EMU_SESSION_WAV_FILE_H
 #define EMU_SESSION_WAV_FILE_H
@@ -18,14 +18,14 @@ typedef struct {
 } wav_file;
 
 /* `path` may be NULL, for no file. */
-bool wav_file_open(wav_file *wav, const char *path);
+bool wav_file_open(wav_file *wav, const char *path, aries_error *error);
 
 void wav_file_add(wav_file *wav, const int16_t *samples, size_t frames, uint32_t rate);
 
 bool wav_file_has_failed(const wav_file *wav);
 
 /* Puts the file in its place. */
-bool wav_file_close(wav_file *wav);
+bool wav_file_close(wav_file *wav, aries_error *error);
 
 /* Removes the file, unless it was closed. */
 void wav_file_free(wav_file *wav);

@@ -60,7 +60,8 @@ static void take_turn(void *watcher)
 
 static void play(run_options options, test_player *new_player)
 {
-    ck_assert_msg(session_open(&options, &runner), "%s", messages().text);
+    aries_error error;
+    ck_assert_msg(session_open(&options, &runner, &error), "%s", error.message);
     runner.watch = take_turn;
     player = new_player;
     turns = 0;
@@ -413,7 +414,7 @@ static const struct {
 
 START_TEST(a_state_of_the_first_release_is_found_and_never_replaced)
 {
-    ck_assert(output_folder_make("games/Count/NUON"));
+    ck_assert(output_folder_make("games/Count/NUON", &(aries_error){""}));
     cli_copy(cli_in_project("tests/data/kept/counter.cof"), "games/counter.cof");
     cli_copy("games/counter.cof", "games/Count/NUON/nuon.run");
     cli_copy(cli_in_project(guest_text("tests/data/kept/%s", old_states[_i].kept)), old_states[_i].path);
@@ -483,7 +484,7 @@ START_TEST(a_dropped_program_does_not_take_the_first_ones_state)
 {
     ARIES_REPORT(NULL, "pads.s", "--frames", "1", "--save-state", "mine");
     play((run_options){.program = "pads.s", .load_state = "mine"}, drop_and_quit);
-    ck_assert(session_save_state(&runner, "mine"));
+    ck_assert(session_save_state(&runner, "mine", &(aries_error){""}));
     ASSERT_MENTIONS(messages(), "mine is left as it was");
     ck_assert_int_eq(cli_integer(ARIES_REPORT(NULL, "pads.s", "--frames", "1", "--load-state", "mine"), "frames"), 2);
 }

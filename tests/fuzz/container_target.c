@@ -84,7 +84,7 @@ bool fuzz_container(const uint8_t *bytes, size_t size)
     ck_assert_msg(ftell(stderr) == 0, "a library has printed something");
     aries_program *program = aries_program_open("input", &error);
     if (!program)
-        return message_fail("%s", error.message);
+        return message_error(&error);
     if (program->disc) {
         read_as_a_guest(program->disc, DISC_FILES, "data/level_1.txt");
         read_as_a_guest(program->disc, DISC_TOP, "outside.txt");

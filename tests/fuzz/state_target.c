@@ -117,7 +117,7 @@ static bool load_state(aries_machine *machine, base_state *base, size_t size)
     aries_error error;
     memcpy(base->file, base->header, STATE_FILE_HEADER_BYTES);
     state_file_seal(base->file, size);
-    return aries_load_state(machine, base->file, size, &error) || message_fail("%s", error.message);
+    return aries_load_state(machine, base->file, size, &error) || message_error(&error);
 }
 
 /* The input goes over the header or the settings, and may cut the file short. */
@@ -134,7 +134,7 @@ static bool load_flash(aries_machine *machine, fuzz_choices *input)
     XXH64_canonicalFromHash(&checksum, XXH3_64bits(file, size - sizeof checksum));
     memcpy(file + size - sizeof checksum, &checksum, sizeof checksum);
     aries_error error;
-    return aries_set_flash(machine, file, size, &error) || message_fail("%s", error.message);
+    return aries_set_flash(machine, file, size, &error) || message_error(&error);
 }
 
 static bool load_input(aries_machine *machine, base_state *base, uint32_t kind, fuzz_choices *input)

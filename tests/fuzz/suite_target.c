@@ -10,7 +10,7 @@ static bool try_picture(const uint8_t *bytes, size_t size)
     aries_error error;
     picture_rule rule = {0};
     if (!picture_decode(bytes, size, &rule.mask, &error))
-        return message_fail("%s", error.message);
+        return message_error(&error);
     ck_assert(!picture_compare(&rule.mask, &rule.mask, &rule, NULL).differs);
     picture_free(&rule.mask);
     return true;
@@ -31,11 +31,12 @@ static void run_briefly(golden_case *test_case)
 
 bool fuzz_suite(const uint8_t *bytes, size_t size)
 {
+    aries_error error;
     if (size > 0 && bytes[0] == 0x89)
         return try_picture(bytes, size);
     fuzz_write("suite.ini", bytes, size);
     test_suite_file suite = {0};
-    bool is_read = suite_read("suite.ini", &suite);
+    bool is_read = suite_read("suite.ini", &suite, &error) || message_error(&error);
     if (is_read)
         FUZZ_COMMAND(test_command, "suite.ini", "--list");
     if (is_read && suite.count > 0 && size % 4 == 0) /* running is slow */

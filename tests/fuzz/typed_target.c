@@ -25,7 +25,7 @@ static bool try_input_script(const uint8_t *bytes, size_t size)
     input_script script = {0};
     input_script again = {0};
     if (!input_script_parse("input", bytes, size, &script, &error))
-        return message_fail("%s", error.message);
+        return message_error(&error);
     char *text = printed_script(&script);
     ck_assert_msg(input_script_parse("record", (const uint8_t *)text, strlen(text), &again, &error), "%s",
                   error.message);
@@ -43,7 +43,7 @@ static bool try_timing_file(const uint8_t *bytes, size_t size)
     aries_error error;
     timing_file file = {0};
     if (!timing_file_parse("input", bytes, size, &file, &error))
-        return message_fail("%s", error.message);
+        return message_error(&error);
     const aries_timing_parameter *parameter;
     for (size_t i = 0; (parameter = aries_timing_parameter_at(i)); i++) {
         uint32_t value = timing_file_value(&file, i, TIMING_DEFAULT);
@@ -54,8 +54,9 @@ static bool try_timing_file(const uint8_t *bytes, size_t size)
 
 static bool try_suppressions(const char *path)
 {
+    aries_error error;
     suppression_list list = {0};
-    bool is_read = suppressions_read(path, &list);
+    bool is_read = suppressions_read(path, &list, &error) || message_error(&error);
     suppressions_free(&list);
     return is_read;
 }
@@ -66,7 +67,7 @@ static bool try_controls(const uint8_t *bytes, size_t size)
     aries_error error;
     control_map map;
     if (!controls_file_parse("input", bytes, size, &map, &error))
-        return message_fail("%s", error.message);
+        return message_error(&error);
     char *text = NULL;
     FILE *stream = open_memstream(&text, &size);
     controls_file_print(&map, stream);

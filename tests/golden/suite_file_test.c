@@ -25,11 +25,12 @@ static const char *const spellings[] = {
 
 static void assert_reads_as_plain(const void *bytes, size_t size)
 {
+    aries_error error;
     ck_assert_int_eq(mkdir("mes jeux", S_IRWXU), 0);
     cli_write_text(PROGRAM, "");
     cli_write("suite.ini", bytes, size);
     test_suite_file suite;
-    ck_assert(suite_read("suite.ini", &suite));
+    ck_assert_msg(suite_read("suite.ini", &suite, &error), "%s", error.message);
     const golden_case *read = suite.cases;
     ck_assert_uint_eq(suite.count, 1);
     ck_assert_str_eq(read->name, "title");
@@ -72,7 +73,7 @@ START_TEST(a_long_line_is_read_to_its_end)
         fprintf(file, ", %d", frame);
     fclose(file);
     test_suite_file suite;
-    ck_assert(suite_read("suite.ini", &suite));
+    ck_assert(suite_read("suite.ini", &suite, &(aries_error){""}));
     ck_assert_uint_eq(suite.cases->frames.count, FRAMES);
     suite_free(&suite);
 }

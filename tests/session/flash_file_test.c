@@ -67,10 +67,11 @@ END_TEST
 /* `early` reads the file; then the other program runs from start to end; then `early` saves. */
 static void overlap(const char *early, const char *other)
 {
+    aries_error error;
     run_options options = {.program = early, .flash = "mine"};
     program_runner runner;
     ck_assert_ptr_nonnull(freopen("messages", "w", stderr));
-    ck_assert(session_open(&options, &runner));
+    ck_assert_msg(session_open(&options, &runner, &error), "%s", error.message);
     ARIES("run", other, "--headless", "--flash", "mine");
     runner_run_headless(&runner);
     ck_assert_int_eq(session_close(&options, &runner, 0), 0);

@@ -82,10 +82,11 @@ uint32_t timed_parameter(const char *name)
 
 void timed_load(const char *format, ...)
 {
+    aries_error error;
     FORMAT(source);
     drop_guest();
     timed_guest = guest_on(
-        machine_setup_create(&timed_machine, end),
+        machine_setup_create(&timed_machine, end, &error),
         guest_text(".include \"tests/timing/rig.i\"\n%s%s\n", timed_machine.is_bare ? "" : GUEST_BIOS_PRELUDE, source));
 }
 

@@ -64,6 +64,7 @@ static bool spares(const assembly *job, const char *source)
 
 static bool check_outputs(const command_line *line, assembly *job)
 {
+    aries_error error;
     job->output = command_value(line, "output");
     job->listing_path = command_value(line, "listing");
     if (!job->output) {
@@ -75,8 +76,8 @@ static bool check_outputs(const command_line *line, assembly *job)
     for (int i = 0; i < line->operand_count; i++)
         if (!spares(job, line->operands[i]))
             return false;
-    if (!output_file_check_as(job->output, job->format->kind))
-        return false;
+    if (!output_file_check_as(job->output, job->format->kind, &error))
+        return message_error(&error);
     if (job->format->write != image_write_dump && output_file_is_standard_output(job->output) && isatty(STDOUT_FILENO))
         return message_fail("as: a binary program will not be written to a terminal; name a file");
     if (!job->listing_path)
@@ -85,7 +86,7 @@ static bool check_outputs(const command_line *line, assembly *job)
         output_file_is_standard_output(job->output) && output_file_is_standard_output(job->listing_path);
     if (share_a_stream || output_file_replaces(job->listing_path, job->output))
         return message_fail("%s: the listing and the output need a file each", job->listing_path);
-    return output_file_check_as(job->listing_path, CONTENT_LISTING);
+    return output_file_check_as(job->listing_path, CONTENT_LISTING, &error) || message_error(&error);
 }
 
 static size_t collect(const command_line *line, const char *option, const char **values)
@@ -123,11 +124,12 @@ static bool read_options(const command_line *line, assembly *job)
 
 static bool read_sources(const command_line *line, assembly *job)
 {
+    aries_error error;
     for (int i = 0; i < line->operand_count; i++) {
         uint8_t *bytes = NULL;
         asm_text *text = &job->texts[i];
-        if (!input_file_read_up_to(line->operands[i], ASM_MAX_FILE_BYTES, &bytes, &text->size))
-            return false;
+        if (!input_file_read_up_to(line->operands[i], ASM_MAX_FILE_BYTES, &bytes, &text->size, &error))
+            return message_error(&error);
         text->name = input_file_name(line->operands[i]);
         text->text = (const char *)bytes;
         if (text->size > 0 && !asm_is_text(bytes, text->size))
@@ -160,18 +162,19 @@ static bool assemble(assembly *job)
 
 static bool write_outputs(const assembly *job)
 {
+    aries_error error;
     for (size_t i = 0; i < job->image.file_count; i++)
         if (!spares(job, job->image.files[i]))
             return false;
     uint8_t *bytes = NULL;
     size_t size = 0;
-    aries_error error;
     bool ok = job->format->write(&job->image, &bytes, &size, &error) ||
               message_fail("%s: %s", job->source.name, error.message);
     ok = ok &&
          (!job->listing_path ||
-          output_file_write_as(job->listing_path, CONTENT_LISTING, job->listing, job->listing_size)) &&
-         output_file_write_as(job->output, job->format->kind, bytes, size);
+          (output_file_write_as(job->listing_path, CONTENT_LISTING, job->listing, job->listing_size, &error) ||
+           message_error(&error))) &&
+         (output_file_write_as(job->output, job->format->kind, bytes, size, &error) || message_error(&error));
     free(bytes);
     return ok;
 }

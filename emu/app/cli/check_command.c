@@ -67,6 +67,7 @@ static int print_findings(const program_runner *runner, run_checker *checker, co
 
 static int check(const command_line *line)
 {
+    aries_error error;
     program_runner runner = {0};
     run_options asked = {.prints = true,
                          .usual_frames = USUAL_FRAMES,
@@ -74,8 +75,10 @@ static int check(const command_line *line)
     suppression_list suppressions = {0};
     run_checker *checker = NULL;
     int status = STATUS_BAD_INPUT;
-    if (run_words_read(line, &asked) && session_open(&asked, &runner) &&
-        suppressions_read(command_value(line, "suppress"), &suppressions) && session_skip_ahead(&asked, &runner)) {
+    if (run_words_read(line, &asked) && ((session_open(&asked, &runner, &error) &&
+                                          suppressions_read(command_value(line, "suppress"), &suppressions, &error) &&
+                                          session_skip_ahead(&asked, &runner, &error)) ||
+                                         message_error(&error))) {
         checker = checker_start(runner.machine);
         if (!checker)
             message_note("out of memory");

@@ -60,6 +60,7 @@ static uint64_t frames_of(const program_runner *runner)
 
 static bool start(const command_line *line, compare_run *run)
 {
+    aries_error error;
     run->asked = (run_options){.prints = true,
                                .usual_frames = USUAL_FRAMES,
                                .other_inputs = {{line->operands[AFTER], "program"}},
@@ -69,18 +70,19 @@ static bool start(const command_line *line, compare_run *run)
     for (int side = 0; side < SIDES; side++) {
         run->asked.program = line->operands[side];
         run->asked.is_second = side == BEFORE;
-        if (!session_open(&run->asked, &run->runners[side]) ||
-            !rerun_remember(&run->runners[side], &run->plan.starts[side]))
-            return false;
+        if (!session_open(&run->asked, &run->runners[side], &error) ||
+            !rerun_remember(&run->runners[side], &run->plan.starts[side], &error))
+            return message_error(&error);
     }
     run->plan.frames = frames_of(&run->runners[BEFORE]);
     leftover_rules *rules = &run->plan.leftovers;
-    bool is_read = leftovers_open(run->runners, (size_t)line->setting_count, rules);
+    bool is_read = leftovers_open(run->runners, (size_t)line->setting_count, rules, &error) || message_error(&error);
     for (const command_setting *at = line->settings; is_read && at < line->settings + line->setting_count; at++) {
         if (strcmp(at->option->name, "memory") == 0)
-            is_read = leftovers_choose_memory(at->value, run->runners, rules);
+            is_read = leftovers_choose_memory(at->value, run->runners, rules, &error) || message_error(&error);
         else if (strcmp(at->option->name, "registers") == 0)
-            is_read = leftovers_choose_registers(at->value, run->runners[BEFORE].machine, rules);
+            is_read = leftovers_choose_registers(at->value, run->runners[BEFORE].machine, rules, &error) ||
+                      message_error(&error);
     }
     return is_read;
 }
@@ -88,9 +90,11 @@ static bool start(const command_line *line, compare_run *run)
 /* The verdict needs only the fast engine. The loops need the stepper, over just the cycles that were counted. */
 static bool pair_loops(compare_run *run)
 {
+    aries_error error;
     compare_verdict *verdict = &run->verdict;
     for (int side = 0; side < SIDES; side++) {
-        if (!rerun_open(&run->plan.starts[side], TIMING_DEFAULT, &run->profiled[side]) ||
+        if (!(rerun_open(&run->plan.starts[side], TIMING_DEFAULT, &run->profiled[side], &error) ||
+              message_error(&error)) ||
             !(run->profiles[side] = profile_start(run->profiled[side].machine)))
             return false;
         rerun_to_cycle(&run->profiled[side], verdict->runs[TIMING_DEFAULT].speed.counts[side].cycles);
@@ -134,6 +138,7 @@ static int status_of(const compare_verdict *verdict)
 
 static int judge(const command_line *line, compare_run *run)
 {
+    aries_error error;
     program_runner *after = &run->runners[AFTER];
     find_verdict(run);
     if (after->stop == RUN_GOING)
@@ -141,7 +146,8 @@ static int judge(const command_line *line, compare_run *run)
     console_start_line(&after->console);
     verdict_print(&run->verdict, after->text);
     int status = status_of(&run->verdict);
-    if (command_has(line, "json") && !report_write(verdict_json(&run->verdict), command_value(line, "json")))
+    if (command_has(line, "json") &&
+        !(report_write(verdict_json(&run->verdict), command_value(line, "json"), &error) || message_error(&error)))
         status = STATUS_BAD_INPUT;
     return session_close(&run->asked, after, status);
 }

@@ -110,6 +110,7 @@ static void run_terminal(debugger *session)
 
 static int take_commands(const command_line *line, debugger *session)
 {
+    aries_error error;
     script_reader reader = {.session = session};
     const char *script = command_value(line, "script");
     bool is_attended = !script && isatty(STDIN_FILENO);
@@ -117,7 +118,9 @@ static int take_commands(const command_line *line, debugger *session)
     view_stop(session);
     if (is_attended)
         run_terminal(session);
-    else if (!(script ? text_lines_read(script, &reader.place, run_script_line, &reader) : run_pipe(&reader)))
+    else if (!(script
+                   ? (text_lines_read(script, &reader.place, run_script_line, &reader, &error) || message_error(&error))
+                   : run_pipe(&reader)))
         return STATUS_BAD_INPUT;
     if (outcome_find_fault(&session->runner, &fault))
         return STATUS_FAULT;
@@ -132,6 +135,7 @@ static int take_commands(const command_line *line, debugger *session)
 
 static int debug(const command_line *line)
 {
+    aries_error error;
     debugger *session = calloc(1, sizeof *session);
     int status = STATUS_BAD_INPUT;
     if (!session) {
@@ -140,7 +144,9 @@ static int debug(const command_line *line)
     }
     program_runner *runner = &session->runner;
     run_options asked = {.other_inputs = {{command_value(line, "script"), "debugger's script"}}};
-    if (run_words_read(line, &asked) && session_open(&asked, runner) && session_skip_ahead(&asked, runner) &&
+    if (run_words_read(line, &asked) &&
+        ((session_open(&asked, runner, &error) && session_skip_ahead(&asked, runner, &error)) ||
+         message_error(&error)) &&
         (debugger_open(session) || message_fail("out of memory"))) {
         status = take_commands(line, session);
         runner->stop = runner->stop == RUN_GOING ? RUN_QUIT : runner->stop;

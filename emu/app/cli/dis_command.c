@@ -207,10 +207,11 @@ static bool print_image(const program_image *image, bool as_source)
 
 static bool print_raw_file(const char *path, uint32_t origin, bool as_source)
 {
+    aries_error error;
     uint8_t *bytes = NULL;
     size_t size = 0;
-    if (!input_file_read(path, &bytes, &size))
-        return false;
+    if (!input_file_read(path, &bytes, &size, &error))
+        return message_error(&error);
     char no_name[] = "";
     image_section section = {no_name, origin, origin, (uint32_t)size, true, bytes};
     program_image image = {.entry = origin, .section_count = 1, .sections = &section};

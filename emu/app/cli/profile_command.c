@@ -81,6 +81,7 @@ static bool find_loop(const char *text, run_profile *profile, code_place *place)
 
 static bool start(const command_line *line, profile_run *run)
 {
+    aries_error error;
     uint64_t top = USUAL_ROWS;
     run->asked = (run_options){.prints = true,
                                .usual_frames = USUAL_FRAMES,
@@ -88,9 +89,10 @@ static bool start(const command_line *line, profile_run *run)
                                                  {command_value(line, "callgrind"), "callgrind", CONTENT_CALL_GRAPH},
                                                  {command_value(line, "json"), "json", CONTENT_JSON},
                                                  {command_value(line, "trace"), "trace", CONTENT_JSON}}};
-    if (!command_number(line, "top", UINT32_MAX, &top) || !run_words_read(line, &run->asked) ||
-        !session_open(&run->asked, &run->runner) || !session_skip_ahead(&run->asked, &run->runner))
+    if (!command_number(line, "top", UINT32_MAX, &top) || !run_words_read(line, &run->asked))
         return false;
+    if (!session_open(&run->asked, &run->runner, &error) || !session_skip_ahead(&run->asked, &run->runner, &error))
+        return message_error(&error);
     run_profile *profile = run->results.profile = profile_start(run->runner.machine);
     if (!profile)
         return message_fail("out of memory");
@@ -107,13 +109,14 @@ static bool start(const command_line *line, profile_run *run)
     profile->listener.call_ended = trace ? on_call_ended : NULL;
     profile->listener.bus = trace ? on_bus : NULL;
     return (!loop || find_loop(loop, profile, &run->timeline.place)) &&
-           (!trace || trace_open(&run->trace, trace, run->runner.machine));
+           (!trace || (trace_open(&run->trace, trace, run->runner.machine, &error) || message_error(&error)));
 }
 
 static bool write_results(const command_line *line, profile_run *run)
 {
+    aries_error error;
     bool is_whole = profile_finish(run->results.profile) || message_fail("out of memory");
-    bool written = !run->trace.output.file || trace_close(&run->trace);
+    bool written = !run->trace.output.file || (trace_close(&run->trace, &error) || message_error(&error));
     if (!is_whole)
         return false;
     series_end(&run->results.by_time, aries_get_report(run->runner.machine));
@@ -125,15 +128,16 @@ static bool write_results(const command_line *line, profile_run *run)
     for (size_t i = 0; i < sizeof printers / sizeof *printers; i++) {
         const char *path = run->asked.other_outputs[i].path;
         output_stream output;
-        if (path && output_stream_open(&output, path)) {
+        if (path && (output_stream_open(&output, path, &error) || message_error(&error))) {
             printers[i](&run->results, output.file);
-            written &= output_stream_close(&output);
+            written &= output_stream_close(&output, &error) || message_error(&error);
         } else if (path) {
             written = false;
         }
     }
     if (command_has(line, "json"))
-        written &= report_write(profile_json(&run->results), command_value(line, "json"));
+        written &=
+            report_write(profile_json(&run->results), command_value(line, "json"), &error) || message_error(&error);
     return written;
 }
 

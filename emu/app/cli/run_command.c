@@ -40,11 +40,13 @@ static uint64_t hash_of_flash(aries_machine *machine)
 /* A replay has to find flash as the recording did, so what was saved meanwhile goes to a file of its own. */
 static void rescue_saves(const command_line *line, program_runner *runner)
 {
+    aries_error error;
     const char *recording = command_value(line, "record");
     console_start_line(&runner->console);
-    if (recording)
-        flash_file_write_beside(output_file_is_standard_output(recording) ? "recording" : recording, runner->machine);
-    else if (!runner->flash)
+    if (recording && !flash_file_write_beside(output_file_is_standard_output(recording) ? "recording" : recording,
+                                              runner->machine, &error))
+        message_error(&error);
+    else if (!recording && !runner->flash)
         message_note("what the game saved is not kept; give --flash FILE to keep it in a run like this");
 }
 
@@ -94,10 +96,12 @@ static int guest_status(const program_runner *runner)
 /* Failures are said after the table, where the eye comes to rest. */
 static int run(const command_line *line)
 {
+    aries_error error;
     program_runner runner = {0};
     run_options asked = {.other_inputs = {{command_value(line, "controls"), "file of controls"}}};
     int status = STATUS_BAD_INPUT;
-    if (run_words_read(line, &asked) && session_open(&asked, &runner) && run_to_stop(line, &runner)) {
+    if (run_words_read(line, &asked) && (session_open(&asked, &runner, &error) || message_error(&error)) &&
+        run_to_stop(line, &runner)) {
         console_start_line(&runner.console);
         summary_print(&runner, stderr);
         status = session_close(&asked, &runner, guest_status(&runner));

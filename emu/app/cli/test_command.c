@@ -95,27 +95,29 @@ static void print_to_errors(golden_case *test_case)
 static bool write_results(const char *path, void (*print)(const char *, const test_suite_file *, FILE *),
                           const char *name, const test_suite_file *suite)
 {
+    aries_error error;
     output_stream output;
-    if (!output_stream_open(&output, path))
-        return false;
+    if (!output_stream_open(&output, path, &error))
+        return message_error(&error);
     print(name, suite, output.file);
-    return output_stream_close(&output);
+    return output_stream_close(&output, &error) || message_error(&error);
 }
 
 /* Only opening a folder tells which of its files is the program. */
 static bool protect_program_in(const char *path)
 {
-    struct stat status;
     aries_error error;
+    struct stat status;
     bool is_folder = path && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
     aries_program *program = is_folder ? aries_program_open(path, &error) : NULL;
-    bool is_protected = !program || protect_program(program);
+    bool is_protected = !program || (protect_program(program, &error) || message_error(&error));
     aries_program_free(program);
     return is_protected;
 }
 
 static bool protect_inputs(const char *path, const test_suite_file *suite, bool within_folders)
 {
+    aries_error error;
     for (const golden_case *each = suite->cases; each < suite->cases + suite->count; each++) {
         const run_input inputs[] = {{each->run.program, "program of a case"},
                                     {each->run.input, "input script of a case"},
@@ -123,12 +125,12 @@ static bool protect_inputs(const char *path, const test_suite_file *suite, bool 
                                     {each->run.machine.timing, "timing file of a case"},
                                     {each->mask, "mask of a case"}};
         for (size_t i = 0; i < sizeof inputs / sizeof *inputs; i++)
-            if (inputs[i].path && !output_file_protect(inputs[i].path, inputs[i].noun))
-                return false;
+            if (inputs[i].path && !output_file_protect(inputs[i].path, inputs[i].noun, &error))
+                return message_error(&error);
         if (within_folders && !protect_program_in(each->run.program))
             return false;
     }
-    return output_file_protect(path, "suite");
+    return output_file_protect(path, "suite", &error) || message_error(&error);
 }
 
 static path_buffer page_path(const char *folder)
@@ -140,12 +142,15 @@ static path_buffer page_path(const char *folder)
 
 static bool check_results(const command_line *line)
 {
+    aries_error error;
     const char *junit = command_value(line, "junit");
     const char *html = command_value(line, "html");
     if (html && junit && output_file_replaces(junit, page_path(html).text))
         return message_fail("%s: --junit and --html need a file each", junit);
-    return (!html || (output_folder_make(html) && output_file_check_as(page_path(html).text, CONTENT_PAGE))) &&
-           (!junit || output_file_check_as(junit, CONTENT_JUNIT));
+    return ((!html ||
+             (output_folder_make(html, &error) && output_file_check_as(page_path(html).text, CONTENT_PAGE, &error))) &&
+            (!junit || output_file_check_as(junit, CONTENT_JUNIT, &error))) ||
+           message_error(&error);
 }
 
 /* The results of an earlier run would be taken for this one's, so they are replaced by the reason that it has none. */
@@ -209,6 +214,7 @@ static int run_cases(const command_line *line, const machine_options *machine, t
 
 static int test(const command_line *line)
 {
+    aries_error error;
     long cores = sysconf(_SC_NPROCESSORS_ONLN);
     uint64_t jobs = cores < 1 ? 1 : cores > POOL_MOST_JOBS ? POOL_MOST_JOBS : (uint64_t)cores;
     uint64_t shard = 1;
@@ -218,11 +224,11 @@ static int test(const command_line *line)
     if (!run_words_read(line, &asked) || !command_number(line, "jobs", POOL_MOST_JOBS, &jobs) ||
         !(jobs || message_fail("--jobs has to be at least 1")) ||
         (command_has(line, "shard") && !read_shard(command_value(line, "shard"), &shard, &shards)) ||
-        !machine_setup_make(&asked.machine, &checked))
+        !(machine_setup_make(&asked.machine, &checked, &error) || message_error(&error)))
         return STATUS_BAD_INPUT;
     test_suite_file suite;
     int status = STATUS_OK;
-    if (!suite_read(line->operands[0], &suite) ||
+    if (!(suite_read(line->operands[0], &suite, &error) || message_error(&error)) ||
         !protect_inputs(line->operands[0], &suite, command_has(line, "junit")))
         status = STATUS_BAD_INPUT;
     else if (!choose(line, &suite, shard, shards))

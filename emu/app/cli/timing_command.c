@@ -10,10 +10,11 @@ static const command_option options[] = {
 
 static int run(const command_line *line)
 {
+    aries_error error;
     int end = TIMING_DEFAULT;
     timing_file file;
     if (!command_choice(line, "end", timing_end_names, TIMING_DEFAULT + 1, &end) ||
-        !timing_file_read(command_value(line, "timing"), &file))
+        !(timing_file_read(command_value(line, "timing"), &file, &error) || message_error(&error)))
         return STATUS_BAD_INPUT;
     timing_file_print(&file, (timing_end)end, stdout);
     return STATUS_OK;

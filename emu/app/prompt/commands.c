@@ -219,7 +219,7 @@ static bool dump(debugger *session, const char *rest, int variant)
     still_picture picture = is_display ? picture_take(session->runner.machine, PICTURE_DISPLAY) : picture_in_rgb(&raw);
     uint8_t *bytes = NULL;
     size_t size = 0;
-    bool written = picture_encode(&picture, &bytes, &size) ? output_file_write(path, bytes, size)
+    bool written = picture_encode(&picture, &bytes, &size) ? output_file_write(path, bytes, size, &session->error)
                                                            : FAIL("that channel shows nothing");
     free(bytes);
     picture_free(&raw);
@@ -231,7 +231,8 @@ static bool save(debugger *session, const char *rest, int variant)
 {
     (void)variant;
     char path[PATH_MAX];
-    return take_path(session, &rest, path) && take_end(session, rest) && session_save_state(&session->runner, path);
+    return take_path(session, &rest, path) && take_end(session, rest) &&
+           session_save_state(&session->runner, path, &session->error);
 }
 
 static bool help_or_quit(debugger *session, const char *rest, int quits)

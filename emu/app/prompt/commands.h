@@ -4,7 +4,7 @@
 
 #include "emu/tools/debug/debugger.h"
 
-/* Returns false with the session's error, which is empty if it has been printed. `may_repeat` tells of a step. */
+/* Returns false with the session's error. `may_repeat` tells of a step. */
 bool commands_run(debugger *session, const char *line, bool *may_repeat);
 
 void commands_print_help(FILE *out);

@@ -229,17 +229,17 @@ bool controls_file_parse(const char *name, const uint8_t *bytes, size_t size, co
 
 bool controls_file_read(const char *path, control_map *map)
 {
+    aries_error error;
     path_buffer usual;
     if (!path && user_folders_find(USER_CONFIG, CONTROLS_FILE_NAME, &usual) &&
         (access(usual.text, F_OK) == 0 || (errno != ENOENT && errno != ENOTDIR)))
         path = usual.text;
     uint8_t *bytes = NULL;
     size_t size = 0;
-    aries_error error;
-    bool was_read = !path || input_file_read(path, &bytes, &size);
+    bool was_read = !path || (input_file_read(path, &bytes, &size, &error) || message_error(&error));
     bool parsed = controls_file_parse(path ? input_file_name(path) : "", bytes, size, map, &error);
     free(bytes);
-    return was_read && (parsed || message_fail("%s", error.message));
+    return was_read && (parsed || message_error(&error));
 }
 
 static void print_section(const control_map *map, device_kind device, int pad, FILE *file)

@@ -65,8 +65,9 @@ static path_buffer own_path(const program_runner *runner)
 
 bool game_states_prepare(const program_runner *runner, path_buffer *path)
 {
+    aries_error error;
     *path = own_path(runner);
-    return output_folder_make(states_folder().text);
+    return output_folder_make(states_folder().text, &error) || message_error(&error);
 }
 
 typedef struct {

@@ -36,7 +36,7 @@ static bool go_back(const run_bookmark *bookmark, program_runner *runner)
     input_script_free(has_gone ? &runner->pads.recording : &recording);
     if (has_gone)
         runner->pads.recording = recording;
-    return has_gone || message_fail("%s", error.message);
+    return has_gone || message_error(&error);
 }
 
 void jumps_open(run_jumps *jumps, program_runner *runner)
@@ -53,8 +53,10 @@ void jumps_close(run_jumps *jumps)
 
 void jumps_save_state(run_jumps *jumps)
 {
+    aries_error error;
     path_buffer path;
-    if (!game_states_prepare(jumps->runner, &path) || !session_save_state(jumps->runner, path.text))
+    if (!game_states_prepare(jumps->runner, &path) ||
+        !(session_save_state(jumps->runner, path.text, &error) || message_error(&error)))
         return;
     mark(&jumps->saved, jumps->runner);
     message_note("saved %s", path.text);
@@ -70,6 +72,7 @@ static bool prepare_jump(program_runner *runner, uint64_t *from)
 
 void jumps_load_state(run_jumps *jumps)
 {
+    aries_error error;
     program_runner *runner = jumps->runner;
     path_buffer path;
     uint64_t from = 0;
@@ -84,7 +87,7 @@ void jumps_load_state(run_jumps *jumps)
         }
     } else if (!game_states_find(runner, &path)) {
         message_note("there is no saved state of this %s", game_states_short_name(runner));
-    } else if (session_load_state(runner, path.text)) {
+    } else if (session_load_state(runner, path.text, &error) || message_error(&error)) {
         runner_note_jump(runner, from);
         message_note("loaded %s", path.text);
     }
@@ -96,7 +99,7 @@ static bool power_on(program_runner *runner)
     if (aries_load(runner->machine, runner->program, &error))
         return true;
     runner->stop = RUN_QUIT;
-    return message_fail("%s", error.message);
+    return message_error(&error);
 }
 
 void jumps_reset(run_jumps *jumps)
@@ -117,11 +120,11 @@ static bool load_other(program_runner *other, const char *path)
     other->name = other->own_name = strdup(path);
     other->program = other->own_name ? aries_program_open(other->own_name, &error) : NULL;
     if (!other->program)
-        return message_fail("%s", error.message);
+        return message_error(&error);
     other->setup.root = aries_program_folder(other->program);
     other->setup.is_writable = false;
-    other->machine = machine_setup_create(&other->setup, TIMING_DEFAULT);
-    return other->machine && protect_program(other->program);
+    other->machine = machine_setup_create(&other->setup, TIMING_DEFAULT, &error);
+    return (other->machine && protect_program(other->program, &error)) || message_error(&error);
 }
 
 void jumps_open_program(run_jumps *jumps, const char *path)

@@ -64,13 +64,14 @@ static void show_latest_message(window_state *window)
 
 static void save_screenshot(window_state *window)
 {
+    aries_error error;
     char path[32];
     struct stat status;
     unsigned number = 0;
     do
         snprintf(path, sizeof path, "aries-%04u.png", ++number);
     while (lstat(path, &status) == 0);
-    if (report_write_screenshot(window->runner, path))
+    if (film_write_still(window->runner->machine, path, &error) || message_error(&error))
         message_note("saved %s", path);
     show_latest_message(window);
 }

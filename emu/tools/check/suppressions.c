@@ -39,11 +39,11 @@ static bool parse_line(void *context, char *text)
     return copy || text_lines_fail(&parser->place, "out of memory");
 }
 
-bool suppressions_read(const char *path, suppression_list *list)
+bool suppressions_read(const char *path, suppression_list *list, aries_error *error)
 {
     *list = (suppression_list){0};
     suppression_parser parser = {.list = list};
-    return !path || text_lines_read(path, &parser.place, parse_line, &parser);
+    return !path || text_lines_read(path, &parser.place, parse_line, &parser, error);
 }
 
 void suppressions_free(suppression_list *list)

@@ -14,8 +14,8 @@ typedef struct {
     suppression *all;
 } suppression_list;
 
-/* `path` may be NULL for none. Failures are printed. */
-bool suppressions_read(const char *path, suppression_list *list);
+/* `path` may be NULL for none. */
+bool suppressions_read(const char *path, suppression_list *list, aries_error *error);
 void suppressions_free(suppression_list *list);
 
 bool suppressions_cover(const suppression_list *list, const finding *found);

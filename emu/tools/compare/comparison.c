@@ -105,14 +105,16 @@ static bool check_life(comparer *work)
 /* Only hashes were kept, so both are run again to the two shots. */
 static aries_error describe_shots(const comparer *work, const size_t shots[SIDES])
 {
+    aries_error error;
     program_runner runners[SIDES] = {0};
     run_recording again[SIDES] = {0};
     aries_error text = {
         "it comes after another number of flips, or its colours change during the field in another way"};
     bool is_there = true;
     for (int side = 0; side < SIDES && is_there; side++) {
-        is_there = rerun_open(&work->plan->starts[side], work->end, &runners[side]) &&
-                   recording_open(&again[side], &runners[side], false);
+        is_there =
+            (rerun_open(&work->plan->starts[side], work->end, &runners[side], &error) || message_error(&error)) &&
+            recording_open(&again[side], &runners[side], false);
         while (is_there && again[side].reel.count <= shots[side] && recording_is_going(&again[side]))
             recording_run_frame(&again[side]);
     }
@@ -290,12 +292,13 @@ static void compare(comparer *work)
 
 void comparison_run(const comparison_plan *plan, timing_end end, program_runner *after, run_comparison *result)
 {
+    aries_error error;
     program_runner hidden[SIDES] = {0};
     comparer own = {plan, end, .result = result};
     comparer *work = &own;
     *result = (run_comparison){0};
-    if (rerun_open(&plan->starts[BEFORE], end, &hidden[BEFORE]) &&
-        (after || rerun_open(&plan->starts[AFTER], end, &hidden[AFTER])) &&
+    if ((rerun_open(&plan->starts[BEFORE], end, &hidden[BEFORE], &error) || message_error(&error)) &&
+        (after || (rerun_open(&plan->starts[AFTER], end, &hidden[AFTER], &error) || message_error(&error))) &&
         recording_open(&work->sides[BEFORE], &hidden[BEFORE], false) &&
         recording_open(&work->sides[AFTER], after ? after : &hidden[AFTER], after))
         compare(work);

@@ -22,13 +22,14 @@ typedef struct {
     uint8_t *scratch[SIDES]; /* as far as it has been found */
 } leftover_rules;
 
-/* For runners that have yet to run. Failures are printed. Free it in any case. */
-bool leftovers_open(program_runner runners[SIDES], size_t most_places, leftover_rules *rules);
+/* For runners that have yet to run. Free it in any case. */
+bool leftovers_open(program_runner runners[SIDES], size_t most_places, leftover_rules *rules, aries_error *error);
 void leftovers_free(leftover_rules *rules);
 
 /* These take a value of --memory, and of --registers. */
-bool leftovers_choose_memory(const char *text, program_runner runners[SIDES], leftover_rules *rules);
-bool leftovers_choose_registers(const char *text, aries_machine *machine, leftover_rules *rules);
+bool leftovers_choose_memory(const char *text, program_runner runners[SIDES], leftover_rules *rules,
+                             aries_error *error);
+bool leftovers_choose_registers(const char *text, aries_machine *machine, leftover_rules *rules, aries_error *error);
 
 /* Each compares what was chosen, or else its default: all the data, and r0. */
 data_verdict leftovers_compare_memory(const leftover_rules *rules, const run_recording sides[SIDES],

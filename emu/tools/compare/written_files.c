@@ -40,8 +40,10 @@ static json_t *hash_folder(char *root)
 
 json_t *written_files_find(const rerun_start *start, timing_end end, uint64_t cycles)
 {
+    aries_error error;
     program_runner again;
-    json_t *old = rerun_open(start, end, &again) ? hash_folder(again.scratch_root) : NULL;
+    json_t *old =
+        (rerun_open(start, end, &again, &error) || message_error(&error)) ? hash_folder(again.scratch_root) : NULL;
     if (old)
         rerun_to_cycle(&again, cycles);
     json_t *changed = old ? hash_folder(again.scratch_root) : NULL;

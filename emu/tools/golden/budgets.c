@@ -75,10 +75,11 @@ static void run_to_frame(program_runner *runner, uint64_t frame)
  * around its busiest. */
 static void name_busiest_loops(const case_trial *trial, unsigned mpe, uint64_t busiest_frame, aries_error *text)
 {
+    aries_error error;
     program_runner again;
     run_profile *profile = NULL;
     uint64_t skipped = busiest_frame < FRAMES_PROFILED ? 0 : busiest_frame - FRAMES_PROFILED / 2;
-    if (trial_open_runner(trial, &again)) {
+    if (trial_open_runner(trial, &again, &error) || message_error(&error)) {
         again.cycle_limit = aries_get_report(trial->runner.machine)->cycles;
         aries_set_writer(again.machine, NULL, NULL);
         run_to_frame(&again, skipped);

@@ -67,14 +67,17 @@ static void plan_update(case_trial *trial, const path_buffer *path, content_kind
 
 void goldens_finish(case_trial *trial)
 {
+    aries_error error;
     bool should_write = !json_array_size(json_object_get(trial->result, "failures"));
     if (trial->pending && !should_write)
         trial_fail(trial, "so none of its goldens was updated");
     for (pending_golden *golden = trial->pending, *next; golden; golden = next) {
         next = golden->next;
         path_buffer folder = golden->path;
-        if (should_write && output_folder_make(dirname(folder.text)) &&
-            output_file_write_as(golden->path.text, golden->kind, golden->bytes, golden->size))
+        if (should_write &&
+            ((output_folder_make(dirname(folder.text), &error) &&
+              output_file_write_as(golden->path.text, golden->kind, golden->bytes, golden->size, &error)) ||
+             message_error(&error)))
             json_array_append_new(json_object_get(trial->result, "updated"), trial_text(golden->path.text));
         else if (should_write)
             trial_mark(trial_fail(trial, "%s was not updated", golden->path.text), MARK_BAD_FILE);
@@ -104,9 +107,11 @@ static json_t *fail_for_damage(case_trial *trial, const char *title, const char 
 /* A checkout may have changed a text's line ends, so all are brought to one form. NULL if it cannot be read. */
 static char *read_text(const path_buffer *path, size_t *size)
 {
+    aries_error error;
     uint8_t *bytes = NULL;
-    char *text =
-        !is_missing(path) && input_file_read(path->text, &bytes, size) ? text_lines_from(bytes, *size, size) : NULL;
+    char *text = !is_missing(path) && (input_file_read(path->text, &bytes, size, &error) || message_error(&error))
+                     ? text_lines_from(bytes, *size, size)
+                     : NULL;
     free(bytes);
     return text;
 }
@@ -192,11 +197,13 @@ enum { EXPECTED, ACTUAL, DIFFERENCE };
 /* A buffer is shown in the colours that a viewer would see. */
 static void show(const path_buffer *path, const still_picture *picture, bool is_raw)
 {
+    aries_error error;
     still_picture rgb = is_raw ? picture_in_rgb(picture) : (still_picture){0};
     uint8_t *bytes = NULL;
     size_t size = 0;
-    if (picture->pixels && picture_encode(is_raw ? &rgb : picture, &bytes, &size))
-        output_file_write(path->text, bytes, size);
+    if (picture->pixels && picture_encode(is_raw ? &rgb : picture, &bytes, &size) &&
+        !output_file_write(path->text, bytes, size, &error))
+        message_error(&error);
     free(bytes);
     picture_free(&rgb);
 }
@@ -204,9 +211,10 @@ static void show(const path_buffer *path, const still_picture *picture, bool is_
 static void show_failure(case_trial *trial, json_t *failure, const char *moment,
                          const still_picture pictures[FAILURE_PICTURES], bool is_raw)
 {
+    aries_error error;
     const suite_folders *folders = trial->setting->folders;
     const char *folder = folders_for_writing(folders, &folders->failures, trial->test_case);
-    if (trial->test_case->expect.value == EXPECT_FAIL || !output_folder_make(folder))
+    if (trial->test_case->expect.value == EXPECT_FAIL || !(output_folder_make(folder, &error) || message_error(&error)))
         return;
     for (size_t i = 0; i < FAILURE_PICTURES; i++) {
         path_buffer path = path_in(trial, folder, moment, folders_failure_endings[i]);
@@ -243,7 +251,7 @@ static json_t *check_png(case_trial *trial, const golden_paths *paths, const cha
     size_t size = 0;
     char *expected_notes = NULL;
     aries_error text = {""};
-    if (!is_missing(&paths->read) && input_file_read(paths->read.text, &bytes, &size))
+    if (!is_missing(&paths->read) && input_file_read(paths->read.text, &bytes, &size, &text))
         picture_decode_noted(bytes, size, &pictures[EXPECTED], &expected_notes, &text);
     free(bytes);
     picture_difference difference =

@@ -145,6 +145,7 @@ static const char style[] =
 
 static void print_pictures(const char *stem, FILE *file)
 {
+    aries_error error;
     static const char *const kinds[] = {"expected", "actual", "difference"};
     fputs("<form>", file);
     for (size_t i = 0; i < 3; i++) {
@@ -152,7 +153,7 @@ static void print_pictures(const char *stem, FILE *file)
         uint8_t *bytes = NULL;
         size_t size = 0;
         snprintf(path, sizeof path, "%s-%s.png", stem, kinds[i]);
-        if (access(path, R_OK) != 0 || !input_file_read(path, &bytes, &size))
+        if (access(path, R_OK) != 0 || !(input_file_read(path, &bytes, &size, &error) || message_error(&error)))
             continue;
         fprintf(file, "<label><input type=\"radio\" name=\"picture\"%s><span>%s</span><img alt=\"%s\" src=\"",
                 i ? " checked" : "", kinds[i], kinds[i]);

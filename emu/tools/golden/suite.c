@@ -409,22 +409,22 @@ static const char *flaw_of(const golden_case *test_case)
     return NULL;
 }
 
-bool suite_read(const char *path, test_suite_file *suite)
+bool suite_read(const char *path, test_suite_file *suite, aries_error *error)
 {
     const char *slash = strrchr(path, '/');
     *suite = (test_suite_file){.folder = strndup(path, slash ? (size_t)(slash + 1 - path) : 0)};
     suite_parser parser = {.suite = suite, .given = json_object(), .stems = json_object()};
     parser.current = &parser.shared;
-    bool is_read =
-        suite->folder ? text_lines_read(path, &parser.place, parse_line, &parser) : message_fail("out of memory");
+    bool is_read = suite->folder ? text_lines_read(path, &parser.place, parse_line, &parser, error)
+                                 : fail_with(error, "out of memory");
     json_decref(parser.shared.budgets);
     json_decref(parser.given);
     json_decref(parser.stems);
     for (size_t i = 0; is_read && i < suite->count; i++) {
         const golden_case *test_case = &suite->cases[i];
         if (flaw_of(test_case))
-            is_read = message_fail("%s:%zu: the case '%s' %s", parser.place.name, test_case->line, test_case->name,
-                                   flaw_of(test_case));
+            is_read = fail_with(error, "%s:%zu: the case '%s' %s", parser.place.name, test_case->line, test_case->name,
+                                flaw_of(test_case));
     }
     return is_read;
 }
@@ -439,9 +439,10 @@ static bool add_stem(void *stems, char *text)
 
 void suite_add_stems(const char *path, size_t size, json_t *stems)
 {
-    uint8_t *bytes = NULL;
     aries_error error;
-    if (size <= MOST_NEIGHBOUR_BYTES && access(path, R_OK) == 0 && input_file_read(path, &bytes, &size))
+    uint8_t *bytes = NULL;
+    if (size <= MOST_NEIGHBOUR_BYTES && access(path, R_OK) == 0 &&
+        (input_file_read(path, &bytes, &size, &error) || message_error(&error)))
         text_lines_parse(&(text_place){path, &error, 0}, bytes, size, add_stem, stems);
     free(bytes);
 }

@@ -43,8 +43,8 @@ typedef struct {
     struct kept_value *kept; /* the texts and lists of the cases */
 } test_suite_file;
 
-/* Failures are printed. Call suite_free in any case. */
-bool suite_read(const char *path, test_suite_file *suite);
+/* Call suite_free in any case. */
+bool suite_read(const char *path, test_suite_file *suite, aries_error *error);
 void suite_free(test_suite_file *suite);
 
 /* Gives `stems` a member for each section of a file of that size, by its stem in lower case. It need be no suite. */

@@ -42,7 +42,7 @@ json_t *trial_mark(json_t *failure, const char *mark)
     return failure;
 }
 
-bool trial_open_runner(const case_trial *trial, program_runner *runner)
+bool trial_open_runner(const case_trial *trial, program_runner *runner, aries_error *error)
 {
     const machine_options *all = &trial->setting->for_every_case;
     run_options options = trial->test_case->run;
@@ -52,7 +52,7 @@ bool trial_open_runner(const case_trial *trial, program_runner *runner)
     own->is_108_mhz = all->is_108_mhz.is_given ? all->is_108_mhz : own->is_108_mhz;
     own->timing = all->timing ? all->timing : own->timing;
     options.prints = true;
-    return session_open(&options, runner);
+    return session_open(&options, runner, error);
 }
 
 static void keep_output(void *context, aries_stream stream, const char *bytes, size_t size)
@@ -65,15 +65,16 @@ static void keep_output(void *context, aries_stream stream, const char *bytes, s
 
 static bool read_mask(case_trial *trial)
 {
+    aries_error error;
     const char *path = trial->test_case->mask;
     uint8_t *bytes = NULL;
     size_t size = 0;
-    aries_error error;
     bool is_read =
-        !path || (input_file_read(path, &bytes, &size) && (picture_decode(bytes, size, &trial->rule.mask, &error) ||
-                                                           message_fail("%s: %s", path, error.message)));
+        !path ||
+        ((input_file_read(path, &bytes, &size, &error) || message_error(&error)) &&
+         (picture_decode(bytes, size, &trial->rule.mask, &error) || message_fail("%s: %s", path, error.message)));
     free(bytes);
-    return is_read && (!path || output_file_protect(path, "mask"));
+    return is_read && (!path || (output_file_protect(path, "mask", &error) || message_error(&error)));
 }
 
 /* The frames or the flips that a case holds, and how many have been seen. */
@@ -283,6 +284,7 @@ static void run_case(case_trial *trial, FILE *output, char *const *text, const s
 
 json_t *trial_run(const trial_setting *setting, const golden_case *test_case)
 {
+    aries_error error;
     case_trial trial = {
         .setting = setting,
         .test_case = test_case,
@@ -296,7 +298,7 @@ json_t *trial_run(const trial_setting *setting, const golden_case *test_case)
     FILE *output = open_memstream(&text, &size);
     if (!read_mask(&trial))
         trial_mark(trial_mark(trial_fail(&trial, "its mask cannot be read"), MARK_UNTRIED), MARK_BAD_FILE);
-    else if (trial_open_runner(&trial, &trial.runner) && output)
+    else if ((trial_open_runner(&trial, &trial.runner, &error) || message_error(&error)) && output)
         run_case(&trial, output, &text, &size);
     else
         trial_mark(trial_fail(&trial, "it could not be started"), MARK_UNTRIED);

@@ -50,7 +50,7 @@ json_t *trial_mark(json_t *failure, const char *mark);
 /* Text that JSON will take, whatever bytes it had. */
 json_t *trial_text(const char *text);
 
-bool trial_open_runner(const case_trial *trial, program_runner *runner);
+bool trial_open_runner(const case_trial *trial, program_runner *runner, aries_error *error);
 
 /* `moment` is such as "30" or "flip2", and `title` such as "frame 30". */
 void goldens_check_picture(case_trial *trial, picture_source source, const char *moment, const char *title);

@@ -13,10 +13,10 @@ static uint64_t nanoseconds(uint64_t ticks)
     return ticks * 250 / 27;
 }
 
-bool trace_open(chrome_trace *trace, const char *path, const aries_machine *machine)
+bool trace_open(chrome_trace *trace, const char *path, const aries_machine *machine, aries_error *error)
 {
     *trace = (chrome_trace){.chip = inspect_chip(machine)};
-    if (!output_stream_open(&trace->output, path))
+    if (!output_stream_open(&trace->output, path, error))
         return false;
     fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n"
           "{\"ph\":\"M\",\"pid\":1,\"name\":\"process_name\",\"args\":{\"name\":\"NUON\"}}",
@@ -76,10 +76,10 @@ void trace_add_frame(chrome_trace *trace)
             (double)nanoseconds(trace->chip->now) / 1000, trace->chip->frames);
 }
 
-bool trace_close(chrome_trace *trace)
+bool trace_close(chrome_trace *trace, aries_error *error)
 {
     for (aries_bus bus = 0; bus < ARIES_BUSES; bus++)
         end_hold(trace, bus);
     fputs("\n]}\n", trace->output.file);
-    return output_stream_close(&trace->output);
+    return output_stream_close(&trace->output, error);
 }

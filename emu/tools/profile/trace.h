@@ -18,9 +18,8 @@ typedef struct {
     bus_hold holds[ARIES_BUSES];
 } chrome_trace;
 
-/* Failures are printed. */
-bool trace_open(chrome_trace *trace, const char *path, const aries_machine *machine);
-bool trace_close(chrome_trace *trace);
+bool trace_open(chrome_trace *trace, const char *path, const aries_machine *machine, aries_error *error);
+bool trace_close(chrome_trace *trace, aries_error *error);
 
 void trace_add_call(chrome_trace *trace, const profiled_function *function, uint64_t began_tick);
 void trace_add_bus(chrome_trace *trace, const observed_bus *step);
