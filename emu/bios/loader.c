@@ -112,7 +112,7 @@ uint32_t loader_patch_table(bios_call *call)
     uint32_t offset = entry - BIOS_TABLE;
     uint8_t old_bytes[ISA_MAX_PACKET_BYTES], new_bytes[ISA_MAX_PACKET_BYTES];
     isa_packet old, jump;
-    bool is_entry = offset < BIOS_ENTRIES * BIOS_ENTRY_BYTES && offset % BIOS_ENTRY_BYTES == 0;
+    bool is_entry = bios_entry_at(entry) < BIOS_ENTRIES;
     if (!is_entry || !read_entry(call, entry, old_bytes, &old) || !read_entry(call, call->arg[2], new_bytes, &jump)) {
         call_notice(call, "$%08x is no entry of the jump table", entry);
         return 0;
@@ -126,7 +126,7 @@ uint32_t loader_patch_table(bios_call *call)
 
     const isa_instruction *was = &old.unit[ISA_ECU];
     if (was->operation == ISA_OP_BRA || was->operation == ISA_OP_JMP)
-        return was->a.value + (was->operation == ISA_OP_BRA ? entry : 0);
+        return was->a.value + isa_jump_origin(was, entry);
     call_write(call, call->arg[3] + offset, old_bytes, BIOS_ENTRY_BYTES); /* a trap, which runs anywhere */
     return call->arg[3] + offset;
 }

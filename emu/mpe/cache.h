@@ -46,26 +46,39 @@ static inline uint32_t cache_tag_bits(const mpe_cache *cache)
     return ~cache->way_mask | TAG_VALID;
 }
 
-static inline bool cache_way_holds(const mpe_core *core, const mpe_cache *cache, unsigned way, uint32_t address,
-                                   uint32_t *at)
+/* If the caller knows that the cache is regular, nothing has to be wrapped round. */
+EVERY_CYCLE bool cache_probe(const mpe_core *core, const mpe_cache *cache, bool is_regular, unsigned way,
+                             uint32_t address, uint32_t *at)
 {
-    *at = cache_place(core, cache, way, address);
-    uint32_t tag = bytes_long(cache->tags + cache_tag_offset(core, cache, *at));
+    *at =
+        is_regular ? way * (cache->way_mask + 1) + (address & cache->way_mask) : cache_place(core, cache, way, address);
+    uint32_t tag =
+        bytes_long(cache->tags + (is_regular ? (*at >> cache->line_bits) * 4 : cache_tag_offset(core, cache, *at)));
     return !((tag ^ (address | TAG_VALID)) & cache_tag_bits(cache));
 }
 
-/* Searches the ways in turn, from the one that hit last. */
-static inline cache_lookup cache_find(const mpe_core *core, dma_cache which, uint32_t address)
+static inline bool cache_way_holds(const mpe_core *core, const mpe_cache *cache, unsigned way, uint32_t address,
+                                   uint32_t *at)
 {
-    const mpe_cache *cache = &core->caches[which];
-    cache_lookup lookup = {.way = cache->way};
-    while (lookup.probes++ < cache->ways) {
-        lookup.hit = cache_way_holds(core, cache, lookup.way, address, &lookup.at);
-        if (lookup.hit)
-            break;
+    return cache_probe(core, cache, false, way, address, at);
+}
+
+/* Searches the ways in turn, from the one that hit last. */
+EVERY_CYCLE cache_lookup cache_search(const mpe_core *core, const mpe_cache *cache, bool is_regular, uint32_t address)
+{
+    cache_lookup lookup = {.way = cache->way, .probes = 1};
+    while (!cache_probe(core, cache, is_regular, lookup.way, address, &lookup.at)) {
+        if (lookup.probes++ == cache->ways)
+            return lookup;
         lookup.way = lookup.way + 1 < cache->ways ? lookup.way + 1 : 0;
     }
+    lookup.hit = true;
     return lookup;
+}
+
+static inline cache_lookup cache_find(const mpe_core *core, dma_cache which, uint32_t address)
+{
+    return cache_search(core, &core->caches[which], false, address);
 }
 
 /* A load waits for each way that is searched in vain. A store does not wait (p. 57)... */

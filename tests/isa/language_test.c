@@ -117,6 +117,7 @@ static const struct {
     {"ld_s (r1),r2\n\nadd r2,r3", 3, "r2 is read before"},
     {"ld_s (r1),r2\n.align 2\nadd r2,r3", 3, "r2 is read before"},
     {"{ ld_s (r1),r2\nrts eq,nop }\nadd r2,r3", 3, "r2 is read before"},
+    {"mul_p v1,v2,>>#16,v3\naddm r0,r1,r19\nmul_p v1,v2,>>#16,v3\naddm r0,r1,r18", 4, "after a multiply"},
     {".nowarnings\n.warnings\nmul r1,r2\naddm r3,r4", 4, "after a multiply"},
     {".if 1\nnop", 1, "no .endif"},
     {".if 0\nnop", 1, "no .endif"},

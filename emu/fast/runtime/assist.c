@@ -40,7 +40,7 @@ __attribute__((noinline)) static uint32_t locate_in_cache(fast_frame *frame, uin
     mpe_cache *cache = &core->caches[DMA_DCACHE];
     if (!frame->window.way_tag_bytes || cache->phase != CACHE_IDLE)
         return ASSIST_REFUSED;
-    cache_lookup found = cache_find(core, DMA_DCACHE, address);
+    cache_lookup found = cache_search(core, cache, true, address);
     if (!found.hit)
         return ASSIST_REFUSED;
 

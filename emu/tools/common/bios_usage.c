@@ -1,7 +1,7 @@
 /* The SDK's linker gives every program a symbol for every entry, so only the code can tell which are used. */
 #include "emu/tools/common/bios_usage.h"
 
-#include "isa/instruction.h"
+#include "isa/hazards.h"
 
 enum { WORD_BYTES = 2 };
 
@@ -20,12 +20,10 @@ static void note_address(usage_scan *scan, uint32_t address)
 
 static void scan_jump(usage_scan *scan, const isa_instruction *jump, uint32_t address)
 {
-    if (jump->operation == ISA_OP_BRA)
-        note_address(scan, address + jump->a.value);
-    if (jump->operation != ISA_OP_JMP && jump->operation != ISA_OP_JSR)
+    if (jump->operation != ISA_OP_BRA && jump->operation != ISA_OP_JMP && jump->operation != ISA_OP_JSR)
         return;
     if (jump->a.kind == ISA_CONSTANT)
-        note_address(scan, jump->a.value);
+        note_address(scan, isa_jump_origin(jump, address) + jump->a.value);
     else if (scan->hold_first_entry >> jump->a.reg & 1)
         note_address(scan, BIOS_TABLE);
 }
