@@ -56,7 +56,7 @@ dist:
 	@sh emu/packaging/dist
 
 deb-packages: packages libretro-packages
-	@sh emu/packaging/install-packages dpkg-shlibdeps
+	@sh emu/packaging/install-packages dh
 
 deb: all | deb-packages
 	@SONAME=$(SONAME) LIBRARIES='$(LIBRARIES)' sh emu/packaging/deb
