@@ -64,7 +64,7 @@ static void undo_stores(fast_frame *frame)
     }
 }
 
-void checkpoint_restore(const core_checkpoint *checkpoint, fast_frame *frame, core_decodings *stages)
+void checkpoint_restore(const core_checkpoint *restrict checkpoint, fast_frame *frame, core_decodings *stages)
 {
     mpe_core *core = frame->core;
     mpe_cache *cache = &core->caches[DMA_DCACHE];
