@@ -155,7 +155,7 @@ typedef struct {
 } mpe_counters;
 
 typedef struct {
-    /* Up to `now`: what packets change, memory and caches apart, without reaching anything outside the core. */
+    /* What packets change without reaching outside the core. The fast engine's checkpoint.c copies each by name. */
     uint32_t r[ISA_ENGINE_REGISTERS];
     uint32_t intctl;
     uint32_t pcfetch;
