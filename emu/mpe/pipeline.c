@@ -69,10 +69,8 @@ static fetched nothing(uint32_t kind)
 /* The decoding of some bytes, or NULL. It may empty the store, and so every pointer into it but the pipelines'. */
 SOMETIMES const stored_packet *decode(aries_chip *chip, mpe_stepper *stepper, const uint8_t *bytes)
 {
-    if (packet_store_is_full(&stepper->store)) {
-        pipeline_detach(stepper, chip);
-        pipeline_attach(stepper, chip);
-    }
+    if (packet_store_is_full(&stepper->store))
+        pipeline_make_room(stepper, chip);
     return packet_store_find(&stepper->store, bytes);
 }
 
