@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-/* p. 162. The receiver's flag rises with the first long, three cycles before the packet is whole (p. 378). */
-enum { REQUEST_CYCLES = 2, FIRST_LONG_CYCLES = 2, OTHER_LONGS_CYCLES = 3, REFUSED_CYCLES = 2 };
+/* p. 162. The receiver's flag rises with the first word, three cycles before the packet is whole (p. 378). */
+enum { REQUEST_CYCLES = 2, FIRST_WORD_CYCLES = 2, OTHER_WORDS_CYCLES = 3, REFUSED_CYCLES = 2 };
 
 #define RECEIVE_FULL 0x80000000U
 
@@ -122,7 +122,7 @@ uint32_t comm_bus_read_commrecv(comm_bus *bus, unsigned mpe, unsigned index, uin
         publish(bus, mpe);
     }
     bool arriving = bus->phase == COMM_BUS_FINISHING && bus->target == mpe;
-    return arriving && now + OTHER_LONGS_CYCLES >= bus->due + index ? bus->packet[index] : station->receive[index];
+    return arriving && now + OTHER_WORDS_CYCLES >= bus->due + index ? bus->packet[index] : station->receive[index];
 }
 
 void comm_bus_write_commxmit(comm_bus *bus, unsigned mpe, unsigned index, uint32_t value, uint64_t now)
@@ -194,7 +194,7 @@ static void grant(comm_bus *bus)
     bus->sender = (uint8_t)next_after(bus->sender, ready);
     bus->target = bus->stations[bus->sender].target;
     if (!is_refused(bus, bus->sender)) {
-        hold(bus, COMM_BUS_CARRYING, FIRST_LONG_CYCLES);
+        hold(bus, COMM_BUS_CARRYING, FIRST_WORD_CYCLES);
     } else if (next == DMA_NEVER && !any_lock && are_jammed(bus, ready)) {
         bus->phase = COMM_BUS_JAMMED;
         bus->jammed_since = bus->due;
@@ -204,11 +204,11 @@ static void grant(comm_bus *bus)
     }
 }
 
-static void deliver_first_long(comm_bus *bus, const dma_port *port)
+static void deliver_first_word(comm_bus *bus, const dma_port *port)
 {
     const comm_station *sender = &bus->stations[bus->sender];
     memcpy(bus->packet, sender->transmit, sizeof bus->packet);
-    hold(bus, COMM_BUS_FINISHING, OTHER_LONGS_CYCLES);
+    hold(bus, COMM_BUS_FINISHING, OTHER_WORDS_CYCLES);
     if (bus->target >= DMA_MPES)
         return;
     comm_station *target = &bus->stations[bus->target];
@@ -247,7 +247,7 @@ static void end_send(comm_bus *bus, const dma_port *port, bool failed)
 void comm_bus_step(comm_bus *bus, const dma_port *port)
 {
     if (bus->phase == COMM_BUS_CARRYING) {
-        deliver_first_long(bus, port);
+        deliver_first_word(bus, port);
         return;
     }
     if (bus->phase == COMM_BUS_FINISHING) {

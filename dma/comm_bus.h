@@ -19,7 +19,7 @@ typedef struct {
 
 typedef enum {
     COMM_BUS_IDLE,
-    COMM_BUS_CARRYING,  /* the ids and the first long */
+    COMM_BUS_CARRYING,  /* the ids and the first word */
     COMM_BUS_FINISHING, /* the other three */
     COMM_BUS_REFUSING,
     COMM_BUS_JAMMED, /* every sender is being refused and retries, which is not stepped until something changes */

@@ -1,7 +1,7 @@
 /* The Main Bus's second stage: who has the SDRAM, in the order of p. 146. */
 #include "dma/main_bus.h"
 
-enum { VIDEO_FIFO_LONGS = 128, VIDEO_ENTRY_LONGS = 4, REFRESH_SLACK_PERIODS = 3, PACE_BITS = 8 };
+enum { VIDEO_FIFO_WORDS = 128, VIDEO_ENTRY_WORDS = 4, REFRESH_SLACK_PERIODS = 3, PACE_BITS = 8 };
 
 void main_bus_reset(main_bus *bus, const dma_timing *timing, uint64_t now)
 {
@@ -20,24 +20,24 @@ void main_bus_reset(main_bus *bus, const dma_timing *timing, uint64_t now)
 }
 
 /* The FIFO asks whenever it has room for a burst, and turns urgent below a set level (pp. 189 and 211). */
-void main_bus_request_video(main_bus *bus, const dma_timing *timing, uint32_t longs, uint32_t cycles, bool overlay,
+void main_bus_request_video(main_bus *bus, const dma_timing *timing, uint32_t words, uint32_t cycles, bool overlay,
                             uint64_t now)
 {
-    uint32_t fifo = overlay ? VIDEO_FIFO_LONGS / 2 : VIDEO_FIFO_LONGS;
-    uint32_t reserve = timing->video_urgent_level * VIDEO_ENTRY_LONGS + timing->video_burst;
-    uint32_t behind = bus->video_longs < VIDEO_FIFO_LONGS ? bus->video_longs : VIDEO_FIFO_LONGS;
-    bus->video_longs = behind + longs;
-    bus->video_pace = (cycles << PACE_BITS) / longs;
+    uint32_t fifo = overlay ? VIDEO_FIFO_WORDS / 2 : VIDEO_FIFO_WORDS;
+    uint32_t reserve = timing->video_urgent_level * VIDEO_ENTRY_WORDS + timing->video_burst;
+    uint32_t behind = bus->video_words < VIDEO_FIFO_WORDS ? bus->video_words : VIDEO_FIFO_WORDS;
+    bus->video_words = behind + words;
+    bus->video_pace = (cycles << PACE_BITS) / words;
     bus->video.slack = fifo > reserve ? (fifo - reserve) * bus->video_pace >> PACE_BITS : 0;
     bus->video.next = now - dma_earlier(now, behind * bus->video_pace >> PACE_BITS);
     main_bus_wake_data(bus, now);
 }
 
-static void hold(main_bus *bus, unsigned cycles, unsigned longs)
+static void hold(main_bus *bus, unsigned cycles, unsigned words)
 {
     bus->data_due += cycles;
     bus->counters.busy += cycles;
-    bus->counters.bytes += 4 * (uint64_t)longs;
+    bus->counters.bytes += 4 * (uint64_t)words;
 }
 
 static uint64_t urgent_from(const main_bus_stream *stream)
@@ -56,12 +56,12 @@ static void serve_refresh(main_bus *bus, const dma_timing *timing)
 /* Returns the cycles that it takes. */
 static unsigned fetch_video(main_bus *bus, const dma_timing *timing)
 {
-    uint32_t longs = bus->video_longs < timing->video_burst ? bus->video_longs : timing->video_burst;
+    uint32_t words = bus->video_words < timing->video_burst ? bus->video_words : timing->video_burst;
     bus->holder = MAIN_BUS_VIDEO;
-    bus->video_longs -= longs;
-    bus->video.next = bus->video_longs ? bus->video.next + (longs * bus->video_pace >> PACE_BITS) : DMA_NEVER;
-    bus->counters.bytes += 4 * (uint64_t)longs;
-    return sdram_fetch_elsewhere(&bus->rows, timing) + longs;
+    bus->video_words -= words;
+    bus->video.next = bus->video_words ? bus->video.next + (words * bus->video_pace >> PACE_BITS) : DMA_NEVER;
+    bus->counters.bytes += 4 * (uint64_t)words;
+    return sdram_fetch_elsewhere(&bus->rows, timing) + words;
 }
 
 static void start_command(main_bus *bus, const dma_timing *timing)
@@ -120,7 +120,7 @@ static void move_data(main_bus *bus, const dma_port *port, uint64_t until)
     until = dma_earlier(until, dma_earlier(refresh_from, video_from) - 1);
     bus->holder = transfer->mpe;
     transfer_beat moved = transfer_move(transfer, port, &bus->rows, until - now);
-    hold(bus, moved.cycles, moved.longs);
+    hold(bus, moved.cycles, moved.words);
     if (bus->chain_open && bus->queued == 1 && !transfer->chain_open)
         main_bus_release_command(bus, port, now);
     if (transfer->finished) {

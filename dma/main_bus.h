@@ -37,11 +37,11 @@ typedef struct {
     uint64_t due; /* the earlier of the two stages' */
 
     uint64_t command_due;
-    uint8_t fetching;                  /* the longs of the command behind the queue's last, as far as known, or 0 */
+    uint8_t fetching;                  /* the words of the command behind the queue's last, as far as known, or 0 */
     bool chain_open;                   /* the queue's last is still being read, as its data moves */
     uint8_t turn[MAIN_BUS_PRIORITIES]; /* the next slot of each ring */
     uint8_t audio_priority;
-    uint32_t audio_longs;
+    uint32_t audio_words;
 
     uint64_t data_due;
     uint8_t phase;  /* main_bus_phase */
@@ -50,7 +50,7 @@ typedef struct {
     uint8_t aborted_batches; /* a bit for each MPE, the rest of whose batch is dropped after an error (p. 158) */
     sdram_rows rows;
     main_bus_stream video, refresh;
-    uint32_t video_longs, video_pace; /* still to fetch, and cycles for each in 24.8 */
+    uint32_t video_words, video_pace; /* still to fetch, and cycles for each in 24.8 */
     dma_counters counters;
 
     uint32_t mdmactl[DMA_MPES]; /* as it reads; worked out from the next two */
@@ -76,10 +76,10 @@ bool main_bus_error_level(const main_bus *bus, unsigned mpe);
 bool main_bus_done_level(const main_bus *bus, unsigned mpe);
 
 void main_bus_request_line(main_bus *bus, unsigned mpe, dma_cache cache, dma_line_request line);
-void main_bus_request_audio(main_bus *bus, uint32_t longs, unsigned priority, uint64_t now);
+void main_bus_request_audio(main_bus *bus, uint32_t words, unsigned priority, uint64_t now);
 
-/* The display needs `longs` more in the next `cycles`. With the overlay on, each channel has half the FIFO. */
-void main_bus_request_video(main_bus *bus, const dma_timing *timing, uint32_t longs, uint32_t cycles, bool overlay,
+/* The display needs `words` more in the next `cycles`. With the overlay on, each channel has half the FIFO. */
+void main_bus_request_video(main_bus *bus, const dma_timing *timing, uint32_t words, uint32_t cycles, bool overlay,
                             uint64_t now);
 
 /* For this module's own files. */

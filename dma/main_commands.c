@@ -112,9 +112,9 @@ void main_bus_request_line(main_bus *bus, unsigned mpe, dma_cache cache, dma_lin
     publish_channel(bus, mpe);
 }
 
-void main_bus_request_audio(main_bus *bus, uint32_t longs, unsigned priority, uint64_t now)
+void main_bus_request_audio(main_bus *bus, uint32_t words, unsigned priority, uint64_t now)
 {
-    bus->audio_longs = longs;
+    bus->audio_words = words;
     bus->audio_priority = (uint8_t)priority;
     main_bus_wake_commands(bus, now);
 }
@@ -125,7 +125,7 @@ void main_bus_request_audio(main_bus *bus, uint32_t longs, unsigned priority, ui
  */
 static uint64_t find_requests(const main_bus *bus, uint64_t now, uint64_t *next)
 {
-    uint64_t asking = bus->audio_longs ? (uint64_t)1 << MAIN_BUS_AUDIO << 8 * bus->audio_priority : 0;
+    uint64_t asking = bus->audio_words ? (uint64_t)1 << MAIN_BUS_AUDIO << 8 * bus->audio_priority : 0;
     *next = DMA_NEVER;
     for (unsigned mpe = 0; mpe < DMA_MPES; mpe++) {
         const dma_channel *channel = &bus->channels[mpe];
@@ -155,13 +155,13 @@ static unsigned arbitrate(main_bus *bus, const dma_timing *timing, uint64_t aski
     }
 }
 
-/* A command comes in at a long a cycle. It passes write data and video, but shares a path with read data (p. 148). */
-static void spend_on_command(main_bus *bus, unsigned longs)
+/* A command comes in at a word a cycle. It passes write data and video, but shares a path with read data (p. 148). */
+static void spend_on_command(main_bus *bus, unsigned words)
 {
-    bus->command_due += longs;
+    bus->command_due += words;
     if (bus->phase == MAIN_BUS_DATA && main_bus_queued(bus, 0)->transfer.flags & DMA_READ) {
-        bus->data_due += longs;
-        bus->counters.busy += longs;
+        bus->data_due += words;
+        bus->counters.busy += words;
     }
 }
 
@@ -184,14 +184,14 @@ static void grant(main_bus *bus, const dma_timing *timing)
     command->owner = (uint8_t)arbitrate(bus, timing, asking);
     bus->command_due = now;
     if (command->owner == MAIN_BUS_AUDIO) {
-        *command = (main_bus_command){.transfer.left = bus->audio_longs, .owner = MAIN_BUS_AUDIO};
-        bus->audio_longs = 0;
+        *command = (main_bus_command){.transfer.left = bus->audio_words, .owner = MAIN_BUS_AUDIO};
+        bus->audio_words = 0;
         enqueue(bus, now);
         return;
     }
     command->requester = (uint8_t)channel_requester(&bus->channels[command->owner], now);
-    bus->fetching = TRANSFER_LINEAR_LONGS;
-    spend_on_command(bus, TRANSFER_LINEAR_LONGS);
+    bus->fetching = TRANSFER_LINEAR_WORDS;
+    spend_on_command(bus, TRANSFER_LINEAR_WORDS);
 }
 
 /* Pending stays set to the end of a chain, and of a batch, whose next command starts on a vector (p. 156). */
@@ -202,7 +202,7 @@ void main_bus_release_command(main_bus *bus, const dma_port *port, uint64_t now)
     bus->chain_open = false;
     command->batch_goes_on = command->transfer.flags & DMA_BATCH && !command->transfer.failed;
     if (command->batch_goes_on) {
-        channel->pointer = dma_system_address(0, (command->transfer.next_long + 15) & ~15U);
+        channel->pointer = dma_system_address(0, (command->transfer.next_word + 15) & ~15U);
     } else {
         channel->pending = false;
         port->hooks->command_taken(port->chip, DMA_MAIN, command->owner);
@@ -211,18 +211,18 @@ void main_bus_release_command(main_bus *bus, const dma_port *port, uint64_t now)
     main_bus_wake_commands(bus, now);
 }
 
-/* Returns false for a pixel command, whose further longs keep it pending for a little longer. */
+/* Returns false for a pixel command, whose further words keep it pending for a little longer. */
 static bool read_command(main_bus *bus, const dma_port *port)
 {
     main_bus_command *command = main_bus_queued(bus, bus->queued);
-    if (command->requester != CHANNEL_PROGRAM || bus->fetching == TRANSFER_PIXEL_LONGS)
+    if (command->requester != CHANNEL_PROGRAM || bus->fetching == TRANSFER_PIXEL_WORDS)
         return true;
     uint32_t pointer = dma_system_address(command->owner, bus->channels[command->owner].pointer);
     transfer_fetch(&command->transfer, port, DMA_MAIN, command->owner, pointer);
     if (!transfer_is_bilinear(command->transfer.flags))
         return true;
-    bus->fetching = TRANSFER_PIXEL_LONGS;
-    spend_on_command(bus, TRANSFER_PIXEL_LONGS - TRANSFER_LINEAR_LONGS);
+    bus->fetching = TRANSFER_PIXEL_WORDS;
+    spend_on_command(bus, TRANSFER_PIXEL_WORDS - TRANSFER_LINEAR_WORDS);
     return false;
 }
 

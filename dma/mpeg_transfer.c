@@ -14,7 +14,7 @@ enum {
     ONE_CHROMA_COMPONENT = 1 << 3,
     FIELD_MODES = 6,
     GROUP_PIXELS = 8,
-    GROUP_LONGS = 2,
+    GROUP_WORDS = 2,
 };
 
 bool transfer_mpeg_is_modelled(uint32_t flags)
@@ -79,9 +79,9 @@ transfer_beat transfer_move_mpeg(dma_transfer *transfer, const dma_port *port, s
     bool is_chroma = transfer->flags & MPEG_CHROMA;
     uint8_t group[GROUP_PIXELS] = {0};
     if (!reading && transfer->flags & (DMA_DIRECT | DMA_DUP)) {
-        bytes_set_long(group, transfer->data);
-        bytes_set_long(group + 4, transfer->data);
-    } else if (!reading && !transfer_read(transfer, port, transfer->internal, group, GROUP_LONGS)) {
+        bytes_set32(group, transfer->data);
+        bytes_set32(group + 4, transfer->data);
+    } else if (!reading && !transfer_read(transfer, port, transfer->internal, group, GROUP_WORDS)) {
         return (transfer_beat){0};
     }
 
@@ -93,8 +93,8 @@ transfer_beat transfer_move_mpeg(dma_transfer *transfer, const dma_port *port, s
         *(reading ? local : stored) = *(reading ? stored : local);
     }
     unsigned opening = sdram_open_range(rows, port->timing, SDRAM_BASE + sample_offset(transfer, 0), samples);
-    if (reading && !transfer_write(transfer, port, transfer->internal, group, GROUP_LONGS))
+    if (reading && !transfer_write(transfer, port, transfer->internal, group, GROUP_WORDS))
         return (transfer_beat){0};
     finish_group(transfer, pixels);
-    return (transfer_beat){opening + SDRAM_BURST_LONGS, GROUP_LONGS};
+    return (transfer_beat){opening + SDRAM_BURST_WORDS, GROUP_WORDS};
 }

@@ -140,7 +140,7 @@ static void move_data(other_bus *bus, const dma_port *port, uint64_t until)
 {
     dma_transfer *transfer = &bus->transfer;
     transfer_beat moved = transfer_move(transfer, port, NULL, until - bus->due);
-    bus->counters.bytes += 4 * (uint64_t)moved.longs;
+    bus->counters.bytes += 4 * (uint64_t)moved.words;
     hold(bus, moved.cycles);
     if (transfer->finished && reaches_sdram(transfer)) {
         hold(bus, transfer->flags & DMA_READ ? READ_TAIL_CYCLES : 0);

@@ -52,8 +52,8 @@ static bool is_plain_copy(const pixel_format *format)
 /* Fields are whole words, so that one at the end of SDRAM can wrap. */
 static uint32_t read_field(const uint8_t *sdram, uint32_t offset, unsigned size)
 {
-    uint32_t first = bytes_word(sdram + offset % SDRAM_BYTES);
-    return size == 2 ? first : first << 16 | bytes_word(sdram + (offset + 2) % SDRAM_BYTES);
+    uint32_t first = bytes_get16(sdram + offset % SDRAM_BYTES);
+    return size == 2 ? first : first << 16 | bytes_get16(sdram + (offset + 2) % SDRAM_BYTES);
 }
 
 static void write_field(uint8_t *sdram, uint32_t offset, const uint8_t *bytes, unsigned size)
@@ -74,7 +74,7 @@ static void write_item(uint8_t *sdram, uint32_t cell, const pixel_format *format
 {
     if (format->converts) {
         uint8_t packed[2];
-        bytes_set_word(packed, (uint32_t)(item[0] >> 2 << 10 | item[1] >> 3 << 5 | item[2] >> 3));
+        bytes_set16(packed, (uint32_t)(item[0] >> 2 << 10 | item[1] >> 3 << 5 | item[2] >> 3));
         write_field(sdram, cell, packed, 2);
         return;
     }
@@ -89,13 +89,13 @@ static void write_item(uint8_t *sdram, uint32_t cell, const pixel_format *format
 static void read_item(const uint8_t *sdram, uint32_t cell, const pixel_format *format, uint8_t *item)
 {
     if (format->converts) {
-        bytes_set_long(item, pixel_widen(read_field(sdram, cell, 2)));
+        bytes_set32(item, pixel_widen(read_field(sdram, cell, 2)));
         return;
     }
     for (unsigned at = 0; at < format->colour; at += 2)
-        bytes_set_word(item + at, read_field(sdram, cell + format->colour_at + at, 2));
+        bytes_set16(item + at, read_field(sdram, cell + format->colour_at + at, 2));
     for (unsigned at = 0; at < format->z; at += 2)
-        bytes_set_word(item + format->colour + at, read_field(sdram, cell + format->z_at + at, 2));
+        bytes_set16(item + format->colour + at, read_field(sdram, cell + format->z_at + at, 2));
 }
 
 /* The conversions below work on four pixels as a little-endian host loads them. They return how many they did. */

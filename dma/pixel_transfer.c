@@ -61,7 +61,7 @@ static bool take_chain_strip(dma_transfer *transfer, const dma_port *port)
 {
     static const int steps[4] = {1, 0, -1, 0};
     uint32_t link;
-    if (!transfer_command_longs(transfer, port, &link, 1))
+    if (!transfer_command_words(transfer, port, &link, 1))
         return false;
     if (link & CHAIN_LAST)
         transfer->chain_open = false;
@@ -84,7 +84,7 @@ static unsigned find_next_strip(dma_transfer *transfer, const dma_port *port, sd
             strip->across += transfer->flags & BACKWARD_ACROSS ? UINT32_MAX : 1;
         } else if (transfer->chain_open && take_chain_strip(transfer, port)) {
             /* Without warning of its end, the controller reads past it, and has to drop what it read (p. 155). */
-            cycles += 1 + (transfer->chain_open || transfer->last_long ? 0 : port->timing->main_chain_end);
+            cycles += 1 + (transfer->chain_open || transfer->last_word ? 0 : port->timing->main_chain_end);
         } else {
             transfer->finished = true;
         }
@@ -159,8 +159,8 @@ static void move_items(dma_transfer *transfer, const dma_port *port, uint8_t *it
 static unsigned beat_cycles(const dma_transfer *transfer, const dma_timing *timing, unsigned bytes)
 {
     unsigned bursts = transfer->flags & VERTICAL ? bytes >> transfer->format.size_order
-                                                 : (bytes + 4 * SDRAM_BURST_LONGS - 1) / (4 * SDRAM_BURST_LONGS);
-    return bursts * (SDRAM_BURST_LONGS + (transfer->format.compare ? timing->pixel_z : 0));
+                                                 : (bytes + 4 * SDRAM_BURST_WORDS - 1) / (4 * SDRAM_BURST_WORDS);
+    return bursts * (SDRAM_BURST_WORDS + (transfer->format.compare ? timing->pixel_z : 0));
 }
 
 static bool has_fixed_source(const dma_transfer *transfer)
@@ -175,7 +175,7 @@ static uint32_t fixed_long(const dma_transfer *transfer)
     return is_word ? (transfer->data >> 16) * 0x10001 : transfer->data;
 }
 
-/* One beat, which may take in several strips. A long of the source is read only once an item needs it. */
+/* One beat, which may take in several strips. A word of the source is read only once an item needs it. */
 static transfer_beat move_beat(dma_transfer *transfer, const dma_port *port, sdram_rows *rows)
 {
     bool reading = transfer->flags & DMA_READ;
@@ -184,8 +184,8 @@ static transfer_beat move_beat(dma_transfer *transfer, const dma_port *port, sdr
     unsigned filled = 0;
     unsigned fetched = 0;
     unsigned cycles = 0;
-    for (; has_fixed_source(transfer) && fetched < DMA_BEAT_LONGS; fetched++)
-        bytes_set_long(buffer + 4 * fetched, fixed_long(transfer));
+    for (; has_fixed_source(transfer) && fetched < DMA_BEAT_WORDS; fetched++)
+        bytes_set32(buffer + 4 * fetched, fixed_long(transfer));
     while (filled < sizeof buffer && !transfer->finished) {
         unsigned count =
             (unsigned)dma_earlier((sizeof buffer - filled) >> order, transfer->strip.length - transfer->strip.done);
@@ -201,11 +201,11 @@ static transfer_beat move_beat(dma_transfer *transfer, const dma_port *port, sdr
         if (transfer->strip.done == transfer->strip.length)
             cycles += find_next_strip(transfer, port, rows);
     }
-    unsigned longs = (filled + 3) / 4;
+    unsigned words = (filled + 3) / 4;
     if (reading)
-        transfer_write(transfer, port, transfer->internal, buffer, longs);
-    transfer->internal += has_fixed_source(transfer) ? 0 : 4 * longs;
-    return (transfer_beat){cycles + beat_cycles(transfer, port->timing, filled), longs};
+        transfer_write(transfer, port, transfer->internal, buffer, words);
+    transfer->internal += has_fixed_source(transfer) ? 0 : 4 * words;
+    return (transfer_beat){cycles + beat_cycles(transfer, port->timing, filled), words};
 }
 
 /* The strip's last beat is left out where it has more to do than move data: a chain's reads the next link. */
@@ -215,26 +215,26 @@ transfer_beat transfer_move_pixels(dma_transfer *transfer, const dma_port *port,
     unsigned left = (transfer->strip.length - transfer->strip.done) << order;
     dma_pace pace = {.spacing = beat_cycles(transfer, port->timing, DMA_BEAT_BYTES)};
     pace.beats = transfer_beats_within(span, pace.spacing, (left - transfer->chain_open) / DMA_BEAT_BYTES);
-    unsigned longs = pace.beats * DMA_BEAT_LONGS;
-    unsigned count = 4 * longs >> order;
+    unsigned words = pace.beats * DMA_BEAT_WORDS;
+    unsigned count = 4 * words >> order;
     uint32_t fixed = fixed_long(transfer);
     if (!pace.beats || (has_fixed_source(transfer) && order == 1 && fixed >> 16 != (fixed & 0xffff)))
         return move_beat(transfer, port, rows);
 
     if (has_fixed_source(transfer)) {
         uint8_t item[8];
-        bytes_set_long(item, fixed);
-        bytes_set_long(item + 4, fixed);
+        bytes_set32(item, fixed);
+        bytes_set32(item + 4, fixed);
         move_items(transfer, port, item, 0, count);
     } else {
         uint8_t *items =
-            port->hooks->claim(port->chip, DMA_MAIN, transfer->internal, longs, transfer->flags & DMA_READ, pace);
+            port->hooks->claim(port->chip, DMA_MAIN, transfer->internal, words, transfer->flags & DMA_READ, pace);
         if (!items)
             return move_beat(transfer, port, rows);
         move_items(transfer, port, items, 1U << order, count);
-        transfer->internal += 4 * longs;
+        transfer->internal += 4 * words;
     }
     bool strip_ended = transfer->strip.done == transfer->strip.length;
     return (transfer_beat){pace.beats * pace.spacing + (strip_ended ? find_next_strip(transfer, port, rows) : 0),
-                           longs};
+                           words};
 }

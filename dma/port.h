@@ -11,8 +11,8 @@
 
 enum {
     DMA_MPES = 4,
-    DMA_BEAT_LONGS = 4, /* data moves a vector at a time */
-    DMA_BEAT_BYTES = 4 * DMA_BEAT_LONGS,
+    DMA_BEAT_WORDS = 4, /* data moves a vector at a time */
+    DMA_BEAT_BYTES = 4 * DMA_BEAT_WORDS,
     MPE_SPACE_BASE = 0x20000000,
     MPE_SPACE_BYTES = 1 << 23,
 };
@@ -85,10 +85,10 @@ typedef struct {
      * Books RAM at a system address for some beats, and returns it. NULL, with nothing booked, if it is not all RAM on
      * that bus, or if there are several beats and they cannot be made ahead of time.
      */
-    uint8_t *(*claim)(void *chip, dma_bus bus, uint32_t address, unsigned longs, bool writing, dma_pace pace);
-    /* Longs that are not RAM. False where that bus has nothing. */
-    bool (*read)(void *chip, dma_bus bus, uint32_t address, uint8_t *bytes, unsigned longs);
-    bool (*write)(void *chip, dma_bus bus, uint32_t address, const uint8_t *bytes, unsigned longs);
+    uint8_t *(*claim)(void *chip, dma_bus bus, uint32_t address, unsigned words, bool writing, dma_pace pace);
+    /* Words that are not RAM. False where that bus has nothing. */
+    bool (*read)(void *chip, dma_bus bus, uint32_t address, uint8_t *bytes, unsigned words);
+    bool (*write)(void *chip, dma_bus bus, uint32_t address, const uint8_t *bytes, unsigned words);
     void (*command_taken)(void *chip, dma_bus bus, unsigned mpe);
     void (*command_done)(void *chip, dma_bus bus, unsigned mpe);
     void (*line_done)(void *chip, dma_bus bus, unsigned mpe, dma_cache cache);

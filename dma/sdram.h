@@ -7,7 +7,7 @@
 
 #include "dma/port.h"
 
-enum { SDRAM_BANKS = 4, SDRAM_PAGE_BITS = 9, SDRAM_BURST_LONGS = 2 };
+enum { SDRAM_BANKS = 4, SDRAM_PAGE_BITS = 9, SDRAM_BURST_WORDS = 2 };
 
 typedef struct {
     uint32_t open[SDRAM_BANKS]; /* the page + 1, or 0 */

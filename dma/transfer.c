@@ -16,7 +16,7 @@ enum {
     SPARSE_BITS = 7,
     WORD_UNITS = 1,
     SINGLE_WORDS = 1,
-    OTHER_BUS_LONG_CYCLES = 2, /* it is 16 bits wide */
+    OTHER_BUS_WORD_CYCLES = 2, /* it is 16 bits wide */
 };
 
 static bool transfer_fail(dma_transfer *transfer, const dma_port *port, dma_error error, uint32_t value)
@@ -28,45 +28,45 @@ static bool transfer_fail(dma_transfer *transfer, const dma_port *port, dma_erro
 }
 
 static bool read_anything(const dma_transfer *transfer, const dma_port *port, uint32_t address, uint8_t *bytes,
-                          unsigned longs)
+                          unsigned words)
 {
-    const uint8_t *ram = port->hooks->claim(port->chip, transfer->bus, address, longs, false, ONE_BEAT);
+    const uint8_t *ram = port->hooks->claim(port->chip, transfer->bus, address, words, false, ONE_BEAT);
     if (!ram)
-        return port->hooks->read(port->chip, transfer->bus, address, bytes, longs);
-    for (size_t i = 0; i < longs; i++)
+        return port->hooks->read(port->chip, transfer->bus, address, bytes, words);
+    for (size_t i = 0; i < words; i++)
         memcpy(bytes + 4 * i, ram + 4 * i, 4);
     return true;
 }
 
-bool transfer_read(dma_transfer *transfer, const dma_port *port, uint32_t address, uint8_t *bytes, unsigned longs)
+bool transfer_read(dma_transfer *transfer, const dma_port *port, uint32_t address, uint8_t *bytes, unsigned words)
 {
-    return read_anything(transfer, port, address, bytes, longs) ||
+    return read_anything(transfer, port, address, bytes, words) ||
            transfer_fail(transfer, port, DMA_BAD_ADDRESS, address);
 }
 
 bool transfer_write(dma_transfer *transfer, const dma_port *port, uint32_t address, const uint8_t *bytes,
-                    unsigned longs)
+                    unsigned words)
 {
-    uint8_t *ram = port->hooks->claim(port->chip, transfer->bus, address, longs, true, ONE_BEAT);
+    uint8_t *ram = port->hooks->claim(port->chip, transfer->bus, address, words, true, ONE_BEAT);
     if (ram)
-        memcpy(ram, bytes, 4 * (size_t)longs);
-    return ram || port->hooks->write(port->chip, transfer->bus, address, bytes, longs) ||
+        memcpy(ram, bytes, 4 * (size_t)words);
+    return ram || port->hooks->write(port->chip, transfer->bus, address, bytes, words) ||
            transfer_fail(transfer, port, DMA_BAD_ADDRESS, address);
 }
 
 /* Up to three at once. */
-bool transfer_command_longs(dma_transfer *transfer, const dma_port *port, uint32_t *values, unsigned count)
+bool transfer_command_words(dma_transfer *transfer, const dma_port *port, uint32_t *values, unsigned count)
 {
-    uint8_t bytes[4 * TRANSFER_LINEAR_LONGS];
-    if (!read_anything(transfer, port, transfer->next_long, bytes, count))
-        return transfer_fail(transfer, port, DMA_BAD_POINTER, transfer->next_long);
+    uint8_t bytes[4 * TRANSFER_LINEAR_WORDS];
+    if (!read_anything(transfer, port, transfer->next_word, bytes, count))
+        return transfer_fail(transfer, port, DMA_BAD_POINTER, transfer->next_word);
     for (size_t i = 0; i < count; i++)
-        values[i] = bytes_long(bytes + 4 * i);
-    if (transfer->chain_open && *values & PLAST && !transfer->last_long)
-        transfer->last_long = transfer->next_long + 4 * 4;
-    if (transfer->next_long == transfer->last_long)
+        values[i] = bytes_get32(bytes + 4 * i);
+    if (transfer->chain_open && *values & PLAST && !transfer->last_word)
+        transfer->last_word = transfer->next_word + 4 * 4;
+    if (transfer->next_word == transfer->last_word)
         transfer->chain_open = false;
-    transfer->next_long += 4 * count;
+    transfer->next_word += 4 * count;
     return true;
 }
 
@@ -88,26 +88,26 @@ static bool take_internal(dma_transfer *transfer, const dma_port *port, uint32_t
     if (writing && transfer->flags & DMA_DUP) {
         if (!transfer_read(transfer, port, transfer->internal, first, 1))
             return false;
-        transfer->data = bytes_long(first);
+        transfer->data = bytes_get32(first);
     }
     return true;
 }
 
-/* PLAST in any of a chain's longs says that the fourth after it is the last. A pixel's top bit is not PLAST. */
-static void open_chain(dma_transfer *transfer, const uint32_t command[TRANSFER_PIXEL_LONGS], uint32_t pointer)
+/* PLAST in any of a chain's words says that the fourth after it is the last. A pixel's top bit is not PLAST. */
+static void open_chain(dma_transfer *transfer, const uint32_t command[TRANSFER_PIXEL_WORDS], uint32_t pointer)
 {
-    unsigned candidates = transfer->flags & DMA_DIRECT ? TRANSFER_PIXEL_LONGS - 1 : TRANSFER_PIXEL_LONGS;
-    for (unsigned i = 0; i < candidates && !transfer->last_long; i++)
+    unsigned candidates = transfer->flags & DMA_DIRECT ? TRANSFER_PIXEL_WORDS - 1 : TRANSFER_PIXEL_WORDS;
+    for (unsigned i = 0; i < candidates && !transfer->last_word; i++)
         if (command[i] & PLAST)
-            transfer->last_long = pointer + 4 * (i + 4);
+            transfer->last_word = pointer + 4 * (i + 4);
     transfer->chain_open = !(command[0] & PLAST);
 }
 
-static void fetch_bilinear_command(dma_transfer *transfer, const dma_port *port, uint32_t command[TRANSFER_PIXEL_LONGS],
+static void fetch_bilinear_command(dma_transfer *transfer, const dma_port *port, uint32_t command[TRANSFER_PIXEL_WORDS],
                                    uint32_t pointer)
 {
-    if (!transfer_command_longs(transfer, port, command + TRANSFER_LINEAR_LONGS,
-                                TRANSFER_PIXEL_LONGS - TRANSFER_LINEAR_LONGS))
+    if (!transfer_command_words(transfer, port, command + TRANSFER_LINEAR_WORDS,
+                                TRANSFER_PIXEL_WORDS - TRANSFER_LINEAR_WORDS))
         return;
     if (transfer->flags & DMA_CHAIN)
         open_chain(transfer, command, pointer);
@@ -136,9 +136,9 @@ static void fetch_linear_command(dma_transfer *transfer, const dma_port *port, u
 
 void transfer_fetch(dma_transfer *transfer, const dma_port *port, dma_bus bus, unsigned mpe, uint32_t pointer)
 {
-    *transfer = (dma_transfer){.bus = (uint8_t)bus, .mpe = (uint8_t)mpe, .next_long = pointer};
-    uint32_t command[TRANSFER_PIXEL_LONGS];
-    if (!transfer_command_longs(transfer, port, command, TRANSFER_LINEAR_LONGS))
+    *transfer = (dma_transfer){.bus = (uint8_t)bus, .mpe = (uint8_t)mpe, .next_word = pointer};
+    uint32_t command[TRANSFER_PIXEL_WORDS];
+    if (!transfer_command_words(transfer, port, command, TRANSFER_LINEAR_WORDS))
         return;
     transfer->flags = command[0] & (bus == DMA_OTHER ? OTHER_BUS_FLAGS : UINT32_MAX);
     transfer->base = command[1];
@@ -180,7 +180,7 @@ static unsigned word_byte_enables(uint32_t flags)
     return (flags & SPARSE_BITS) == SINGLE_WORDS && !(flags & DMA_READ) ? flags >> 3 & 3 : 3;
 }
 
-/* Moves one word between the beat's buffer and the long that holds it at the base address. */
+/* Moves one word between the beat's buffer and the word that holds it at the base address. */
 static bool move_word(dma_transfer *transfer, const dma_port *port, uint8_t word[2])
 {
     uint8_t whole[4];
@@ -197,10 +197,10 @@ static bool move_word(dma_transfer *transfer, const dma_port *port, uint8_t word
     return transfer_write(transfer, port, transfer->base & ~3U, whole, 1);
 }
 
-static bool move_longs(dma_transfer *transfer, const dma_port *port, uint8_t *bytes, unsigned longs)
+static bool move_words(dma_transfer *transfer, const dma_port *port, uint8_t *bytes, unsigned words)
 {
-    return transfer->flags & DMA_READ ? transfer_read(transfer, port, transfer->base, bytes, longs)
-                                      : transfer_write(transfer, port, transfer->base, bytes, longs);
+    return transfer->flags & DMA_READ ? transfer_read(transfer, port, transfer->base, bytes, words)
+                                      : transfer_write(transfer, port, transfer->base, bytes, words);
 }
 
 /* The IIS field (p. 152) spreads the units out at the base address. */
@@ -210,47 +210,47 @@ static bool move_units(dma_transfer *transfer, const dma_port *port, uint8_t *bu
     unsigned at_once = sparse ? 1 : units;
     for (size_t unit = 0; unit < units; unit += at_once) {
         uint8_t *bytes = buffer + unit * size;
-        if (!(size == 2 ? move_word(transfer, port, bytes) : move_longs(transfer, port, bytes, at_once)))
+        if (!(size == 2 ? move_word(transfer, port, bytes) : move_words(transfer, port, bytes, at_once)))
             return false;
         transfer->base += (at_once * size) << (sparse >> 1);
     }
     return true;
 }
 
-/* SDRAM moves two longs at a time, so each unit of a sparse transfer takes as long as that. */
+/* SDRAM moves two words at a time, so each unit of a sparse transfer takes as long as that. */
 static unsigned linear_cycles(const dma_transfer *transfer, const dma_timing *timing, unsigned units)
 {
     if (transfer->bus == DMA_OTHER)
-        return units * (transfer->base >= BOOT_ROM_BASE ? 4 * timing->rom_byte : OTHER_BUS_LONG_CYCLES);
+        return units * (transfer->base >= BOOT_ROM_BASE ? 4 * timing->rom_byte : OTHER_BUS_WORD_CYCLES);
     if (dma_is_mpe_space(transfer->base))
         return units;
-    return transfer->flags & SPARSE_BITS ? units * SDRAM_BURST_LONGS
-                                         : (units + 1) / SDRAM_BURST_LONGS * SDRAM_BURST_LONGS;
+    return transfer->flags & SPARSE_BITS ? units * SDRAM_BURST_WORDS
+                                         : (units + 1) / SDRAM_BURST_WORDS * SDRAM_BURST_WORDS;
 }
 
 static transfer_beat move_linear_beat(dma_transfer *transfer, const dma_port *port)
 {
-    uint8_t buffer[4 * DMA_BEAT_LONGS] = {0};
+    uint8_t buffer[4 * DMA_BEAT_WORDS] = {0};
     unsigned size = transfer->flags & WORD_UNITS ? 2 : 4;
     unsigned units = transfer->left < sizeof buffer / size ? transfer->left : (unsigned)sizeof buffer / size;
-    unsigned longs = (units * size + 3) / 4;
+    unsigned words = (units * size + 3) / 4;
     bool reading = transfer->flags & DMA_READ;
     unsigned cycles = linear_cycles(transfer, port->timing, units);
 
     if (!reading && transfer->flags & (DMA_DIRECT | DMA_DUP)) {
-        for (size_t i = 0; i < longs; i++)
-            bytes_set_long(buffer + 4 * i, transfer->data);
-    } else if (!reading && !transfer_read(transfer, port, transfer->internal, buffer, longs)) {
+        for (size_t i = 0; i < words; i++)
+            bytes_set32(buffer + 4 * i, transfer->data);
+    } else if (!reading && !transfer_read(transfer, port, transfer->internal, buffer, words)) {
         return (transfer_beat){0};
     }
     if (!move_units(transfer, port, buffer, units, size) ||
-        (reading && !transfer_write(transfer, port, transfer->internal, buffer, longs)))
+        (reading && !transfer_write(transfer, port, transfer->internal, buffer, words)))
         return (transfer_beat){0};
 
-    transfer->internal += 4 * longs;
+    transfer->internal += 4 * words;
     transfer->left -= units;
     transfer->finished = transfer->left == 0;
-    return (transfer_beat){cycles, longs};
+    return (transfer_beat){cycles, words};
 }
 
 /* Between an MPE and external RAM, whole runs of beats are one copy. */
@@ -260,20 +260,20 @@ static transfer_beat move_linear(dma_transfer *transfer, const dma_port *port, u
     if (transfer->flags & SPARSE_BITS || dma_is_mpe_space(transfer->base) ||
         (!reading && transfer->flags & (DMA_DIRECT | DMA_DUP)))
         return move_linear_beat(transfer, port);
-    dma_pace pace = {.spacing = linear_cycles(transfer, port->timing, DMA_BEAT_LONGS)};
-    pace.beats = transfer_beats_within(span, pace.spacing, (transfer->left + DMA_BEAT_LONGS - 1) / DMA_BEAT_LONGS);
-    unsigned longs = (unsigned)dma_earlier(transfer->left, pace.beats * DMA_BEAT_LONGS);
-    uint8_t *external = port->hooks->claim(port->chip, transfer->bus, transfer->base, longs, !reading, pace);
+    dma_pace pace = {.spacing = linear_cycles(transfer, port->timing, DMA_BEAT_WORDS)};
+    pace.beats = transfer_beats_within(span, pace.spacing, (transfer->left + DMA_BEAT_WORDS - 1) / DMA_BEAT_WORDS);
+    unsigned words = (unsigned)dma_earlier(transfer->left, pace.beats * DMA_BEAT_WORDS);
+    uint8_t *external = port->hooks->claim(port->chip, transfer->bus, transfer->base, words, !reading, pace);
     uint8_t *internal =
-        external ? port->hooks->claim(port->chip, transfer->bus, transfer->internal, longs, reading, pace) : NULL;
+        external ? port->hooks->claim(port->chip, transfer->bus, transfer->internal, words, reading, pace) : NULL;
     if (!internal)
         return move_linear_beat(transfer, port);
 
-    memcpy(reading ? internal : external, reading ? external : internal, 4 * (size_t)longs);
-    transfer_beat moved = {linear_cycles(transfer, port->timing, longs), longs};
-    transfer->base += 4 * longs;
-    transfer->internal += 4 * longs;
-    transfer->left -= longs;
+    memcpy(reading ? internal : external, reading ? external : internal, 4 * (size_t)words);
+    transfer_beat moved = {linear_cycles(transfer, port->timing, words), words};
+    transfer->base += 4 * words;
+    transfer->internal += 4 * words;
+    transfer->left -= words;
     transfer->finished = transfer->left == 0;
     return moved;
 }

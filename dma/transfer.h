@@ -7,7 +7,7 @@
 
 #include <stddef.h>
 
-enum { TRANSFER_LINEAR_LONGS = 3, TRANSFER_PIXEL_LONGS = 5 };
+enum { TRANSFER_LINEAR_WORDS = 3, TRANSFER_PIXEL_WORDS = 5 };
 
 /* A rectangle is a series of strips: rows, or columns if the command is vertical. */
 typedef struct {
@@ -20,21 +20,21 @@ typedef struct {
     uint8_t bus; /* dma_bus */
     uint8_t mpe;
     bool finished, failed;
-    bool chain_open; /* there are chain longs still to read */
+    bool chain_open; /* there are chain words still to read */
     uint32_t flags;
     uint32_t base;
     uint32_t internal;  /* a system address */
     uint32_t data;      /* of a direct or duplicating write */
     uint32_t left;      /* units of a linear command */
-    uint32_t next_long; /* of the command */
-    uint32_t last_long; /* of a chain whose end was flagged early, or 0 */
+    uint32_t next_word; /* of the command */
+    uint32_t last_word; /* of a chain whose end was flagged early, or 0 */
     uint64_t ready;     /* when its data may start to move */
     transfer_strip strip;
     pixel_format format; /* worked out from the flags */
 } dma_transfer;
 
 typedef struct {
-    unsigned cycles, longs;
+    unsigned cycles, words;
 } transfer_beat;
 
 static inline bool transfer_is_pixel(uint32_t flags)
@@ -93,10 +93,10 @@ static inline memory_range transfer_rectangle(uint32_t start, uint32_t row_size,
     return (memory_range){start, rows && row_size ? (rows - 1) * stride + row_size : 0, row_size, stride};
 }
 
-bool transfer_read(dma_transfer *transfer, const dma_port *port, uint32_t address, uint8_t *bytes, unsigned longs);
+bool transfer_read(dma_transfer *transfer, const dma_port *port, uint32_t address, uint8_t *bytes, unsigned words);
 bool transfer_write(dma_transfer *transfer, const dma_port *port, uint32_t address, const uint8_t *bytes,
-                    unsigned longs);
-bool transfer_command_longs(dma_transfer *transfer, const dma_port *port, uint32_t *values, unsigned count);
+                    unsigned words);
+bool transfer_command_words(dma_transfer *transfer, const dma_port *port, uint32_t *values, unsigned count);
 void transfer_start_pixels(dma_transfer *transfer, const dma_port *port, uint32_t x, uint32_t y);
 transfer_extent transfer_measure_pixels(dma_transfer *transfer, const dma_port *port);
 unsigned transfer_open_pixels(const dma_transfer *transfer, const dma_timing *timing, sdram_rows *rows);

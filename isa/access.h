@@ -79,7 +79,7 @@ ISA_INLINE isa_value isa_map_coordinate(isa_value index, bool reversed, unsigned
 
 /*
  * The SDK's sprite and synthesiser libraries use an index of -1, which is 65535 to the address generator, and run on
- * players. So an address in local memory is taken to wrap at 16 bits.
+ * consoles. So an address in local memory is taken to wrap at 16 bits.
  */
 ISA_INLINE isa_value isa_offset_from_base(isa_machine machine, unsigned base, isa_value offset)
 {
@@ -160,7 +160,7 @@ static inline isa_value isa_read_mpeg_pixel(isa_place place, isa_value address)
     return OF(OR, OF(OR, y, cr), OF(LEFT, isa_read(place, OF(ADD, pair, K(12)), 1), K(8)));
 }
 
-/* A 4-bit or 8-bit pixel loads as the address of its entry in a table of longs. */
+/* A 4-bit or 8-bit pixel loads as the address of its entry in a table of words. */
 static inline void isa_load_index(isa_machine machine, unsigned dest, unsigned count, const isa_access *access,
                                   isa_place place)
 {

@@ -26,7 +26,7 @@ static inline uint32_t isa_get_mode(isa_machine machine, unsigned reg, uint32_t 
 static inline void isa_put(isa_machine machine, unsigned reg, isa_value value);
 static inline void isa_put_lanes(isa_machine machine, unsigned reg, unsigned count, isa_lanes lanes);
 
-/* Big-endian memory. A lane is a long, or its top half if `lane_bytes` is 2. A write may keep a long's low bytes. */
+/* Big-endian memory. A lane is a word, or its top half if `lane_bytes` is 2. A write may keep a long's low bytes. */
 static inline isa_value isa_read(isa_place place, isa_value offset, unsigned bytes);
 static inline isa_lanes isa_read_lanes(isa_place place, unsigned lane_bytes);
 static inline void isa_write(isa_place place, unsigned offset, isa_value value, unsigned top_bytes);

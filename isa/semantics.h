@@ -156,7 +156,7 @@ ISA_INLINE void isa_put_sum(isa_machine machine, unsigned dest, isa_alu_inputs i
     isa_put_arithmetic(machine, dest, sum.value, sum.carry, sum.overflow);
 }
 
-/* The forms with carry can only clear z, so that it covers every long of a wide result. */
+/* The forms with carry can only clear z, so that it covers every word of a wide result. */
 ISA_INLINE void isa_put_wide_sum(isa_machine machine, unsigned dest, isa_alu_inputs in, bool subtract)
 {
     isa_sum first = isa_sum_of(in.b, subtract, isa_shift(ISA_SIGNED_RIGHT, in.a, in.shift));

@@ -55,7 +55,7 @@ typedef struct {
     bool interrupt;
     bool field_ended;
     bool flipped;         /* a new buffer went on screen */
-    uint32_t fetch_longs; /* what the line now starting takes from the Main Bus */
+    uint32_t fetch_words; /* what the line now starting takes from the Main Bus */
 } video_events;
 
 typedef struct {
@@ -66,7 +66,7 @@ typedef struct {
 
 void video_reset(video_display *display);
 
-/* The same, with the timing registers as a PAL player sets them before any program runs. */
+/* The same, with the timing registers as a PAL console sets them before any program runs. */
 void video_reset_as_pal(video_display *display);
 
 /* When the next event falls. A packet to the VDG may move it, but never to before that packet's cycle. */

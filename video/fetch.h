@@ -23,7 +23,7 @@ uint32_t video_channel_buffer(const video_display *display, video_channel channe
 
 video_bitmap video_channel_bitmap(const video_display *display, video_channel channel);
 
-/* Fetches the channel's `line`th line of this field, and returns the Main Bus longs that it took. */
+/* Fetches the channel's `line`th line of this field, and returns the Main Bus words that it took. */
 uint32_t video_fetch(const video_display *display, video_channel channel, uint32_t line, const uint8_t *sdram,
                      video_run *run);
 

@@ -6,7 +6,7 @@
 #include "video/fetch.h"
 
 enum {
-    PACKET_LONGS = 4,
+    PACKET_WORDS = 4,
     NO_REGISTER = -1,
     UNUSED_MODE2_ADDRESS = 0x1d,
 };
@@ -180,14 +180,14 @@ video_receipt video_receive(video_display *display, const uint32_t packet[4], ui
     if (video_get(packet[0], VDG_MODE1_WRITE)) {
         note(&receipt, address, write_mode1(display, address, packet[1], cycle));
     } else if (video_get(packet[0], VDG_MODE2)) {
-        for (int i = 0; i < PACKET_LONGS; i++) {
+        for (int i = 0; i < PACKET_WORDS; i++) {
             address = video_get(packet[i], VDG_MODE2_ADDRESS);
             note(&receipt, address, write_mode2(display, address, video_get(packet[i], VDG_MODE2_DATA), cycle));
         }
     } else {
         uint32_t value = 0;
         note(&receipt, address, read_mode1(display, address, cycle, &value));
-        for (int i = 0; i < PACKET_LONGS; i++)
+        for (int i = 0; i < PACKET_WORDS; i++)
             reply[i] = i == 1 ? value : 0;
         receipt.has_reply = true;
     }
@@ -197,7 +197,7 @@ video_receipt video_receive(video_display *display, const uint32_t packet[4], ui
 video_receipt video_receive_fetch(video_display *display, const uint32_t packet[4])
 {
     video_receipt receipt = {0};
-    for (int i = 0; i < PACKET_LONGS; i++) {
+    for (int i = 0; i < PACKET_WORDS; i++) {
         uint32_t address = video_get(packet[i], VDG_MODE2_ADDRESS);
         uint32_t target = address % FETCH_REGISTERS;
         bool known =

@@ -32,7 +32,7 @@ static inline uint32_t video_put(uint32_t value, video_bits field)
 #define VDG_MODE2_ADDRESS VIDEO_BITS(29, 24)
 #define VDG_MODE2_DATA VIDEO_BITS(23, 0)
 
-/* By mode 2 address (pp. 187-202). Mode 1 packs the two halves of vidCtrl, and of pixHscale, into one long. */
+/* By mode 2 address (pp. 187-202). Mode 1 packs the two halves of vidCtrl, and of pixHscale, into one word. */
 typedef enum {
     VDG_VID_CTRL0,
     VDG_VID_CTRL1,

@@ -168,7 +168,7 @@ static void scan_channel(video_display *display, video_channel channel, const ui
         return;
     video_run run;
     uint32_t number = (uint32_t)video_field_line(display) - display->vdg[bounds->vstart];
-    events->fetch_longs += video_fetch(display, channel, number, sdram, &run);
+    events->fetch_words += video_fetch(display, channel, number, sdram, &run);
     span shown = span_of(display, bounds);
     if (run.count == 0 || shown.count == 0)
         return;
@@ -216,8 +216,8 @@ void video_scan_line(video_display *display, const uint8_t *sdram, video_events 
     scan_channel(display, VIDEO_OVERLAY, sdram, &line, events);
     finish_line(display, &line, &field->colours[y], field->rows[y]);
 
-    /* The bus moves at most a long a cycle (p. 148). A FIFO that wants more than that runs dry. */
+    /* The bus moves at most a word a cycle (p. 148). A FIFO that wants more than that runs dry. */
     uint32_t line_cycles = video_line_cycles(display);
-    if (events->fetch_longs > line_cycles)
-        events->fetch_longs = line_cycles;
+    if (events->fetch_words > line_cycles)
+        events->fetch_words = line_cycles;
 }

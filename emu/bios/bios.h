@@ -33,7 +33,7 @@ typedef struct {
     uint8_t mini_bios_mpe;
     bool allocated[ARIES_CORES]; /* to the program */
     uint32_t exit_code;
-    uint32_t alarm;                /* the long that _MPEWait polls, or 0 */
+    uint32_t alarm;                /* the word that _MPEWait polls, or 0 */
     bool pad_detected[ARIES_PADS]; /* the program was last told that it is plugged in */
     uint32_t block_count;
     bios_block blocks[BIOS_HEAP_BLOCKS]; /* in order of address */

@@ -39,17 +39,17 @@ uint32_t call_load(bios_call *call, uint32_t address)
 {
     uint8_t bytes[4];
     call_read(call, address, bytes, sizeof bytes);
-    return bytes_long(bytes);
+    return bytes_get32(bytes);
 }
 
 void call_store(bios_call *call, uint32_t address, uint32_t value)
 {
     uint8_t bytes[4];
-    bytes_set_long(bytes, value);
+    bytes_set32(bytes, value);
     call_write(call, address, bytes, sizeof bytes);
 }
 
-void call_store_longs(bios_call *call, uint32_t address, const uint32_t *values, size_t count)
+void call_store_words(bios_call *call, uint32_t address, const uint32_t *values, size_t count)
 {
     for (uint32_t i = 0; i < count; i++)
         call_store(call, address + 4 * i, values[i]);

@@ -22,7 +22,7 @@ bool call_read(bios_call *call, uint32_t address, void *bytes, size_t size);
 bool call_write(bios_call *call, uint32_t address, const void *bytes, size_t size);
 uint32_t call_load(bios_call *call, uint32_t address);
 void call_store(bios_call *call, uint32_t address, uint32_t value);
-void call_store_longs(bios_call *call, uint32_t address, const uint32_t *values, size_t count);
+void call_store_words(bios_call *call, uint32_t address, const uint32_t *values, size_t count);
 
 /* False too if it does not fit. `text` is always ended. */
 bool call_string(bios_call *call, uint32_t address, char *text, size_t size);

@@ -46,15 +46,15 @@ uint32_t clock_time_elapsed(bios_call *call)
     return (uint32_t)(microseconds / 1000);
 }
 
-/* The longs of a struct _currenttime. */
-enum { SECOND, MINUTE, HOUR, WEEKDAY, DAY, MONTH, YEAR, IS_DST, TIMEZONE, TIME_LONGS };
+/* The words of a struct _currenttime. */
+enum { SECOND, MINUTE, HOUR, WEEKDAY, DAY, MONTH, YEAR, IS_DST, TIMEZONE, TIME_WORDS };
 
 static uint32_t set_calendar(bios_call *call)
 {
     static const uint32_t least[YEAR + 1] = {[DAY] = 1, [MONTH] = 1, [YEAR] = 2000};
     static const uint32_t most[YEAR + 1] = {59, 59, 23, UINT32_MAX, 31, 12, 9999};
-    uint32_t given[TIME_LONGS];
-    for (uint32_t i = 0; i < TIME_LONGS; i++) {
+    uint32_t given[TIME_WORDS];
+    for (uint32_t i = 0; i < TIME_WORDS; i++) {
         given[i] = call_load(call, call->arg[0] + 4 * i);
         if (i <= YEAR && (given[i] < least[i] || given[i] > most[i]))
             return BIOS_FAILURE;
@@ -81,11 +81,11 @@ uint32_t clock_time_of_day(bios_call *call)
         return BIOS_FAILURE;
     const int fields[YEAR + 1] = {date.tm_sec,  date.tm_min,     date.tm_hour,       date.tm_wday,
                                   date.tm_mday, date.tm_mon + 1, date.tm_year + 1900};
-    uint32_t longs[TIME_LONGS] = {[IS_DST] = calendar->is_dst, [TIMEZONE] = calendar->timezone};
+    uint32_t words[TIME_WORDS] = {[IS_DST] = calendar->is_dst, [TIMEZONE] = calendar->timezone};
     for (size_t i = 0; i <= YEAR; i++)
-        longs[i] = (uint32_t)fields[i];
-    for (uint32_t i = 0; i < TIME_LONGS; i++)
-        store_time(call, call->arg[0] + 4 * i, longs[i]);
+        words[i] = (uint32_t)fields[i];
+    for (uint32_t i = 0; i < TIME_WORDS; i++)
+        store_time(call, call->arg[0] + 4 * i, words[i]);
     return 0;
 }
 

@@ -141,7 +141,7 @@ uint32_t cores_exception_seen(bios_call *call)
     return 0;
 }
 
-/* Sets the long at arg[0], in MPE 3's local RAM, until an MPE stops. */
+/* Sets the word at arg[0], in MPE 3's local RAM, until an MPE stops. */
 uint32_t cores_set_alarm(bios_call *call)
 {
     call->context->bios->alarm = call->arg[0];

@@ -74,7 +74,7 @@ static bool accept(printer *out, char wanted)
     return found;
 }
 
-/* Arguments are aligned to longs, and a 64-bit one has its high long first. */
+/* Arguments are aligned to words, and a 64-bit one has its high long first. */
 static uint64_t take(printer *out, int bits)
 {
     uint64_t value = 0;

@@ -7,7 +7,7 @@
 /*
  * Byte offsets in struct stat. The SDK's C library was compiled with a 16-bit st_ino and its headers have a 32-bit
  * one, so the library finds every field LIBRARY_SHIFT bytes earlier, in a shorter structure. The fields that matter go
- * in both places, and the spare longs at the end are left alone.
+ * in both places, and the spare words at the end are left alone.
  */
 enum { STAT_MODE = 8, STAT_NLINK = 12, STAT_SIZE = 20, STAT_BLKSIZE = 48, STAT_BLOCKS = 52, STAT_BYTES = 56 };
 enum { LIBRARY_SHIFT = 4 };

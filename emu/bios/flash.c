@@ -33,8 +33,8 @@ static XXH64_canonical_t checksum_of(const uint8_t *file, size_t size)
 size_t flash_encode(const bios_flash *flash, uint8_t *file)
 {
     memcpy(file, magic, sizeof magic);
-    bytes_set_long(file + AT_VERSION, 0);
-    bytes_set_long(file + AT_VERSION + 4, FLASH_VERSION);
+    bytes_set32(file + AT_VERSION, 0);
+    bytes_set32(file + AT_VERSION + 4, FLASH_VERSION);
     memcpy(file + AT_CONTENTS, flash, sizeof *flash);
     XXH64_canonical_t checksum = checksum_of(file, FILE_BYTES);
     memcpy(file + AT_CHECKSUM, &checksum, sizeof checksum);
@@ -48,7 +48,7 @@ bool flash_decode(const uint8_t *bytes, size_t size, bios_flash *flash, aries_er
     XXH64_canonical_t checksum = checksum_of(bytes, size);
     if (memcmp(&checksum, bytes + size - sizeof checksum, sizeof checksum) != 0)
         return fail_with(error, "damaged or cut short: its checksum is wrong");
-    if (bytes_long(bytes + AT_VERSION) || bytes_long(bytes + AT_VERSION + 4) != FLASH_VERSION)
+    if (bytes_get32(bytes + AT_VERSION) || bytes_get32(bytes + AT_VERSION + 4) != FLASH_VERSION)
         return fail_with(error, "saved by a newer Aries; this one reads format %d", FLASH_VERSION);
     if (size != FILE_BYTES)
         return fail_with(error, "damaged: it has %zu bytes, not %d", size, FILE_BYTES);

@@ -1,4 +1,4 @@
-/* What a player keeps when it is off: the system settings (BIOS manual, pp. 5-7), and blocks for games to save in. */
+/* What a console keeps when it is off: the system settings (BIOS manual, pp. 5-7), and blocks for games to save in. */
 #ifndef EMU_BIOS_FLASH_H
 #define EMU_BIOS_FLASH_H
 
@@ -7,7 +7,7 @@
 
 enum { SETTINGS = 34, SETTING_BYTES = 4, FLASH_STORE_BYTES = 128 << 10 };
 
-/* All zeros are the defaults, some of which depend on the player's region. */
+/* All zeros are the defaults, some of which depend on the console's region. */
 typedef struct {
     uint8_t is_set[SETTINGS];
     uint8_t values[SETTINGS * SETTING_BYTES];

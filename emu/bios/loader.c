@@ -33,7 +33,7 @@ static int64_t read_image(bios_call *call, char path[FILE_PATH_BYTES], program_i
     return is_parsed ? size : -GUEST_ENOEXEC;
 }
 
-/* A player resets if this fails, which would hide the cause. */
+/* A console resets if this fails, which would hide the cause. */
 uint32_t loader_load_game(bios_call *call)
 {
     char path[FILE_PATH_BYTES] = "";
@@ -48,7 +48,7 @@ uint32_t loader_load_game(bios_call *call)
     return 0;
 }
 
-/* The player finds the same disc again. */
+/* The console finds the same disc again. */
 uint32_t loader_reboot(bios_call *call)
 {
     const aries_program *program = call->context->program;

@@ -130,7 +130,7 @@ uint32_t media_info(bios_call *call)
         return BIOS_FAILURE;
     /* type, state, sectorsize, bus, id and datarate */
     const uint32_t info[] = {handle->device, 0, MEDIA_BLOCK_BYTES, 0, 0, BYTES_A_SECOND};
-    call_store_longs(call, call->arg[1], info, sizeof info / sizeof *info);
+    call_store_words(call, call->arg[1], info, sizeof info / sizeof *info);
     return 0;
 }
 
@@ -142,7 +142,7 @@ static uint32_t add_request(bios_call *call, bool is_write)
         (int32_t)call->arg[2] < 0 || (int32_t)call->arg[3] < 0)
         return BIOS_FAILURE;
     if (handle->device != MEDIA_FLASH && !call->context->bios->has_mini_bios)
-        call_notice(call, "the mini-BIOS has been shut down, so a player would not finish this read");
+        call_notice(call, "the mini-BIOS has been shut down, so a console would not finish this read");
     media->requests[media->request_count++] = (media_request){
         .slot = call->arg[0] - 1,
         .mode = call->arg[1],

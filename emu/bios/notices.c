@@ -57,7 +57,7 @@ void notices_drain(bios_context *context)
         [NOTICE_REGISTER] = {"used control register", "which is not modelled", 8, true},
         [NOTICE_PIXEL_TYPE] = {"loaded or stored a pixel of type", "which the manual rules out; nothing moved", 1,
                                true},
-        [NOTICE_SPLIT_PACKET] = {"fetched the packet at", "which crosses a cache line; a player may not run it", 8,
+        [NOTICE_SPLIT_PACKET] = {"fetched the packet at", "which crosses a cache line; a console may not run it", 8,
                                  false},
         [NOTICE_COMM_TARGET] = {"sent a packet to Comm Bus id", "which is not modelled", 2, true},
         [NOTICE_VIDEO_REGISTER] = {"used video register", "in a way that is not modelled", 4, true},
@@ -167,6 +167,6 @@ void notices_describe_watchdog(const bios_context *context, aries_error *text)
     const mpe_core *core = &context->chip->cores[watchdog->keeper];
     aries_error place;
     describe_place(context, core, core->execute.pc, &place);
-    fail_with(text, "MPE %u let the watchdog's %u cycles run out, which resets a player; it was at %s", core->index,
+    fail_with(text, "MPE %u let the watchdog's %u cycles run out, which resets a console; it was at %s", core->index,
               watchdog->interval, place.message);
 }

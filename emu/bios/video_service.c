@@ -11,7 +11,7 @@
 
 #include <string.h>
 
-/* The longs of a VidDisplay. */
+/* The words of a VidDisplay. */
 enum {
     DISPLAY_WIDTH,
     DISPLAY_HEIGHT,
@@ -21,10 +21,10 @@ enum {
     DISPLAY_PIXEL_ASPECT,
     DISPLAY_SCREEN_ASPECT,
     DISPLAY_RESERVED,
-    DISPLAY_LONGS = DISPLAY_RESERVED + 3,
+    DISPLAY_WORDS = DISPLAY_RESERVED + 3,
 };
 
-/* The longs of a VidChannel. */
+/* The words of a VidChannel. */
 enum {
     CHANNEL_DMAFLAGS,
     CHANNEL_BASE,
@@ -38,7 +38,7 @@ enum {
     CHANNEL_SRC_HEIGHT,
     CHANNEL_OPTIONS,
     CHANNEL_RESERVED,
-    CHANNEL_LONGS = CHANNEL_RESERVED + 5,
+    CHANNEL_WORDS = CHANNEL_RESERVED + 5,
 };
 
 #define OPTIONS_CLUT_SELECT VIDEO_BITS(31, 24)
@@ -57,21 +57,21 @@ enum {
     MAX_SHRINK = 7,  /* what pixHscale holds */
 };
 
-static bool load_longs(bios_call *call, uint32_t address, uint32_t *longs, size_t count)
+static bool load_words(bios_call *call, uint32_t address, uint32_t *words, size_t count)
 {
     for (size_t i = 0; i < count; i++, address += 4) {
         uint8_t bytes[4];
         if (!call_read(call, address, bytes, sizeof bytes))
             return false;
-        longs[i] = (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
+        words[i] = (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
     }
     return true;
 }
 
-static bool all_zero(const uint32_t *longs, size_t count)
+static bool all_zero(const uint32_t *words, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        if (longs[i] != 0)
+        if (words[i] != 0)
             return false;
     }
     return true;
@@ -131,11 +131,11 @@ bool video_service_is_possible(const bios_video *video)
     return video->height == VIDEO_NTSC_HEIGHT || video->height == VIDEO_PAL_HEIGHT;
 }
 
-static const char *display_flaw(const uint32_t longs[DISPLAY_LONGS])
+static const char *display_flaw(const uint32_t words[DISPLAY_WORDS])
 {
-    if ((int32_t)longs[DISPLAY_PROGRESSIVE] != DEFAULT && longs[DISPLAY_PROGRESSIVE] != 0)
+    if ((int32_t)words[DISPLAY_PROGRESSIVE] != DEFAULT && words[DISPLAY_PROGRESSIVE] != 0)
         return "the display is always interlaced";
-    if (!all_zero(longs + DISPLAY_RESERVED, DISPLAY_LONGS - DISPLAY_RESERVED))
+    if (!all_zero(words + DISPLAY_RESERVED, DISPLAY_WORDS - DISPLAY_RESERVED))
         return "a reserved field of the VidDisplay is not 0";
     return NULL;
 }
@@ -166,31 +166,31 @@ static uint32_t base_or_last(const bios_video *video, video_channel channel, uin
 static bool load_channel(bios_call *call, const bios_video *video, video_channel channel, uint32_t address,
                          bios_video_channel *wanted)
 {
-    uint32_t longs[CHANNEL_LONGS];
+    uint32_t words[CHANNEL_WORDS];
     *wanted = (bios_video_channel){0};
     if (address == 0)
         return true;
-    if (!load_longs(call, address, longs, CHANNEL_LONGS))
+    if (!load_words(call, address, words, CHANNEL_WORDS))
         return false;
     *wanted = (bios_video_channel){
         .active = true,
-        .dmaflags = longs[CHANNEL_DMAFLAGS],
-        .base = base_or_last(video, channel, longs[CHANNEL_BASE]),
-        .dest_xoff = (int32_t)longs[CHANNEL_DEST_XOFF],
-        .dest_yoff = (int32_t)longs[CHANNEL_DEST_YOFF],
-        .dest_width = (int32_t)longs[CHANNEL_DEST_WIDTH],
-        .dest_height = (int32_t)longs[CHANNEL_DEST_HEIGHT],
-        .src_xoff = (int32_t)longs[CHANNEL_SRC_XOFF],
-        .src_yoff = (int32_t)longs[CHANNEL_SRC_YOFF],
-        .src_width = (int32_t)longs[CHANNEL_SRC_WIDTH],
-        .src_height = (int32_t)longs[CHANNEL_SRC_HEIGHT],
-        .clut_select = video_get(longs[CHANNEL_OPTIONS], OPTIONS_CLUT_SELECT),
-        .alpha = video_get(longs[CHANNEL_OPTIONS], OPTIONS_ALPHA),
-        .vfilter = video_get(longs[CHANNEL_OPTIONS], OPTIONS_VFILTER),
+        .dmaflags = words[CHANNEL_DMAFLAGS],
+        .base = base_or_last(video, channel, words[CHANNEL_BASE]),
+        .dest_xoff = (int32_t)words[CHANNEL_DEST_XOFF],
+        .dest_yoff = (int32_t)words[CHANNEL_DEST_YOFF],
+        .dest_width = (int32_t)words[CHANNEL_DEST_WIDTH],
+        .dest_height = (int32_t)words[CHANNEL_DEST_HEIGHT],
+        .src_xoff = (int32_t)words[CHANNEL_SRC_XOFF],
+        .src_yoff = (int32_t)words[CHANNEL_SRC_YOFF],
+        .src_width = (int32_t)words[CHANNEL_SRC_WIDTH],
+        .src_height = (int32_t)words[CHANNEL_SRC_HEIGHT],
+        .clut_select = video_get(words[CHANNEL_OPTIONS], OPTIONS_CLUT_SELECT),
+        .alpha = video_get(words[CHANNEL_OPTIONS], OPTIONS_ALPHA),
+        .vfilter = video_get(words[CHANNEL_OPTIONS], OPTIONS_VFILTER),
     };
     place(&wanted->dest_xoff, &wanted->dest_width, VIDEO_WIDTH);
     place(&wanted->dest_yoff, &wanted->dest_height, (int32_t)video->height);
-    bool reserved = !all_zero(longs + CHANNEL_RESERVED, CHANNEL_LONGS - CHANNEL_RESERVED);
+    bool reserved = !all_zero(words + CHANNEL_RESERVED, CHANNEL_WORDS - CHANNEL_RESERVED);
     return !refused(call, reserved ? "a reserved field of a VidChannel is not 0" : channel_flaw(channel, wanted));
 }
 
@@ -223,9 +223,9 @@ void video_service_show_boot_buffer(bios_video *video)
 /* int _VidConfig(VidDisplay *display, VidChannel *main, VidChannel *osd, void *reserved) */
 uint32_t video_service_config(bios_call *call, bios_video *video)
 {
-    uint32_t display[DISPLAY_LONGS] = {[DISPLAY_BORDCOLOR] = video->border};
+    uint32_t display[DISPLAY_WORDS] = {[DISPLAY_BORDCOLOR] = video->border};
     if (call->arg[0] != 0 &&
-        (!load_longs(call, call->arg[0], display, DISPLAY_LONGS) || refused(call, display_flaw(display))))
+        (!load_words(call, call->arg[0], display, DISPLAY_WORDS) || refused(call, display_flaw(display))))
         return FAILURE;
     bios_video_channel channels[VIDEO_CHANNELS];
     if (!load_channel(call, video, VIDEO_MAIN, call->arg[1], &channels[VIDEO_MAIN]) ||
@@ -265,7 +265,7 @@ static uint32_t ratio(uint32_t x, uint32_t y)
 uint32_t video_service_query_config(bios_call *call, bios_video *video)
 {
     bool pal = video->height == VIDEO_PAL_HEIGHT;
-    const uint32_t longs[DISPLAY_LONGS] = {
+    const uint32_t words[DISPLAY_WORDS] = {
         [DISPLAY_WIDTH] = VIDEO_WIDTH,
         [DISPLAY_HEIGHT] = video->height,
         [DISPLAY_BORDCOLOR] = video->border,
@@ -274,7 +274,7 @@ uint32_t video_service_query_config(bios_call *call, bios_video *video)
         [DISPLAY_SCREEN_ASPECT] = ratio(4, 3),
     };
     if (call->arg[0])
-        call_store_longs(call, call->arg[0], longs, DISPLAY_LONGS);
+        call_store_words(call, call->arg[0], words, DISPLAY_WORDS);
     return pal ? MODE_PAL : MODE_NTSC;
 }
 
@@ -316,7 +316,7 @@ uint32_t video_service_set_clut_range(bios_call *call, bios_video *video)
         return FAILURE;
     uint32_t room = VIDEO_CLUT_ENTRIES - first;
     uint32_t count = call->arg[1] < room ? call->arg[1] : room;
-    if (!load_longs(call, call->arg[2], video->clut + first, count))
+    if (!load_words(call, call->arg[2], video->clut + first, count))
         return FAILURE;
     for (uint32_t i = first; i < first + count; i++)
         video->clut_unsent[i] = true;

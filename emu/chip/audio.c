@@ -13,7 +13,7 @@ enum {
     SKIP = 1 << 11,
     STALL = 1 << 12,
     MUTE_LEFT_RIGHT = 1 << 23,
-    FETCH_BYTES = 4 * AUDIO_FETCH_LONGS,
+    FETCH_BYTES = 4 * AUDIO_FETCH_WORDS,
     RATE_AT_RESET = 48000,
 };
 

@@ -8,7 +8,7 @@ enum { AUDIO_SSCTRL = 0x00, AUDIO_DMAMBASE = 0x28, AUDIO_DMACTRL = 0x2c, AUDIO_D
 
 enum {
     AUDIO_MUTE_ALL = 7 << 21, /* in ssCtrl */
-    AUDIO_FETCH_LONGS = 8,
+    AUDIO_FETCH_WORDS = 8,
     AUDIO_PLAYED_FRAMES = 2048, /* more than a field's at the highest rate */
 };
 

@@ -61,7 +61,7 @@ typedef struct {
     uint32_t notice_count;
     chip_notice notices[CHIP_NOTICES];
     uint8_t model;        /* aries_chip_model */
-    bool pal;             /* the player's region, which the BIOS follows */
+    bool pal;             /* the console's region, which the BIOS follows */
     bool has_traps;       /* the BIOS's register for calling the host exists */
     chip_written written; /* no part of the state */
     chip_timing timing;

@@ -109,7 +109,7 @@ ISA_INLINE isa_lanes isa_read_lanes(isa_place place, unsigned lane_bytes)
 ISA_INLINE void isa_write(isa_place place, unsigned offset, isa_value value, unsigned top_bytes)
 {
     uint8_t bytes[4];
-    bytes_set_long(bytes, value);
+    bytes_set32(bytes, value);
     memcpy(place + offset, bytes, top_bytes);
 }
 

@@ -91,7 +91,7 @@ static uint64_t digest(uint64_t set, const uint32_t *registers)
     return sum;
 }
 
-/* A pipelined poll carries its load into the next turn, so values decide, not just names. */
+/* A pipelined poll carries its load into the next iteration, so values decide, not just names. */
 static bool carried_nothing(polling_loop *loop, const uint32_t *registers)
 {
     uint64_t carried = loop->effects.inputs & loop->effects.outputs;

@@ -36,7 +36,7 @@ typedef struct {
     uint32_t head;
     polling_effects effects;          /* since the head, less the loops above this one */
     uint64_t cycles;                  /* likewise, and not yet counted as waiting */
-    uint64_t carried, carried_digest; /* the inputs that the last turn also wrote, and their values */
+    uint64_t carried, carried_digest; /* the inputs that the last iteration also wrote, and their values */
 } polling_loop;
 
 typedef struct {

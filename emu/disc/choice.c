@@ -1,5 +1,5 @@
 /*
- * A file that a player starts, nuon.run or else NUON.CD or its cd_app.cof, stands for its whole disc: the other
+ * A file that a console starts, nuon.run or else NUON.CD or its cd_app.cof, stands for its whole disc: the other
  * programs there are its own parts. Outside discs, contents decide. So an image is never searched from end to end if it
  * has such a file.
  */
@@ -45,7 +45,7 @@ static size_t disc_length(const char *path)
     return folder_length(path) - (is_in_nuon_folder(path) ? strlen(nuon_folder) : 0);
 }
 
-/* 0 if a player would not start it. The higher goes first. */
+/* 0 if a console would not start it. The higher goes first. */
 static int start_order(const char *path)
 {
     static const char *const names[] = {"cd_app.cof", "NUON.CD", "nuon.run"};

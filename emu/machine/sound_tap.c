@@ -1,6 +1,6 @@
 #include "emu/machine/sound_tap.h"
 
-enum { QUIET_FRAMES = 256, LONGEST_FETCH_FRAMES = AUDIO_FETCH_LONGS };
+enum { QUIET_FRAMES = 256, LONGEST_FETCH_FRAMES = AUDIO_FETCH_WORDS };
 
 void sound_tap_restart(sound_tap *tap, audio_output *audio, uint64_t now)
 {

@@ -38,7 +38,7 @@ static void request_transfer(aries_chip *chip, mpe_core *core, dma_cache which, 
 static void start_fill(aries_chip *chip, mpe_core *core, dma_cache which, uint32_t delay)
 {
     mpe_cache *cache = &core->caches[which];
-    bytes_set_long(tag_at(core, which, cache->missing_at), 0);
+    bytes_set32(tag_at(core, which, cache->missing_at), 0);
     cache->phase = CACHE_FILLING;
     request_transfer(chip, core, which, cache->missing_line, DMA_READ, delay);
 }
@@ -52,7 +52,7 @@ void cache_miss(aries_chip *chip, mpe_core *core, dma_cache which, uint32_t addr
     cache->missing_line = address & -line_bytes(cache);
     cache->missing_at = cache_place(core, cache, cache->way, cache->missing_line);
 
-    uint32_t victim = bytes_long(tag_at(core, which, cache->missing_at));
+    uint32_t victim = bytes_get32(tag_at(core, which, cache->missing_at));
     if (which == DMA_DCACHE && victim & TAG_VALID && victim & TAG_DIRTY) {
         cache->phase = CACHE_WRITING_BACK;
         request_transfer(chip, core, which, victim & -line_bytes(cache), 0, probing);
@@ -69,7 +69,7 @@ void cache_transfer_done(aries_chip *chip, mpe_core *core, dma_cache which)
         return;
     }
     cache->phase = CACHE_IDLE;
-    bytes_set_long(tag_at(core, which, cache->missing_at), cache->missing_line | TAG_VALID);
+    bytes_set32(tag_at(core, which, cache->missing_at), cache->missing_line | TAG_VALID);
     if (which == DMA_DCACHE && core->missed.count) {
         memcpy(core->dtram + core->missed.at, core->missed.bytes, core->missed.count);
         cache_mark_dirty(core, cache->missing_at);

@@ -53,7 +53,7 @@ EVERY_CYCLE bool cache_probe(const mpe_core *core, const mpe_cache *cache, bool 
     *at =
         is_regular ? way * (cache->way_mask + 1) + (address & cache->way_mask) : cache_place(core, cache, way, address);
     uint32_t tag =
-        bytes_long(cache->tags + (is_regular ? (*at >> cache->line_bits) * 4 : cache_tag_offset(core, cache, *at)));
+        bytes_get32(cache->tags + (is_regular ? (*at >> cache->line_bits) * 4 : cache_tag_offset(core, cache, *at)));
     return !((tag ^ (address | TAG_VALID)) & cache_tag_bits(cache));
 }
 

@@ -116,7 +116,7 @@ static bool was_overwritten(const mpe_core *core, const evidence_place *word)
     uint32_t at = word->address - MPE_DTRAM;
     if (!memory_is_local(word->address) && core->tag_bytes)
         at = cache_find(core, DMA_DCACHE, word->address).at;
-    return at < core->ram_bytes && bytes_long(core->dtram + at) != word->value;
+    return at < core->ram_bytes && bytes_get32(core->dtram + at) != word->value;
 }
 
 static void note_polled(known_subject *subject, uint32_t address)
@@ -165,8 +165,8 @@ static void start_dma(packet_notes *notes, uint32_t pointer)
 {
     mpe_core *core = notes->core;
     loop_evidence *evidence = notes->evidence;
-    uint32_t command[TRANSFER_PIXEL_LONGS] = {0};
-    uint32_t length = TRANSFER_LINEAR_LONGS;
+    uint32_t command[TRANSFER_PIXEL_WORDS] = {0};
+    uint32_t length = TRANSFER_LINEAR_WORDS;
     for (uint32_t i = 0; i < length; i++) {
         uint32_t address = dma_system_address(0, pointer & ~15U) + 4 * i;
         const uint8_t *bytes = memory_local_ram(core, address, 4);
@@ -174,8 +174,8 @@ static void start_dma(packet_notes *notes, uint32_t pointer)
         notes->is_work |= !bytes || (word && read_place(word) & FROM_LOOP);
         if (word)
             word->is_scratch = true;
-        command[i] = bytes ? bytes_long(bytes) : 0;
-        length = transfer_is_pixel(command[0]) ? TRANSFER_PIXEL_LONGS : TRANSFER_LINEAR_LONGS;
+        command[i] = bytes ? bytes_get32(bytes) : 0;
+        length = transfer_is_pixel(command[0]) ? TRANSFER_PIXEL_WORDS : TRANSFER_LINEAR_WORDS;
     }
     uint32_t flags = command[0];
     uint32_t local = dma_system_address(0, command[length - 1]);
@@ -289,9 +289,9 @@ static void note_access(packet_notes *notes, const isa_instruction *instruction,
             write_set(notes, registers, (uint8_t)(loaded | (stack ? 0 : of_address & ~FROM_STACK)));
         } else if (is_register) {
             write_set(notes, sets.writes, read_set(notes, registers));
-            store_register(notes, address, bytes_long(bytes + 4 * word), read_set(notes, registers), was_refused);
+            store_register(notes, address, bytes_get32(bytes + 4 * word), read_set(notes, registers), was_refused);
         } else {
-            store_word(notes, address, bytes_long(bytes + 4 * word), read_set(notes, registers));
+            store_word(notes, address, bytes_get32(bytes + 4 * word), read_set(notes, registers));
         }
     }
 }

@@ -43,7 +43,7 @@ static access_outcome reach_nothing(aries_chip *chip, mpe_core *core, bool stori
     return ACCESS_DONE;
 }
 
-/* Registers other than the Comm Bus's buffers are one long, at the start of their vector. */
+/* Registers other than the Comm Bus's buffers are one word, at the start of their vector. */
 static uint32_t register_bytes(uint32_t address, uint32_t size)
 {
     bool is_buffer = address - CONTROL_COMMXMIT < 32;
@@ -57,7 +57,7 @@ EVERY_CYCLE access_outcome access_registers(aries_chip *chip, mpe_core *core, co
     uint8_t bytes[16] = {0};
     if (!isa_is_store(wanted->operation)) {
         for (uint32_t at = 0; at < count; at += 4)
-            bytes_set_long(bytes + at, control_load(chip, core, first + at));
+            bytes_set32(bytes + at, control_load(chip, core, first + at));
         return perform(core, wanted, bytes + wanted->aligned % 4);
     }
     /* The host has to find the last cached store in its line. */
@@ -68,7 +68,7 @@ EVERY_CYCLE access_outcome access_registers(aries_chip *chip, mpe_core *core, co
     if (first == CONTROL_MDMACPTR || first == CONTROL_ODMACPTR)
         waiting_note_stalls(core);
     for (uint32_t at = 0; at < count; at += 4)
-        control_write(chip, core, &core->now, first + at, bytes_long(bytes + at));
+        control_write(chip, core, &core->now, first + at, bytes_get32(bytes + at));
     return ACCESS_DONE;
 }
 

@@ -25,50 +25,50 @@ static bool is_main_bus_to_instruction_tags(dma_bus bus, uint32_t local)
     return bus == DMA_MAIN && local - MPE_ITAGS < MPE_MOST_TAG_BYTES;
 }
 
-static uint8_t *claim(void *context, dma_bus bus, uint32_t address, unsigned longs, bool writing, dma_pace pace)
+static uint8_t *claim(void *context, dma_bus bus, uint32_t address, unsigned words, bool writing, dma_pace pace)
 {
     aries_chip *chip = context;
     mpe_core *core = memory_owner(chip, address);
     if (!core)
-        return (bus == DMA_OTHER) == (address >= SYSTEM_RAM_BASE) ? memory_external(chip, address, 4 * longs) : NULL;
+        return (bus == DMA_OTHER) == (address >= SYSTEM_RAM_BASE) ? memory_external(chip, address, 4 * words) : NULL;
     uint32_t local = dma_system_address(0, address);
-    uint8_t *ram = memory_local_ram(core, local, 4 * longs);
+    uint8_t *ram = memory_local_ram(core, local, 4 * words);
     if (!ram || (writing && is_main_bus_to_instruction_tags(bus, local)))
         return NULL;
     occupy_local_ram(chip, core, local, pace);
     return ram;
 }
 
-static bool read_longs(void *context, dma_bus bus, uint32_t address, uint8_t *bytes, unsigned longs)
+static bool read_words(void *context, dma_bus bus, uint32_t address, uint8_t *bytes, unsigned words)
 {
     aries_chip *chip = context;
     mpe_core *core = memory_owner(chip, address);
     uint32_t local = dma_system_address(0, address);
     if (core && memory_is_register(local)) {
-        for (size_t i = 0; i < longs; i++)
-            bytes_set_long(bytes + 4 * i, control_read(chip, core, local + 4 * (uint32_t)i));
+        for (size_t i = 0; i < words; i++)
+            bytes_set32(bytes + 4 * i, control_read(chip, core, local + 4 * (uint32_t)i));
         return true;
     }
     if (bus == DMA_OTHER && memory_is_boot_rom(address)) {
         chip_notify(chip, NOTICE_BOOT_ROM, chip->other.owner, address);
-        memset(bytes, 0, 4 * (size_t)longs);
+        memset(bytes, 0, 4 * (size_t)words);
         return true;
     }
-    const uint8_t *rom = core ? memory_local_readable(chip, core, local, 4 * longs) : NULL;
+    const uint8_t *rom = core ? memory_local_readable(chip, core, local, 4 * words) : NULL;
     if (rom)
-        memcpy(bytes, rom, 4 * (size_t)longs);
+        memcpy(bytes, rom, 4 * (size_t)words);
     return rom;
 }
 
-static bool write_longs(void *context, dma_bus bus, uint32_t address, const uint8_t *bytes, unsigned longs)
+static bool write_words(void *context, dma_bus bus, uint32_t address, const uint8_t *bytes, unsigned words)
 {
     (void)bus;
     mpe_core *core = memory_owner(context, address);
     uint32_t local = dma_system_address(0, address);
     if (!core || !memory_is_register(local))
         return false;
-    for (size_t i = 0; i < longs; i++)
-        control_write_now(context, core, local + 4 * (uint32_t)i, bytes_long(bytes + 4 * i));
+    for (size_t i = 0; i < words; i++)
+        control_write_now(context, core, local + 4 * (uint32_t)i, bytes_get32(bytes + 4 * i));
     return true;
 }
 
@@ -186,8 +186,8 @@ dma_port wiring_port(aries_chip *chip)
 {
     static const dma_hooks hooks = {
         .claim = claim,
-        .read = read_longs,
-        .write = write_longs,
+        .read = read_words,
+        .write = write_words,
         .command_taken = command_taken,
         .command_done = command_done,
         .line_done = line_done,

@@ -1,14 +1,14 @@
 /* The fields of the three buses. */
 #include "emu/state/fields.h"
 
-enum { MOST_UNITS = 2 * 255, MOST_STRIP = 1023, MOST_VIDEO_LONGS = 1 << 13, MOST_PRIORITY = 3 };
+enum { MOST_UNITS = 2 * 255, MOST_STRIP = 1023, MOST_VIDEO_WORDS = 1 << 13, MOST_PRIORITY = 3 };
 
 static void visit_transfer(state_walk *walk, dma_transfer *transfer, dma_bus bus)
 {
     transfer_strip *strip = &transfer->strip;
     FIELDS(UP_TO(transfer->mpe, DMA_MPES - 1), ANY(transfer->finished), ANY(transfer->failed),
            ANY(transfer->chain_open), ANY(transfer->flags), ANY(transfer->base), ANY(transfer->internal),
-           ANY(transfer->data), UP_TO(transfer->left, MOST_UNITS), ANY(transfer->next_long), ANY(transfer->last_long),
+           ANY(transfer->data), UP_TO(transfer->left, MOST_UNITS), ANY(transfer->next_word), ANY(transfer->last_word),
            UP_TO(transfer->ready, STATE_FAR), ANY(strip->start), UP_TO(strip->length, MOST_STRIP),
            UP_TO(strip->done, MOST_STRIP), ANY(strip->across), UP_TO(strip->following, MOST_STRIP));
     DERIVED(transfer->bus), DERIVED(transfer->format);
@@ -50,13 +50,13 @@ static void visit_queue(state_walk *walk, main_bus *main)
         FIELDS(UP_TO(command->owner, is_queued ? MAIN_BUS_AUDIO : DMA_MPES - 1),
                UP_TO(command->requester, CHANNEL_PROGRAM));
         if (command->owner == MAIN_BUS_AUDIO) {
-            FIELDS(UP_TO(command->transfer.left, AUDIO_FETCH_LONGS), UP_TO(command->transfer.ready, STATE_FAR));
+            FIELDS(UP_TO(command->transfer.left, AUDIO_FETCH_WORDS), UP_TO(command->transfer.ready, STATE_FAR));
             state_require(walk, place || main->phase != MAIN_BUS_DATA, "audio is in the middle of a transfer");
             continue;
         }
         bool is_program = command->requester == CHANNEL_PROGRAM;
         bool is_whole = is_queued && !(main->chain_open && place + 1 == main->queued);
-        if (is_queued || main->fetching == TRANSFER_PIXEL_LONGS)
+        if (is_queued || main->fetching == TRANSFER_PIXEL_WORDS)
             visit_transfer(walk, &command->transfer, DMA_MAIN);
         if (is_program && is_whole)
             FIELDS(ANY(command->batch_goes_on));
@@ -69,12 +69,12 @@ static void visit_queue(state_walk *walk, main_bus *main)
 
 static void visit_main_bus(state_walk *walk, main_bus *main)
 {
-    FIELDS(DUE(main->command_due), DUE(main->data_due), UP_TO(main->fetching, TRANSFER_PIXEL_LONGS),
+    FIELDS(DUE(main->command_due), DUE(main->data_due), UP_TO(main->fetching, TRANSFER_PIXEL_WORDS),
            ANY(main->chain_open), UP_TO(main->audio_priority, MAIN_BUS_PRIORITIES),
-           UP_TO(main->audio_longs, AUDIO_FETCH_LONGS), UP_TO(main->phase, MAIN_BUS_ENDING),
+           UP_TO(main->audio_words, AUDIO_FETCH_WORDS), UP_TO(main->phase, MAIN_BUS_ENDING),
            UP_TO(main->queued, MAIN_BUS_QUEUE - 1), ANY(main->aborted_batches), UP_TO(main->rows.bank, SDRAM_BANKS - 1),
            ANY(main->rows.writing), ALL(main->rows.open), ALL_UP_TO(main->turn, MAIN_BUS_AUDIO + 1),
-           OVERDUE(main->video.next), ANY(main->video.slack), UP_TO(main->video_longs, MOST_VIDEO_LONGS),
+           OVERDUE(main->video.next), ANY(main->video.slack), UP_TO(main->video_words, MOST_VIDEO_WORDS),
            ANY(main->video_pace), OVERDUE(main->refresh.next), ANY(main->counters.busy), ANY(main->counters.bytes));
     visit_channels(walk, main->channels);
     visit_queue(walk, main);
@@ -90,9 +90,9 @@ static void visit_main_bus(state_walk *walk, main_bus *main)
                   "the Main Bus has no command");
     state_require(walk, !main->chain_open || main_bus_queued(main, main->queued - 1U)->owner != MAIN_BUS_AUDIO,
                   "audio has a chain");
-    state_require(walk, !main->audio_longs || main->audio_priority, "audio has no priority");
+    state_require(walk, !main->audio_words || main->audio_priority, "audio has no priority");
     state_require(walk, main->data_due != DMA_NEVER && main->refresh.next != DMA_NEVER, "refresh has stopped");
-    state_require(walk, main->video_longs || main->video.next == DMA_NEVER, "video fetches nothing");
+    state_require(walk, main->video_words || main->video.next == DMA_NEVER, "video fetches nothing");
     main->due = dma_earlier(main->command_due, main->data_due);
     for (unsigned mpe = 0; mpe < DMA_MPES; mpe++)
         main_bus_publish(main, mpe);

@@ -20,8 +20,8 @@ static void advance_video(aries_chip *chip, uint64_t now)
 {
     video_events events = video_advance(&chip->video, chip->sdram);
     chip->flips += events.flipped;
-    if (events.fetch_longs)
-        main_bus_request_video(&chip->main, &chip->timing.dma, events.fetch_longs, video_line_cycles(&chip->video),
+    if (events.fetch_words)
+        main_bus_request_video(&chip->main, &chip->timing.dma, events.fetch_words, video_line_cycles(&chip->video),
                                video_channel_enabled(&chip->video, VIDEO_OVERLAY), now);
     if (events.interrupt) {
         chip_interrupt(chip, INTERRUPT_VIDTIMER);
@@ -44,7 +44,7 @@ static void advance_timers(aries_chip *chip, uint64_t now)
 static void advance_audio(aries_chip *chip, uint64_t now)
 {
     audio_fetch fetch = audio_advance(&chip->audio, chip->sdram);
-    main_bus_request_audio(&chip->main, AUDIO_FETCH_LONGS, fetch.priority, now);
+    main_bus_request_audio(&chip->main, AUDIO_FETCH_WORDS, fetch.priority, now);
     if (fetch.interrupt)
         chip_interrupt(chip, INTERRUPT_AUDIO);
 }

@@ -1,4 +1,4 @@
-; The Comm Bus calls (BIOS manual, pp. 17-19). A packet in memory need only lie on a long.
+; The Comm Bus calls (BIOS manual, pp. 17-19). A packet in memory need only lie on a word.
 
 .macro load_packet from
 {	ld_s (from),r0

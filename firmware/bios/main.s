@@ -1,5 +1,5 @@
 ; The BIOS, which runs through MPE 3's caches, and the mini-BIOS, which runs in the top of MPE 0's RAMs.
-; What takes time on a player is code here. Cold services trap to the host; emu/bios/bios.c sets up the start.
+; What takes time on a console is code here. Cold services trap to the host; emu/bios/bios.c sets up the start.
 
 	.include "../bios.i"
 	.include "hardware.i"

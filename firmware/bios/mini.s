@@ -5,7 +5,7 @@
 ; The level 1 handler calls the mixer, and hands out the inbox: to the audio library, to the BIOS's requests, or to
 ; the program's hook or mailbox.
 
-; The audio library's first two longs point to its handlers.
+; The audio library's first two words point to its handlers.
 AUDIO_HANDLER = DTRAM + MINI_OFFSET
 AUDIO_PACKET_HANDLER = AUDIO_HANDLER + 4
 AUDIO_PACKETS = $a0		; to $af, in comminfo
@@ -237,7 +237,7 @@ mini_set_hook:
 	copy r1,r0
 }
 
-; The audio library's DMA. r0: how many longs. r1: the base address. r2: the local one. Clobbers r0 and r3.
+; The audio library's DMA. r0: how many words. r1: the base address. r2: the local one. Clobbers r0 and r3.
 mini_read_and_wait:
 {	mv_s #-1,r3
 	bra read,nop

@@ -3,7 +3,7 @@
 
 MOST_LONGS_A_LOAD = 32
 
-; r0: an MPE. r1: an address in it. r2: the long to write there.
+; r0: an MPE. r1: an address in it. r2: the word to write there.
 mpe_write_register:
 	asl #MPE_SPACE_SHIFT,r0
 {	add r0,r1
@@ -84,7 +84,7 @@ mpe_load:
 }
 .mend
 
-; Waits for the long at `address` to lose the bits of `mask`. It is read by DMA once for each time that an MPE stops,
+; Waits for the word at `address` to lose the bits of `mask`. It is read by DMA once for each time that an MPE stops,
 ; when the host clears the alarm; so the wait itself is a plain poll, which leaves the bus alone.
 .macro wait_there address,mask,is_beside_mini_bios
 `look:	mv_s #LOCAL_ALARM,r0

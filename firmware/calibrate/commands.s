@@ -21,7 +21,7 @@ results_end:
 
 plain_pending:  .ds.s   1               ; for how long a command is pending on the Main Bus
 other_pending:  .ds.s   1               ; and on the Other Bus
-plain_read:     .ds.s   1               ; for how long a read of one long in an open row is active
+plain_read:     .ds.s   1               ; for how long a read of one word in an open row is active
 first_data:     .ds.s   1               ; until a write to a register lands
 quiet_fills:    .ds.s   1               ; the time of FILLS of `long_fill`, with no video
 

@@ -9,10 +9,10 @@ FILLS           = 32
 SPLIT_CYCLES    = 200                   ; that video adds to a fill, at least, if it breaks in
 BURST_TRIALS    = 8000
 URGENT_TRIALS   = 1500
-FIRST_FILLER    = 32                    ; longs
+FIRST_FILLER    = 32                    ; words
 LAST_FILLER     = 32
 FIFO_LONGS      = 128
-PACE            = (3432 << 16) / WIDTH  ; cycles for each long of video, as 16.16
+PACE            = (3432 << 16) / WIDTH  ; cycles for each word of video, as 16.16
 
 ; The first read after a refresh finds its row closed.
 measure_refresh:

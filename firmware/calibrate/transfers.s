@@ -1,7 +1,7 @@
 ; The experiments on single transfers, and on the core itself. Each subtracts the cycles that the manual accounts for.
 
 COMMAND_LONGS   = 3
-BURST_CYCLES    = 2                     ; for one long, of SDRAM or on the Other Bus
+BURST_CYCLES    = 2                     ; for one word, of SDRAM or on the Other Bus
 FILL_CYCLES     = 19                    ; a 16-byte line's own 17, the probe, and the cycle of the request
 COMMRECV        = 1 << 4                ; in intsrc
 COMM_TURNS      = 16
@@ -180,7 +180,7 @@ measure_messages:
         st_s    r0,comm_reply
         measure time_start,prepare_answer,0
         subtract_result first_data,r0
-        sub     #7,r0                   ; to fill the pipeline, run two packets, and send a long
+        sub     #7,r0                   ; to fill the pipeline, run two packets, and send a word
         st_s    r0,mpe_start
         bra     measured,nop
 
@@ -227,7 +227,7 @@ measure_other_bus:
         st_s    r0,rom_byte
         bra     measured,nop
 
-; time_load: clears the tag at `subject`, and loads the first long of SYSTEM_RAM. Out: r0, the cycles.
+; time_load: clears the tag at `subject`, and loads the first word of SYSTEM_RAM. Out: r0, the cycles.
 time_load:
         mv_s    #0,r0
         st_s    r0,(subject)

@@ -26,7 +26,7 @@ ONE             = 1 << 16
         st_s    register,(r11)
 .mend
 
-; In the long that read_pad gives, whose low bytes are the stick's x and y.
+; In the word that read_pad gives, whose low bytes are the stick's x and y.
 BIT_RIGHT       = 24
 BIT_UP          = 25
 BIT_LEFT        = 26

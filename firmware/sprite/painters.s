@@ -21,7 +21,7 @@ this_row        = r15
         st_v    v0,(chain)
         bset    #DMA_CHAIN_BIT,r0 }
 {       st_s    r0,(chain)
-        sub     #20,link }              ; warn the bus of the end, four longs before the last
+        sub     #20,link }              ; warn the bus of the end, four words before the last
         ld_s    (link),r0
         nop
         bset    #DMA_PLAST_BIT,r0

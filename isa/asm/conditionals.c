@@ -3,7 +3,7 @@
 
 #include <strings.h>
 
-enum { MOST_TURNS = 65536 };
+enum { MOST_ITERATIONS = 65536 };
 
 typedef enum { WORD_NONE, WORD_IF, WORD_IFDEF, WORD_IFNDEF, WORD_WHILE, WORD_ELSE, WORD_ELIF, WORD_END } block_word;
 
@@ -119,9 +119,9 @@ static void open_block(assembler *as, block_word word, bool is_shared_with_c)
 
 static void repeat_loop(assembler *as, asm_block *loop)
 {
-    if (loop->turns++ == MOST_TURNS) {
+    if (loop->iterations++ == MOST_ITERATIONS) {
         as->place = loop->place;
-        asm_stop(as, "the .while has not ended after %d turns", MOST_TURNS);
+        asm_stop(as, "the .while has not ended after %d iterations", MOST_ITERATIONS);
     }
     as->input->cursor = loop->line_start;
     asm_read_line(as);

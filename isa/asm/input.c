@@ -95,7 +95,7 @@ static void count_repeat(assembler *as, const asm_input *input)
 {
     bool is_in_loop = false;
     for (int i = as->block_count - 1; i >= input->first_block && !is_in_loop; i--)
-        is_in_loop = as->blocks[i].turns > 0;
+        is_in_loop = as->blocks[i].iterations > 0;
     if (!input->is_repeat && !is_in_loop)
         return;
     as->bytes_repeated += input->cursor.offset - input->line_start.offset;

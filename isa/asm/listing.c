@@ -24,8 +24,8 @@ static const struct {
      ISA_DTRAM_BASE,
      ISA_SPACE_SIZE,
      {{4 * KB, "any MPE"}, {8 * KB, "MPE 0"}, {16 * KB, "Aries 3"}, {26 * KB, "Aries 3's MPE 0"}}},
-    {"SDRAM", 0x40000000, 256 * MB, {{8 * MB, "a player"}}},
-    {"system RAM", 0x80000000, 256 * MB, {{8 * MB, "a player"}}},
+    {"SDRAM", 0x40000000, 256 * MB, {{8 * MB, "a console"}}},
+    {"system RAM", 0x80000000, 256 * MB, {{8 * MB, "a console"}}},
 };
 
 typedef struct {

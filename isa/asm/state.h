@@ -138,7 +138,7 @@ typedef struct {
     enum { BLOCK_IF, BLOCK_ELSE, BLOCK_WHILE } kind;
     asm_cursor line_start; /* of a .while */
     size_t condition;      /* its first token in that line */
-    uint32_t turns;
+    uint32_t iterations;
 } asm_block;
 
 typedef struct {

@@ -1,5 +1,5 @@
 /*
- * What the SDK wraps a COFF file in for a player. nuon.run is a header and a signature, then the program. NUON.CD is a
+ * What the SDK wraps a COFF file in for a console. nuon.run is a header and a signature, then the program. NUON.CD is a
  * small file system that holds a signed loader, nuon.run, and the program that this starts, cd_app.cof.
  */
 #include "isa/base/bytes.h"

@@ -115,7 +115,7 @@ START_TEST(smileys_prints_how_many_keyed_sprites_fit)
     long count = strtol(result.out.text + 7, &rest, 10);
     ck_assert_str_eq(rest, " sprites in two fields\n");
 
-    /* The Main Bus moves at most a long a cycle, and each sprite's 1,024 texels are read, and three quarters written.
+    /* The Main Bus moves at most a word a cycle, and each sprite's 1,024 texels are read, and three quarters written.
      */
     ck_assert_int_lt(count, 2 * 900900 / 1792);
     ck_assert_int_gt(count, 500);

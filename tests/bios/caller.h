@@ -82,9 +82,9 @@ static inline const uint32_t *caller_run(const char *program, const char *rest)
     return caller_finish();
 }
 
-static inline uint32_t caller_long(const char *symbol, uint32_t index)
+static inline uint32_t caller_word(const char *symbol, uint32_t index)
 {
-    return guest_long(subject, 3, guest_symbol(subject, symbol) + 4 * index);
+    return guest_word(subject, 3, guest_symbol(subject, symbol) + 4 * index);
 }
 
 static inline bool caller_noticed(const char *text)

@@ -21,7 +21,7 @@ START_TEST(helper_that_returns_has_stopped_without_a_fault)
 {
     caller_run(guest_text("start_helper %d\n call1 _MPEWait,%d", _i, _i),
                "helper\n push v0\n poke DTRAM,7\n pop v0\n rts nop");
-    ck_assert_uint_eq(guest_long(subject, _i, 0x20100000), 7);
+    ck_assert_uint_eq(guest_word(subject, _i, 0x20100000), 7);
     ck_assert_str_eq(subject->notices, "");
 }
 
@@ -103,7 +103,7 @@ START_TEST(load_takes_any_length_and_rounds_it_up_to_a_long)
                           _i ? "SDRAM" : "RAM"),
                "");
     for (uint32_t i = 0; i < 80; i++)
-        ck_assert_uint_eq(guest_long(subject, 1, 0x20100004 + 4 * i),
+        ck_assert_uint_eq(guest_word(subject, 1, 0x20100004 + 4 * i),
                           i < 76 ? guest_symbol(subject, "BASE") + 4 * i : 0);
 }
 
@@ -206,12 +206,12 @@ START_TEST(mini_bios_hook_gets_packets_in_place_of_the_mailbox)
                                                     "mini 12\n copy r4,r0\n halt\n"
                                                     "hook: st_v v1,DTRAM + 16\n st_v v0,DTRAM\n rts nop");
     ck_assert_uint_eq(r[12], UINT32_MAX);
-    ck_assert_uint_eq(guest_long(subject, 0, 0x20100000), 3);
-    ck_assert_uint_eq(guest_long(subject, 0, 0x20100004), 0x21);
-    ck_assert_uint_eq(guest_long(subject, 0, 0x2010001c), 8);
+    ck_assert_uint_eq(guest_word(subject, 0, 0x20100000), 3);
+    ck_assert_uint_eq(guest_word(subject, 0, 0x20100004), 0x21);
+    ck_assert_uint_eq(guest_word(subject, 0, 0x2010001c), 8);
 }
 
-/* As the SDK's audio library does: the handlers are found through the first two longs of the upper data RAM. */
+/* As the SDK's audio library does: the handlers are found through the first two words of the upper data RAM. */
 START_TEST(mini_bios_serves_an_audio_library_under_a_running_program)
 {
     const uint32_t *r = caller_run(
@@ -226,7 +226,7 @@ START_TEST(mini_bios_serves_an_audio_library_under_a_running_program)
         "  call3 $20301fcc,1,RAM,$20101020\n mv_s #0,r0\n mv_s #0,r1\n jmp (r8),nop\n"
         "helper\n mv_s #99,r0\n poll: peek $20101020,r1\n cmp #3,r1\n bra ne,poll,nop\n halt");
     ck_assert_uint_eq(r[12], 99);
-    ck_assert_uint_eq(guest_long(subject, 1, guest_symbol(subject, "RAM")), 3);
+    ck_assert_uint_eq(guest_word(subject, 1, guest_symbol(subject, "RAM")), 3);
 }
 
 START_TEST(idle_mini_bios_only_waits)

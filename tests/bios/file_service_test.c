@@ -36,7 +36,7 @@ enum {
 enum { FIRST = 3 /* descriptor */ };
 
 #define EXPECT(result, entry, ...) SCRIPT_EXPECT(result, entry, __VA_ARGS__, errnum)
-#define EXPECT_ERROR(error, entry, ...) (EXPECT(UINT32_MAX, entry, __VA_ARGS__), SCRIPT_EXPECT_LONG(errnum, error))
+#define EXPECT_ERROR(error, entry, ...) (EXPECT(UINT32_MAX, entry, __VA_ARGS__), SCRIPT_EXPECT_WORD(errnum, error))
 
 static uint32_t errnum, buffer;
 
@@ -93,7 +93,7 @@ START_TEST(names_are_found_in_order_without_those_that_lead_outside)
         EXPECT(0, FIND_NAME, script_string("/udf/NUON"), i, found[i], 8);
     }
     EXPECT(sizeof "Level.txt", FIND_NAME, script_string("DATA/"), 0, buffer, sizeof "Level.txt" - 1);
-    SCRIPT_EXPECT_LONG(buffer, 0);
+    SCRIPT_EXPECT_WORD(buffer, 0);
     EXPECT_ERROR(NOT_A_FOLDER, FIND_NAME, level(), 0, buffer, STAT_BYTES);
     EXPECT_ERROR(NO_ENTRY, FIND_NAME, script_string("../.."), 0, buffer, STAT_BYTES);
     EXPECT_ERROR(INVALID, FIND_NAME, script_string("."), UINT32_MAX, buffer, STAT_BYTES);
@@ -109,9 +109,9 @@ START_TEST(exact_letter_case_wins_and_then_ascii_order)
     cli_write_text("root/aB", "333");
     set_root(false);
     EXPECT(0, STAT, script_string("aB"), buffer);
-    SCRIPT_EXPECT_LONG(buffer + ST_SIZE, 3);
+    SCRIPT_EXPECT_WORD(buffer + ST_SIZE, 3);
     EXPECT(0, STAT, script_string("AB"), buffer);
-    SCRIPT_EXPECT_LONG(buffer + ST_SIZE, 2);
+    SCRIPT_EXPECT_WORD(buffer + ST_SIZE, 2);
     script_run();
 }
 
@@ -275,11 +275,11 @@ START_TEST(status_has_kind_and_size_and_nothing_of_the_host)
     EXPECT(FIRST, OPEN, level(), RDONLY, 0);
     EXPECT(0, FSTAT, FIRST, buffer);
     for (uint32_t i = 0; i < STAT_BYTES / 4; i++)
-        SCRIPT_EXPECT_LONG(buffer + 4 * i, expected[i]);
+        SCRIPT_EXPECT_WORD(buffer + 4 * i, expected[i]);
     EXPECT(0, STAT, script_string("/udf/NUON"), buffer);
-    SCRIPT_EXPECT_LONG(buffer + ST_MODE, 0040555);
+    SCRIPT_EXPECT_WORD(buffer + ST_MODE, 0040555);
     EXPECT(0, LSTAT, level(), buffer);
-    SCRIPT_EXPECT_LONG(buffer + ST_SIZE, 10);
+    SCRIPT_EXPECT_WORD(buffer + ST_SIZE, 10);
     script_run();
 }
 
@@ -287,10 +287,10 @@ START_TEST(status_suits_the_c_librarys_shorter_structure)
 {
     enum { LIBRARY_ST_MODE = 4, LIBRARY_STAT_BYTES = 60 };
     uint32_t status = script_space(LIBRARY_STAT_BYTES);
-    uint32_t saved_register = SCRIPT_LONGS(0x12345678);
+    uint32_t saved_register = SCRIPT_WORDS(0x12345678);
     EXPECT(0, FSTAT, 1, status);
-    SCRIPT_EXPECT_LONG(status + LIBRARY_ST_MODE, 0020222);
-    SCRIPT_EXPECT_LONG(saved_register, 0x12345678);
+    SCRIPT_EXPECT_WORD(status + LIBRARY_ST_MODE, 0020222);
+    SCRIPT_EXPECT_WORD(saved_register, 0x12345678);
     script_run();
 }
 
@@ -303,7 +303,7 @@ START_TEST(standard_streams_are_terminals_with_no_input)
     EXPECT_ERROR(NO_SEEKING, LSEEK, 1, 0, FROM_START);
     EXPECT(1, ISATTY, 1);
     EXPECT(0, FSTAT, 1, buffer);
-    SCRIPT_EXPECT_LONG(buffer + ST_MODE, 0020222);
+    SCRIPT_EXPECT_WORD(buffer + ST_MODE, 0020222);
     script_run();
     ck_assert_str_eq(script_output(ARIES_GUEST_OUTPUT), "out");
     ck_assert_str_eq(script_output(ARIES_GUEST_ERROR), "error");

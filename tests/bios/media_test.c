@@ -37,9 +37,9 @@ static const uint32_t *run(const char *program)
     return caller_finish();
 }
 
-static uint32_t long_of_block(uint32_t block, uint32_t offset)
+static uint32_t word_of_block(uint32_t block, uint32_t offset)
 {
-    return guest_long(subject, 3, 0x80200000 + block * BLOCK + offset);
+    return guest_word(subject, 3, 0x80200000 + block * BLOCK + offset);
 }
 
 START_TEST(read_returns_at_once_and_calls_back_after_the_drives_delay)
@@ -50,15 +50,15 @@ START_TEST(read_returns_at_once_and_calls_back_after_the_drives_delay)
                             "call6 _MediaRead,1,AT_END,5,1,RAM + 3 * 2048,note\n"
                             "await 2\n call2 _TimeElapsed,0,0\n keep r16\n");
     ck_assert_uint_eq(r[12], 1);
-    ck_assert_uint_eq(caller_long("size", 0), BLOCK);
+    ck_assert_uint_eq(caller_word("size", 0), BLOCK);
     ck_assert_uint_eq(r[13] | r[14], 0);
     ck_assert_uint_eq(r[15], SEEK_MILLISECONDS + 5);
     ck_assert_msg(r[16] - r[15] == 5, "the next block needs no seek, and took %u ms", r[16] - r[15]);
-    ck_assert_uint_eq(caller_long("notes", 0), AT_END);
-    ck_assert_uint_eq(caller_long("notes", 1), 2);
-    ck_assert_uint_eq(long_of_block(0, 0), 0x03030303);
-    ck_assert_uint_eq(long_of_block(3, BLOCK / 2 - 4), 0x06060606);
-    ck_assert_uint_eq(long_of_block(3, BLOCK / 2), 0);
+    ck_assert_uint_eq(caller_word("notes", 0), AT_END);
+    ck_assert_uint_eq(caller_word("notes", 1), 2);
+    ck_assert_uint_eq(word_of_block(0, 0), 0x03030303);
+    ck_assert_uint_eq(word_of_block(3, BLOCK / 2 - 4), 0x06060606);
+    ck_assert_uint_eq(word_of_block(3, BLOCK / 2), 0);
     ck_assert_str_eq(subject->notices, "");
 }
 
@@ -68,7 +68,7 @@ START_TEST(every_block_can_call_back_and_requests_keep_their_order)
         "call6 _MediaRead,1,AT_END,3,0,RAM,note\n await 4\n");
     const uint32_t notes[] = {EVERY, 0, EVERY, 1, EVERY, 2, AT_END, UINT32_MAX};
     for (uint32_t i = 0; i < COUNT(notes); i++)
-        ck_assert_uint_eq(caller_long("notes", i), notes[i]);
+        ck_assert_uint_eq(caller_word("notes", i), notes[i]);
 }
 
 START_TEST(no_name_means_nuon_dat_and_a_missing_file_is_named)
@@ -83,7 +83,7 @@ START_TEST(no_name_means_nuon_dat_and_a_missing_file_is_named)
     ck_assert_uint_eq(r[14], 0);
     ck_assert_uint_eq(r[15], UINT32_MAX);
     ck_assert_msg(r[16] == 2, "the remote device takes any name");
-    ck_assert_uint_eq(caller_long("notes", 2), BLOCK);
+    ck_assert_uint_eq(caller_word("notes", 2), BLOCK);
     ck_assert(caller_noticed("_MediaOpen: none: No such file"));
 }
 
@@ -101,8 +101,8 @@ START_TEST(closing_drops_the_handles_reads_and_no_others)
 {
     run("call4 _MediaOpen,DVD,name,0,0\n call4 _MediaOpen,DVD,name,0,0\n call6 _MediaRead,1,AT_END,0,4,RAM,note\n"
         "call6 _MediaRead,2,AT_END,4,1,RAM + 2048,note\n call1 _MediaClose,1\n await 1\n");
-    ck_assert_uint_eq(long_of_block(0, 0), 0);
-    ck_assert_uint_eq(long_of_block(1, 0), 0x05050505);
+    ck_assert_uint_eq(word_of_block(0, 0), 0);
+    ck_assert_uint_eq(word_of_block(1, 0), 0x05050505);
 }
 
 START_TEST(full_queue_and_writes_to_the_disc_are_refused)
@@ -127,7 +127,7 @@ START_TEST(read_goes_on_after_a_saved_state)
     static const char program[] = "call4 _MediaOpen,DVD,name,0,0\n call6 _MediaRead,1,EVERY,0,5,RAM,note\n await 5\n";
     load(program);
     aries_run_cycles(subject->machine, 105 * CYCLES_A_MILLISECOND + 5000);
-    ck_assert_uint_eq(caller_long("noted", 0), 3);
+    ck_assert_uint_eq(caller_word("noted", 0), 3);
     uint8_t *state;
     size_t size;
     aries_error error;
@@ -148,7 +148,7 @@ START_TEST(flash_keeps_a_games_blocks_for_the_next_machine)
     static uint8_t image[ARIES_FLASH_BYTES];
     size_t size;
     run("call4 _MediaOpen,FLASH,0,2,0\n poke RAM,$12345678\n call6 _MediaWrite,1,AT_END,63,2,RAM,note\n await 1\n");
-    ck_assert_msg(caller_long("notes", 0) == ERROR && caller_long("notes", 1) == 0, "there are 64 blocks");
+    ck_assert_msg(caller_word("notes", 0) == ERROR && caller_word("notes", 1) == 0, "there are 64 blocks");
     const uint8_t *bytes = aries_get_flash(subject->machine, &size);
     memcpy(image, bytes, size);
     guest_free(subject);
@@ -159,7 +159,7 @@ START_TEST(flash_keeps_a_games_blocks_for_the_next_machine)
     ck_assert_ptr_nonnull(strstr(error.message, "damaged"));
     ck_assert(aries_set_flash(subject->machine, image, size, &error));
     caller_finish();
-    ck_assert_uint_eq(long_of_block(0, 0), 0x12345678);
+    ck_assert_uint_eq(word_of_block(0, 0), 0x12345678);
 }
 
 enum {
@@ -209,7 +209,7 @@ START_TEST(physical_place_is_stored_and_its_layer_returned)
     const uint32_t *r = run("call4 _MediaOpen,DVD,name,0,0\n poke size,-1\n call3 _MediaIoctl,1,10,size\n keep r12\n"
                             "call2 _MediaGetInfo,1,0\n keep r13\n");
     ck_assert_uint_eq(r[12], 0);
-    ck_assert_uint_eq(caller_long("size", 0), 0);
+    ck_assert_uint_eq(caller_word("size", 0), 0);
     ck_assert_msg(r[13] == UINT32_MAX, "a null pointer for the information is an error, not a fault");
     ck_assert_str_eq(subject->notices, "");
 }
@@ -229,8 +229,8 @@ START_TEST(start_and_end_narrow_a_handle_and_outlast_a_saved_state)
     free(state);
     const uint32_t *r = caller_finish();
     ck_assert(r[12] == 2 && r[13] == 2);
-    ck_assert_uint_eq(long_of_block(0, 0), 0x04040404);
-    ck_assert_msg(caller_long("notes", 0) == ERROR && long_of_block(1, 0) == 0, "the second block is past the end");
+    ck_assert_uint_eq(word_of_block(0, 0), 0x04040404);
+    ck_assert_msg(caller_word("notes", 0) == ERROR && word_of_block(1, 0) == 0, "the second block is past the end");
 }
 
 START_TEST(player_has_one_slot)
@@ -239,7 +239,7 @@ START_TEST(player_has_one_slot)
                             "call3 _DiskChange,1,1,0\n keep r14\n call3 _DiskChange,1,2,0\n keep r15\n");
     const uint32_t results[] = {1, 0, 4, (uint32_t)-2};
     ck_assert_mem_eq(r + 12, results, sizeof results);
-    ck_assert_uint_eq(caller_long("size", 0), 1);
+    ck_assert_uint_eq(caller_word("size", 0), 1);
 }
 
 Suite *test_suite(void)

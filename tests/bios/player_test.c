@@ -34,9 +34,9 @@ START_TEST(pal_is_what_the_query_reports)
 {
     const uint32_t *r = run_on_pal("call1 _VidQueryConfig,display\n keep r12", ".align.v\n display: .ds.s 10");
     ck_assert_uint_eq(r[12], 2);
-    ck_assert_uint_eq(caller_long("display", 0), 720);
-    ck_assert_uint_eq(caller_long("display", 1), 576);
-    ck_assert_uint_eq(caller_long("display", 4), 50 << 16);
+    ck_assert_uint_eq(caller_word("display", 0), 720);
+    ck_assert_uint_eq(caller_word("display", 1), 576);
+    ck_assert_uint_eq(caller_word("display", 4), 50 << 16);
 }
 
 /* The buffer is white, and the border black. */

@@ -93,8 +93,8 @@ START_TEST(exit_and_return_give_the_exit_code)
 START_TEST(version_is_one_that_the_sdk_does_not_patch)
 {
     const uint32_t *r = caller_run("call0 _BiosGetInfo\n keep r12", "");
-    ck_assert_uint_eq(guest_long(subject, 3, r[12]), 0x00020000);
-    ck_assert_uint_eq(guest_long(subject, 3, guest_long(subject, 3, r[12] + 8)),
+    ck_assert_uint_eq(guest_word(subject, 3, r[12]), 0x00020000);
+    ck_assert_uint_eq(guest_word(subject, 3, guest_word(subject, 3, r[12] + 8)),
                       'A' << 24 | 'r' << 16 | 'i' << 8 | 'e');
 }
 
@@ -208,7 +208,7 @@ START_TEST(heap_takes_system_ram_only_where_it_was_added)
     ck_assert_uint_eq(r[15], 0x40000000);
 }
 
-/* Keeps pad 1's two longs in r12 and r13 after each field, and what _DeviceDetect says of a change in r14. */
+/* Keeps pad 1's two words in r12 and r13 after each field, and what _DeviceDetect says of a change in r14. */
 static const char pad_watcher[] =
     "call0 _ControllerInitialize\n add #16,r0,r20\n add #20,r0,r21\n"
     "again: call1 _VidSync,1\n ld_s (r20),r12\n ld_s (r21),r13\n cmp #0,r12\n"

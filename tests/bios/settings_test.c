@@ -63,7 +63,7 @@ START_TEST(calendar_runs_once_it_has_been_set)
     ck_assert_mem_eq(guest_core(subject, 3)->r + 12, results, sizeof results);
     const uint32_t sunday_the_29th[] = {0, 0, 0, 0, 29, 2, 2004, 1, 300};
     for (uint32_t i = 0; i < COUNT(sunday_the_29th); i++)
-        ck_assert_uint_eq(caller_long("now", i), sunday_the_29th[i]);
+        ck_assert_uint_eq(caller_word("now", i), sunday_the_29th[i]);
 }
 
 Suite *test_suite(void)

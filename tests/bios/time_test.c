@@ -20,7 +20,7 @@ START_TEST(vid_sync_counts_vertical_blankings_and_only_waits)
     ck_assert_uint_eq(r[12], 0);
     ck_assert_uint_eq(r[13], 3);
     ck_assert_uint_eq(r[14], 3);
-    ck_assert_uint_eq(caller_long("calls", 0), 3);
+    ck_assert_uint_eq(caller_word("calls", 0), 3);
     assert_ended_just_after(FIRST_BLANKING + 2 * FIELD_CYCLES);
     ck_assert_uint_lt(guest_core(subject, 3)->working, 10000);
 }
@@ -58,9 +58,9 @@ START_TEST(elapsed_time_is_given_three_ways)
     const uint32_t *r =
         caller_run("call1 _TimeToSleep,8\n call2 _TimeElapsed,time,time + 4\n keep r12", "time: .dc.s -1,-1");
     ck_assert_uint_eq(r[12], 10);
-    ck_assert_uint_eq(caller_long("time", 0), 0);
-    ck_assert_uint_ge(caller_long("time", 1), 10000);
-    ck_assert_uint_lt(caller_long("time", 1), 10000 + LATENCY / 54);
+    ck_assert_uint_eq(caller_word("time", 0), 0);
+    ck_assert_uint_ge(caller_word("time", 1), 10000);
+    ck_assert_uint_lt(caller_word("time", 1), 10000 + LATENCY / 54);
 }
 
 static const int timer_sources[] = {[1] = 30, [2] = 16};
@@ -72,7 +72,7 @@ START_TEST(program_timer_has_its_period_in_microseconds)
                                               timer_sources[_i], _i),
                                    "clears: st_s #1 << SOURCE,intclr\n" COUNTER);
     ck_assert_uint_eq(r[12], 1);
-    ck_assert_uint_eq(caller_long("calls", 0), 5000 / 480);
+    ck_assert_uint_eq(caller_word("calls", 0), 5000 / 480);
 }
 
 START_TEST(timer_0_and_unknown_timers_are_refused)
@@ -93,7 +93,7 @@ START_TEST(vector_is_replaced_read_and_removed)
     ck_assert_uint_eq(r[13], 0x80020000);
     ck_assert_uint_eq(r[14], guest_symbol(subject, "clears"));
     ck_assert_uint_eq(r[15], 0);
-    ck_assert_uint_eq(caller_long("calls", 0), 1);
+    ck_assert_uint_eq(caller_word("calls", 0), 1);
 }
 
 START_TEST(removing_a_routine_leaves_the_bios_its_own_interrupt)
@@ -102,7 +102,7 @@ START_TEST(removing_a_routine_leaves_the_bios_its_own_interrupt)
                                    "call1 _VidSync,1\n keep r12",
                                    COUNTER);
     ck_assert_uint_eq(r[12], 1);
-    ck_assert_uint_eq(caller_long("calls", 0), 0);
+    ck_assert_uint_eq(caller_word("calls", 0), 0);
 }
 
 /* The routine spoils all that the manual allows it to, and sends a packet to itself so that level 2 nests. */
@@ -121,7 +121,7 @@ START_TEST(interrupted_program_keeps_every_register)
                ".align.v\n values: .dc.s 1,2,3,4");
     const uint32_t *r = guest_core(subject, 3)->r;
     for (uint32_t i = 0; i < 16; i++)
-        ck_assert_uint_eq(caller_long("SCRATCH", i), i % 4 + 1);
+        ck_assert_uint_eq(caller_word("SCRATCH", i), i % 4 + 1);
     for (uint32_t i = 0; i < 3; i++)
         ck_assert_uint_eq(r[12 + i], i + 1);
     ck_assert_uint_eq(r[15] & 1, 1);

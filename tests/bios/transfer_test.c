@@ -15,9 +15,9 @@ START_TEST(packet_and_info_travel_both_ways)
     const uint32_t *r =
         caller_run("start_helper 2\n call3 _CommSendInfo,2,$55,packet\n call2 _CommRecvInfo,info,got\n keep r12", ECHO);
     ck_assert_uint_eq(r[12], 2);
-    ck_assert_uint_eq(caller_long("info", 0), 0x55);
+    ck_assert_uint_eq(caller_word("info", 0), 0x55);
     for (uint32_t i = 0; i < 4; i++)
-        ck_assert_uint_eq(caller_long("got", i), 10 * (i + 1) + (i == 0));
+        ck_assert_uint_eq(caller_word("got", i), 10 * (i + 1) + (i == 0));
 }
 
 START_TEST(direct_send_keeps_v0_to_v2_and_direct_receive_keeps_v2)
@@ -37,7 +37,7 @@ START_TEST(plain_send_has_info_0)
     caller_run("start_helper 1\n call3 _CommSendInfo,1,$55,packet\n call2 _CommRecvInfo,0,got\n"
                "call2 _CommSend,1,packet\n call2 _CommRecvInfo,info,got",
                ECHO);
-    ck_assert_uint_eq(caller_long("info", 0), 0);
+    ck_assert_uint_eq(caller_word("info", 0), 0);
 }
 
 START_TEST(query_fails_until_a_packet_is_queued)
@@ -52,7 +52,7 @@ START_TEST(query_fails_until_a_packet_is_queued)
     ck_assert_uint_eq(r[14], 0);
     ck_assert_uint_eq(r[15], 1);
     ck_assert_uint_eq(r[16], UINT32_MAX);
-    ck_assert_uint_eq(caller_long("got", 0), 11);
+    ck_assert_uint_eq(caller_word("got", 0), 11);
 }
 
 /* Sends packets 0 to 69 without taking any. The queue holds 63. */
@@ -73,15 +73,15 @@ START_TEST(answer_to_send_recv_passes_the_packets_already_queued)
     const uint32_t *r = caller_run("start_helper 1\n start_helper 2\n call2 _CommSend,2,got\n spin 500\n"
                                    "call3 _CommSendRecvInfo,1,packet,7\n call0 _comm_recv\n copy r4,r12",
                                    ECHO);
-    ck_assert_uint_eq(caller_long("packet", 0), 11);
-    ck_assert_uint_eq(caller_long("packet", 3), 40);
+    ck_assert_uint_eq(caller_word("packet", 0), 11);
+    ck_assert_uint_eq(caller_word("packet", 3), 40);
     ck_assert_uint_eq(r[12], 2);
 }
 
 START_TEST(send_recv_reads_a_device_register)
 {
     caller_run("call2 _CommSendRecv,$41,read_hlen", "read_hlen: .dc.s $088,0,0,0");
-    ck_assert_uint_eq(caller_long("read_hlen", 1), 3432);
+    ck_assert_uint_eq(caller_word("read_hlen", 1), 3432);
 }
 
 START_TEST(comm_handler_takes_its_own_packets_until_it_is_removed)
@@ -95,7 +95,7 @@ START_TEST(comm_handler_takes_its_own_packets_until_it_is_removed)
                                    ".align.s\ntaken: .dc.s 0\n" ECHO);
     ck_assert_uint_eq(r[12], 8);
     ck_assert_uint_eq(r[13], 7);
-    ck_assert_uint_eq(caller_long("taken", 0), 1);
+    ck_assert_uint_eq(caller_word("taken", 0), 1);
 }
 
 START_TEST(send_waits_for_a_full_receiver)
@@ -136,7 +136,7 @@ START_TEST(linear_dma_has_ended_when_the_call_returns)
                                    "");
     ck_assert_uint_eq(r[12], 5);
     ck_assert_uint_eq(r[13], 6);
-    ck_assert_uint_eq(guest_long(subject, 1, guest_symbol(subject, base) + 124), 6);
+    ck_assert_uint_eq(guest_word(subject, 1, guest_symbol(subject, base) + 124), 6);
 }
 
 START_TEST(bilinear_dma_fills_its_rectangle_only)
@@ -145,7 +145,7 @@ START_TEST(bilinear_dma_fills_its_rectangle_only)
     caller_run("call5 _DMABiLinear,$0802c040,SDRAM,2 << 16 | 3,2 << 16 | 1,$51f05a00", "");
     for (uint32_t i = 0; i < 64; i++) {
         bool inside = i == 19 || i == 20 || i == 35 || i == 36;
-        ck_assert_uint_eq(guest_long(subject, 1, guest_symbol(subject, "SDRAM") + 4 * i), inside ? 0x51f05a00 : 0);
+        ck_assert_uint_eq(guest_word(subject, 1, guest_symbol(subject, "SDRAM") + 4 * i), inside ? 0x51f05a00 : 0);
     }
 }
 
@@ -169,7 +169,7 @@ START_TEST(local_scratch_is_512_bytes_above_the_cache)
         caller_run("call1 _MemLocalScratch,size\n keep r12\n call1 _MemLocalScratch,0\n keep r13", "size: .dc.s 0");
     ck_assert_uint_eq(r[12], 0x20100c80);
     ck_assert_uint_eq(r[13], r[12]);
-    ck_assert_uint_eq(caller_long("size", 0), 512);
+    ck_assert_uint_eq(caller_word("size", 0), 512);
 }
 
 /* The SDK links `intdata` at $20100c00, and the scratch area follows it. */
@@ -179,7 +179,7 @@ START_TEST(bios_leaves_intdata_and_the_scratch_area_alone)
                "call1 _MPEWait,1\n call2 _MPEReadRegister,1,$20500000\n call1 _VidSync,1",
                "helper\n mv_s #7,r0\n halt\n nop\n nop");
     for (uint32_t address = 0x20100c00; address < 0x20100e80; address += 4)
-        ck_assert_uint_eq(guest_long(subject, 3, address), 0);
+        ck_assert_uint_eq(guest_word(subject, 3, address), 0);
 }
 
 /* Three lines are made dirty. Then a call is made, and memory is changed behind the cache. */
@@ -228,7 +228,7 @@ START_TEST(every_data_cache_geometry_is_walked_whole)
     ck_assert_uint_eq(r[12] & 0x733, geometries[_i]);
     ck_assert_uint_eq(r[13] & 0x733, 0x111);
     for (uint32_t at = guest_symbol(subject, "RAM"); at < guest_symbol(subject, "RAM") + 4096; at += 16)
-        ck_assert_uint_eq(guest_long(subject, 1, at), at);
+        ck_assert_uint_eq(guest_word(subject, 1, at), at);
 }
 
 START_TEST(new_code_runs_only_after_cache_config)

@@ -52,16 +52,16 @@ static vid_channel channel(uint32_t type, uint32_t base, uint32_t width, uint32_
 
 static uint32_t put_channel(const vid_channel *wanted)
 {
-    uint32_t longs[sizeof *wanted / sizeof(uint32_t)];
+    uint32_t words[sizeof *wanted / sizeof(uint32_t)];
     if (!wanted)
         return 0;
-    memcpy(longs, wanted, sizeof longs);
-    return script_longs(longs, sizeof longs / sizeof longs[0]);
+    memcpy(words, wanted, sizeof words);
+    return script_words(words, sizeof words / sizeof words[0]);
 }
 
 static uint32_t put_display(uint32_t border)
 {
-    return SCRIPT_LONGS(UINT32_MAX, UINT32_MAX, border, 0, 0, 0, 0, 0, 0, 0);
+    return SCRIPT_WORDS(UINT32_MAX, UINT32_MAX, border, 0, 0, 0, 0, 0, 0, 0);
 }
 
 static void configure(const vid_channel *primary, const vid_channel *overlay)
@@ -118,10 +118,10 @@ START_TEST(boot_mode_is_black_ntsc)
 {
     uint32_t display = script_space(40);
     SCRIPT_EXPECT(1, VID_QUERY_CONFIG, display);
-    SCRIPT_EXPECT_LONG(display, 720);
-    SCRIPT_EXPECT_LONG(display + 4, 480);
-    SCRIPT_EXPECT_LONG(display + 8, 0x10808000);
-    SCRIPT_EXPECT_LONG(display + 24, 0x00040003);
+    SCRIPT_EXPECT_WORD(display, 720);
+    SCRIPT_EXPECT_WORD(display + 4, 480);
+    SCRIPT_EXPECT_WORD(display + 8, 0x10808000);
+    SCRIPT_EXPECT_WORD(display + 24, 0x00040003);
     SCRIPT_EXPECT(1, VID_CONFIG, display, 0, 0, 0);
     run_and_look();
     ck_assert_uint_eq(shown(360, 240), BLACK_RGB);
@@ -249,7 +249,7 @@ START_TEST(overlay_of_4_or_8_bits_goes_through_the_clut)
     over.options = 0x20 << 24;
     fill_raw(&over, 0, 0, 72, 32, nibbles ? 0x11111111 : 0x21212121);
     fill_raw(&over, 8, 8, 16, 16, 0x22222222);
-    SCRIPT_EXPECT(1, VID_SET_CLUT_RANGE, 0x21, 2, SCRIPT_LONGS(GREEN, RED));
+    SCRIPT_EXPECT(1, VID_SET_CLUT_RANGE, 0x21, 2, SCRIPT_WORDS(GREEN, RED));
     configure(NULL, &over);
     run_and_look();
     check_rectangle(8, 8, 16, 16, RED_RGB, GREEN_RGB);
@@ -259,9 +259,9 @@ START_TEST(clut_range_past_the_end_fails_after_setting_what_fits)
 {
     vid_channel over = channel(3, BUFFER_B, 32, 2);
     fill_raw(&over, 0, 0, 32, 1, 0xffffffff);
-    SCRIPT_EXPECT(0, VID_SET_CLUT_RANGE, 255, 2, SCRIPT_LONGS(RED, GREEN));
-    SCRIPT_EXPECT(0, VID_SET_CLUT_RANGE, 256, 1, SCRIPT_LONGS(GREEN));
-    SCRIPT_EXPECT(0, VID_SET_CLUT_RANGE, 0, UINT32_MAX, SCRIPT_LONGS(GREEN));
+    SCRIPT_EXPECT(0, VID_SET_CLUT_RANGE, 255, 2, SCRIPT_WORDS(RED, GREEN));
+    SCRIPT_EXPECT(0, VID_SET_CLUT_RANGE, 256, 1, SCRIPT_WORDS(GREEN));
+    SCRIPT_EXPECT(0, VID_SET_CLUT_RANGE, 0, UINT32_MAX, SCRIPT_WORDS(GREEN));
     configure(NULL, &over);
     run_and_look();
     ck_assert_uint_eq(shown(0, 0), RED_RGB);
@@ -274,7 +274,7 @@ START_TEST(border_colour_outlasts_a_config_without_a_display)
     SCRIPT_CALL(VID_SET_BORDER_COLOR, GREEN);
     SCRIPT_EXPECT(1, VID_CONFIG, 0, 0, 0, 0);
     SCRIPT_EXPECT(1, VID_QUERY_CONFIG, display);
-    SCRIPT_EXPECT_LONG(display + 8, GREEN);
+    SCRIPT_EXPECT_WORD(display + 8, GREEN);
     run_and_look();
     ck_assert_uint_eq(shown(719, 479), GREEN_RGB);
 }
@@ -338,8 +338,8 @@ START_TEST(illegal_config_fails_changes_nothing_and_is_explained)
     film.dmaflags = MPEG | 4 << 16;
     SCRIPT_EXPECT(0, VID_CONFIG, put_display(RED), 0, put_channel(&film), 0);
     SCRIPT_EXPECT(0, VID_CONFIG, put_display(RED), 0, 0, 1);
-    SCRIPT_EXPECT(0, VID_CONFIG, SCRIPT_LONGS(720, 480, RED, 1, 0, 0, 0, 0, 0, 0), 0, 0, 0);
-    SCRIPT_EXPECT(0, VID_CONFIG, SCRIPT_LONGS(720, 480, RED, 0, 0, 0, 0, 1, 0, 0), 0, 0, 0);
+    SCRIPT_EXPECT(0, VID_CONFIG, SCRIPT_WORDS(720, 480, RED, 1, 0, 0, 0, 0, 0, 0), 0, 0, 0);
+    SCRIPT_EXPECT(0, VID_CONFIG, SCRIPT_WORDS(720, 480, RED, 0, 0, 0, 0, 1, 0, 0), 0, 0, 0);
     SCRIPT_CALL(VID_SETUP, BUFFER_B, good.dmaflags, 0, 0, 0);
     run_and_look();
     ck_assert_uint_eq(shown(0, 0), GREEN_RGB);
@@ -378,7 +378,7 @@ static void fill_mpeg(const vid_channel *map, uint32_t x, uint32_t y, uint32_t w
     uint32_t luma = (colour >> 24) * 0x01010101;
     uint32_t cr = (colour >> 16 & 255) * 0x01010101;
     uint32_t cb = (colour >> 8 & 255) * 0x01010101;
-    uint32_t vector = SCRIPT_LONGS(luma, luma, cr, cb);
+    uint32_t vector = SCRIPT_WORDS(luma, luma, cr, cb);
     SCRIPT_CALL(DMA_LINEAR, 4 << 16 | 1 << 13, vector, SCRATCH);
     for (uint32_t row = y; row < y + height; row++) {
         for (uint32_t column = x; column < x + width; column += 8) {

@@ -88,12 +88,12 @@ static void fill_with_random_packets(mpe_core *core, uint32_t *seed)
     for (uint32_t at = 0; at + ISA_MAX_PACKET_BYTES <= core->ram_bytes;) {
         isa_packet packet;
         for (size_t i = 0; i < ISA_MAX_PACKET_BYTES; i += 4)
-            bytes_set_long(core->iram + at + i, next_random(seed));
+            bytes_set32(core->iram + at + i, next_random(seed));
         if (isa_decode(core->iram + at, ISA_MAX_PACKET_BYTES, &packet) == ISA_DECODED)
             at += packet.length;
     }
     for (size_t at = 0; at < core->ram_bytes; at += 4)
-        bytes_set_long(core->dtram + at, plausible_long(seed));
+        bytes_set32(core->dtram + at, plausible_long(seed));
 }
 
 START_TEST(random_code_on_four_cores_keeps_the_books_straight)

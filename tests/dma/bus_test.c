@@ -21,7 +21,7 @@ enum {
 
 typedef struct {
     uint32_t control, pointer, memory;
-    unsigned cycles_a_long;
+    unsigned cycles_a_word;
 } bus;
 
 static const bus buses[] = {
@@ -42,7 +42,7 @@ START_TEST(each_further_long_costs_the_buses_rate)
     start(&buses[_i], 0, LONGS(4));
     uint64_t brief = rig_settle();
     start(&buses[_i], 0, LONGS(64));
-    ck_assert_uint_eq(rig_settle() - brief, 60 * buses[_i].cycles_a_long);
+    ck_assert_uint_eq(rig_settle() - brief, 60 * buses[_i].cycles_a_word);
 }
 END_TEST
 
@@ -55,12 +55,12 @@ START_TEST(data_arrives_over_time_while_the_status_says_so)
     ck_assert_uint_eq(rig_read(0, on->control) & BUSY, CHANNEL_PENDING | ACTIVE);
     rig_run(40);
     ck_assert_uint_eq(rig_read(0, on->control) & BUSY, ACTIVE);
-    ck_assert_uint_eq(bytes_long(rig_memory(RIG_BUFFER)), 1);
-    ck_assert_uint_eq(bytes_long(rig_memory(RIG_BUFFER + 63 * 4)), 0);
+    ck_assert_uint_eq(bytes_get32(rig_memory(RIG_BUFFER)), 1);
+    ck_assert_uint_eq(bytes_get32(rig_memory(RIG_BUFFER + 63 * 4)), 0);
     ck_assert_uint_eq(rig_read(0, CONTROL_INTSRC), 1U << (_i ? INTERRUPT_ODMAREADY : INTERRUPT_MDMAREADY));
     rig_settle();
     ck_assert_uint_eq(rig_read(0, on->control) & BUSY, 0);
-    ck_assert_uint_eq(bytes_long(rig_memory(RIG_BUFFER + 63 * 4)), 2);
+    ck_assert_uint_eq(bytes_get32(rig_memory(RIG_BUFFER + 63 * 4)), 2);
     ck_assert(rig_read(0, CONTROL_INTSRC) & 1U << (_i ? INTERRUPT_ODMADONE : INTERRUPT_MDMADONE));
 }
 END_TEST
@@ -85,9 +85,9 @@ START_TEST(equal_priorities_get_equal_shares_of_no_more_than_the_peak)
     flood(&buses[_i], taken, 20000);
     for (unsigned mpe = 1; mpe < ARIES_CORES; mpe++)
         ck_assert_uint_le(taken[0] - taken[mpe], 1);
-    uint64_t longs = (_i ? rig->other.counters.bytes : rig->main.counters.bytes) / 4;
-    ck_assert_uint_le(longs * buses[_i].cycles_a_long, 20000);
-    ck_assert_uint_gt(longs * buses[_i].cycles_a_long, 15000);
+    uint64_t words = (_i ? rig->other.counters.bytes : rig->main.counters.bytes) / 4;
+    ck_assert_uint_le(words * buses[_i].cycles_a_word, 20000);
+    ck_assert_uint_gt(words * buses[_i].cycles_a_word, 15000);
 }
 END_TEST
 

@@ -75,7 +75,7 @@ START_TEST(dma_reaches_another_mpes_registers)
 END_TEST
 
 static const struct {
-    unsigned type, pixels, longs;
+    unsigned type, pixels, words;
 } round_trips[] = {{0, 4, 2}, {1, 8, 1},  {2, 4, 2},  {3, 4, 1},  {4, 4, 4},  {5, 4, 4},  {6, 2, 4}, {7, 4, 4},
                    {9, 4, 4}, {10, 4, 4}, {11, 4, 4}, {12, 4, 2}, {13, 4, 4}, {14, 4, 4}, {15, 4, 2}};
 
@@ -83,7 +83,7 @@ START_TEST(pixels_come_back_as_they_were_written)
 {
     uint32_t flags = PIXELS(round_trips[_i].type);
     uint32_t x = SPAN(0, round_trips[_i].pixels);
-    size_t size = 4 * (size_t)round_trips[_i].longs;
+    size_t size = 4 * (size_t)round_trips[_i].words;
     fill_buffer();
     RIG_DMA(flags, BASE, x, SPAN(3, 1), RIG_BUFFER);
     RIG_DMA(flags | DMA_READ, BASE, x, SPAN(2, 3), RIG_BUFFER + 64);
@@ -133,7 +133,7 @@ START_TEST(a_z_comparison_inhibits_the_write_when_it_holds)
     RIG_PUT(BASE, 0x7fff, 0x8000, 0x8001);
     RIG_DMA(PIXELS(5) | DMA_DIRECT | Z_TEST(_i), BASE, SPAN(0, 3), SPAN(0, 1), 0xabcd8000);
     for (uint32_t x = 0; x < 3; x++)
-        ck_assert_uint_eq(bytes_long(rig_memory(BASE + 4 * x)), written[_i][x] == 'y' ? 0xabcd8000 : 0x7fff + x);
+        ck_assert_uint_eq(bytes_get32(rig_memory(BASE + 4 * x)), written[_i][x] == 'y' ? 0xabcd8000 : 0x7fff + x);
 }
 END_TEST
 
@@ -190,7 +190,7 @@ START_TEST(a_chain_steps_from_strip_to_strip)
 }
 END_TEST
 
-START_TEST(a_chain_may_flag_its_end_four_longs_early)
+START_TEST(a_chain_may_flag_its_end_four_words_early)
 {
     fill_buffer_with_letters();
     RIG_DMA(PIXELS(4) | DMA_CHAIN | VERTICAL | DMA_BATCH, BASE, SPAN(0, 1) | PLAST, SPAN(0, 2), RIG_BUFFER, SPAN(1, 2),
@@ -261,7 +261,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, a_z_comparison_inhibits_the_write_when_it_holds, 0, 7);
     tcase_add_loop_test(tests, a_rectangle_is_walked_in_the_order_of_its_flags, 0, COUNT(directions));
     tcase_add_test(tests, a_chain_steps_from_strip_to_strip);
-    tcase_add_test(tests, a_chain_may_flag_its_end_four_longs_early);
+    tcase_add_test(tests, a_chain_may_flag_its_end_four_words_early);
     tcase_add_test(tests, a_direct_fill_of_16_bit_pixels_uses_the_top_half);
     tcase_add_test(tests, a_rectangle_wraps_at_the_end_of_sdram);
     tcase_add_test(tests, mpeg_pixels_go_to_a_plane_of_luma_and_one_of_chroma_pairs);

@@ -78,9 +78,9 @@ static void maybe_wait(generator *gen, dma_bus bus)
 
 /* Transfers */
 
-static uint32_t scratch_for(generator *gen, const core_plan *core, uint32_t longs)
+static uint32_t scratch_for(generator *gen, const core_plan *core, uint32_t words)
 {
-    return core->data + 4 * random_scaled(&gen->random, 0, SCRATCH_BYTES / 4 - longs);
+    return core->data + 4 * random_scaled(&gen->random, 0, SCRATCH_BYTES / 4 - words);
 }
 
 static uint32_t external_for(generator *gen, dma_bus bus)
@@ -95,12 +95,12 @@ static uint32_t random_length(generator *gen)
 
 static void put_random_linear(generator *gen, dma_bus bus, uint32_t command, uint32_t flags)
 {
-    uint32_t longs = random_length(gen);
-    flags |= longs << 16 | (chance(gen, 55) ? DMA_READ : 0);
+    uint32_t words = random_length(gen);
+    flags |= words << 16 | (chance(gen, 55) ? DMA_READ : 0);
     flags |= chance(gen, 15) ? roll(gen, 0, 31) : 0; /* sparse, or by words and bytes */
     flags |= bus == DMA_MAIN && chance(gen, 15) ? roll(gen, 1, 3) * DMA_DUP : 0;
     phrase base = say("$%x", external_for(gen, bus));
-    put_linear(gen, command, flags, base.text, say("$%x", scratch_for(gen, gen->core, longs)).text);
+    put_linear(gen, command, flags, base.text, say("$%x", scratch_for(gen, gen->core, words)).text);
 }
 
 static void linear_transfer(generator *gen)
@@ -203,13 +203,13 @@ static void remote_memory(generator *gen)
 {
     dma_bus bus = any_bus(gen);
     unsigned target = other_core(gen);
-    uint32_t longs = random_length(gen);
-    uint32_t flags = longs << 16 | (chance(gen, 50) ? DMA_READ : 0);
-    phrase theirs = say("$%x", dma_system_address(target, scratch_for(gen, &gen->cores[target], longs)));
+    uint32_t words = random_length(gen);
+    uint32_t flags = words << 16 | (chance(gen, 50) ? DMA_READ : 0);
+    phrase theirs = say("$%x", dma_system_address(target, scratch_for(gen, &gen->cores[target], words)));
     if (chance(gen, 50))
         start_linear(gen, bus, flags | DMA_REMOTE, say("$%x", external_for(gen, bus)).text, theirs.text);
     else
-        start_linear(gen, bus, flags, theirs.text, say("$%x", scratch_for(gen, gen->core, longs)).text);
+        start_linear(gen, bus, flags, theirs.text, say("$%x", scratch_for(gen, gen->core, words)).text);
     maybe_wait(gen, bus);
 }
 

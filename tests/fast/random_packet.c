@@ -288,7 +288,7 @@ static void random_cell(generator *gen)
     ck_assert_uint_eq(length, gen->core->cell_bytes);
     isa_print(packet, 0, text, sizeof text);
     for (size_t at = 0; at < length; at += 4)
-        fprintf(gen->out->file, "%s$%08x", at ? "," : "\t.dc.s ", bytes_long(bytes + at));
+        fprintf(gen->out->file, "%s$%08x", at ? "," : "\t.dc.s ", bytes_get32(bytes + at));
     fprintf(gen->out->file, " ; %s\n", text);
     gen->out->bytes += (uint32_t)length;
 }

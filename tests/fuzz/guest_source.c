@@ -9,7 +9,7 @@
 
 #define SDRAM 0x40000000U
 #define SYSTEM_RAM 0x80000000U
-#define DATA (SYSTEM_RAM + 0x100000) /* blocks of longs, and then the strings */
+#define DATA (SYSTEM_RAM + 0x100000) /* blocks of words, and then the strings */
 #define STRINGS (DATA + BLOCKS * BLOCK_BYTES)
 #define TRAP_REGISTER 0x20501ff0U
 

@@ -17,7 +17,7 @@ static guest *with_dcache(uint32_t base, const char *program)
 static uint32_t in_memory(const guest *subject, uint32_t base)
 {
     const aries_chip *chip = &subject->machine->chip;
-    return bytes_long(base == SDRAM_BASE ? chip->sdram : chip->system_ram);
+    return bytes_get32(base == SDRAM_BASE ? chip->sdram : chip->system_ram);
 }
 
 static const uint32_t bases[] = {SDRAM_BASE, SYSTEM_RAM_BASE};
@@ -26,8 +26,8 @@ START_TEST(a_store_stays_in_the_cache_until_its_line_is_reused)
 {
     guest *kept = with_dcache(bases[_i], "st_s r4,(r1)\n ld_s (r2),r5\n ld_s (r1),r0");
     ck_assert_uint_eq(guest_core(kept, 0)->r[0], 77);
-    ck_assert_uint_eq(guest_long(kept, 0, bases[_i]), 77);
-    ck_assert_uint_eq(guest_long(kept, 1, bases[_i]), 0);
+    ck_assert_uint_eq(guest_word(kept, 0, bases[_i]), 77);
+    ck_assert_uint_eq(guest_word(kept, 1, bases[_i]), 0);
     ck_assert_uint_eq(in_memory(kept, bases[_i]), 0);
 
     guest *evicted = with_dcache(bases[_i], "st_s r4,(r1)\n ld_s (r2),r5\n ld_s (r3),r6\n ld_s (r1),r0");
@@ -74,8 +74,8 @@ END_TEST
 START_TEST(lines_and_tags_lie_in_local_ram)
 {
     guest *subject = guest_halted("st_s #1,dcachectl\n mv_s #$80001044,r1\n st_s r1,(r1)");
-    ck_assert_uint_eq(guest_long(subject, 0, MPE_DTRAM + 0x44), 0x80001044);
-    ck_assert_uint_eq(guest_long(subject, 0, MPE_DTAGS + 2 * 4), 0x80001040 | 3);
+    ck_assert_uint_eq(guest_word(subject, 0, MPE_DTRAM + 0x44), 0x80001044);
+    ck_assert_uint_eq(guest_word(subject, 0, MPE_DTAGS + 2 * 4), 0x80001040 | 3);
     guest_free(subject);
 }
 END_TEST

@@ -52,9 +52,9 @@ void studio_close(studio *session)
     aries_destroy(session->machine);
 }
 
-static uint8_t *memory_at(const studio *session, uint32_t address, int longs)
+static uint8_t *memory_at(const studio *session, uint32_t address, int words)
 {
-    uint8_t *bytes = memory_external(&session->machine->chip, address, 4 * (uint32_t)longs);
+    uint8_t *bytes = memory_external(&session->machine->chip, address, 4 * (uint32_t)words);
     studio_require(bytes, "the test has run out of guest memory");
     return bytes;
 }
@@ -70,11 +70,11 @@ studio_call studio_add(studio *session, const char *routine, const studio_call *
 {
     uint32_t address = SCRIPT + session->calls * ENTRY_BYTES;
     uint8_t *entry = memory_at(session, address, ENTRY_BYTES / 4);
-    bytes_set_long(entry, studio_symbol(session->program, routine));
-    bytes_set_long(entry + AT_FIRST, (uint32_t)arguments[0]);
-    bytes_set_long(entry + AT_ARGUMENTS, first ? SCRIPT + *first * ENTRY_BYTES + AT_RESULT : address + AT_FIRST);
+    bytes_set32(entry, studio_symbol(session->program, routine));
+    bytes_set32(entry + AT_FIRST, (uint32_t)arguments[0]);
+    bytes_set32(entry + AT_ARGUMENTS, first ? SCRIPT + *first * ENTRY_BYTES + AT_RESULT : address + AT_FIRST);
     for (size_t i = 1; i < 8; i++)
-        bytes_set_long(entry + AT_ARGUMENTS + 4 * i, (uint32_t)arguments[i]);
+        bytes_set32(entry + AT_ARGUMENTS + 4 * i, (uint32_t)arguments[i]);
     return session->calls++;
 }
 
@@ -87,14 +87,14 @@ void studio_store_image(studio *session, uint32_t address, const scene_image *im
 {
     uint8_t *bytes = memory_at(session, address, image->width * image->height);
     for (int i = 0; i < image->width * image->height; i++)
-        bytes_set_long(bytes + 4 * i, image->pixels[i]);
+        bytes_set32(bytes + 4 * i, image->pixels[i]);
 }
 
 void studio_load_image(const studio *session, uint32_t address, scene_image *image)
 {
     const uint8_t *bytes = memory_at(session, address, image->width * image->height);
     for (int i = 0; i < image->width * image->height; i++)
-        image->pixels[i] = bytes_long(bytes + 4 * i);
+        image->pixels[i] = bytes_get32(bytes + 4 * i);
 }
 
 studio_call studio_create(studio *session, const scene_image *texture, const scene_sprite *sprite)
@@ -128,5 +128,5 @@ int32_t studio_result(const studio *session, studio_call call)
 {
     uint8_t bytes[4] = {0};
     aries_peek(session->machine, 3, SCRIPT + call * ENTRY_BYTES + AT_RESULT, bytes, sizeof bytes);
-    return (int32_t)bytes_long(bytes);
+    return (int32_t)bytes_get32(bytes);
 }

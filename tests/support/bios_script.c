@@ -86,11 +86,11 @@ uint32_t script_string(const char *text)
     return address;
 }
 
-uint32_t script_longs(const uint32_t *longs, size_t count)
+uint32_t script_words(const uint32_t *words, size_t count)
 {
     uint32_t address = script_space(4 * count);
     for (size_t i = 0; i < 4 * count; i++)
-        script.data[address - DATA_ADDRESS + i] = (uint8_t)(longs[i / 4] >> (24 - 8 * (i % 4)));
+        script.data[address - DATA_ADDRESS + i] = (uint8_t)(words[i / 4] >> (24 - 8 * (i % 4)));
     return address;
 }
 
@@ -119,7 +119,7 @@ void script_expect_result(uint32_t value, int line)
     expect_register("r0", value, line);
 }
 
-void script_expect_long(uint32_t address, uint32_t value, int line)
+void script_expect_word(uint32_t address, uint32_t value, int line)
 {
     append(&script.source, "mv_s #$%x,r10\nld_s (r10),r11\nnop\n", address);
     expect_register("r11", value, line);

@@ -15,18 +15,18 @@ aries_machine *script_machine(void);
 /* These put data in the guest's system RAM, and return its address. */
 uint32_t script_space(size_t size);
 uint32_t script_string(const char *text);
-uint32_t script_longs(const uint32_t *longs, size_t count);
-#define SCRIPT_LONGS(...) script_longs(SCRIPT_LIST(__VA_ARGS__))
+uint32_t script_words(const uint32_t *words, size_t count);
+#define SCRIPT_WORDS(...) script_words(SCRIPT_LIST(__VA_ARGS__))
 
 /* Adds a call of BIOS entry `entry`. Its arguments are both in registers and on the C stack, to suit either kind. */
 void script_call(unsigned entry, const uint32_t *arguments, size_t count);
 #define SCRIPT_CALL(entry, ...) script_call(entry, SCRIPT_LIST(__VA_ARGS__))
 
-/* Has script_run() check the last call's result, or the long at `address` just after that call. */
+/* Has script_run() check the last call's result, or the word at `address` just after that call. */
 void script_expect_result(uint32_t value, int line);
-void script_expect_long(uint32_t address, uint32_t value, int line);
+void script_expect_word(uint32_t address, uint32_t value, int line);
 #define SCRIPT_EXPECT(value, entry, ...) (SCRIPT_CALL(entry, __VA_ARGS__), script_expect_result(value, __LINE__))
-#define SCRIPT_EXPECT_LONG(address, value) script_expect_long(address, value, __LINE__)
+#define SCRIPT_EXPECT_WORD(address, value) script_expect_word(address, value, __LINE__)
 
 /* Runs the calls, and returns how the guest stopped; it exits after the last. */
 aries_stop script_try(void);

@@ -99,11 +99,11 @@ uint32_t guest_symbol(const guest *subject, const char *name)
     return value;
 }
 
-uint32_t guest_long(const guest *subject, int mpe, uint32_t address)
+uint32_t guest_word(const guest *subject, int mpe, uint32_t address)
 {
     uint8_t bytes[4];
     ck_assert_msg(aries_peek(subject->machine, mpe, address, bytes, sizeof bytes), "nothing is at %08x", address);
-    return bytes_long(bytes);
+    return bytes_get32(bytes);
 }
 
 void guest_free(guest *subject)

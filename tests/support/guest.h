@@ -34,7 +34,7 @@ guest *guest_exited(const char *source);
 
 const aries_core_report *guest_core(guest *subject, int mpe);
 uint32_t guest_symbol(const guest *subject, const char *name);
-uint32_t guest_long(const guest *subject, int mpe, uint32_t address);
+uint32_t guest_word(const guest *subject, int mpe, uint32_t address);
 
 void guest_free(guest *subject);
 

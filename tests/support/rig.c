@@ -65,18 +65,18 @@ uint8_t *rig_memory(uint32_t address)
     return memory;
 }
 
-void rig_put_longs(uint32_t address, const uint32_t *longs, size_t count)
+void rig_put_words(uint32_t address, const uint32_t *words, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        bytes_set_long(rig_memory(address) + 4 * i, longs[i]);
+        bytes_set32(rig_memory(address) + 4 * i, words[i]);
 }
 
-const char *rig_hex(uint32_t address, size_t longs)
+const char *rig_hex(uint32_t address, size_t words)
 {
     static char text[1024];
-    ck_assert_uint_lt(9 * longs, sizeof text);
-    for (size_t i = 0; i < longs; i++)
-        (void)snprintf(text + 9 * i, sizeof text - 9 * i, "%08x ", bytes_long(rig_memory(address) + 4 * i));
-    text[9 * longs - 1] = '\0';
+    ck_assert_uint_lt(9 * words, sizeof text);
+    for (size_t i = 0; i < words; i++)
+        (void)snprintf(text + 9 * i, sizeof text - 9 * i, "%08x ", bytes_get32(rig_memory(address) + 4 * i));
+    text[9 * words - 1] = '\0';
     return text;
 }

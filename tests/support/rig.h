@@ -23,14 +23,14 @@ void rig_write(unsigned mpe, uint32_t control_register, uint32_t value);
 /* The bytes at a system address. */
 uint8_t *rig_memory(uint32_t address);
 
-void rig_put_longs(uint32_t address, const uint32_t *longs, size_t count);
+void rig_put_words(uint32_t address, const uint32_t *words, size_t count);
 #define RIG_PUT(address, ...) \
-    rig_put_longs(address, (const uint32_t[]){__VA_ARGS__}, sizeof((const uint32_t[]){__VA_ARGS__}) / 4)
+    rig_put_words(address, (const uint32_t[]){__VA_ARGS__}, sizeof((const uint32_t[]){__VA_ARGS__}) / 4)
 
 /* Runs a command on MPE 0's Main Bus channel to its end. */
 #define RIG_DMA(...) (RIG_PUT(RIG_COMMAND, __VA_ARGS__), rig_write(0, CONTROL_MDMACPTR, RIG_COMMAND), rig_settle())
 
-/* Memory as hex, with a space after each long. */
-const char *rig_hex(uint32_t address, size_t longs);
+/* Memory as hex, with a space after each word. */
+const char *rig_hex(uint32_t address, size_t words);
 
 #endif

@@ -109,7 +109,7 @@ START_TEST(priority_2_on_the_other_bus_shuts_out_priority_1)
 }
 END_TEST
 
-/* D6, V6 and V7. Video loses nothing to the cores, so each tap takes its 360 longs a line from them. */
+/* D6, V6 and V7. Video loses nothing to the cores, so each tap takes its 360 words a line from them. */
 START_TEST(each_tap_of_the_display_slows_the_cores)
 {
     static const char *const displays[] = {"", "display 720,16,1,0", "display 720,16,4,0"};
@@ -122,10 +122,10 @@ START_TEST(each_tap_of_the_display_slows_the_cores)
                    displays[i]);
         aries_report report = flood();
         assert_equal_shares_of(&report, ARIES_BUS_MAIN, 150, 216);
-        double cores_longs = 64.0 * transfers(&report);
-        alone = taps[i] ? alone : cores_longs;
-        ck_assert_double_eq_tol((double)report.buses[ARIES_BUS_MAIN].bytes / 4 - cores_longs, 30 * 360 * taps[i], 200);
-        ck_assert_double_le(cores_longs, alone * (1 - 360.0 * taps[i] / LINE_CYCLES) + 2 * 64);
+        double cores_words = 64.0 * transfers(&report);
+        alone = taps[i] ? alone : cores_words;
+        ck_assert_double_eq_tol((double)report.buses[ARIES_BUS_MAIN].bytes / 4 - cores_words, 30 * 360 * taps[i], 200);
+        ck_assert_double_le(cores_words, alone * (1 - 360.0 * taps[i] / LINE_CYCLES) + 2 * 64);
     }
 }
 END_TEST

@@ -17,9 +17,9 @@ static uint32_t pending(const char *before)
     return timed_watch(before, "st_s #it,mdmacptr", "mdmactl", PENDING_BIT);
 }
 
-static uint32_t active_linear(int longs, int address)
+static uint32_t active_linear(int words, int address)
 {
-    return active(guest_text("command it,%d*LONGS|READ,SDRAM+%d,BUFFER", longs, address));
+    return active(guest_text("command it,%d*LONGS|READ,SDRAM+%d,BUFFER", words, address));
 }
 
 /* D1 and D14, pp. 6, 146 and 355 */
@@ -82,7 +82,7 @@ START_TEST(a_pointer_written_while_one_is_pending_is_an_error)
 }
 END_TEST
 
-/* A chain of `strips` of four pixels, all in one place, with PLAST four longs before its end if `is_flagged`. */
+/* A chain of `strips` of four pixels, all in one place, with PLAST four words before its end if `is_flagged`. */
 static const char *chain(int strips, bool is_flagged)
 {
     return guest_text(".macro strips n\n.if n\n.dc.s 4<<16|1<<14|(n==5)*%d<<31|(n==1)<<30\n strips n-1\n.endif\n.mend\n"
@@ -118,14 +118,14 @@ START_TEST(refresh_waits_for_an_idle_bus_until_it_is_urgent)
     ck_assert_uint_eq(timed_between(100, 100 + 844 * 100).buses[ARIES_BUS_MAIN].busy, 100 * timed_parameter("refresh"));
 
     static const char flood[] = "command it,128*LONGS|DIRECT,SDRAM,0\n flood it,mdmactl,mdmacptr";
-    uint64_t longs[2];
+    uint64_t words[2];
     for (int i = 0; i < 2; i++) {
         timed_assume("refresh = %d", 4 + 6 * i);
         timed_load(flood);
-        longs[i] = timed_between(10000, 10000 + 844 * 100).buses[ARIES_BUS_MAIN].bytes / 4;
+        words[i] = timed_between(10000, 10000 + 844 * 100).buses[ARIES_BUS_MAIN].bytes / 4;
     }
-    ck_assert_uint_le(longs[0] - longs[1], 6 * 100);
-    ck_assert_uint_ge(longs[0] - longs[1], 6 * 95);
+    ck_assert_uint_le(words[0] - words[1], 6 * 100);
+    ck_assert_uint_ge(words[0] - words[1], 6 * 95);
 }
 END_TEST
 
@@ -160,7 +160,7 @@ START_TEST(slots_that_nobody_wants_take_no_time)
 }
 END_TEST
 
-/* MPE 0 starts `it`, and MPE 1 a little later reads the long at SDRAM. Returns what MPE 1 got. */
+/* MPE 0 starts `it`, and MPE 1 a little later reads the word at SDRAM. Returns what MPE 1 got. */
 static uint32_t seen_by_another(const char *commands)
 {
     return timed_run("%s\n command look,LONGS|READ,SDRAM,BUFFER\n fork\n cmp #1,id\n bra gt,out,nop\n"
@@ -255,8 +255,8 @@ START_TEST(long_transfers_work_up_to_a_whole_screen)
     static const int lengths[] = {64, 65, 127, 128, 255};
     for (int i = 0; i < COUNT(lengths); i++) {
         timed_run("command it,%d*LONGS|DIRECT,SDRAM,7\n main_dma it", lengths[i]);
-        ck_assert_uint_eq(guest_long(timed_guest, 0, 0x40000000U + 4U * (unsigned)lengths[i] - 4), 7);
-        ck_assert_uint_eq(guest_long(timed_guest, 0, 0x40000000U + 4U * (unsigned)lengths[i]), 0);
+        ck_assert_uint_eq(guest_word(timed_guest, 0, 0x40000000U + 4U * (unsigned)lengths[i] - 4), 7);
+        ck_assert_uint_eq(guest_word(timed_guest, 0, 0x40000000U + 4U * (unsigned)lengths[i]), 0);
     }
     aries_report screen = timed_run("pixel_command it,PIXELS|45<<16|4<<4|DIRECT,SDRAM,360<<16,240<<16,7\n main_dma it");
     ck_assert_uint_eq(screen.buses[ARIES_BUS_MAIN].bytes, 360 * 240 * 4);

@@ -5,15 +5,15 @@ enum { ACTIVE_BIT = 0, PENDING_BIT = 4, PENDING = 1 << PENDING_BIT };
 
 /* For how long a transfer is active and no longer pending, which for system RAM is as long as its controller is busy.
  */
-static uint32_t active(const char *before, int longs, const char *direction, const char *base)
+static uint32_t active(const char *before, int words, const char *direction, const char *base)
 {
-    const char *setup = guest_text("command it,%d*LONGS%s,%s,BUFFER\n%s", longs, direction, base, before);
+    const char *setup = guest_text("command it,%d*LONGS%s,%s,BUFFER\n%s", words, direction, base, before);
     uint32_t pending = timed_watch(setup, "st_s #it,odmacptr", "odmactl", PENDING_BIT);
     return timed_watch(setup, "st_s #it,odmacptr", "odmactl", ACTIVE_BIT) - pending;
 }
 
 /* D19, D21, D22, F21 and F22, pp. 165 and 342-343 */
-START_TEST(five_longs_take_19_cycles_to_read_and_18_to_write_and_each_more_takes_2)
+START_TEST(five_words_take_19_cycles_to_read_and_18_to_write_and_each_more_takes_2)
 {
     ck_assert_uint_eq(active("", 5, "|READ", "SYSTEM_RAM"), 19);
     ck_assert_uint_eq(active("", 5, "", "SYSTEM_RAM"), 18);
@@ -111,7 +111,7 @@ Suite *test_suite(void)
     timed_add(suite, TIMED_TESTS(a_refresh_takes_3_cycles_and_waits_for_a_running_transfer,
                                  a_refresh_goes_before_a_waiting_transfer));
     timed_add_at_each_end(suite,
-                          TIMED_TESTS(five_longs_take_19_cycles_to_read_and_18_to_write_and_each_more_takes_2,
+                          TIMED_TESTS(five_words_take_19_cycles_to_read_and_18_to_write_and_each_more_takes_2,
                                       an_mpe_has_one_command_active_and_one_pending, priority_0_keeps_a_command_waiting,
                                       the_higher_priority_goes_next_but_breaks_into_nothing,
                                       no_row_stays_open_and_a_change_of_row_every_2_kb_costs_6_cycles,

@@ -87,7 +87,7 @@ START_TEST(interpolated_mpeg_genlock_sub_picture_and_a_main_clut_are_reported)
     ck_assert(set(VID_CTRL, VIDEO_ON | 1 << 24).unmodelled);
 }
 
-static uint32_t random_long(uint64_t *seed)
+static uint32_t random_word(uint64_t *seed)
 {
     *seed = *seed * 6364136223846793005U + 1442695040888963407U;
     return (uint32_t)(*seed >> 32);
@@ -99,17 +99,17 @@ static void send_noise(uint64_t *seed)
     uint32_t packet[4];
     uint32_t reply[4];
     for (int i = 0; i < 4; i++)
-        packet[i] = (random_long(seed) & 0x3f000000) | (random_long(seed) & 0xffffff) >> random_long(seed) % 24;
-    if (random_long(seed) % 4 != 0) {
+        packet[i] = (random_word(seed) & 0x3f000000) | (random_word(seed) & 0xffffff) >> random_word(seed) % 24;
+    if (random_word(seed) % 4 != 0) {
         for (int i = 0; i < 4; i++)
-            packet[i] = (random_long(seed) & 0x2fffffff);
+            packet[i] = (random_word(seed) & 0x2fffffff);
         video_receive_fetch(&display, packet);
         return;
     }
     packet[0] |= 0x40000000;
     video_receive(&display, packet, now, reply);
-    set(VID_CTRL, VIDEO_ON | MAIN_ON | OVERLAY_ON | (random_long(seed) & 0x1e0f020f));
-    set(PIX_HSCALE, random_long(seed));
+    set(VID_CTRL, VIDEO_ON | MAIN_ON | OVERLAY_ON | (random_word(seed) & 0x1e0f020f));
+    set(PIX_HSCALE, random_word(seed));
 }
 
 /* The sanitizers are what watch the memory. */
@@ -124,13 +124,13 @@ START_TEST(random_packets_neither_stop_time_nor_flood_the_bus)
         set(OVL_VEND, 300);
         for (int i = 0; i < 16; i++)
             send_noise(&seed);
-        set(VID_VCNT, 21 + random_long(&seed) % 280);
+        set(VID_VCNT, 21 + random_word(&seed) % 280);
         for (int i = 0; i < 4; i++) {
             uint64_t before = now;
             video_events events = step();
             ck_assert(now >= before && now - before < 4096 && video_due(&display) > now);
-            ck_assert_uint_lt(events.fetch_longs, 4096);
-            fetched += events.fetch_longs;
+            ck_assert_uint_lt(events.fetch_words, 4096);
+            fetched += events.fetch_words;
         }
     }
     ck_assert_uint_gt(fetched, 0);

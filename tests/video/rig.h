@@ -83,7 +83,7 @@ static inline video_events step(void)
 
 typedef struct {
     int interrupts, flips;
-    uint32_t longs;
+    uint32_t words;
 } totals;
 
 /* Runs to the end of a field `count` times, and weaves the picture. */
@@ -94,7 +94,7 @@ static inline totals run_fields(int count)
         video_events events = step();
         sum.interrupts += events.interrupt;
         sum.flips += events.flipped;
-        sum.longs += events.fetch_longs;
+        sum.words += events.fetch_words;
         count -= events.field_ended;
     }
     video_weave(&display, picture);

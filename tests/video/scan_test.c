@@ -64,7 +64,7 @@ START_TEST(screen_is_black_until_video_is_enabled)
     set(VID_BORD, BORDER);
     video_weave(&display, picture);
     ck_assert_uint_eq(shown(0, 0), BLACK);
-    ck_assert_uint_eq(run_fields(2).longs, 0);
+    ck_assert_uint_eq(run_fields(2).words, 0);
     ck_assert_uint_eq(shown(719, 479), BLACK);
 }
 
@@ -268,7 +268,7 @@ START_TEST(fetch_grows_with_depth_width_and_taps)
 {
     static const struct {
         bitmap map;
-        uint32_t longs;
+        uint32_t words;
     } cases[] = {
         {{.type = 2, .width = 720, .height = 240}, 360},
         {{.type = 4, .width = 360, .height = 240}, 360},
@@ -276,8 +276,8 @@ START_TEST(fetch_grows_with_depth_width_and_taps)
         {{.channel = VIDEO_OVERLAY, .type = 3, .width = 720, .height = 240}, 180},
     };
     show(&cases[_i].map);
-    ck_assert_uint_eq(run_fields(1).longs, 240 * cases[_i].longs);
-    ck_assert_uint_eq(run_fields(1).longs, 240 * cases[_i].longs);
+    ck_assert_uint_eq(run_fields(1).words, 240 * cases[_i].words);
+    ck_assert_uint_eq(run_fields(1).words, 240 * cases[_i].words);
 }
 
 START_TEST(flip_is_a_new_base_or_map_on_screen)

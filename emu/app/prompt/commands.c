@@ -273,7 +273,7 @@ static const struct {
     {"mpe thread", choose_core, 0, "mpe N", "choose the core"},
     {"info i", show_info, 0, "info WHAT", "registers, vectors, pixels, pipeline, cache, dma, cores, breakpoints"},
     {"backtrace bt where", show_info, 1, "backtrace", "the calls that led here"},
-    {"print p", print, 0, "print EXPR", "C's operators, symbols, registers, and *ADDR for a long"},
+    {"print p", print, 0, "print EXPR", "C's operators, symbols, registers, and *ADDR for a word"},
     {"x", examine, false, "x/16w ADDR", "memory, in b, h or w; d for decimal, i for packets"},
     {"disassemble disas", examine, true, "disassemble [ADDR]", "ten packets"},
     {"set", set, 0, "set REGISTER|*ADDR = EXPR", "change it; the history starts again from here"},

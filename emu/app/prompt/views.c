@@ -121,7 +121,7 @@ void view_cache(debugger *session)
         const mpe_cache *cache = &core->caches[which];
         uint32_t valid = 0;
         for (uint32_t at = 0; at < cache->ways * (cache->way_mask + 1); at += cache->line_mask + 1) {
-            uint32_t tag = bytes_long(cache->tags + cache_tag_offset(core, cache, at));
+            uint32_t tag = bytes_get32(cache->tags + cache_tag_offset(core, cache, at));
             uint32_t line = tag & ~cache->line_mask;
             valid += tag & TAG_VALID;
             if (which != DMA_DCACHE || ~tag & (TAG_VALID | TAG_DIRTY))
@@ -242,7 +242,7 @@ static void print_hit(debugger *session, const debug_trap *trap)
     if (trap->kind != TRAP_BREAK && trap->size == 4 &&
         !inspect_chip(session->runner.machine)->cores[viewer].missed.count &&
         aries_peek(session->runner.machine, viewer, trap->place.address, bytes, sizeof bytes))
-        fprintf(session->runner.text, "; it is now $%08x", bytes_long(bytes));
+        fprintf(session->runner.text, "; it is now $%08x", bytes_get32(bytes));
     fputs(*trap->complaint.message ? "; its condition cannot be worked out: " : "", session->runner.text);
     message_put_escaped(trap->complaint.message, session->runner.text);
     fputc('\n', session->runner.text);
@@ -294,9 +294,9 @@ bool view_memory(debugger *session, uint32_t address, uint32_t count, uint32_t s
         if (i * size % 16 == 0)
             fprintf(session->runner.text, "$%08x:", address);
         if (in_decimal)
-            fprintf(session->runner.text, " %*d", 3 * (int)size, (int32_t)bytes_long(bytes) >> (32 - 8 * size));
+            fprintf(session->runner.text, " %*d", 3 * (int)size, (int32_t)bytes_get32(bytes) >> (32 - 8 * size));
         else
-            fprintf(session->runner.text, " %0*x", 2 * (int)size, bytes_long(bytes) >> (32 - 8 * size));
+            fprintf(session->runner.text, " %0*x", 2 * (int)size, bytes_get32(bytes) >> (32 - 8 * size));
     }
     fputc('\n', session->runner.text);
     return true;

@@ -146,7 +146,7 @@ static bool run_from(fast_runner *runner, const fast_block *block)
             return false;
         }
         leave_by(runner, exit);
-        if (exit->reason == EXIT_TURN)
+        if (exit->reason == EXIT_ITERATION)
             waited = end_turn(runner);
         if (runner->core->polling.agenda.is_running)
             break;

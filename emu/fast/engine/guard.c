@@ -56,16 +56,16 @@ static bool share(fast_runner *runner, uint32_t local, uint32_t length, bool wri
     return true;
 }
 
-static uint8_t *claim(void *context, dma_bus bus, uint32_t address, unsigned longs, bool writing, dma_pace pace)
+static uint8_t *claim(void *context, dma_bus bus, uint32_t address, unsigned words, bool writing, dma_pace pace)
 {
     fast_engine *engine = context;
     uint32_t mpe = memory_owner_index(address);
     if (mpe < ARIES_CORES) {
-        if (!share(&engine->runners[mpe], dma_system_address(0, address), 4 * longs, writing, pace))
+        if (!share(&engine->runners[mpe], dma_system_address(0, address), 4 * words, writing, pace))
             return NULL;
         engine->touched |= (unsigned)(engine->runners[mpe].tick == engine->chip->now) << mpe;
     }
-    return engine->wiring->claim(engine->chip, bus, address, longs, writing, pace);
+    return engine->wiring->claim(engine->chip, bus, address, words, writing, pace);
 }
 
 static bool settle_for_register(fast_engine *engine, uint32_t address)
@@ -77,18 +77,18 @@ static bool settle_for_register(fast_engine *engine, uint32_t address)
     return is_register;
 }
 
-static bool read_longs(void *context, dma_bus bus, uint32_t address, uint8_t *bytes, unsigned longs)
+static bool read_words(void *context, dma_bus bus, uint32_t address, uint8_t *bytes, unsigned words)
 {
     fast_engine *engine = context;
     settle_for_register(engine, address);
-    return engine->wiring->read(engine->chip, bus, address, bytes, longs);
+    return engine->wiring->read(engine->chip, bus, address, bytes, words);
 }
 
-static bool write_longs(void *context, dma_bus bus, uint32_t address, const uint8_t *bytes, unsigned longs)
+static bool write_words(void *context, dma_bus bus, uint32_t address, const uint8_t *bytes, unsigned words)
 {
     fast_engine *engine = context;
     bool is_register = settle_for_register(engine, address);
-    bool exists = engine->wiring->write(engine->chip, bus, address, bytes, longs);
+    bool exists = engine->wiring->write(engine->chip, bus, address, bytes, words);
     if (!is_register)
         return exists;
     fast_runner *runner = &engine->runners[memory_owner_index(address)];
@@ -162,7 +162,7 @@ static bool comm_device(void *context, unsigned mpe, unsigned id, uint32_t packe
 
 void guard_connect(fast_engine *engine)
 {
-    static const dma_hooks hooks = {claim,     read_longs, write_longs, command_taken, command_done,
+    static const dma_hooks hooks = {claim,     read_words, write_words, command_taken, command_done,
                                     line_done, failed,     comm_sent,   comm_received, comm_device};
     engine->port = wiring_port(engine->chip);
     engine->wiring = engine->port.hooks;

@@ -18,7 +18,7 @@ typedef enum {
     IR_CONSTANT = ISA_PRIMITIVES,
     IR_CONSTANT_LANES, /* at word k of the pool */
     IR_COUNT_DOWN,     /* a - 1, stopping at 0 */
-    IR_FIELD,          /* the long at offset k of the frame */
+    IR_FIELD,          /* the word at offset k of the frame */
     IR_LOOKS,          /* the examinations that the heads in slot a have had */
     IR_OBSTACLE,       /* 0 if a block is installed at address a, and its first two packets can be fetched */
 

@@ -112,7 +112,7 @@ static bool may_read_status(fast_frame *frame, unsigned word, uint32_t position)
 static uint32_t serve(mpe_core *core, uint32_t address, uint32_t value)
 {
     memset(core->dtram + FRAME_SCRATCH, 0, 16);
-    bytes_set_long(core->dtram + FRAME_SCRATCH, value);
+    bytes_set32(core->dtram + FRAME_SCRATCH, value);
     return FRAME_SCRATCH + address % 4;
 }
 

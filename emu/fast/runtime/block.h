@@ -42,11 +42,11 @@ typedef struct fast_block {
 } fast_block;
 
 typedef enum {
-    EXIT_ONWARD, /* another block may go on from here */
-    EXIT_TURN,   /* likewise, once the polling tracker has seen the jump back */
-    EXIT_STEP,   /* the next cycle is the stepper's */
-    EXIT_LINE,   /* the next fetch is from `line`, whose key is not there */
-    EXIT_ABORT,  /* the packet in the execute stage reaches beyond data RAM, which was not provided for */
+    EXIT_ONWARD,    /* another block may go on from here */
+    EXIT_ITERATION, /* likewise, once the polling tracker has seen the jump back */
+    EXIT_STEP,      /* the next cycle is the stepper's */
+    EXIT_LINE,      /* the next fetch is from `line`, whose key is not there */
+    EXIT_ABORT,     /* the packet in the execute stage reaches beyond data RAM, which was not provided for */
 } exit_reason;
 
 typedef struct {
@@ -65,7 +65,7 @@ typedef struct {
     uint32_t cycles, kept, tally;
     polling_effects effects;
     bool has_stored;
-    bool is_simple_poll; /* a whole turn from the block's start, which takes nothing from the turn before */
+    bool is_simple_poll; /* a whole iteration from the block's start, which takes nothing from the iteration before */
     block_line line;
     fast_block *block;
 } fast_exit;

@@ -17,7 +17,7 @@ enum {
     FRAME_SCRATCH = MPE_MOST_RAM + 32, /* spare bytes of data RAM, from which loads of other things are served */
 };
 
-/* An entry of the trace is 0, or the offset of a long in data RAM with these. */
+/* An entry of the trace is 0, or the offset of a word in data RAM with these. */
 enum { TRACE_STORE = 0x8000, TRACE_OFFSET = 0x7ffc, TRACE_SIZE = 3 };
 
 static inline uint32_t trace_size_code(uint32_t bytes)
@@ -60,7 +60,7 @@ typedef struct {
     uint32_t cycles; /* 0 unless the core is parked */
     uint32_t tally;
     uint64_t waiting, data_stalls;
-    const polling_effects *unseen; /* of a turn that the polling tracker has yet to judge; or NULL */
+    const polling_effects *unseen; /* of an iteration that the polling tracker has yet to judge; or NULL */
 } parking_period;
 
 /* The registers that others change, and that a run may read nonetheless. */

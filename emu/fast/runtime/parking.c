@@ -51,7 +51,7 @@ parking_period parking_find_period(parking_sample *sample, const fast_frame *fra
     return (parking_period){0};
 }
 
-/* To the tracker, many turns of waiting are the same as one long one. */
+/* To the tracker, many iterations of waiting are the same as one long one. */
 void parking_skip(const parking_period *period, mpe_core *core, uint64_t times)
 {
     frame_add_tally(core, period->tally, times);

@@ -7,9 +7,9 @@
 
 #include "emu/fast/runtime/frame.h"
 
-/* The core at the end of a turn of waiting. */
+/* The core at the end of an iteration of waiting. */
 typedef struct {
-    uint32_t patience; /* the turns of other loops for which this is kept; 0 if there is none */
+    uint32_t patience; /* the iterations of other loops for which this is kept; 0 if there is none */
     uint32_t head, position, kept, tally;
     uint32_t intctl, data_way;
     uint64_t waiting, data_stalls;
@@ -20,10 +20,10 @@ typedef struct {
     loop_watch watch;
 } parking_sample;
 
-/* At the head of a loop, after a turn of waiting and with no result in flight. */
+/* At the head of a loop, after an iteration of waiting and with no result in flight. */
 parking_period parking_find_period(parking_sample *sample, const fast_frame *frame);
 
-/* One turn of a simple poll is enough to know the rest by. */
+/* One iteration of a simple poll is enough to know the rest by. */
 static inline parking_period parking_period_of(const fast_exit *poll)
 {
     return (parking_period){.cycles = poll->cycles, .tally = poll->tally, .unseen = &poll->effects};

@@ -190,7 +190,7 @@ static bool can_link(const translation *work)
            !path_meets_hazard(work, path->execute.packet);
 }
 
-/* The checks at the block's start need not be made again, and what the next turn overwrites need not be stored. */
+/* The checks at the block's start need not be made again, and what the next iteration overwrites need not be stored. */
 static bool can_loop(const translation *work)
 {
     const block_path *path = work->path;
@@ -267,7 +267,8 @@ static void continue_streak(translation *work, ir_ref head, ir_ref has_worked)
     ir_ref differences =
         ir_apply(ir, ISA_OR, ir_apply(ir, ISA_XOR, with_constant(work, ISA_AND, tally, FRAME_TALLY_STALL - 1), due, 0),
                  ir_apply(ir, ISA_XOR, field(work, offsetof(fast_frame, streak.head)), head, 0), 0);
-    path_exit_if(work, ir_apply(ir, ISA_OR, differences, with_constant(work, ISA_XOR, has_worked, 1), 0), EXIT_TURN);
+    path_exit_if(work, ir_apply(ir, ISA_OR, differences, with_constant(work, ISA_XOR, has_worked, 1), 0),
+                 EXIT_ITERATION);
     add_effect(work, IR_SET_FIELD, ir_apply(ir, ISA_ADD, due, field(work, offsetof(fast_frame, streak.length)), 0),
                offsetof(fast_frame, streak.due));
     count_path(work);
@@ -299,11 +300,11 @@ void path_link(translation *work)
     block_path *path = work->path;
     ir_builder *ir = work->ir;
     if (!can_link(work)) {
-        path_exit(work, path->has_turned ? EXIT_TURN : EXIT_ONWARD);
+        path_exit(work, path->has_turned ? EXIT_ITERATION : EXIT_ONWARD);
         return;
     }
     if (is_simple_poll(work)) {
-        path_exit(work, EXIT_TURN)->is_simple_poll = true;
+        path_exit(work, EXIT_ITERATION)->is_simple_poll = true;
         return;
     }
     ir_ref pc = path->computed_target ? path->computed_target : ir_constant(ir, path->execute.stage.pc);

@@ -1,4 +1,4 @@
-/* Turns the code at a core's execute stage into a block. */
+/* Iterations the code at a core's execute stage into a block. */
 #ifndef EMU_FAST_TRANSLATE_TRANSLATE_H
 #define EMU_FAST_TRANSLATE_TRANSLATE_H
 

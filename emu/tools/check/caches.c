@@ -20,7 +20,7 @@ static flow_party last_writer(const run_checker *checker, uint32_t address, uint
 static uint32_t tag_at(const mpe_core *core, uint32_t at)
 {
     const mpe_cache *cache = &core->caches[DMA_DCACHE];
-    return bytes_long(cache->tags + cache_tag_offset(core, cache, at));
+    return bytes_get32(cache->tags + cache_tag_offset(core, cache, at));
 }
 
 static bool differs_from_memory(run_checker *checker, const uint8_t *bytes, uint32_t address, uint32_t size)

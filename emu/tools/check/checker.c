@@ -6,13 +6,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MOST_LINEAR_LONGS = 64 }; /* on the Main Bus (p. 152); the Other Bus takes all 255 (p. 165) */
+enum { MOST_LINEAR_WORDS = 64 }; /* on the Main Bus (p. 152); the Other Bus takes all 255 (p. 165) */
 
 void checker_note_written(run_checker *checker, uint32_t address, uint32_t size)
 {
     unsigned mpe = memory_owner_index(address);
     uint32_t at = dma_system_address(0, address) - MPE_DTRAM;
-    for (uint32_t index = at / 4; mpe < ARIES_CORES && index < CODE_LOCAL_LONGS && 4 * index < at + size; index++)
+    for (uint32_t index = at / 4; mpe < ARIES_CORES && index < CODE_LOCAL_WORDS && 4 * index < at + size; index++)
         checker->cores[mpe].is_written[index] = true;
 }
 
@@ -23,7 +23,7 @@ static bool is_unwritten(const run_checker *checker, uint32_t address, uint32_t 
     uint32_t at = dma_system_address(0, address) - MPE_DTRAM;
     if (mpe >= ARIES_CORES || at >= checker_chip(checker)->cores[mpe].ram_bytes || !size)
         return false;
-    for (uint32_t index = at / 4; index < CODE_LOCAL_LONGS && 4 * index < at + size; index++)
+    for (uint32_t index = at / 4; index < CODE_LOCAL_WORDS && 4 * index < at + size; index++)
         if (checker->cores[mpe].is_written[index])
             return false;
     return true;
@@ -85,11 +85,11 @@ static void check_other_bus_use(run_checker *checker, const watched_transfer *tr
 
 static void check_new_transfer(run_checker *checker, const watched_transfer *transfer)
 {
-    finding *found = transfer->bus == DMA_MAIN && transfer->longs > MOST_LINEAR_LONGS
+    finding *found = transfer->bus == DMA_MAIN && transfer->words > MOST_LINEAR_WORDS
                          ? findings_add(&checker->findings, FINDING_LONG_TRANSFER, transfer->party, NULL, 0)
                          : NULL;
     if (found)
-        (void)snprintf(found->detail, sizeof found->detail, "%u longs", transfer->longs);
+        (void)snprintf(found->detail, sizeof found->detail, "%u words", transfer->words);
     const memory_range *ranges[] = {&transfer->source, &transfer->target, &transfer->command};
     for (size_t i = 0; i < sizeof ranges / sizeof(memory_range *); i++) {
         uint32_t address = ranges[i]->start;

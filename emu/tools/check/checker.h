@@ -25,10 +25,10 @@ typedef struct {
     bool last_missed, has_missed; /* the data cache, with a load: that packet, and this one */
     unsigned packets_since_fetch_miss;
 
-    /* Memory, a long at a time */
-    bool is_written[CODE_LOCAL_LONGS];
-    const code_site *stored_by[CODE_LOCAL_LONGS]; /* in the data cache, since its line was filled */
-    uint32_t lines[CODE_LOCAL_LONGS / 4];         /* the address of the line that starts at each vector */
+    /* Memory, a word at a time */
+    bool is_written[CODE_LOCAL_WORDS];
+    const code_site *stored_by[CODE_LOCAL_WORDS]; /* in the data cache, since its line was filled */
+    uint32_t lines[CODE_LOCAL_WORDS / 4];         /* the address of the line that starts at each vector */
     const code_site *missed_store;
     uint32_t missed_at, missed_size;
 

@@ -16,7 +16,7 @@ const finding_wording finding_wordings[FINDING_KINDS] = {
                                 "the other by"},
     [FINDING_POINTER_PENDING] = {"pointer-pending", "a DMA command pointer was written while a command was pending",
                                  "started by"},
-    [FINDING_LONG_TRANSFER] = {"long-transfer", "a linear transfer of over 64 longs keeps video and audio off the bus",
+    [FINDING_LONG_TRANSFER] = {"long-transfer", "a linear transfer of over 64 words keeps video and audio off the bus",
                                ""},
     [FINDING_UNINITIALISED] = {"uninitialised", "local RAM was read before anything had been written there",
                                "the value used by"},

@@ -41,9 +41,9 @@ static uint32_t *origin_slot(code_map *map, uint32_t address)
     uint32_t mpe = memory_owner_index(address);
     uint32_t local = dma_system_address(0, address);
     if (mpe < ARIES_CORES && local - MPE_IRAM < MPE_MOST_RAM)
-        return &map->local.longs[mpe][1][(local - MPE_IRAM) / 4];
+        return &map->local.words[mpe][1][(local - MPE_IRAM) / 4];
     if (mpe < ARIES_CORES && local - MPE_DTRAM < MPE_MOST_RAM)
-        return &map->local.longs[mpe][0][(local - MPE_DTRAM) / 4];
+        return &map->local.words[mpe][0][(local - MPE_DTRAM) / 4];
     if (address - SDRAM_BASE < SDRAM_BYTES)
         return &map->external[(address - SDRAM_BASE) / 4];
     if (address - SYSTEM_RAM_BASE < SYSTEM_RAM_BYTES)

@@ -9,7 +9,7 @@
 #include "emu/tools/common/labels.h"
 #include "emu/tools/common/records.h"
 
-enum { CODE_CACHE_SIZE = 1 << 13, CODE_LOCAL_LONGS = MPE_MOST_RAM / 4, CODE_NAME_BYTES = 160 };
+enum { CODE_CACHE_SIZE = 1 << 13, CODE_LOCAL_WORDS = MPE_MOST_RAM / 4, CODE_NAME_BYTES = 160 };
 
 /* A place in the program or the BIOS. */
 typedef struct {
@@ -40,9 +40,9 @@ typedef struct code_site {
     isa_packet packet; /* of length 0 if the core never got one there */
 } code_site;
 
-/* For each long of each core's data and instruction RAM, the address that it came from, or 0. */
+/* For each word of each core's data and instruction RAM, the address that it came from, or 0. */
 typedef struct {
-    uint32_t longs[ARIES_CORES][2][CODE_LOCAL_LONGS];
+    uint32_t words[ARIES_CORES][2][CODE_LOCAL_WORDS];
 } local_origins;
 
 typedef struct {
@@ -61,7 +61,7 @@ typedef struct {
 bool code_map_open(code_map *map, aries_machine *machine);
 void code_map_close(code_map *map);
 
-/* DMA has copied longs between two system addresses. */
+/* DMA has copied words between two system addresses. */
 void code_map_note_copy(code_map *map, uint32_t to, uint32_t from, uint32_t size);
 
 /* `packet` may be NULL. */

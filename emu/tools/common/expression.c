@@ -116,7 +116,7 @@ static bool parse_unary(parser *in, code_place *value)
     if (sign == '(')
         in->text++;
     else
-        *value = (code_place){.address = sign == '*'   ? bytes_long(bytes)
+        *value = (code_place){.address = sign == '*'   ? bytes_get32(bytes)
                                          : sign == '-' ? -operand
                                          : sign == '~' ? ~operand
                                                        : !operand};

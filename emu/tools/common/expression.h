@@ -1,4 +1,4 @@
-/* The debugger's expressions: C's operators on 32 bits, numbers, symbols, registers, and *ADDRESS for a long. */
+/* The debugger's expressions: C's operators on 32 bits, numbers, symbols, registers, and *ADDRESS for a word. */
 #ifndef EMU_TOOLS_COMMON_EXPRESSION_H
 #define EMU_TOOLS_COMMON_EXPRESSION_H
 

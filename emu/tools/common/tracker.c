@@ -30,7 +30,7 @@ bool tracker_retire(run_tracker *tracker, dma_bus bus, unsigned mpe, unsigned re
 {
     if (requester != CHANNEL_PROGRAM || !transfers_retire(&tracker->cores[mpe].queues[bus], done))
         return false;
-    if (done->longs && !(done->flags & NOT_A_COPY))
+    if (done->words && !(done->flags & NOT_A_COPY))
         code_map_note_copy(&tracker->map, done->target.start & ~3U, done->source.start & ~3U, done->source.size);
     return true;
 }

@@ -51,7 +51,7 @@ static void read_command(const aries_chip *chip, unsigned mpe, uint32_t pointer,
     transfer_extent extent = transfer_measure(&ahead.transfer, &port);
     uint32_t flags = transfer->flags = ahead.transfer.flags;
     bool is_read = flags & DMA_READ;
-    transfer->longs = transfer_is_bilinear(flags) ? 0 : dma_length(flags);
+    transfer->words = transfer_is_bilinear(flags) ? 0 : dma_length(flags);
     transfer->is_fill = !is_read && flags & DMA_DIRECT;
     transfer->fill = ahead.transfer.data;
     transfer->fill_bytes = extent.internal.size;
@@ -59,7 +59,7 @@ static void read_command(const aries_chip *chip, unsigned mpe, uint32_t pointer,
         extent.internal.size = transfer->is_fill ? 0 : 4;
     transfer->source = is_read ? extent.base : extent.internal;
     transfer->target = is_read ? extent.internal : extent.base;
-    transfer->command = (memory_range){.start = pointer, .size = ahead.transfer.next_long - pointer};
+    transfer->command = (memory_range){.start = pointer, .size = ahead.transfer.next_word - pointer};
     transfer->command_digest = digest_of(chip, transfer->command);
 }
 

@@ -13,7 +13,7 @@ typedef struct {
     memory_range command, source, target; /* a direct write has no source */
     bool is_fill;                         /* a direct write... */
     uint32_t fill, fill_bytes;            /* ...of this value */
-    uint32_t longs;                       /* of a linear one */
+    uint32_t words;                       /* of a linear one */
     uint64_t command_digest;
     uint64_t asked; /* shared by the commands of a batch */
 } watched_transfer;

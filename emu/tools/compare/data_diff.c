@@ -72,7 +72,7 @@ static twin_place twin_of(data_side *from, const data_side *to, uint32_t system_
 static uint32_t word_at(const data_side *side, uint32_t address)
 {
     uint32_t offset = data_memory_offset(address, WORD_BYTES);
-    return offset < DATA_MEMORY_BYTES ? bytes_long(side->data->at_end + offset) : 0;
+    return offset < DATA_MEMORY_BYTES ? bytes_get32(side->data->at_end + offset) : 0;
 }
 
 /* The C library's malloc records how much RAM is free above the program, which is less if the program is larger. */
@@ -90,7 +90,7 @@ static bool is_same_byte(data_side *from, const data_side *to, uint32_t offset, 
     if (from->data->at_end[offset] == to->data->at_end[twin_offset])
         return true;
     uint32_t within = offset % WORD_BYTES;
-    uint32_t word = bytes_long(from->data->at_end + offset - within);
+    uint32_t word = bytes_get32(from->data->at_end + offset - within);
     uint32_t twin_word = word_at(to, twin_address - within);
     twin_place target = twin_of(from, to, word);
     return (!target.is_new && (twin_word == target.likely || twin_word == target.or_else)) ||

@@ -35,7 +35,7 @@ static void copy_dirty_lines(const mpe_core *core, uint8_t *copy)
     const mpe_cache *cache = &core->caches[DMA_DCACHE];
     uint32_t line_bytes = cache->line_mask + 1;
     for (uint32_t at = 0; at < cache_bytes(core); at += line_bytes) {
-        uint32_t tag = bytes_long(cache->tags + cache_tag_offset(core, cache, at));
+        uint32_t tag = bytes_get32(cache->tags + cache_tag_offset(core, cache, at));
         uint32_t offset = data_memory_offset((tag & ~cache->way_mask) | (at & cache->way_mask), line_bytes);
         if (tag & TAG_VALID && tag & TAG_DIRTY && offset < LOCAL_AT)
             memcpy(copy + offset, core->dtram + at, line_bytes);

@@ -75,7 +75,7 @@ static uint64_t hash_memory(const aries_chip *chip, video_channel channel, const
 
 static uint32_t pixel_at(const still_picture *picture, size_t index)
 {
-    return bytes_long(picture->pixels + VIDEO_PIXEL_BYTES * index);
+    return bytes_get32(picture->pixels + VIDEO_PIXEL_BYTES * index);
 }
 
 /*

@@ -16,7 +16,7 @@ static void put_palette(const view_settings *settings, const view_subject *subje
         is_used[picture->pixels[VIDEO_PIXEL_BYTES * i]] |= !has_mask || !picture_is_masked(mask, i);
     for (unsigned index = 0; index < VIDEO_CLUT_ENTRIES; index++)
         if (is_used[index])
-            fprintf(file, COLOUR_NAME "%u: $%08x\n", index, bytes_long(settings->palette[index]));
+            fprintf(file, COLOUR_NAME "%u: $%08x\n", index, bytes_get32(settings->palette[index]));
 }
 
 static bool put_overlay_hash(aries_machine *machine, const view_settings *settings, FILE *file)

@@ -138,7 +138,7 @@ static uint32_t word_at(const aries_machine *machine, unsigned mpe, uint32_t add
 {
     uint8_t bytes[4] = {0};
     aries_peek(machine, (int)mpe, address, bytes, sizeof bytes);
-    return bytes_long(bytes);
+    return bytes_get32(bytes);
 }
 
 void waits_enter_interrupt(wait_watch *watch, const aries_machine *machine, unsigned mpe)

@@ -41,7 +41,7 @@ typedef struct {
     uint32_t request;
 } locate_detour;
 
-typedef enum { SHUFFLE_LONGS, SHUFFLE_FROM_WORDS, SHUFFLE_TO_WORDS, SHUFFLE_FROM_BYTES, SHUFFLES } lane_shuffle;
+typedef enum { SHUFFLE_WORDS, SHUFFLE_FROM_WORDS, SHUFFLE_TO_WORDS, SHUFFLE_FROM_BYTES, SHUFFLES } lane_shuffle;
 
 /* Code and constants that all blocks share, as offsets in code memory. */
 typedef struct {

@@ -10,7 +10,7 @@ enum { NIL = 0x80, SWAP_HALVES = 0x4e };
 void lanes_write_shuffles(generator *out)
 {
     static const uint8_t shuffles[SHUFFLES][16] = {
-        [SHUFFLE_LONGS] = {3, 2, 1, 0, 7, 6, 5, 4, 11, 10, 9, 8, 15, 14, 13, 12},
+        [SHUFFLE_WORDS] = {3, 2, 1, 0, 7, 6, 5, 4, 11, 10, 9, 8, 15, 14, 13, 12},
         [SHUFFLE_FROM_WORDS] = {NIL, NIL, 1, 0, NIL, NIL, 3, 2, NIL, NIL, 5, 4, NIL, NIL, 7, 6},
         [SHUFFLE_TO_WORDS] = {3, 2, 7, 6, 11, 10, 15, 14},
         [SHUFFLE_FROM_BYTES] = {3, NIL, NIL, NIL, 2, NIL, NIL, NIL, 1, NIL, NIL, NIL, 0, NIL, NIL, NIL},
@@ -106,12 +106,12 @@ static void read_data(generator *out, const ir_node *node)
         return;
     }
     X86_EMIT(&out->encoder, node->n == 2 ? ZYDIS_MNEMONIC_VMOVQ : ZYDIS_MNEMONIC_VMOVDQU, result, memory);
-    shuffle(out, result, result, node->n == 2 ? SHUFFLE_FROM_WORDS : SHUFFLE_LONGS);
+    shuffle(out, result, result, node->n == 2 ? SHUFFLE_FROM_WORDS : SHUFFLE_WORDS);
 }
 
 static void write_data(generator *out, const ir_node *node)
 {
-    shuffle(out, SCRATCH, values_in_register(out, node->b), node->n == 2 ? SHUFFLE_TO_WORDS : SHUFFLE_LONGS);
+    shuffle(out, SCRATCH, values_in_register(out, node->b), node->n == 2 ? SHUFFLE_TO_WORDS : SHUFFLE_WORDS);
     X86_EMIT(&out->encoder, node->n == 2 ? ZYDIS_MNEMONIC_VMOVQ : ZYDIS_MNEMONIC_VMOVDQU,
              effects_data_ram(out, node->a, 0, 4U * node->n), SCRATCH);
 }
