@@ -138,6 +138,7 @@ static void remark_on_near_namesakes(disc_volume *volume)
 {
     for (const volume_entry *entry = volume->entries; entry < volume->entries + volume->count; entry++) {
         char folder[VOLUME_PATH_BYTES + 1];
+        /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): drop_namesakes leaves no freed path below `count` */
         snprintf(folder, sizeof folder, "%s/", entry->path);
         if (is_folder_entry(entry))
             continue;

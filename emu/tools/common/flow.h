@@ -98,7 +98,7 @@ EVERY_CYCLE bool flow_begin_cycle(core_flow *flow, const observed_cycle *cycle)
         return false;
     bool lands = !cycle->is_in_slot && flow->jump.operation != ISA_OP_NONE;
     code_site *site = RARELY(!flow->site) ? NULL : flow->site->next[lands];
-    if (RARELY(!code_site_is_still(site, cycle->pc, cycle->packet)))
+    if (RARELY(!site || !code_site_is_still(site, cycle->pc, cycle->packet)))
         site = flow_find_next(flow, lands, cycle->pc, cycle->packet);
     if (lands && flow->site && flow->jump.operation <= ISA_OP_JMP && site->frame == flow->serial &&
         (site->key.pc > flow->jump.from->key.pc || flow->site->key.pc - site->key.pc < site->loop_bytes))
