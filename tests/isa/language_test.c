@@ -128,7 +128,7 @@ static const struct {
     {".macro m\nm\n.mend\nm", 2, "nested more than"},
     {".include \"tests/data/isa/absent.i\"", 1, "cannot include tests/data/isa/absent.i"},
     {".include \"tests\"", 1, "not a regular file"},
-    {".while 1\n.end", 1, "has not ended after 65536 turns"},
+    {".while 1\n.end", 1, "has not ended after 65536 iterations"},
     {"#define F(x) x", 1, "use .macro"},
     {".dc.s sqrt(-1)", 1, "has no value"},
     {".origin 16,32", 1, "only an overlay"},

@@ -56,8 +56,7 @@ static bool run_script_line(void *context, char *text)
 {
     script_reader *reader = context;
     return reader->session->has_quit || reader->was_interrupted || run_unattended_line(reader, text) ||
-           text_lines_fail(&reader->place, "%s",
-                           *reader->session->error.message ? reader->session->error.message : "it failed");
+           text_lines_fail(&reader->place, "%s", reader->session->error.message);
 }
 
 /* Whoever feeds a pipe may be waiting for each answer, so it is read a line at a time, and an error does not end it. */
@@ -73,7 +72,7 @@ static bool run_pipe(script_reader *reader)
                                                                : "a zero byte: this is not text");
         line[strcspn(line, "\r\n")] = '\0';
         if (!run_unattended_line(reader, line))
-            worked = *session->error.message && message_fail("standard input:%zu: %s", number, session->error.message);
+            worked = message_fail("standard input:%zu: %s", number, session->error.message);
     }
     return worked;
 }
@@ -98,7 +97,7 @@ static void run_terminal(debugger *session)
             free(line);
         }
         bool may_repeat = false;
-        if (last && !run_line(session, last, &may_repeat) && *session->error.message)
+        if (last && !run_line(session, last, &may_repeat))
             message_note("%s", session->error.message);
         if (!may_repeat) {
             free(last);
