@@ -1,5 +1,6 @@
 /*
- * libaries: a cycle-accurate NUON. Machines share nothing, so several can run in one process.
+ * libaries: a cycle-accurate NUON. Several machines can run in one process. Those that run the same program share it
+ * and its disc, so they may not be used from different threads at once.
  *
  * Structures that the library returns by pointer may gain fields at their end, and enumerations may gain values.
  * Options are set through functions, so that new ones break no caller.
