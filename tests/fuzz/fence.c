@@ -95,6 +95,10 @@ FENCE(char *, realpath, (const char *path, char *resolved), (path, resolved), is
 FENCE(int, remove, (const char *path), (path), is_allowed(path), -1)
 FENCE(int, rename, (const char *from, const char *to), (from, to), is_allowed(from) && is_allowed(to), -1)
 FENCE(int, rmdir, (const char *path), (path), is_allowed(path), -1)
+FENCE(int, scandir,
+      (const char *path, struct dirent ***entries, int (*keep)(const struct dirent *),
+       int (*order)(const struct dirent **, const struct dirent **)),
+      (path, entries, keep, order), is_allowed(path), -1)
 FENCE(int, stat, (const char *path, struct stat *status), (path, status), is_allowed(path), -1)
 FENCE(int, symlink, (const char *to, const char *path), (to, path), is_allowed(to) && is_allowed(path), -1)
 FENCE(int, unlink, (const char *path), (path), is_allowed(path), -1)

@@ -38,7 +38,7 @@ $(FUZZ_REPLAY): %: %.o $(FUZZ_SUPPORT) $(FUZZ_LIBRARIES)
 	$(LINK)
 
 # Calls that take a path, and that fence.c does not have because the product does not make them.
-FUZZ_UNFENCED = chdir|chown|creat|freopen|mkfifo|mkostemp|nftw|scandir|truncate|utimes|(open|mkdir|rename|unlink|link|fstat)at
+FUZZ_UNFENCED = chdir|chown|creat|freopen|mkfifo|mkostemp|nftw|truncate|utimes|(open|mkdir|rename|unlink|link|fstat)at
 
 $(BUILD)/fuzzer: private LDFLAGS += -fsanitize=fuzzer
 $(BUILD)/fuzzer: $(BUILD)/tests/fuzz/fuzzer.o $(FUZZ_SUPPORT) $(FUZZ_LIBRARIES)
