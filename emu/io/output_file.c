@@ -159,11 +159,6 @@ static bool may_replace(const char *path, content_kind kind, aries_error *error)
                      content_kind_noun(kind), content_kind_noun(other));
 }
 
-bool output_file_check(const char *path, aries_error *error)
-{
-    return output_file_check_as(path, CONTENT_UNDECLARED, error);
-}
-
 bool output_file_check_as(const char *path, content_kind kind, aries_error *error)
 {
     if (standard_stream(path))

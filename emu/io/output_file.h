@@ -21,10 +21,7 @@ bool output_file_protect(const char *path, const char *noun, aries_error *error)
 /* Whether `path` is one of those inputs. */
 bool output_file_is_protected(const char *path);
 
-/* Whether output_file_write can be expected to work: for asking before long work. Changes nothing. */
-bool output_file_check(const char *path, aries_error *error);
-
-/* The same for an output whose kind is known already, so that a file of another kind is refused in good time. */
+/* Whether an output of that kind can be expected to be written: for asking before long work. Changes nothing. */
 bool output_file_check_as(const char *path, content_kind kind, aries_error *error);
 
 /* Replaces a plain file in one step. A device, a FIFO or the like is written in place. */

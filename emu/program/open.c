@@ -45,17 +45,14 @@ static aries_program *read_program(const char *name, byte_source *source, bool i
 /* Takes over the volume. */
 static aries_program *open_in_volume(const char *name, disc_volume *volume, const char *inside, aries_error *error)
 {
-    aries_error cause;
-    nuon_disc *disc = disc_open(volume, name, inside, &cause);
-    if (!disc) {
-        fail_with(error, "%s", cause.message);
+    nuon_disc *disc = disc_open(volume, name, inside, error);
+    if (!disc)
         return NULL;
-    }
+    aries_error cause;
     const char *path = disc_program_path(disc);
     byte_source *source = disc_open_program(disc, &cause);
     aries_program *program = source ? read_program(path, source, false, error) : refuse(path, cause.message, error);
-    if (program && !disc_end_search(disc, &cause)) {
-        fail_with(error, "%s", cause.message);
+    if (program && !disc_end_search(disc, error)) {
         aries_program_free(program);
         program = NULL;
     }

@@ -1,7 +1,6 @@
 #include "emu/session/film.h"
 
 #include "emu/io/message.h"
-#include "emu/machine/inspect.h"
 #include "emu/machine/machine.h"
 
 #include <dirent.h>

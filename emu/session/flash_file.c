@@ -8,7 +8,6 @@
 #include "emu/io/input_file.h"
 #include "emu/io/message.h"
 #include "emu/io/user_folders.h"
-#include "emu/machine/inspect.h"
 #include "emu/machine/machine.h"
 
 #include <errno.h>

@@ -1,6 +1,5 @@
 #include "emu/session/outcome.h"
 
-#include "emu/machine/inspect.h"
 #include "emu/machine/machine.h"
 #include "emu/session/timing_range.h"
 

@@ -2,7 +2,6 @@
 
 #include "emu/io/message.h"
 #include "emu/io/output_file.h"
-#include "emu/machine/inspect.h"
 #include "emu/machine/machine.h"
 
 bool protect_program(const aries_program *program, aries_error *error)

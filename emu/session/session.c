@@ -2,7 +2,6 @@
 
 #include "emu/io/input_file.h"
 #include "emu/io/output_file.h"
-#include "emu/machine/inspect.h"
 #include "emu/machine/machine.h"
 #include "emu/session/outcome.h"
 #include "emu/session/protect.h"
