@@ -20,6 +20,12 @@ INSTALLED_CORE = $(if $(filter libretro deb,$(MAKECMDGOALS))$(wildcard $(CORE)),
 
 all: $(PUBLIC)/$(SONAME) $(PUBLIC)/libaries.a $(PUBLIC)/aries.1 $(INSTALLED_CORE)
 
+# The program finds these beside itself, as it finds share/aries once it is installed.
+SHARED = $(patsubst firmware/%,$(BUILD)/share/%,$(wildcard firmware/bios.i firmware/sprite/*.[hsi] firmware/sprite/*/*.[si]))
+$(BUILD)/aries: | $(SHARED)
+$(SHARED): $(BUILD)/share/%: firmware/%
+	@mkdir -p $(@D) && cp $< $@
+
 $(PUBLIC)/$(SONAME) install deb: private MODULES = $(LIBRARY_MODULES)
 $(PUBLIC)/$(SONAME): $(LIBRARY) | emu/packaging/exports.map
 	@mkdir -p $(@D)

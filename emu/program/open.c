@@ -28,7 +28,8 @@ static bool check_size(const byte_source *source, aries_error *error)
 }
 
 /* Takes over the source. Only a loose file may be assembly source, since that includes files of the host. */
-static aries_program *read_program(const char *name, byte_source *source, bool is_loose, aries_error *error)
+static aries_program *read_program(const char *name, byte_source *source, const asm_options *assembly,
+                                   aries_error *error)
 {
     aries_error cause = {"out of memory"};
     size_t size = (size_t)source->size;
@@ -37,7 +38,7 @@ static aries_program *read_program(const char *name, byte_source *source, bool i
     bool is_read = bytes && source_read(source, 0, bytes, size, &cause);
     source_free(source);
     aries_program *program =
-        is_read ? program_of_bytes(name, bytes, size, is_loose, error) : refuse(name, cause.message, error);
+        is_read ? program_of_bytes(name, bytes, size, assembly, error) : refuse(name, cause.message, error);
     free(bytes);
     return program;
 }
@@ -51,7 +52,7 @@ static aries_program *open_in_volume(const char *name, disc_volume *volume, cons
     aries_error cause;
     const char *path = disc_program_path(disc);
     byte_source *source = disc_open_program(disc, &cause);
-    aries_program *program = source ? read_program(path, source, false, error) : refuse(path, cause.message, error);
+    aries_program *program = source ? read_program(path, source, NULL, error) : refuse(path, cause.message, error);
     if (program && !disc_end_search(disc, error)) {
         aries_program_free(program);
         program = NULL;
@@ -84,7 +85,7 @@ static byte_source *open_beside_sheet(void *context, const char *path, aries_err
 }
 
 static aries_program *open_source(const char *name, bool is_path, byte_source *source, const char *inside,
-                                  aries_error *error);
+                                  const asm_options *assembly, aries_error *error);
 
 /* Takes over the source. */
 static aries_program *open_sheet(const char *path, byte_source *source, const char *inside, aries_error *error)
@@ -95,7 +96,7 @@ static aries_program *open_sheet(const char *path, byte_source *source, const ch
     aries_error cause;
     byte_source *track = cue_open_track(source, path, open_beside_sheet, &sheet, &cause);
     aries_program *program =
-        track ? open_source(path, false, track, inside, error) : refuse(path, cause.message, error);
+        track ? open_source(path, false, track, inside, &(asm_options){0}, error) : refuse(path, cause.message, error);
     if (program) {
         free(program->track_file);
         program->track_file = strdup(sheet.found.target);
@@ -105,7 +106,7 @@ static aries_program *open_sheet(const char *path, byte_source *source, const ch
 
 /* Takes over the source. */
 static aries_program *open_source(const char *name, bool is_path, byte_source *source, const char *inside,
-                                  aries_error *error)
+                                  const asm_options *assembly, aries_error *error)
 {
     aries_error cause;
     file_kind kind = KIND_OTHER;
@@ -120,7 +121,7 @@ static aries_program *open_source(const char *name, bool is_path, byte_source *s
     if (kind == KIND_CUE_SHEET && is_path)
         return open_sheet(name, source, inside, error);
     if (kind != KIND_CUE_SHEET && !*inside)
-        return read_program(name, source, true, error);
+        return read_program(name, source, assembly, error);
     source_free(source);
     return refuse(name,
                   kind == KIND_CUE_SHEET
@@ -133,7 +134,7 @@ aries_program *aries_program_parse(const char *name, const uint8_t *bytes, size_
 {
     aries_error cause;
     byte_source *source = source_of_copy(bytes, size, &cause);
-    return source ? open_source(name, false, source, "", error) : refuse(name, cause.message, error);
+    return source ? open_source(name, false, source, "", &(asm_options){0}, error) : refuse(name, cause.message, error);
 }
 
 /* A pipe has no size to ask for, and cannot be read in place. */
@@ -169,14 +170,15 @@ static byte_source *read_stream(int descriptor, aries_error *error)
 }
 
 static aries_program *open_descriptor(const char *name, bool is_path, int descriptor, const char *inside,
-                                      aries_error *error)
+                                      const asm_options *assembly, aries_error *error)
 {
     aries_error cause;
     struct stat status;
     bool is_file = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) && lseek(descriptor, 0, SEEK_CUR) == 0;
     byte_source *source =
         is_file ? source_of_file(fcntl(descriptor, F_DUPFD_CLOEXEC, 0), &cause) : read_stream(descriptor, &cause);
-    return source ? open_source(name, is_path && is_file, source, inside, error) : refuse(name, cause.message, error);
+    return source ? open_source(name, is_path && is_file, source, inside, assembly, error)
+                  : refuse(name, cause.message, error);
 }
 
 /* Cuts `path` where it goes on into a file, and returns the rest. */
@@ -195,7 +197,7 @@ static const char *split_at_file(char *path)
     return path + length;
 }
 
-static aries_program *open_path(char *path, aries_error *error)
+static aries_program *open_path(char *path, const asm_options *assembly, aries_error *error)
 {
     const char *inside = split_at_file(path);
     struct stat status;
@@ -207,21 +209,26 @@ static aries_program *open_path(char *path, aries_error *error)
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return refuse(path, strerror(errno), error);
-    aries_program *program = open_descriptor(path, true, descriptor, inside, error);
+    aries_program *program = open_descriptor(path, true, descriptor, inside, assembly, error);
     close(descriptor);
     if (program && !program->disc)
         program->folder = strdup(dirname(path));
     return program;
 }
 
-aries_program *aries_program_open(const char *path, aries_error *error)
+aries_program *program_open(const char *path, const asm_options *assembly, aries_error *error)
 {
     if (program_is_builtin(path))
         return program_of_builtin(path, error);
     if (strcmp(path, "-") == 0)
-        return open_descriptor("standard input", false, STDIN_FILENO, "", error);
+        return open_descriptor("standard input", false, STDIN_FILENO, "", assembly, error);
     char *copy = strdup(path);
-    aries_program *program = copy ? open_path(copy, error) : refuse(path, "out of memory", error);
+    aries_program *program = copy ? open_path(copy, assembly, error) : refuse(path, "out of memory", error);
     free(copy);
     return program;
+}
+
+aries_program *aries_program_open(const char *path, aries_error *error)
+{
+    return program_open(path, &(asm_options){0}, error);
 }

@@ -2,7 +2,6 @@
 #include "emu/program/program.h"
 
 #include "emu/disc/disc.h"
-#include "isa/asm/assembler.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -40,14 +39,15 @@ static bool refuse_source(const char *messages, const aries_error *first, aries_
     return length ? fail_with(error, "%.*s", (int)length - 1, start) : fail_with(error, "%s", first->message);
 }
 
-static bool assemble(aries_program *program, const uint8_t *bytes, size_t size, aries_error *error)
+static bool assemble(aries_program *program, const uint8_t *bytes, size_t size, const asm_options *assembly,
+                     aries_error *error)
 {
     size_t length = 0;
     FILE *messages = open_memstream(&program->warnings, &length);
     if (!messages)
         return fail_with(error, "%s: out of memory", program->name);
-    asm_source source = {
-        .name = program->name, .text = (const char *)bytes, .size = size, .options.messages = messages};
+    asm_source source = {.name = program->name, .text = (const char *)bytes, .size = size, .options = *assembly};
+    source.options.messages = messages;
     aries_error cause;
     bool ok = asm_assemble(&source, &program->image, &cause);
     (void)fclose(messages);
@@ -67,12 +67,13 @@ static bool keep_rom(aries_program *program, const uint8_t *bytes, aries_error *
     return program->rom || image->rom_size == 0;
 }
 
-static bool parse(aries_program *program, const uint8_t *bytes, size_t size, bool may_be_source, aries_error *error)
+static bool parse(aries_program *program, const uint8_t *bytes, size_t size, const asm_options *assembly,
+                  aries_error *error)
 {
     aries_error cause;
     if (is_source(bytes, size))
-        return may_be_source
-                   ? assemble(program, bytes, size, error)
+        return assembly
+                   ? assemble(program, bytes, size, assembly, error)
                    : fail_with(error,
                                "%s: not a NUON program, but text; source is assembled only when it is a loose file",
                                program->name);
@@ -110,7 +111,7 @@ static uint64_t identity_of(const aries_program *program)
     return identity;
 }
 
-aries_program *program_of_bytes(const char *name, const uint8_t *bytes, size_t size, bool may_be_source,
+aries_program *program_of_bytes(const char *name, const uint8_t *bytes, size_t size, const asm_options *assembly,
                                 aries_error *error)
 {
     aries_program *program = calloc(1, sizeof *program);
@@ -118,7 +119,7 @@ aries_program *program_of_bytes(const char *name, const uint8_t *bytes, size_t s
         program->name = strdup(name);
     if (!program || !program->name) {
         fail_with(error, "%s: out of memory", name);
-    } else if (parse(program, bytes, size, may_be_source, error)) {
+    } else if (parse(program, bytes, size, assembly, error)) {
         program->identity = identity_of(program);
         return program;
     }
@@ -130,7 +131,7 @@ aries_program *program_of_builtin(const char *name, aries_error *error)
 {
     for (size_t i = 0; i < sizeof builtins / sizeof *builtins; i++)
         if (strcmp(name + strlen(builtin_prefix), builtins[i].name) == 0)
-            return program_of_bytes(name, builtins[i].bytes, *builtins[i].size, false, error);
+            return program_of_bytes(name, builtins[i].bytes, *builtins[i].size, NULL, error);
     char names[128] = "";
     for (size_t i = 0; i < sizeof builtins / sizeof *builtins; i++)
         (void)snprintf(names + strlen(names), sizeof names - strlen(names), " %s%s", builtin_prefix, builtins[i].name);

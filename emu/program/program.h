@@ -3,7 +3,7 @@
 #define EMU_PROGRAM_PROGRAM_H
 
 #include "emu/aries.h"
-#include "isa/object/image.h"
+#include "isa/asm/assembler.h"
 
 enum { PROGRAM_MOST_BYTES = 256 << 20 };
 
@@ -21,9 +21,12 @@ struct aries_program {
 /* Reads COFF, ELF, packed COFF, NUON.CD or nuon.run, and never source. The error does not name the file. */
 bool program_parse_binary(const uint8_t *bytes, size_t size, program_image *image, aries_error *error);
 
-/* Reads any of those, or assembles source. Returns NULL on failure. */
-aries_program *program_of_bytes(const char *name, const uint8_t *bytes, size_t size, bool may_be_source,
+/* Reads any of those, or assembles source with `assembly`, unless that is NULL. Returns NULL on failure. */
+aries_program *program_of_bytes(const char *name, const uint8_t *bytes, size_t size, const asm_options *assembly,
                                 aries_error *error);
+
+/* As aries_program_open, with options for the case that it is source. */
+aries_program *program_open(const char *path, const asm_options *assembly, aries_error *error);
 
 /* Returns NULL on failure. */
 aries_program *program_of_builtin(const char *name, aries_error *error);

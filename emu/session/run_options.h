@@ -5,6 +5,7 @@
 
 #include "emu/io/content_kind.h"
 #include "emu/io/number.h"
+#include "emu/session/source_options.h"
 
 #define RUN_DEFAULT_PROGRAM "builtin:orbit"
 
@@ -27,6 +28,7 @@ typedef struct {
 
 typedef struct {
     const char *program;
+    source_options source;
     machine_options machine;
     given_number frames, cycles;
     uint64_t usual_frames; /* if neither limit is given; 0 for no limit */

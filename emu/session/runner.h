@@ -18,6 +18,7 @@ typedef struct program_runner {
     const char *name; /* of the program, for display */
     char *own_name;   /* the same, if the runner has to free it */
     aries_program *program;
+    source_options source; /* for opening it again, or another */
     machine_setup setup;
     aries_machine *machine;
     run_console console;

@@ -139,7 +139,7 @@ static bool read_script(const char *path, input_script *script, aries_error *err
 
 static bool open_program(const run_options *options, program_runner *runner, aries_error *error)
 {
-    runner->program = aries_program_open(options->program, error);
+    runner->program = source_options_open(&options->source, options->program, error);
     return runner->program ? protect_inputs(options, runner->program, error) : false;
 }
 
@@ -249,7 +249,7 @@ static bool open_streams(const run_options *options, program_runner *runner, ari
 
 bool session_open(const run_options *options, program_runner *runner, aries_error *error)
 {
-    *runner = (program_runner){.name = input_file_name(options->program)};
+    *runner = (program_runner){.name = input_file_name(options->program), .source = options->source};
     uint64_t cycles = options->cycles.is_given ? options->cycles.value : ARIES_NO_LIMIT;
     uint64_t frames = options->frames.is_given ? options->frames.value : ARIES_NO_LIMIT;
     if (options->usual_frames && !options->frames.is_given && !options->cycles.is_given)

@@ -21,6 +21,7 @@ typedef struct {
     size_t later_source_count;
     const char *const *include_folders;
     size_t include_folder_count;
+    const char *share_folder;       /* with the include files that come with Aries, which is searched last */
     const char *const *definitions; /* NAME or NAME=EXPRESSION */
     size_t definition_count;
     int revision;        /* as .revision sets it */

@@ -94,7 +94,14 @@ static bool is_in_folder(assembler *as, folder_name folder, const char *name, bo
     return count == 1;
 }
 
-/* The order of the search: beside each file that led here, the current folder, -I, and llama's two variables. */
+/* `top` may be NULL. */
+static bool is_below(assembler *as, const char *top, const char *folder, const char *name, bool ignores_case,
+                     char path[PATH_MAX])
+{
+    return top && is_in_folder(as, folder_of(asm_format(as, "%s/%s", top, folder)), name, ignores_case, path);
+}
+
+/* The order of the search: beside each file that led here, the current folder, -I, llama's variables, and ours. */
 static bool search(assembler *as, const char *name, bool ignores_case, char path[PATH_MAX])
 {
     const asm_options *options = &as->source->options;
@@ -119,8 +126,9 @@ static bool search(assembler *as, const char *name, bool ignores_case, char path
             return true;
         list += folder.length;
     }
-    const char *sdk = getenv("VMLABS");
-    return sdk && is_in_folder(as, folder_of(asm_format(as, "%s/include/", sdk)), name, ignores_case, path);
+    return is_below(as, getenv("VMLABS"), "include/", name, ignores_case, path) ||
+           is_below(as, options->share_folder, "", name, ignores_case, path) ||
+           is_below(as, options->share_folder, "sprite/", name, ignores_case, path);
 }
 
 /* Without the file, every name that it defines would be an error too, so the run stops. */

@@ -2,6 +2,7 @@
 #include "emu/app/cli/command.h"
 #include "emu/io/input_file.h"
 #include "emu/io/output_file.h"
+#include "emu/io/share_folder.h"
 #include "isa/asm/assembler.h"
 
 #include <limits.h>
@@ -114,6 +115,7 @@ static bool read_options(const command_line *line, assembly *job)
         .later_source_count = (size_t)line->operand_count - 1,
         .include_folders = job->folders,
         .include_folder_count = collect(line, "include-dir", job->folders),
+        .share_folder = share_folder(),
         .definitions = job->definitions,
         .definition_count = collect(line, "define", job->definitions),
         .revision = (int)revision,

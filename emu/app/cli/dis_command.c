@@ -1,5 +1,5 @@
 /* aries dis: lists a program's code, or prints source that assembles to the same bytes. */
-#include "emu/app/cli/command.h"
+#include "emu/app/cli/source_words.h"
 #include "emu/io/input_file.h"
 #include "emu/machine/inspect.h"
 #include "emu/tools/common/labels.h"
@@ -223,10 +223,10 @@ static bool print_raw_file(const char *path, uint32_t origin, bool as_source)
     return ok;
 }
 
-static bool print_program(const char *path, bool as_source)
+static bool print_program(const char *path, const source_options *source, bool as_source)
 {
     aries_error error;
-    aries_program *program = aries_program_open(path, &error);
+    aries_program *program = source_options_open(source, path, &error);
     if (!program) /* a list of programs, or the assembler's errors, goes without the hint */
         return message_fail("%s%s", error.message,
                             strchr(error.message, '\n') ? "" : " (for raw bytes, give --origin)");
@@ -241,17 +241,20 @@ static bool print_program(const char *path, bool as_source)
 static int disassemble(const command_line *line)
 {
     uint64_t origin = 0;
-    if (!command_number(line, "origin", UINT32_MAX, &origin))
+    source_options source;
+    if (!command_number(line, "origin", UINT32_MAX, &origin) || !source_words_read(line, &source))
         return STATUS_BAD_INPUT;
     bool as_source = command_has(line, "source");
     bool ok = command_has(line, "origin") ? print_raw_file(line->operands[0], (uint32_t)origin, as_source)
-                                          : print_program(line->operands[0], as_source);
+                                          : print_program(line->operands[0], &source, as_source);
     return ok ? STATUS_OK : STATUS_BAD_INPUT;
 }
 
 static const command_option options[] = {
     {"origin", 0, "ADDR", "Read FILE as raw code that starts at this address."},
     {"source", 0, NULL, "Print source that assembles to the same bytes, data included."},
+    {INCLUDE_DIR_OPTION},
+    {DEFINE_OPTION},
     {0},
 };
 

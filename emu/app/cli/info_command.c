@@ -1,5 +1,5 @@
 /* aries info: what a program file holds. The labels come last, since there can be thousands. */
-#include "emu/app/cli/command.h"
+#include "emu/app/cli/source_words.h"
 #include "emu/io/number.h"
 #include "emu/machine/inspect.h"
 #include "emu/tools/common/bios_usage.h"
@@ -121,7 +121,10 @@ static bool print_symbols(const program_image *image)
 static int info(const command_line *line)
 {
     aries_error error;
-    aries_program *program = aries_program_open(line->operands[0], &error);
+    source_options source;
+    if (!source_words_read(line, &source))
+        return STATUS_BAD_INPUT;
+    aries_program *program = source_options_open(&source, line->operands[0], &error);
     if (!program) {
         message_note("%s", error.message);
         return STATUS_BAD_INPUT;
@@ -138,11 +141,18 @@ static int info(const command_line *line)
     return printed ? STATUS_OK : STATUS_BAD_INPUT;
 }
 
+static const command_option options[] = {
+    {INCLUDE_DIR_OPTION},
+    {DEFINE_OPTION},
+    {0},
+};
+
 const command info_command = {
     .name = "info",
     .operands = "FILE",
     .least_operands = 1,
     .most_operands = 1,
     .summary = "Show a program's container, format, entry, sections, BIOS calls and symbols.",
+    .options = options,
     .run = info,
 };

@@ -1,5 +1,6 @@
 #include "emu/app/cli/run_words.h"
 
+#include "emu/app/cli/source_words.h"
 #include "emu/session/machine_setup.h"
 
 const command_option run_shared_options[] = {
@@ -26,6 +27,8 @@ const command_option run_shared_options[] = {
     {"flash", 0, "FILE", "keep the settings and game saves there"},
     {"root", 0, "DIR", "the disc's NUON folder (default: the program's)"},
     {"writable", 0, NULL, "let the guest write files there"},
+    {INCLUDE_DIR_OPTION},
+    {DEFINE_OPTION},
     {0},
 };
 
@@ -84,7 +87,8 @@ bool run_words_read(const command_line *line, run_options *options)
     options->y4m = command_value(line, "y4m");
     options->wav = command_value(line, "wav");
     options->dump_frames = command_value(line, "dump-frames");
-    return command_number(line, "from-frame", INT64_MAX, &options->from_frame) &&
+    return source_words_read(line, &options->source) &&
+           command_number(line, "from-frame", INT64_MAX, &options->from_frame) &&
            read_number(line, "frames", ARIES_NO_LIMIT, &options->frames) &&
            read_number(line, "cycles", ARIES_NO_LIMIT, &options->cycles) && read_machine(line, &options->machine);
 }

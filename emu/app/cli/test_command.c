@@ -1,5 +1,6 @@
 /* aries test: chooses among a suite's cases, runs them, and writes the results. */
 #include "emu/app/cli/run_words.h"
+#include "emu/app/cli/source_words.h"
 #include "emu/io/nearest_name.h"
 #include "emu/io/number.h"
 #include "emu/session/protect.h"
@@ -26,6 +27,8 @@ static const command_option options[] = {
     {"chip", 0, "NAME", "for every case: aries2 or aries3"},
     {"mhz", 0, "N", "for every case: 54 or 108"},
     {"headless", 0, NULL, "no window, which is always so"},
+    {INCLUDE_DIR_OPTION},
+    {DEFINE_OPTION},
     {0},
 };
 
@@ -237,6 +240,8 @@ static int test(const command_line *line)
         if (!command_has(line, "list"))
             replace_old_results(line);
     } else if (!command_has(line, "list")) {
+        for (size_t i = 0; i < suite.count; i++)
+            suite.cases[i].run.source = asked.source;
         status = run_cases(line, &asked.machine, &suite, jobs);
     } else {
         for (size_t i = 0; i < suite.count; i++) {

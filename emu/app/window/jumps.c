@@ -118,7 +118,7 @@ static bool load_other(program_runner *other, const char *path)
 {
     aries_error error = {"out of memory"};
     other->name = other->own_name = strdup(path);
-    other->program = other->own_name ? aries_program_open(other->own_name, &error) : NULL;
+    other->program = other->own_name ? source_options_open(&other->source, other->own_name, &error) : NULL;
     if (!other->program)
         return message_error(&error);
     other->setup.root = aries_program_folder(other->program);
@@ -137,7 +137,7 @@ void jumps_open_program(run_jumps *jumps, const char *path)
         message_note("another program cannot be opened under --record or --input, which are for this one");
         return;
     }
-    program_runner other = {.setup = runner->setup};
+    program_runner other = {.source = runner->source, .setup = runner->setup};
     if (load_other(&other, path)) {
         aries_set_writer(other.machine, console_write, &runner->console);
         message_put_lines(aries_program_warnings(other.program));
