@@ -43,6 +43,8 @@ static void run_stages(assembler *as, void *subject)
     asm_make_image(as, subject);
     if (options->listing && as->error_count == 0)
         asm_write_listing(as, subject, options->listing);
+    if (as->error_count == 0)
+        asm_write_outline(as);
 }
 
 static void run_to_limit(assembler *as, program_image *image)

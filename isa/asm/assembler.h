@@ -2,6 +2,7 @@
 #ifndef ISA_ASM_ASSEMBLER_H
 #define ISA_ASM_ASSEMBLER_H
 
+#include "isa/asm/outline.h"
 #include "isa/instruction.h"
 #include "isa/object/image.h"
 
@@ -28,6 +29,7 @@ typedef struct {
     bool links_as_llama; /* segments without an origin go to $80000000, not to where they can run at once */
     FILE *messages;      /* gets every error and warning. Without it, a warning is an error. */
     FILE *listing;       /* written only if there is no error */
+    asm_outliner outliner;
 } asm_options;
 
 typedef struct {

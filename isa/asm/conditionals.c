@@ -98,6 +98,7 @@ static void test_or_skip(assembler *as, condition test)
 {
     if (!asm_try(as, parse_condition, &test))
         asm_skip_line(as);
+    asm_outline_condition(as, test.holds);
     if (!test.holds)
         skip_part(as);
 }

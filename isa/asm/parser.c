@@ -74,6 +74,7 @@ static void parse_instruction(assembler *as, const asm_token *name)
     }
     if (!asm_at_statement_end(as))
         asm_fail_expecting(as, "a comma or the end of the line");
+    asm_outline_instruction(as, name, &instruction);
     as->instructions[as->instruction_count++] = instruction;
     if (!as->is_in_packet) {
         as->packet_place = as->place;
@@ -135,6 +136,7 @@ static void parse_statement(assembler *as, const asm_token *name)
 static void parse_next(assembler *as)
 {
     as->place = asm_place_of(as, as->input->token);
+    asm_outline_statement(as);
     if (asm_accept(as, "{")) {
         open_packet(as);
     } else if (asm_accept(as, "}")) {

@@ -174,6 +174,7 @@ struct assembler {
     int block_count;
     asm_listed_line *listed_lines;
     size_t listed_count, listed_capacity;
+    struct asm_noted_statement *noted, *last_noted; /* for the outliner */
 
     asm_symbol **buckets;
     size_t bucket_count, symbol_count;
@@ -304,6 +305,13 @@ void asm_pad_packets(assembler *as, asm_item *run, size_t count, uint32_t addres
 bool asm_falls_through(const asm_segment *segment, size_t item, bool by_return);
 void asm_check_layout(assembler *as);
 void asm_check_hazards(assembler *as, const asm_segment *segment);
+
+/* outline.c. These do nothing without an outliner. The second and third add to the statement that the first noted. */
+
+void asm_outline_statement(assembler *as);
+void asm_outline_condition(assembler *as, bool holds);
+void asm_outline_instruction(assembler *as, const asm_token *name, const asm_instruction *instruction);
+void asm_write_outline(assembler *as);
 
 /* output.c and listing.c */
 
