@@ -159,7 +159,8 @@ void asm_write_outline(assembler *as)
             noted->item < segment->item_count ? segment->items[noted->item].address : segment->address + segment->size;
         for (int i = 0; i < statement->operand_count; i++)
             evaluate_operand(as, &noted->operands[i], &statement->operands[i]);
-        statement->part += statement->part == ASM_PART_DEC && statement->operands[0].number == ISA_RC1;
+        if (statement->part == ASM_PART_DEC && statement->operands[0].number == ISA_RC1)
+            statement->part++;
         outliner->take(outliner->context, statement);
     }
 }
