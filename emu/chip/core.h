@@ -144,6 +144,7 @@ typedef struct {
     uint8_t way;                                   /* of the last hit */
     uint8_t phase;                                 /* mpe_cache_phase */
     uint32_t missing_line, missing_at;             /* the line's address, and its offset in local RAM */
+    uint32_t victim;                               /* the tag that it replaces, for observers; no part of the state */
     uint64_t probed_by;                            /* the clock by which a store has searched the ways */
     uint8_t tags[MPE_MOST_TAG_BYTES];
 } mpe_cache;

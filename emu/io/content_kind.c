@@ -47,6 +47,7 @@ static const struct {
     [CONTENT_CALL_GRAPH] = {"a call graph", .names = ".callgrind ", .start = "# callgrind format"},
     [CONTENT_LISTING] = {"a listing", .names = ".lst ", .start = "address   bytes "},
     [CONTENT_INPUT_SCRIPT] = {"an input script", .names = ".input ", .start = "# To replay all of it"},
+    [CONTENT_FRAME_LOG] = {"a frame log", .start = "frame,flips,"},
 };
 
 const char *content_kind_noun(content_kind kind)

@@ -25,6 +25,7 @@ typedef enum {
     CONTENT_CALL_GRAPH,
     CONTENT_LISTING,
     CONTENT_INPUT_SCRIPT,
+    CONTENT_FRAME_LOG,
     CONTENT_KINDS,
 } content_kind;
 

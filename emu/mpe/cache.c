@@ -52,7 +52,7 @@ void cache_miss(aries_chip *chip, mpe_core *core, dma_cache which, uint32_t addr
     cache->missing_line = address & -line_bytes(cache);
     cache->missing_at = cache_place(core, cache, cache->way, cache->missing_line);
 
-    uint32_t victim = bytes_get32(tag_at(core, which, cache->missing_at));
+    uint32_t victim = cache->victim = bytes_get32(tag_at(core, which, cache->missing_at));
     if (which == DMA_DCACHE && victim & TAG_VALID && victim & TAG_DIRTY) {
         cache->phase = CACHE_WRITING_BACK;
         request_transfer(chip, core, which, victim & -line_bytes(cache), 0, probing);

@@ -36,7 +36,7 @@ typedef struct {
     bool has_timing_range;
 
     const char *input, *load_state, *flash;
-    const char *report, *screenshot, *record, *save_state, *y4m, *wav, *dump_frames;
+    const char *report, *screenshot, *record, *save_state, *y4m, *wav, *dump_frames, *frame_log;
 
     /* The caller's own files, which are checked against those. */
     run_input other_inputs[RUN_OTHER_FILES];

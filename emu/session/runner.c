@@ -118,6 +118,7 @@ void runner_note_jump(program_runner *runner, uint64_t from_cycle)
 {
     go_on_from_here(runner);
     runner->filmed_frames = aries_get_report(runner->machine)->frames;
+    frame_meter_start(&runner->log.meter, aries_get_report(runner->machine));
     runner->jumped_cycles += (double)runner->whole_frame_cycles - (double)from_cycle;
     runner->furthest_cycle = 0;
     runner->repeated_seconds = 0;
@@ -138,7 +139,8 @@ bool runner_is_going(program_runner *runner)
 {
     if (runner->stop != RUN_GOING || has_reached_limit(runner))
         return false;
-    if (was_signalled || runner->console.write_error || runner->film.has_failed || wav_file_has_failed(&runner->wav))
+    if (was_signalled || runner->console.write_error || runner->film.has_failed || runner->log.has_failed ||
+        wav_file_has_failed(&runner->wav))
         runner->stop = RUN_QUIT;
     return runner->stop == RUN_GOING;
 }
@@ -149,6 +151,7 @@ static void end_frame(program_runner *runner)
     runner->whole_frame_cycles = report->cycles;
     if (report->frames > runner->filmed_frames) {
         runner->filmed_frames = report->frames;
+        frame_log_add(&runner->log, report);
         film_add_frame(&runner->film, runner->machine);
         if (report->frames % FLASH_EVERY_FRAMES == 0)
             keep_saves(runner);
@@ -274,4 +277,5 @@ void runner_free(program_runner *runner)
     free(runner->flash);
     free(runner->own_name);
     output_stream_abandon(&runner->film.stream);
+    output_stream_abandon(&runner->log.stream);
 }

@@ -5,6 +5,7 @@
 #include "emu/session/console.h"
 #include "emu/session/film.h"
 #include "emu/session/flash_file.h"
+#include "emu/session/frame_log.h"
 #include "emu/session/machine_setup.h"
 #include "emu/session/pad_feed.h"
 #include "emu/session/wav_file.h"
@@ -37,6 +38,7 @@ typedef struct program_runner {
     flash_file *flash; /* or NULL */
 
     run_film film;
+    frame_log log;
     uint64_t filmed_frames; /* the debugger may run a frame more than once */
     wav_file wav;
     uint64_t furthest_cycle; /* that the debugger has gone back from */

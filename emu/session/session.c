@@ -32,7 +32,7 @@ static bool write_recording(const program_runner *runner, const char *path, arie
 enum {
     OWN_INPUTS = 3,
     INPUTS = OWN_INPUTS + RUN_OTHER_FILES,
-    OWN_OUTPUTS = 7,
+    OWN_OUTPUTS = 8,
     OUTPUTS = OWN_OUTPUTS + RUN_OTHER_FILES
 };
 
@@ -54,6 +54,7 @@ static run_output output_at(const run_options *options, int index)
         {options->y4m, "y4m", CONTENT_FILM},
         {options->wav, "wav", CONTENT_SOUND},
         {options->flash, "flash", CONTENT_FLASH},
+        {options->frame_log, "frame-log", CONTENT_FRAME_LOG},
     };
     return index < OWN_OUTPUTS ? own[index] : options->other_outputs[index - OWN_OUTPUTS];
 }
@@ -244,6 +245,7 @@ static bool open_streams(const run_options *options, program_runner *runner, ari
     if (options->wav)
         runner_listen(runner);
     return film_open(&runner->film, options->dump_frames, options->y4m, error) &&
+           frame_log_open(&runner->log, options->frame_log, aries_get_report(runner->machine), error) &&
            wav_file_open(&runner->wav, options->wav, error);
 }
 
@@ -307,6 +309,7 @@ int session_close(const run_options *options, program_runner *runner, int status
     }
     aries_error error;
     note_output(film_close(&runner->film, runner->first_frame, &error), &error, &status);
+    note_output(frame_log_close(&runner->log, &error), &error, &status);
     note_output(wav_file_close(&runner->wav, &error), &error, &status);
     note_output(runner_is_behind(runner) || flash_file_finish(runner->flash, runner->machine, &error), &error, &status);
     note_output(!options->report || report_write_json(runner, options->report, &error), &error, &status);

@@ -24,7 +24,7 @@ static void visit_caches(state_walk *walk, mpe_core *core)
         if (walk->is_loading)
             cache_write_control(cache, cache->control);
         DERIVED(cache->ways), DERIVED(cache->way_mask), DERIVED(cache->line_mask), DERIVED(cache->line_bits);
-        DERIVED_FROM(cache->tags, core->tag_bytes);
+        DERIVED(cache->victim), DERIVED_FROM(cache->tags, core->tag_bytes);
         FIELDS(UP_TO(cache->way, cache->ways - 1), UP_TO(cache->phase, core->tag_bytes ? CACHE_FILLING : CACHE_IDLE),
                ANY(cache->missing_line), UP_TO(cache->missing_at, cache_most_bytes(core) - 1),
                ITEMS(cache->tags, core->tag_bytes));

@@ -24,6 +24,7 @@ const command_option run_shared_options[] = {
     {"wav", 0, "FILE", "write the sound, as 16-bit stereo"},
     {"dump-frames", 0, "DIR", "write every frame there, as NNNNNN.png"},
     {"y4m", 0, "FILE", "write every frame as a video stream, for ffmpeg"},
+    {"frame-log", 0, "FILE", "write each frame's cycles by core and bus, as CSV"},
     {"flash", 0, "FILE", "keep the settings and game saves there"},
     {"root", 0, "DIR", "the disc's NUON folder (default: the program's)"},
     {"writable", 0, NULL, "let the guest write files there"},
@@ -87,6 +88,7 @@ bool run_words_read(const command_line *line, run_options *options)
     options->y4m = command_value(line, "y4m");
     options->wav = command_value(line, "wav");
     options->dump_frames = command_value(line, "dump-frames");
+    options->frame_log = command_value(line, "frame-log");
     return source_words_read(line, &options->source) &&
            command_number(line, "from-frame", INT64_MAX, &options->from_frame) &&
            read_number(line, "frames", ARIES_NO_LIMIT, &options->frames) &&
