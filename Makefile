@@ -15,10 +15,10 @@
 BUILD ?= build
 CFLAGS ?= -O2 -g
 
-LIBRARY_MODULES = libelf libpng jansson libxxhash libzstd libarchive zlib icu-i18n icu-uc
+LIBRARY_MODULES = libelf libdw libpng jansson libxxhash libzstd libarchive zlib icu-i18n icu-uc
 CORE_MODULES = $(LIBRARY_MODULES) samplerate
 APP_MODULES = $(CORE_MODULES) sdl2 SDL2_gfx libedit
-TEST_MODULES = $(APP_MODULES) check libdw
+TEST_MODULES = $(APP_MODULES) check
 
 # The fast engine's code generator: x86, which encodes with Zydis, or none. Each is a folder of emu/fast/backend.
 GENERATOR := $(if $(filter x86_64,$(shell uname -m)),x86,none)
@@ -78,7 +78,7 @@ packages: library-packages
 libretro-packages: library-packages $(if $(filter-out libretro,$(MAKECMDGOALS)),packages)
 	@sh emu/packaging/install-packages libretro-common/libretro.h
 test-packages: packages libretro-packages
-	@sh emu/packaging/install-packages check.pc libdw.pc zip 7zr genisoimage parallel
+	@sh emu/packaging/install-packages check.pc zip 7zr genisoimage parallel
 lint-packages: test-packages
 	@sh emu/packaging/install-packages clang-format clang-tidy
 

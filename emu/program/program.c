@@ -67,6 +67,17 @@ static bool keep_rom(aries_program *program, const uint8_t *bytes, aries_error *
     return program->rom || image->rom_size == 0;
 }
 
+static bool note_flaw(aries_program *program, aries_error *error)
+{
+    aries_error notice;
+    if (!program->image.debug_flaw)
+        return true;
+    fail_with(&notice, "%.400s: warning: its debug information is damaged, and is ignored: %.400s\n", program->name,
+              program->image.debug_flaw);
+    program->warnings = strdup(notice.message);
+    return program->warnings || fail_with(error, "out of memory");
+}
+
 static bool parse(aries_program *program, const uint8_t *bytes, size_t size, const asm_options *assembly,
                   aries_error *error)
 {
@@ -77,7 +88,8 @@ static bool parse(aries_program *program, const uint8_t *bytes, size_t size, con
                    : fail_with(error,
                                "%s: not a NUON program, but text; source is assembled only when it is a loose file",
                                program->name);
-    return (program_parse_binary(bytes, size, &program->image, &cause) && keep_rom(program, bytes, &cause)) ||
+    return (program_parse_binary(bytes, size, &program->image, &cause) && keep_rom(program, bytes, &cause) &&
+            note_flaw(program, &cause)) ||
            fail_with(error, "%s: %s", program->name, cause.message);
 }
 

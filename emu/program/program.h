@@ -9,7 +9,7 @@ enum { PROGRAM_MOST_BYTES = 256 << 20 };
 
 struct aries_program {
     char *name;             /* for one in a container, a path that goes on into that */
-    char *warnings;         /* NULL unless it was assembled */
+    char *warnings;         /* or NULL */
     char *folder;           /* NULL unless its files lie in one */
     struct nuon_disc *disc; /* NULL unless it was found in a folder, an image or an archive */
     struct nuon_disc *rom;  /* the files of its NUON.CD; NULL unless it is in one */
@@ -30,6 +30,12 @@ aries_program *program_open(const char *path, const asm_options *assembly, aries
 
 /* Returns NULL on failure. */
 aries_program *program_of_builtin(const char *name, aries_error *error);
+
+/*
+ * Looks for the source files anywhere under `folders`, and then beside the program, and fills in the image's paths.
+ * What the text shows and COFF cannot say goes into the debug information too. Without memory, it finds less.
+ */
+void program_find_sources(aries_program *program, const char *const *folders, size_t count);
 
 bool program_is_builtin(const char *name);
 

@@ -11,7 +11,8 @@ bool protect_program(const aries_program *program, aries_error *error)
         output_file_protect(program->name, "program", error) &&
         (!program->track_file || output_file_protect(program->track_file, "program's disc image", error));
     for (size_t i = 0; is_protected && i < image->file_count; i++)
-        is_protected = output_file_protect(image->files[i], "program's source", error);
+        is_protected = output_file_protect(image->paths && image->paths[i] ? image->paths[i] : image->files[i],
+                                           "program's source", error);
     return is_protected;
 }
 

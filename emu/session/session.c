@@ -7,6 +7,7 @@
 #include "emu/session/protect.h"
 #include "emu/session/report.h"
 #include "emu/session/timing_range.h"
+#include "emu/tools/common/backtrace.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -299,6 +300,7 @@ int session_close(const run_options *options, program_runner *runner, int status
         fflush(stdout);
         fputc('\n', stderr);
         message_note("%s: %s", runner->name, aries_fault_message(runner->machine));
+        backtrace_print_fault(runner->machine, stderr);
     }
     status = outcome_close(runner, status);
     if (runner->console.write_error == EINTR) {

@@ -21,5 +21,7 @@ aries_program *source_options_open(const source_options *source, const char *pat
     aries_program *program = program_open(path, &options, error);
     if (program && source->definition_count > 0 && program->image.format != IMAGE_SOURCE)
         message_note("%s: -D has no effect on it, since it is not assembly source", program->name);
+    if (program)
+        program_find_sources(program, source->source_folders, source->source_folder_count);
     return program;
 }

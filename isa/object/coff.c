@@ -1,25 +1,17 @@
 /* Reads the big-endian COFF files that the vendor's assembler and linker make. */
 #include "isa/base/bytes.h"
-#include "isa/object/coff_layout.h"
-#include "isa/object/formats.h"
+#include "isa/object/coff_debug.h"
 
+#include <stdlib.h>
 #include <string.h>
-
-/* A name ends at its NUL or its limit. What follows the NUL may be junk. */
-static void copy_name(char *name, const uint8_t *bytes, size_t limit)
-{
-    size_t length = strnlen((const char *)bytes, limit);
-    memcpy(name, bytes, length);
-    name[length] = '\0';
-}
 
 static bool read_section(image_reader *reader, const uint8_t *header)
 {
     uint16_t flags = isa_get16(header + SECTION_FLAGS);
     if (flags & (FLAG_DUMMY | FLAG_NO_LOAD | FLAG_INFO))
         return true;
-    char name[SHORT_NAME_BYTES + 1];
-    copy_name(name, header, SHORT_NAME_BYTES);
+    char name[SHORT_NAME_BYTES + 1] = "";
+    strncat(name, (const char *)header, SHORT_NAME_BYTES);
     image_section section = {
         .load_address = isa_get32(header + SECTION_LOAD),
         .run_address = isa_get32(header + SECTION_RUN),
@@ -48,53 +40,103 @@ static bool is_compiler_mark(const char *name)
     return strcmp(name, "gcc2_compiled.") == 0 || strstr(name, "___gnu_compiled_") == name;
 }
 
-static bool read_symbol(image_reader *reader, const uint8_t *record, const uint8_t *strings, uint32_t strings_size)
-{
-    uint8_t class = record[SYMBOL_CLASS];
-    int16_t section = (int16_t)isa_get16(record + SYMBOL_SECTION);
-    bool has_type = isa_get16(record + SYMBOL_TYPE) != TYPE_NONE;
-    bool names_a_section = class == CLASS_STATIC && record[SYMBOL_AUXILIARIES] && !has_type;
-    if ((class != CLASS_EXTERNAL && class != CLASS_STATIC && class != CLASS_LABEL) || names_a_section ||
-        section == IN_NO_SECTION || section < IS_ABSOLUTE)
-        return true;
+/* An overlay that the file has, with its place among the sections of the object file that it came from. */
+typedef struct {
+    uint16_t ordinal, number;
+    uint32_t object; /* the index of that file's first section's symbol */
+} listed_overlay;
 
-    char name[IMAGE_LONGEST_NAME + 1];
-    if (isa_get32(record) != 0) {
-        copy_name(name, record, SHORT_NAME_BYTES);
-    } else {
-        uint32_t at = isa_get32(record + SYMBOL_STRING);
-        if (at >= strings_size)
-            return fail_with(reader->error, "corrupt: the symbol at offset %td has its name outside the string table",
-                             record - reader->bytes);
-        copy_name(name, strings + at, strings_size - at < IMAGE_LONGEST_NAME ? strings_size - at : IMAGE_LONGEST_NAME);
+typedef struct {
+    size_t count;
+    listed_overlay all[IMAGE_MOST_SECTIONS];
+} overlay_list;
+
+static void list_overlays(const image_reader *reader, const coff_table *table, overlay_list *overlays)
+{
+    listed_overlay next = {0};
+    for (uint32_t index = 0; index < table->count; index = coff_symbol_at(table, index).next) {
+        coff_symbol symbol = coff_symbol_at(table, index);
+        next.ordinal = coff_names_a_section(symbol) ? (uint16_t)(next.ordinal + 1) : 0;
+        next.object = next.ordinal == 1 ? index : next.object;
+        next.number = next.ordinal && symbol.section > 0 ? reader->section_numbers[symbol.section] : 0;
+        const image_section *section = next.number ? &reader->image->sections[next.number - 1] : NULL;
+        if (section && section->run_address != section->load_address && overlays->count < IMAGE_MOST_SECTIONS)
+            overlays->all[overlays->count++] = next;
     }
+}
+
+/*
+ * A label in an overlay is absolute, and has the overlay's place in its object file for a type. A private label comes
+ * before that file's sections. An exported one may have been moved to the end, and then any file could be its own.
+ */
+static uint16_t overlay_of(const program_image *image, const overlay_list *overlays, coff_symbol symbol)
+{
+    uint16_t found = 0;
+    for (const listed_overlay *overlay = overlays->all; overlay < overlays->all + overlays->count; overlay++) {
+        const image_section *section = &image->sections[overlay->number - 1];
+        if (overlay->ordinal != symbol.type || symbol.value - section->run_address >= section->size)
+            continue;
+        if (overlay->object > symbol.index)
+            return overlay->number;
+        if (found && found != overlay->number && symbol.class == CLASS_EXTERNAL)
+            return 0;
+        found = symbol.class == CLASS_EXTERNAL ? overlay->number : 0;
+    }
+    return found;
+}
+
+static bool read_symbol(image_reader *reader, const coff_table *table, const overlay_list *overlays, coff_symbol symbol)
+{
+    if ((symbol.class != CLASS_EXTERNAL && symbol.class != CLASS_STATIC && symbol.class != CLASS_LABEL) ||
+        coff_names_a_section(symbol) || symbol.section == IN_NO_SECTION || symbol.section < IS_ABSOLUTE)
+        return true;
+    char name[IMAGE_LONGEST_NAME + 1];
+    if (!coff_symbol_name(table, symbol, name))
+        return fail_with(reader->error, "corrupt: the symbol at offset %td has its name outside the string table",
+                         table->records + (size_t)symbol.index * SYMBOL_BYTES - reader->bytes);
     if (name[0] == '\0' || is_compiler_mark(name))
         return true;
 
     /* When the assembler does the linking, it leaves labels absolute, and only their type tells them from equates. */
-    uint32_t value = isa_get32(record + SYMBOL_VALUE);
-    bool is_label = section != IS_ABSOLUTE || (has_type && image_section_at(reader->image, value));
-    uint16_t number = section > 0 ? reader->section_numbers[section] : 0;
-    return image_read_symbol(reader, name, (image_symbol){NULL, value, is_label, number});
+    bool is_label =
+        symbol.section != IS_ABSOLUTE || (symbol.type != TYPE_NONE && image_section_at(reader->image, symbol.value));
+    uint16_t number = symbol.section > 0 ? reader->section_numbers[symbol.section]
+                      : is_label         ? overlay_of(reader->image, overlays, symbol)
+                                         : 0;
+    return image_read_symbol(reader, name, (image_symbol){NULL, symbol.value, is_label, number});
 }
 
-static bool read_symbols(image_reader *reader, uint32_t offset, uint32_t count)
+static bool find_table(image_reader *reader, uint32_t offset, coff_table *table)
 {
-    uint64_t strings_at = offset + (uint64_t)count * SYMBOL_BYTES;
+    uint64_t strings_at = offset + (uint64_t)table->count * SYMBOL_BYTES;
     if (!image_require(reader, "the symbol table", offset, strings_at - offset) ||
         !image_require(reader, "the string table", strings_at, STRINGS_SIZE_BYTES))
         return false;
-    const uint8_t *strings = reader->bytes + strings_at;
-    uint32_t strings_size = isa_get32(strings);
-    if (!image_require(reader, "the string table", strings_at, strings_size))
-        return false;
-    for (uint64_t i = 0; i < count; i++) {
-        const uint8_t *record = reader->bytes + offset + i * SYMBOL_BYTES;
-        if (!read_symbol(reader, record, strings, strings_size))
+    table->records = reader->bytes + offset;
+    table->strings = reader->bytes + strings_at;
+    table->strings_size = isa_get32(table->strings);
+    return image_require(reader, "the string table", strings_at, table->strings_size);
+}
+
+static bool read_symbols(image_reader *reader, const coff_table *table)
+{
+    overlay_list overlays = {0};
+    list_overlays(reader, table, &overlays);
+    for (uint32_t index = 0; index < table->count; index = coff_symbol_at(table, index).next)
+        if (!read_symbol(reader, table, &overlays, coff_symbol_at(table, index)))
             return false;
-        i += record[SYMBOL_AUXILIARIES];
-    }
     return true;
+}
+
+static void read_debug_information(image_reader *reader, coff_table table, const uint8_t *section_headers, size_t count)
+{
+    coff_debug debug = {.file = reader, .table = table};
+    debug.meanings = table.count <= 4 * IMAGE_MOST_SYMBOLS ? calloc(table.count, sizeof *debug.meanings) : NULL;
+    if (!debug.meanings)
+        fail_with(&debug.flaw, "it has too many records");
+    if (!debug.meanings || !coff_read_c(&debug) || !coff_read_lines(&debug, section_headers, count))
+        image_lose_debug_information(reader->image, &debug.flaw);
+    free(debug.meanings);
 }
 
 static bool read_optional_header(image_reader *reader, uint16_t size)
@@ -137,5 +179,11 @@ bool coff_read(image_reader *reader)
     uint32_t symbol_count = isa_get32(file + FILE_SYMBOL_COUNT);
     uint32_t symbols_at = isa_get32(file + FILE_SYMBOLS);
     bool is_stripped = reader->image->wrapper != IMAGE_UNWRAPPED && (symbols_at == 0 || symbols_at >= reader->size);
-    return symbol_count == 0 || is_stripped || read_symbols(reader, symbols_at, symbol_count);
+    coff_table table = {.count = symbol_count};
+    if (symbol_count == 0 || is_stripped)
+        return true;
+    if (!find_table(reader, symbols_at, &table) || !read_symbols(reader, &table))
+        return false;
+    read_debug_information(reader, table, file + sections_at, section_count);
+    return true;
 }

@@ -9,7 +9,7 @@
 enum { VERSION = 3, ADDRESS_BYTES = 4, LENGTH_BYTES = 4, TAG_COMPILE_UNIT = 0x11, LANGUAGE_ASSEMBLER = 0x8001 };
 enum { AT_NAME = 0x03, AT_LINES = 0x10, AT_LOW_PC = 0x11, AT_LANGUAGE = 0x13, AT_RANGES = 0x55 };
 enum { FORM_ADDRESS = 0x01, FORM_DATA2 = 0x05, FORM_DATA4 = 0x06, FORM_STRING = 0x08 };
-enum { OP_EXTENDED, OP_COPY, OP_ADVANCE_PC, OP_ADVANCE_LINE, OP_SET_FILE, FIRST_SPECIAL_OP = 13 };
+enum { OP_EXTENDED, OP_COPY, OP_ADVANCE_PC, OP_ADVANCE_LINE, OP_SET_FILE, OP_SET_ISA = 12, FIRST_SPECIAL_OP = 13 };
 enum { EXTENDED_END_SEQUENCE = 1, EXTENDED_SET_ADDRESS = 2 };
 
 /* A special opcode steps the line by 0 to 13 and the address by 0 to 16, which is the longest packet. */
@@ -115,6 +115,7 @@ static void write_lines(const program_image *image, FILE *stream)
         put_operation(stream, OP_EXTENDED, 1 + ADDRESS_BYTES);
         fputc(EXTENDED_SET_ADDRESS, stream);
         put(stream, ADDRESS_BYTES, state.address);
+        put_operation(stream, OP_SET_ISA, state.section); /* so that a reader can tell overlays apart */
         for (; row < end && row->section == state.section; state = *row++)
             write_row(stream, state, *row);
         const image_section *section = &image->sections[state.section - 1];

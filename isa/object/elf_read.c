@@ -123,7 +123,10 @@ static bool read_file(image_reader *reader, Elf *elf)
         }
         image_number_section(reader, elf_ndxscn(section), known);
     }
-    return !symbols || read_symbols(reader, elf, symbols, &symbols_header);
+    if (symbols && !read_symbols(reader, elf, symbols, &symbols_header))
+        return false;
+    dwarf_read_lines(reader, elf);
+    return true;
 }
 
 bool elf_read(image_reader *reader)

@@ -15,7 +15,7 @@ typedef struct {
     const uint8_t *bytes;
     size_t size;
     uint64_t content_size; /* of the sections read so far */
-    uint64_t unpacked_size, names_size;
+    uint64_t unpacked_size, names_size, lines_size, debug_size;
     uint16_t *section_numbers; /* for each of the file's, its number in the image or 0 */
     program_image *image;
     aries_error *error;
@@ -38,6 +38,12 @@ void image_number_section(image_reader *reader, size_t number, size_t known);
 
 bool image_read_symbol(image_reader *reader, const char *name, image_symbol symbol);
 
+/* Damage to debug information costs only that, so these report it as a flaw and not as the reader's error. */
+bool image_read_line(image_reader *reader, image_line line, aries_error *flaw);
+bool image_sort_lines(program_image *image, aries_error *flaw);
+void image_lose_debug_information(program_image *image, const aries_error *flaw);
+void image_free_debug_information(program_image *image);
+
 /* The section that holds a label, counted from 1 as both formats do. 0 for an equate. */
 size_t image_section_number_of(const program_image *image, const image_symbol *symbol);
 
@@ -48,5 +54,8 @@ bool image_unwrap(image_reader *reader);
 
 bool coff_read(image_reader *reader);
 bool elf_read(image_reader *reader);
+
+struct Elf;
+void dwarf_read_lines(image_reader *reader, struct Elf *elf);
 
 #endif

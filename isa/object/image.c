@@ -66,6 +66,21 @@ bool image_add_line(program_image *image, image_line line)
     return true;
 }
 
+void image_free_debug_information(program_image *image)
+{
+    for (size_t i = 0; i < image->file_count; i++) {
+        free(image->files[i]);
+        free(image->paths ? image->paths[i] : NULL);
+    }
+    free((void *)image->files);
+    free((void *)image->paths);
+    free(image->lines);
+    c_info_free(&image->c);
+    image->files = image->paths = NULL;
+    image->lines = NULL;
+    image->file_count = image->line_count = 0;
+}
+
 void image_free(program_image *image)
 {
     for (size_t i = 0; i < image->section_count; i++) {
@@ -74,10 +89,8 @@ void image_free(program_image *image)
     }
     for (size_t i = 0; i < image->symbol_count; i++)
         free(image->symbols[i].name);
-    for (size_t i = 0; i < image->file_count; i++)
-        free(image->files[i]);
-    free(image->files);
-    free(image->lines);
+    image_free_debug_information(image);
+    free(image->debug_flaw);
     free(image->sections);
     free(image->symbols);
     *image = (program_image){.target_mpe = IMAGE_NO_TARGET};

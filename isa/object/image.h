@@ -3,6 +3,7 @@
 #define ISA_OBJECT_IMAGE_H
 
 #include "isa/base/error.h"
+#include "isa/object/c_info.h"
 
 #include <stddef.h>
 #include <stdint.h>
@@ -14,6 +15,8 @@ typedef enum { IMAGE_UNWRAPPED, IMAGE_NUON_RUN, IMAGE_NUON_CD } image_wrapper;
 
 /* Limits on a file that is read. The last is on unpacked contents, and on all the symbols' names together. */
 enum { IMAGE_MOST_SECTIONS = 2048, IMAGE_MOST_SYMBOLS = 500000, IMAGE_MOST_BYTES = 64 << 20 };
+
+enum { IMAGE_MOST_LINES = 2000000 };
 
 enum { IMAGE_NO_TARGET = -1 };
 
@@ -36,7 +39,7 @@ typedef struct {
     uint16_t section; /* that a label is in, counted from 1; 0 if the file does not say */
 } image_symbol;
 
-/* Where a packet came from. */
+/* Where the code from this address on came from. A line of 0 starts a gap, which came from no known line. */
 typedef struct {
     uint32_t address, line;
     uint32_t file;    /* an index of `files` */
@@ -55,11 +58,13 @@ typedef struct {
     image_section *sections;
     image_symbol *symbols;
 
-    /* Only the assembler gives these: every file that it read, and lines. Lines are in order of section, then of
-     * address. */
+    /* The assembler lists every file that it read. Lines are in order of section, then of address. */
     size_t file_count, line_count;
     char **files;
     image_line *lines;
+    char **paths; /* for each file, where it was found on this host, or NULL; NULL as a whole if nobody has looked */
+    c_info c;
+    char *debug_flaw; /* why the file's debug information could not be used, or NULL */
 } program_image;
 
 /* Reads an executable COFF or ELF file, bare or wrapped, by its contents. The error does not name the file. */
@@ -104,6 +109,9 @@ bool image_add_file(program_image *image, const char *name);
 bool image_add_line(program_image *image, image_line line);
 
 void image_free(program_image *image);
+
+/* The line that the code at an address came from, or NULL. Sections count from 1. */
+const image_line *image_line_at(const program_image *image, uint16_t section, uint32_t address);
 
 /* Returns NULL if there is none. */
 const image_symbol *image_symbol_named(const program_image *image, const char *name);

@@ -30,6 +30,7 @@ const command_option run_shared_options[] = {
     {"writable", 0, NULL, "let the guest write files there"},
     {INCLUDE_DIR_OPTION},
     {DEFINE_OPTION},
+    {"source-dir", 0, "DIR", "look under there too for a binary's source files"},
     {0},
 };
 

@@ -16,12 +16,14 @@ enum { MOST_SITES = 200000 };
 enum { LEAST_MATCH = 16, MOST_MATCH = 256 };
 
 RECORDS_BYTE_ORDER(compare_sites, site_key)
+RECORDS_BYTE_ORDER(compare_types, c_type)
 
 bool code_map_open(code_map *map, aries_machine *machine)
 {
     map->machine = machine;
     map->external = calloc((SDRAM_BYTES + SYSTEM_RAM_BYTES) / 4, sizeof *map->external);
     return map->external && records_open(&map->sites, compare_sites, sizeof(site_key), sizeof(code_site)) &&
+           records_open(&map->types, compare_types, sizeof(c_type), sizeof(c_type)) &&
            labels_open(&map->labels[PROGRAM], &inspect_host(machine)->program->image) &&
            labels_open(&map->labels[BIOS], &inspect_host(machine)->firmware) &&
            labels_open(&map->labels[SMALL_MINI_BIOS], &inspect_host(machine)->small_mini_bios);
@@ -31,6 +33,7 @@ void code_map_close(code_map *map)
 {
     free(map->external);
     records_close(&map->sites);
+    records_close(&map->types);
     for (int image = 0; image < IMAGES; image++)
         labels_close(&map->labels[image]);
 }
@@ -73,6 +76,33 @@ void code_map_note_copy(code_map *map, uint32_t to, uint32_t from, uint32_t size
         if (slot)
             *slot = origin ? origin : dma_system_address(0, from + at);
     }
+}
+
+/* A small overlay may match the start of a larger one, so the larger is noted last. */
+static void recognise_in(code_map *map, const mpe_core *core)
+{
+    const program_image *image = code_map_program(map);
+    const image_section *end = image->sections + image->section_count;
+    for (uint32_t done = 0, size = 0; done != UINT32_MAX; done = size) {
+        size = UINT32_MAX;
+        for (const image_section *section = image->sections; section < end; section++) {
+            const uint8_t *ram = section->bytes && section->is_code && section->run_address != section->load_address
+                                     ? memory_local_ram(core, section->run_address, section->size)
+                                     : NULL;
+            if (ram && section->size > done && section->size < size)
+                size = section->size;
+            if (ram && section->size == done && memcmp(ram, section->bytes, done) == 0)
+                code_map_note_copy(map, dma_system_address(core->index, section->run_address), section->load_address,
+                                   done);
+        }
+    }
+}
+
+void code_map_recognise(code_map *map)
+{
+    memset(&map->local, 0, sizeof map->local);
+    for (unsigned mpe = 0; mpe < ARIES_CORES; mpe++)
+        recognise_in(map, &inspect_chip(map->machine)->cores[mpe]);
 }
 
 /* What a core has from some address on. */
@@ -163,6 +193,64 @@ code_place code_map_place(code_map *map, unsigned mpe, uint32_t address)
     return find_place(map, mpe, address, false);
 }
 
+code_place code_map_code_place(code_map *map, unsigned mpe, uint32_t address)
+{
+    return find_place(map, mpe, address, true);
+}
+
+code_source code_map_source(const code_map *map, code_place place)
+{
+    const program_image *image = code_map_program(map);
+    if (!place.section || place.is_bios)
+        return (code_source){0};
+    uint16_t section = (uint16_t)(place.section - image->sections + 1);
+    const image_line *line = image_line_at(image, section, place.address);
+    return (code_source){line, line ? image->files[line->file] : NULL,
+                         c_info_function_at(&image->c, section, place.address)};
+}
+
+/* A whole path would crowd out the rest of the line. */
+code_name code_source_name(code_source source)
+{
+    enum { LONGEST_PATH = 40 };
+    const char *file = source.file;
+    for (const char *at = file; *at && (*source.file == '/' || strlen(source.file) > LONGEST_PATH); at++)
+        file = *at == '/' || *at == '\\' ? at + 1 : file;
+    code_name name;
+    (void)snprintf(name.text, sizeof name.text, "%.140s:%u", file, source.line->line);
+    for (char *at = name.text; *at; at += isa_printable_length(at))
+        *at = isa_printable_length(at) ? *at : '?';
+    return name;
+}
+
+/* Where the bytes of a store that missed the cache will go. */
+static uint32_t missed_address(const mpe_core *core)
+{
+    return core->caches[DMA_DCACHE].missing_line + core->missed.at - core->caches[DMA_DCACHE].missing_at;
+}
+
+bool code_map_peek(const code_map *map, unsigned mpe, uint32_t address, uint8_t *bytes, uint32_t size)
+{
+    const mpe_core *core = &inspect_chip(map->machine)->cores[mpe];
+    if (!aries_peek(map->machine, (int)mpe, address, bytes, size))
+        return false;
+    for (uint32_t i = 0; i < core->missed.count; i++)
+        if (missed_address(core) + i - address < size)
+            bytes[missed_address(core) + i - address] = core->missed.bytes[i];
+    return true;
+}
+
+bool code_map_poke(const code_map *map, unsigned mpe, uint32_t address, const uint8_t *bytes, uint32_t size,
+                   aries_error *error)
+{
+    const mpe_core *core = &inspect_chip(map->machine)->cores[mpe];
+    for (uint32_t i = 0; i < core->missed.count; i++)
+        if (missed_address(core) + i - address < size)
+            return fail_with(error, "a store to $%08x is waiting for the cache; step a packet first", address);
+    return aries_poke(map->machine, (int)mpe, address, bytes, size) ||
+           fail_with(error, "MPE %u has no RAM at $%08x", mpe, address);
+}
+
 static code_site *find_site(code_map *map, unsigned mpe, uint32_t pc, const stored_packet *packet)
 {
     site_key key = {mpe, pc, origin_for(map, mpe, pc & ~3U), 0};
@@ -173,6 +261,7 @@ static code_site *find_site(code_map *map, unsigned mpe, uint32_t pc, const stor
     if (!site->is_known) {
         site->is_known = true;
         site->place = find_place(map, key.mpe, key.pc, true);
+        site->source = code_map_source(map, site->place);
         site->body = site->place.is_bios ? (const void *)&map->labels[BIOS] : site->place.section;
     }
     if (packet && !site->packet.length)

@@ -19,6 +19,13 @@ typedef struct {
     bool is_bios;
 } code_place;
 
+/* What the debug information says of a place. */
+typedef struct {
+    const image_line *line;     /* or NULL */
+    const char *file;           /* of that line */
+    const c_function *function; /* or NULL */
+} code_source;
+
 typedef struct {
     uint32_t mpe, pc, origin;
     uint32_t digest; /* of its bytes, where the origin is unknown */
@@ -38,6 +45,7 @@ typedef struct code_site {
     const void *body; /* the same for all of one section, or of the BIOS; NULL if unknown */
     bool is_known;
     isa_packet packet; /* of length 0 if the core never got one there */
+    code_source source;
 } code_site;
 
 /* For each word of each core's data and instruction RAM, the address that it came from, or 0. */
@@ -49,6 +57,7 @@ typedef struct {
     aries_machine *machine;
     label_index labels[3]; /* the program's, the BIOS's and the small mini-BIOS's */
     record_set sites;
+    record_set types; /* that expressions have derived from the program's */
     local_origins local;
     uint32_t *external; /* likewise for SDRAM and system RAM, where 0 means the address itself */
     code_site *cache[ARIES_CORES][CODE_CACHE_SIZE];
@@ -64,6 +73,9 @@ void code_map_close(code_map *map);
 /* DMA has copied words between two system addresses. */
 void code_map_note_copy(code_map *map, uint32_t to, uint32_t from, uint32_t size);
 
+/* After DMA that nobody watched: forgets where code came from, except for overlays that are whole where they run. */
+void code_map_recognise(code_map *map);
+
 /* `packet` may be NULL. */
 code_site *code_map_site(code_map *map, unsigned mpe, uint32_t pc, const stored_packet *packet);
 
@@ -76,6 +88,24 @@ static inline bool code_site_is_still(const code_site *site, uint32_t pc, const 
 
 /* The place of what `mpe` now has at an address, code or data. */
 code_place code_map_place(code_map *map, unsigned mpe, uint32_t address);
+
+/* The same for an address that is known to have code, which finds copies of unknown origin too. */
+code_place code_map_code_place(code_map *map, unsigned mpe, uint32_t address);
+
+static inline const program_image *code_map_program(const code_map *map)
+{
+    return map->labels[0].image;
+}
+
+code_source code_map_source(const code_map *map, code_place place);
+
+/* Such as "rocks.c:18", safe to print. The source has a line. */
+code_name code_source_name(code_source source);
+
+/* As aries_peek and aries_poke, but a store that still waits for its cache line counts as done. */
+bool code_map_peek(const code_map *map, unsigned mpe, uint32_t address, uint8_t *bytes, uint32_t size);
+bool code_map_poke(const code_map *map, unsigned mpe, uint32_t address, const uint8_t *bytes, uint32_t size,
+                   aries_error *error);
 
 /*
  * Finds a label, an equate or a section. C's underscore, and a module's name, may be left out. An equate has no

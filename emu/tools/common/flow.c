@@ -53,7 +53,7 @@ static void enter(core_flow *flow, flow_frame frame, code_site *entry)
         flow->listener->entered(flow->listener->context, flow);
 }
 
-static void enter_by_jump(core_flow *flow, frame_kind kind, const flow_jump *jump, code_site *entry)
+void flow_enter_by_jump(core_flow *flow, frame_kind kind, const flow_jump *jump, code_site *entry)
 {
     enter(flow, (flow_frame){.kind = kind, .way_in = *jump, .began = flow->now}, entry);
 }
@@ -99,7 +99,7 @@ static void land(core_flow *flow, code_site *target)
     if (!flow->depth || jump.operation == ISA_OP_NONE)
         return;
     if (jump.operation == ISA_OP_JSR) {
-        enter_by_jump(flow, FRAME_CALLED, &jump, target);
+        flow_enter_by_jump(flow, FRAME_CALLED, &jump, target);
         return;
     }
     bool stays = target->frame == flow->serial && jump.operation != ISA_OP_RTS;
@@ -109,7 +109,7 @@ static void land(core_flow *flow, code_site *target)
         leave(flow);
     } else if (!stays && target->body != jump.from->body) {
         leave_to(flow, flow->depth - (flow_top(flow)->kind == FRAME_ENTERED));
-        enter_by_jump(flow, FRAME_ENTERED, &jump, target);
+        flow_enter_by_jump(flow, FRAME_ENTERED, &jump, target);
     } else if (jump.operation != ISA_OP_RTS && target->key.pc <= jump.from->key.pc && flow->listener) {
         flow->listener->jumped_back(flow->listener->context, flow, target, &jump);
     }
@@ -191,7 +191,11 @@ party_name flow_party_name(flow_party party)
         length +=
             (size_t)snprintf(name.text + length, sizeof name.text - length, " (%s)", code_site_name(party.site).text);
     if (party.call)
-        (void)snprintf(name.text + length, sizeof name.text - length, ", in %s, called from %s",
-                       code_site_name(party.call).text, code_site_name(party.caller).text);
+        length += (size_t)snprintf(name.text + length, sizeof name.text - length, ", in %s, called from %s",
+                                   code_site_name(party.call).text, code_site_name(party.caller).text);
+    code_source source = (party.call ? party.caller : party.site)->source;
+    if (source.function && source.line)
+        (void)snprintf(name.text + length, sizeof name.text - length, ", in %.140s at %s", source.function->name,
+                       code_source_name(source).text);
     return name;
 }

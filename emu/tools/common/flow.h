@@ -39,7 +39,8 @@ typedef struct {
     uint64_t serial;
     flow_time began;
     uint64_t began_tick;
-    void *note; /* the listener's own */
+    void *note;             /* the listener's own */
+    const image_line *line; /* on which it last was, if a tool steps by lines */
 } flow_frame;
 
 struct core_flow;
@@ -77,6 +78,9 @@ bool flow_look_ahead(core_flow *flow);
 void flow_settle(core_flow *flow);
 
 void flow_leave_all(core_flow *flow);
+
+/* Adds a frame whose call nobody saw. */
+void flow_enter_by_jump(core_flow *flow, frame_kind kind, const flow_jump *jump, code_site *entry);
 
 static inline flow_frame *flow_top(core_flow *flow)
 {
@@ -138,10 +142,10 @@ typedef struct {
 flow_party flow_party_of(const core_flow *flow);
 
 typedef struct {
-    char text[3 * CODE_NAME_BYTES + 64];
+    char text[7 * CODE_NAME_BYTES];
 } party_name;
 
-/* Such as "MPE 3 at $80760120 (run_command+$1c), in _DMALinear, called from _main+$40". */
+/* Such as "MPE 3 at $80760120 (run_command+$1c), in _DMALinear, called from _main+$40, in main at a.c:9". */
 party_name flow_party_name(flow_party party);
 
 #endif

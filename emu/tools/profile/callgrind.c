@@ -6,19 +6,7 @@
 /* Where the program has source lines, the line of a place; otherwise 0, in a file named for its section. */
 static const image_line *line_of(const run_profile *profile, code_place place)
 {
-    const program_image *image = &inspect_host(profile->tracker.map.machine)->program->image;
-    if (!place.section || place.is_bios)
-        return NULL;
-    uint64_t wanted = (uint64_t)(place.section - image->sections + 1) << 32 | place.address;
-    size_t low = 0;
-    for (size_t high = image->line_count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (((uint64_t)image->lines[middle].section << 32 | image->lines[middle].address) <= wanted)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low && image->lines[low - 1].section == wanted >> 32 ? &image->lines[low - 1] : NULL;
+    return code_map_source(&profile->tracker.map, place).line;
 }
 
 /* A name that began with a bracket would be read as a number for one. */
