@@ -7,6 +7,7 @@
 /* Programs for a bare MPE 0 keep their data above its cache. */
 static const char prelude[] = "READ = 1 << 13\n REMOTE = 1 << 28\n LONGS = 1 << 16\n"
                               "SDRAM = $40100000\n SYSTEM_RAM = $80100000\n MPE_1 = 1 << 23\n"
+                              "PIXELS = 8 << 16 | 3 << 14\n CLUSTER = 1 << 11\n DIRECT = 1 << 27\n ROW = 1 << 16\n"
                               ".macro await control\n"
                               "`poll: ld_s control,r11\n nop\n ftst #$1f,r11\n bra ne,`poll,nop\n"
                               ".mend\n"
@@ -20,6 +21,10 @@ static const char prelude[] = "READ = 1 << 13\n REMOTE = 1 << 28\n LONGS = 1 << 
                               "fill: .dc.s 64 * LONGS | READ,SDRAM,buffer,0\n"
                               "drain: .dc.s 64 * LONGS,SDRAM,buffer,0\n"
                               "command:\n";
+
+/* A command that fills 8 pixels, and the label of a second, which reads them. */
+#define PAINT(type) "PIXELS | DIRECT | " #type " << 4,SDRAM,8 << 16,ROW,1,0,0,0\n back: .dc.s "
+#define READ_BACK "other: run_dma command\n culprit: run_dma back"
 
 static const struct {
     finding_kind kind;
@@ -72,6 +77,48 @@ static const struct {
      "on: sub r1,r1",
      "(other)"},
     {FINDING_UNINITIALISED, "4 * LONGS,SDRAM,buffer + GUILTY * $800", "culprit: run_dma command", "memory $20101800"},
+    {FINDING_OVERLAY_IN_FLIGHT,
+     "4 * LONGS | READ,_late_start,$20300800\n .overlay late\n .origin $20300800\n culprit: mv_s #1,r0\n rts nop\n "
+     ".align.v",
+     "other: st_s #command,mdmacptr\n innocently_await mdmactl\n st_s #20,rc0\n pause: dec rc0\n bra c0ne,pause,nop\n "
+     "jsr $20300800,nop",
+     "(other)"},
+    {FINDING_DMA_RACE, "LONGS | READ,SYSTEM_RAM,buffer",
+     "other: st_s #command,odmacptr\n innocently_await odmactl\n culprit: run_dma drain",
+     "this one reads, and the other writes"},
+    {FINDING_CLUSTER_BIT, PAINT(4) "PIXELS | READ | GUILTY * CLUSTER | 4 << 4,SDRAM,8 << 16,ROW,buffer", READ_BACK,
+     "read as type 4, 64 wide, clustered; written as type 4, 64 wide, not clustered"},
+    {FINDING_LINEAR_PIXELS, PAINT(4) "LONGS | READ,SDRAM + 28 + !GUILTY * 4,buffer", READ_BACK, "read as linear data"},
+    {FINDING_LINEAR_PIXELS,
+     "LONGS | !GUILTY * DIRECT,SDRAM,buffer,0\n back: .dc.s PIXELS | READ | 4 << 4,SDRAM,8 << 16,ROW,buffer", READ_BACK,
+     "written as linear data"},
+    {FINDING_LINEAR_PIXELS, PAINT(4) "0",
+     "other: run_dma command\n mv_s #SDRAM + 28 + !GUILTY * 4,r0\n culprit: ld_s (r0),r1", "(other)"},
+    {FINDING_PIXEL_FORMAT, PAINT(2) "PIXELS | READ | (8 - GUILTY * 4) << 4,SDRAM,8 << 16,ROW,buffer", READ_BACK,
+     "read as type 4"},
+    {FINDING_PIXEL_FORMAT, PAINT(4) "PIXELS + GUILTY * ROW | READ | 4 << 4,SDRAM,8 << 16,ROW,buffer", READ_BACK,
+     "72 wide"},
+    {FINDING_PIXEL_BASE, "PIXELS | 4 << 4,SDRAM + 128 - GUILTY * 64,8 << 16,ROW,buffer", "culprit: run_dma command",
+     "multiple of 128"},
+    {FINDING_PIXEL_BASE, "PIXELS | GUILTY * CLUSTER | 4 << 4,SDRAM + 256,8 << 16,ROW,buffer",
+     "culprit: run_dma command", "multiple of 512"},
+    {FINDING_PAST_WIDTH, "PIXELS | READ | 4 << 4,SDRAM,8 << 16 | 56 + GUILTY,ROW | 3,buffer",
+     "culprit: run_dma command", "reads x from 57 to 64, of 64, in row 3"},
+    {FINDING_PAST_WIDTH,
+     "PIXELS | 1 << 29 | 1 << 8 | 4 << 4,SDRAM,1 << 16 | 62 + GUILTY,4 * ROW,buffer,1 << 30 | 2 << 16 | 70",
+     "culprit: run_dma command", "writes x from 64 to 64, of 64, in row 70"},
+    {FINDING_PAST_WIDTH, "PIXELS | READ | 1 | 4 << 4,SDRAM,8 << 16 | 60,ROW,buffer",
+     "culprit: run_dma command\n ld_s buffer + 16 - 4 * GUILTY,r0", "reads x from 60 to 67"},
+    {FINDING_ODD_POSITION, "PIXELS | 3 << 4,SDRAM,8 << 16 | 2 - GUILTY,ROW,buffer", "culprit: run_dma command",
+     "multiples of 2"},
+    {FINDING_ODD_POSITION, "PIXELS | 1 << 4,SDRAM,(8 - 2 * GUILTY) << 16,ROW,buffer", "culprit: run_dma command",
+     "multiples of 4"},
+    {FINDING_OTHER_BUS_COPY, "LONGS,$20100000 + !GUILTY * MPE_1,buffer",
+     "culprit: st_s #command,odmacptr\n await odmactl", ""},
+    {FINDING_NULL_LOAD, "0",
+     "mv_s #8 + !GUILTY * SYSTEM_RAM,r0\n jmp culprit,nop\n .segment cached\n .origin $80010000\n .cache\n culprit: "
+     "ld_s (r0),r1",
+     ": $00000008"},
     {FINDING_E1, "0", "mv_s #SYSTEM_RAM,r0\n other: ld_s (r0),r1\n innocently_pause\n culprit: ld_s rc0,r2", "(other)"},
     {FINDING_E2, "0",
      "mv_s #SYSTEM_RAM,r0\n other: st_s #fill,mdmacptr\n nop\n innocently_await mdmactl\n culprit: ld_s (r0),r1",
@@ -125,12 +172,44 @@ START_TEST(its_innocent_twin_gets_none)
 }
 END_TEST
 
+/* A race of pixels takes two cores, and is in races_test.c. The display takes a frame, and is below. */
 START_TEST(every_kind_has_such_a_pair)
 {
-    uint32_t kinds = 0;
+    uint32_t kinds = 1U << FINDING_PIXEL_RACE | 1U << FINDING_DISPLAY_WIDTH;
     for (int i = 0; i < COUNT(hazards); i++)
         kinds |= 1U << hazards[i].kind;
     ck_assert_uint_eq(kinds, (1U << FINDING_KINDS) - 1);
+}
+END_TEST
+
+static const struct {
+    const char *drawn, *shown; /* flags and a base */
+    const char *finding;
+} displays[] = {
+    {"64 << 16 | 4 << 4,0", "64 << 16 | 4 << 4,0", NULL},
+    {"65 << 16 | 4 << 4,0", "65 << 16 | 4 << 4,0", "display-width: "},
+    {"128 << 16 | 4 << 4 | 1 << 11,0", "128 << 16 | 4 << 4 | 1 << 11,0", NULL},
+    {"128 << 16 | 8 << 4,0", "128 << 16 | 2 << 4,0", NULL},
+    {"129 << 16 | 2 << 4,0", "129 << 16 | 2 << 4,0", "display-width: "},
+    {"40 << 16 | 4 << 4 | 1 << 11,0", "40 << 16 | 4 << 4,0", "cluster-bit: "},
+    {"40 << 16 | 4 << 4,0", "40 << 16 | 4 << 4,64", "pixel-base: "},
+};
+
+START_TEST(the_display_is_checked_in_the_name_of_the_call_that_set_it)
+{
+    char source[1024];
+    (void)snprintf(source, sizeof source,
+                   ".include \"bios.i\"\n .macro bitmap to_flags,to_base,flags,base\n"
+                   "mv_s #3 << 14 | flags,to_flags\n mv_s #$40000000 + base,to_base\n .mend\n .cache\n .text\n"
+                   "start: bitmap r0,r1,1 << 27 | %s\n mv_s #8 << 16,r2\n mv_s #8 << 16,r3\n jsr _DMABiLinear,nop\n"
+                   "bitmap r1,r0,%s\n mv_s #320,r2\n mv_s #240,r3\n mv_s #0,r4\n show: jsr _VidSetup,nop\n"
+                   "rest: bra rest,nop\n",
+                   displays[_i].drawn, displays[_i].shown);
+    cli_write_text("display.s", source);
+    cli_result run = ARIES("check", "display.s", "--frames", "2");
+    ck_assert_msg(run.status == (displays[_i].finding != NULL), "%s%s", run.out.text, run.err.text);
+    ASSERT_MENTIONS(run.out, displays[_i].finding ? displays[_i].finding : "0 findings");
+    ASSERT_MENTIONS(run.out, displays[_i].finding ? "in _VidSetup, called from show" : "");
 }
 END_TEST
 
@@ -206,6 +285,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, a_guilty_program_gets_its_finding_alone, 0, COUNT(hazards));
     tcase_add_loop_test(tests, its_innocent_twin_gets_none, 0, COUNT(hazards));
     tcase_add_test(tests, every_kind_has_such_a_pair);
+    tcase_add_loop_test(tests, the_display_is_checked_in_the_name_of_the_call_that_set_it, 0, COUNT(displays));
     tcase_add_test(tests, a_hit_is_a_finding_only_if_misses_are_assumed);
     tcase_add_test(tests, a_finding_appears_once_with_its_count);
     tcase_add_test(tests, the_stale_case_names_its_word_and_both_parties);

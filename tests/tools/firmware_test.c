@@ -26,7 +26,7 @@ START_TEST(calibrate_has_only_the_hazards_that_it_measures)
     cli_result run = ARIES("check", "builtin:calibrate", "--assume-misses", "--chip", "aries3", "--frames", "16",
                            "--suppress", cli_in_project("firmware/calibrate/deliberate.suppress"));
     expect_clean(run);
-    ASSERT_MENTIONS(run.out, "0 findings, and 2 suppressed");
+    ASSERT_MENTIONS(run.out, "0 findings, and 6 suppressed");
     ASSERT_MENTIONS(run.err, "bios_service = ");
 }
 END_TEST

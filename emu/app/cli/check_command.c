@@ -27,10 +27,13 @@ static void print_finding(code_map *map, const finding *found, FILE *file)
 {
     const finding_wording *wording = &finding_wordings[found->key.kind];
     const code_site *site = found->key.party.site;
-    char text[ISA_MAX_PACKET_TEXT];
-    code_map_print(map, site->place, &site->packet, site->key.pc, text);
-    fprintf(file, "%s: %s%s%s\n  %s\n    { %s }\n", wording->name, wording->summary, *found->detail ? ": " : "",
-            found->detail, flow_party_name(found->key.party).text, text);
+    fprintf(file, "%s: %s%s%s\n  %s\n", wording->name, wording->summary, *found->detail ? ": " : "", found->detail,
+            flow_party_name(found->key.party).text);
+    if (site) {
+        char text[ISA_MAX_PACKET_TEXT];
+        code_map_print(map, site->place, &site->packet, site->key.pc, text);
+        fprintf(file, "    { %s }\n", text);
+    }
     if (found->address && found->data.section)
         fprintf(file, "  memory $%08x (%s)\n", found->address, code_place_name(found->data, found->address).text);
     else if (found->address)
@@ -46,19 +49,22 @@ static int print_findings(const program_runner *runner, run_checker *checker, co
 {
     const record_set *findings = &checker->findings.all;
     size_t shown = 0;
+    size_t count = 0;
     for (size_t i = 0; i < findings->count; i++) {
-        if (suppressions_cover(suppressions, findings->all[i]))
+        const finding *found = findings->all[i];
+        count += found->count > 0;
+        if (!found->count || suppressions_cover(suppressions, found))
             continue;
-        print_finding(&checker->tracker.map, findings->all[i], runner->text);
+        print_finding(&checker->tracker.map, found, runner->text);
         shown++;
     }
     message_put_escaped(runner->name, runner->text);
     fprintf(runner->text, ": %zu %s", shown, shown == 1 ? "finding" : "findings");
-    if (shown < findings->count)
-        fprintf(runner->text, ", and %zu suppressed", findings->count - shown);
+    if (shown < count)
+        fprintf(runner->text, ", and %zu suppressed", count - shown);
     fprintf(runner->text, ", up to frame %s; stop: %s\n",
             number_grouped(aries_get_report(runner->machine)->frames).text, runner_stop_names[runner->stop]);
-    if (findings->has_failed || checker->tracker.map.sites.has_failed) {
+    if (findings->has_failed || checker->shadow.origins.has_failed || checker->tracker.map.sites.has_failed) {
         message_note("out of memory, so there may be more");
         return STATUS_BAD_INPUT;
     }
@@ -87,6 +93,7 @@ static int check(const command_line *line)
         checker->assumes_misses = command_has(line, "assume-misses");
         uint64_t first_cycle = aries_get_report(runner.machine)->cycles;
         runner_run_headless(&runner);
+        checker_finish(checker);
         for (unsigned mpe = 0; runner.stop == RUN_EXIT && mpe < ARIES_CORES; mpe++)
             checker_report_values_left(checker, mpe);
         console_start_line(&runner.console);

@@ -4,8 +4,6 @@
 #include "isa/names.h"
 #include "isa/table.h"
 
-#include <stdio.h>
-
 /* The fetch stage is two packets ahead of the execute stage. */
 enum { FETCH_LEAD = 2 };
 
@@ -42,11 +40,10 @@ static void report_register(run_checker *checker, unsigned mpe, finding_kind kin
     finding *found =
         findings_add(&checker->findings, kind, checker_party(checker, mpe), &(flow_party){.site = other}, 0);
     unsigned first = registers ? (unsigned)__builtin_ctzll(registers) : 0;
-    if (found && registers && first < ISA_RX)
-        (void)snprintf(found->detail, sizeof found->detail, "r%u", first);
-    else if (found)
-        (void)snprintf(found->detail, sizeof found->detail, "%s",
-                       registers ? isa_register_name((isa_register)first) : otherwise);
+    if (registers && first < ISA_RX)
+        findings_detail(found, "r%u", first);
+    else
+        findings_detail(found, "%s", registers ? isa_register_name((isa_register)first) : otherwise);
 }
 
 static void check_results(run_checker *checker, const observed_cycle *cycle, code_site *site)
