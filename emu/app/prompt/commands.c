@@ -1,6 +1,7 @@
 #include "emu/app/prompt/commands.h"
 
 #include "emu/app/prompt/breakpoint_commands.h"
+#include "emu/app/prompt/video_commands.h"
 #include "emu/app/prompt/views.h"
 #include "emu/io/nearest_name.h"
 #include "emu/io/text_lines.h"
@@ -90,6 +91,7 @@ static const struct {
     {"breakpoints", view_traps},
     {"watchpoints", view_traps},
     {"stack", view_stack},
+    {"video", video_commands_info},
 };
 
 static bool show_info(debugger *session, const char *rest, int variant)
@@ -101,7 +103,7 @@ static bool show_info(debugger *session, const char *rest, int variant)
             return true;
         }
     }
-    return FAIL("info shows registers, vectors, pixels, pipeline, cache, dma, cores, breakpoints or stack");
+    return FAIL("info shows registers, vectors, pixels, pipeline, cache, dma, video, cores, breakpoints or stack");
 }
 
 static bool choose_core(debugger *session, const char *rest, int variant)
@@ -253,10 +255,11 @@ static const struct {
     {"break b", trap_commands_set, TRAP_BREAK, "break ADDR [mpe N] [if EXPR]",
      "stop before that packet, on any core or on one"},
     {"tbreak", trap_commands_set, TRAP_BREAK_ONCE, "tbreak ...", "the same, once"},
-    {"watch", trap_commands_set, TRAP_WRITE, "watch ADDR [BYTES] [if EXPR]",
+    {"watch", video_commands_watch, TRAP_WRITE, "watch ADDR [BYTES] [if EXPR]",
      "stop when a core, DMA or the BIOS writes there"},
-    {"rwatch", trap_commands_set, TRAP_READ, "rwatch ..., awatch ...", "the same for reads, or for both"},
-    {"awatch", trap_commands_set, TRAP_ACCESS, NULL, NULL},
+    {"", NULL, 0, "watch pixel X,Y [overlay]", "or writes that pixel, in any of the channel's buffers"},
+    {"rwatch", video_commands_watch, TRAP_READ, "rwatch ..., awatch ...", "the same for reads, or for both"},
+    {"awatch", video_commands_watch, TRAP_ACCESS, NULL, NULL},
     {"delete d", trap_commands_change, TRAPS_DELETE, "delete [NUMBER...]", "remove those, or all"},
     {"disable", trap_commands_change, TRAPS_DISABLE, "disable ..., enable ...", "turn them off, or on again"},
     {"enable", trap_commands_change, TRAPS_ENABLE, NULL, NULL},
@@ -271,7 +274,8 @@ static const struct {
     {"reverse-continue rc", move, MOVE_CONTINUE_BACK, "reverse-continue",
      "go back to the last breakpoint or watchpoint"},
     {"mpe thread", choose_core, 0, "mpe N", "choose the core"},
-    {"info i", show_info, 0, "info WHAT", "registers, vectors, pixels, pipeline, cache, dma, cores, breakpoints"},
+    {"info i", show_info, 0, "info WHAT",
+     "registers, vectors, pixels, pipeline, cache, dma, video, cores, breakpoints"},
     {"backtrace bt where", show_info, 1, "backtrace", "the calls that led here"},
     {"print p", print, 0, "print EXPR", "C's operators, symbols, registers, and *ADDR for a word"},
     {"x", examine, false, "x/16w ADDR", "memory, in b, h or w; d for decimal, i for packets"},

@@ -79,6 +79,9 @@ static bool returns(core_flow *flow, const code_site *target)
         const flow_frame *caller = frame - 1;
         if (frame->kind == FRAME_INTERRUPT)
             break;
+        if (frame->kind == FRAME_ENTERED && caller->kind == FRAME_CALLED &&
+            caller->way_in.return_address == target->key.pc)
+            continue; /* a tail call returns for its caller too */
         if ((frame->kind == FRAME_CALLED && frame->way_in.return_address == target->key.pc) ||
             (caller->serial == target->frame && caller->entry != function) ||
             (frame->kind == FRAME_ENTERED && caller->entry->body == target->body && function->body != target->body)) {

@@ -97,16 +97,6 @@ static void blame_dma(debug_trap *trap, const char *verb, dma_bus bus, flow_part
               flow_party_name(party).text);
 }
 
-/* As _DCacheSync does: the BIOS sends out part of the RAM that holds the data cache. */
-static bool writes_line_back(const trap_set *traps, const watched_transfer *transfer)
-{
-    const mpe_core *core = memory_owner(inspect_chip(machine_of(traps)), transfer->source.start);
-    if (!core || !core->tag_bytes || !transfer->party.site->place.is_bios)
-        return false;
-    const mpe_cache *cache = &core->caches[DMA_DCACHE];
-    return dma_system_address(0, transfer->source.start) - MPE_DTRAM < cache->ways * (cache->way_mask + 1);
-}
-
 /* A write by DMA is caught in the cycle that changes the memory. Writing a cache's line back only repeats a store. */
 static void on_bus(void *context, const observed_bus *step)
 {
@@ -120,7 +110,8 @@ static void on_bus(void *context, const observed_bus *step)
             continue;
         memcpy(trap->memory, memory_of(traps, trap), trap->size);
         trap->changed_at = chip_cycle(inspect_chip(machine_of(traps)));
-        bool repeats_store = step->is_for_cache || (queue->count && writes_line_back(traps, queue->all));
+        bool repeats_store = step->is_for_cache ||
+                             (queue->count && transfers_writes_line_back(inspect_chip(machine_of(traps)), queue->all));
         if (traps->is_armed && !repeats_store && spring(traps, trap, step->master))
             blame_dma(trap, "written", bus, queue->count ? queue->all[0].party : (flow_party){0});
     }
@@ -140,7 +131,7 @@ static void on_transfer_done(void *context, dma_bus bus, unsigned mpe, unsigned 
             spring(traps, trap, mpe))
             blame_dma(trap, "read", bus, done.party);
         if (trap->kind & TRAP_WRITE && !has_changed && memory_range_overlaps(done.target, trap->address, trap->size) &&
-            !writes_line_back(traps, &done) && spring(traps, trap, mpe))
+            !transfers_writes_line_back(inspect_chip(machine_of(traps)), &done) && spring(traps, trap, mpe))
             blame_dma(trap, "written", bus, done.party);
     }
 }
