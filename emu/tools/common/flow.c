@@ -1,9 +1,14 @@
 #include "emu/tools/common/flow.h"
 
+#include "emu/tools/common/unwind.h"
+
 #include <stdio.h>
 
 /* A return may skip frames, as longjmp does, but is not looked for further down than this. */
 enum { MOST_FRAMES_SEARCHED = 16 };
+
+/* Inferring a stack is slow, and code that returns to where nobody called it would ask for that without end. */
+enum { MOST_INFERENCES = 16 };
 
 static void await_frame(core_flow *flow, frame_kind kind)
 {
@@ -14,12 +19,6 @@ static void await_frame(core_flow *flow, frame_kind kind)
     flow->is_held = false;
 }
 
-void flow_open(core_flow *flow, code_map *map, unsigned mpe, const flow_listener *listener)
-{
-    *flow = (core_flow){.map = map, .listener = listener, .mpe = mpe};
-    flow->waiting_seen = inspect_chip(map->machine)->cores[mpe].polling.waiting;
-}
-
 static void leave(core_flow *flow)
 {
     if (flow->listener)
@@ -27,6 +26,7 @@ static void leave(core_flow *flow)
     if (flow_top(flow)->kind == FRAME_INTERRUPT)
         flow->now = flow_top(flow)->began;
     flow->depth--;
+    flow->inferred_depth = dma_earlier(flow->inferred_depth, flow->depth);
     flow->serial = flow->depth ? flow_top(flow)->serial : 0;
 }
 
@@ -56,6 +56,32 @@ static void enter(core_flow *flow, flow_frame frame, code_site *entry)
 void flow_enter_by_jump(core_flow *flow, frame_kind kind, const flow_jump *jump, code_site *entry)
 {
     enter(flow, (flow_frame){.kind = kind, .way_in = *jump, .began = flow->now}, entry);
+}
+
+static void enter_inferred_calls(core_flow *flow, uint32_t pc)
+{
+    inferred_call calls[UNWIND_MOST_CALLS];
+    for (size_t i = unwind_calls(flow->map, flow->mpe, pc, calls); i-- > 0;) {
+        const inferred_call *call = &calls[i];
+        frame_kind kind = !call->from ? FRAME_ROOT : call->return_address ? FRAME_CALLED : FRAME_ENTERED;
+        flow_jump jump = {kind == FRAME_CALLED ? ISA_OP_JSR : ISA_OP_JMP, call->from, call->from, call->return_address};
+        flow_enter_by_jump(flow, kind, &jump, call->entry);
+    }
+    flow->inferred_depth = flow->depth;
+    flow->inferences_left--;
+}
+
+/* A core that is in the middle of a jump is taken to have arrived. */
+void flow_open(core_flow *flow, code_map *map, unsigned mpe, const flow_listener *listener)
+{
+    const mpe_core *core = &inspect_chip(map->machine)->cores[mpe];
+    *flow = (core_flow){.map = map, .listener = listener, .mpe = mpe, .waiting_seen = core->polling.waiting};
+    if (!mpe_is_running(core) || !mpe_cycles(core) || core->route.pc == core->execute.pc)
+        return;
+    const uint32_t destinations[ISA_DELAY_SLOTS + 1] = {core->execute.pc, core->route.pc, core->pcfetch};
+    flow->inferences_left = MOST_INFERENCES;
+    enter_inferred_calls(flow, destinations[core->delay_slots]);
+    flow->site = code_map_site(map, mpe, destinations[core->delay_slots], NULL);
 }
 
 /* Afterwards `jump` is whatever the interrupt had come in the middle of. */
@@ -108,8 +134,8 @@ static void land(core_flow *flow, code_site *target)
     bool stays = target->frame == flow->serial && jump.operation != ISA_OP_RTS;
     if (!stays && returns(flow, target))
         return;
-    if (jump.operation == ISA_OP_RTS && flow->depth == 1) {
-        leave(flow);
+    if (jump.operation == ISA_OP_RTS && (flow->depth == 1 || flow->depth == flow->inferred_depth)) {
+        flow_leave_all(flow);
     } else if (!stays && target->body != jump.from->body) {
         leave_to(flow, flow->depth - (flow_top(flow)->kind == FRAME_ENTERED));
         flow_enter_by_jump(flow, FRAME_ENTERED, &jump, target);
@@ -132,7 +158,9 @@ void flow_arrive(core_flow *flow, code_site *site, bool is_in_slot)
         enter(flow, flow->awaited, site);
     else if (flow->jump.operation != ISA_OP_NONE && !is_in_slot)
         land(flow, site);
-    if (!flow->depth)
+    if (!flow->depth && flow->inferences_left)
+        enter_inferred_calls(flow, site->key.pc);
+    else if (!flow->depth)
         enter(flow, (flow_frame){.kind = FRAME_ROOT, .began = flow->now}, site);
     flow->site = site;
     flow->is_held = true;
@@ -141,6 +169,7 @@ void flow_arrive(core_flow *flow, code_site *site, bool is_in_slot)
 void flow_restart(core_flow *flow)
 {
     flow_leave_all(flow);
+    flow->inferences_left = 0;
     await_frame(flow, FRAME_ROOT);
 }
 

@@ -66,9 +66,12 @@ typedef struct core_flow {
     uint64_t serial;    /* of the frame on top */
     flow_frame awaited; /* that the next packet opens, while `site` is NULL */
     size_t depth;
+    size_t inferred_depth; /* frames that were under way when the watch began, whose calls nobody saw */
+    unsigned inferences_left;
     flow_frame frames[FLOW_MOST_FRAMES];
 } core_flow;
 
+/* Infers the calls that are under way, if the core is running. */
 void flow_open(core_flow *flow, code_map *map, unsigned mpe, const flow_listener *listener);
 
 /* Takes in the packet that is about to run, ahead of its first cycle. Returns whether that is a new one. */

@@ -109,7 +109,8 @@ json_t *profile_json(const profile_results *results)
         if (((const profiled_loop *)profile->loops.all[i])->whole_iterations)
             report_append(&loops, loop_json(profile->loops.all[i]));
     for (size_t i = 0; i < profile->packets.count; i++)
-        report_append(&packets, packet_json(profile, profile->packets.all[i]));
+        if (profile_cycles(&((const profiled_packet *)profile->packets.all[i])->counts))
+            report_append(&packets, packet_json(profile, profile->packets.all[i]));
     json_t *report = report_json(results->runner);
     report_put(&report, "profile", summary_json(profile));
     report_put(&report, "functions", functions);

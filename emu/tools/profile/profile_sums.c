@@ -133,7 +133,7 @@ bool profile_finish(run_profile *profile)
     for (unsigned mpe = 0; mpe < ARIES_CORES; mpe++) {
         core_flow *flow = &profile->tracker.cores[mpe].flow;
         profiled_core *core = &profile->cores[mpe];
-        if (!flow->site && (flow->depth || profile_cycles(&core->owed))) {
+        if ((!flow->site || core->counting == &core->owed) && (flow->depth || profile_cycles(&core->owed))) {
             flow_settle(flow);
             core->counting = &core->owed;
             profile_take_packet(profile, flow);
