@@ -22,9 +22,16 @@ all: $(PUBLIC)/$(SONAME) $(PUBLIC)/libaries.a $(PUBLIC)/aries.1 $(INSTALLED_CORE
 
 # The program finds these beside itself, as it finds share/aries once it is installed.
 SHARED = $(patsubst firmware/%,$(BUILD)/share/%,$(wildcard firmware/bios.i firmware/sprite/*.[hsi] firmware/sprite/*/*.[si]))
-$(BUILD)/aries: | $(SHARED)
+$(BUILD)/aries: | $(SHARED) $(BUILD)/aries-llama
 $(SHARED): $(BUILD)/share/%: firmware/%
 	@mkdir -p $(@D) && cp $< $@
+
+$(BUILD)/aries-llama:
+	@mkdir -p $(@D) && ln -sf aries $@
+
+all: $(BUILD)/share/sprite/libsprite.a
+$(BUILD)/share/sprite/libsprite.a: $(BUILD)/aries $(SHARED)
+	$(call SHOW,assemble) cd $(@D) && $(abspath $<) as sprite.s -o $(@F)
 
 $(PUBLIC)/$(SONAME) install deb: private MODULES = $(LIBRARY_MODULES)
 $(PUBLIC)/$(SONAME): $(LIBRARY) | emu/packaging/exports.map

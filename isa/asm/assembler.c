@@ -41,6 +41,8 @@ static void run_stages(assembler *as, void *subject)
     asm_apply_fixups(as);
     asm_check_layout(as);
     asm_make_image(as, subject);
+    if (options->object && as->error_count == 0)
+        asm_write_object(as);
     if (options->listing && as->error_count == 0)
         asm_write_listing(as, subject, options->listing);
     if (as->error_count == 0)
@@ -65,7 +67,9 @@ bool asm_assemble(const asm_source *source, program_image *image, aries_error *e
     as->source = source;
     as->stamp = 1;
     as->revision = source->options.revision ? source->options.revision : ASM_LATEST_REVISION;
-    as->link_base = ASM_LLAMAS_LINK_BASE;
+    as->has_link_base = source->options.link_base != 0;
+    as->link_base = as->has_link_base ? source->options.link_base : ASM_LLAMAS_LINK_BASE;
+    as->is_cached = source->options.is_cached;
     run_to_limit(as, image);
     asm_report(as, error);
     bool ok = as->error_count == 0;

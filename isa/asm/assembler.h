@@ -28,7 +28,14 @@ typedef struct {
     int revision;        /* as .revision sets it */
     bool links_as_llama; /* segments without an origin go to $80000000, not to where they can run at once */
     FILE *messages;      /* gets every error and warning. Without it, a warning is an error. */
-    FILE *listing;       /* written only if there is no error */
+    bool is_cached;      /* as if the source began with .cache */
+    uint32_t link_base;  /* as if it began with .linkbase, unless this is 0 */
+
+    FILE *object;       /* gets a relocatable file. The image then has each segment without an origin at 0. */
+    bool is_library;    /* that file is put in an archive */
+    bool has_far_jumps; /* its jumps reach any address, as they do under .cache */
+
+    FILE *listing; /* written only if there is no error */
     asm_outliner outliner;
 } asm_options;
 

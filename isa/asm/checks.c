@@ -1,6 +1,17 @@
 /* What can be wrong with a finished layout: segments that collide, and alignment that is not what it seems. */
 #include "isa/asm/state.h"
 
+#include <string.h>
+
+static void check_for_linker(assembler *as, const asm_segment *segment)
+{
+    if (segment->has_given_store)
+        asm_fail(as, "the linker chooses where an overlay is stored, so its .origin takes one address");
+    if (segment->base && segment->has_code && !segment->is_cached && strcmp(segment->name, "text") == 0)
+        asm_warn(as,
+                 "the linker puts 'text' in system RAM, but this is not padded for the cache: use .cache or --cache");
+}
+
 static void check_segment(assembler *as, void *subject)
 {
     const asm_segment *segment = subject;
@@ -8,6 +19,10 @@ static void check_segment(assembler *as, void *subject)
     if (segment->most_bytes && segment->size > segment->most_bytes)
         asm_fail(as, "the segment '%s' is %u bytes, and its limit is %u", segment->name, segment->size,
                  segment->most_bytes);
+    if (asm_makes_object(as)) {
+        check_for_linker(as, segment);
+        return;
+    }
     for (const asm_segment *other = as->segments; other != segment && segment->size > 0; other = other->next)
         if (other->size > 0 && (segment->load_address - other->load_address < other->size ||
                                 other->load_address - segment->load_address < segment->size))

@@ -27,6 +27,15 @@ static void write_number(assembler *as, void *subject)
     const asm_fixup *fixup = subject;
     as->place = fixup->place;
     asm_value value = asm_evaluate(as, &fixup->expression);
+    if (value.base && as->has_gaps) /* its line may have been the one that made no item */
+        return;
+    if (value.base && fixup->width == SCALAR_BYTES && !fixup->is_float) {
+        asm_add_relocation(as, fixup->segment, fixup->segment->items[fixup->item].address + fixup->offset,
+                           (asm_link){value.base, asm_addend(as, value), OBJECT_IN_WORD});
+        return;
+    }
+    if (value.base)
+        asm_fail(as, "only the linker knows this address, and it needs a 32-bit integer to put it in");
     uint32_t number = fixup->is_float ? asm_float_bits(as, value) : asm_integer(as, value);
     int64_t limit = INT64_C(1) << (8 * fixup->width);
     if ((int32_t)number >= limit || (int32_t)number < -limit / 2)
@@ -49,7 +58,9 @@ static void parse_list(assembler *as, const data_directive *self, bool is_float)
     asm_place statement = as->place;
     size_t size = 0;
     do {
-        asm_fixup fixup = {asm_place_of(as, as->input->token), .bytes = bytes + size, self->width, is_float};
+        asm_fixup fixup = {
+            asm_place_of(as, as->input->token), .bytes = bytes + size, self->width, is_float, as->segment,
+            (uint32_t)as->segment->item_count,  (uint32_t)size};
         fixup.expression = asm_parse_expression(as);
         size += self->width;
         if (fixup.expression.node) {
@@ -140,7 +151,9 @@ static void parse_binary_file(assembler *as, const data_directive *self)
     size_t size = 0;
     const uint8_t *bytes = asm_include_bytes(as, asm_take(as, TOKEN_STRING, "a file's name in quotes")->text, &size);
     add_bytes(as, self, bytes, size);
-    asm_add_item(as, ITEM_ALIGN, SCALAR_BYTES);
+    /* llama's manual promises this, but llama leaves it out, and C code takes the label that follows for the end. */
+    if (!asm_makes_object(as))
+        asm_add_item(as, ITEM_ALIGN, SCALAR_BYTES);
 }
 
 static const data_directive DIRECTIVES[] = {

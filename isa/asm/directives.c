@@ -1,6 +1,8 @@
 /* Directives, other than those for data and for conditional assembly. */
 #include "isa/asm/state.h"
 
+#include <string.h>
+
 typedef struct directive {
     const char *name;
     void (*parse)(assembler *as, const struct directive *self);
@@ -60,7 +62,7 @@ static void parse_visibility(assembler *as, const directive *self)
 {
     (void)self;
     do
-        asm_make_global(as, asm_take(as, TOKEN_NAME, "a name"));
+        asm_export(as, asm_take(as, TOKEN_NAME, "a name"));
     while (asm_accept(as, ","));
 }
 
@@ -141,6 +143,18 @@ static void ignore_line(assembler *as, const directive *self)
     asm_skip_line(as);
 }
 
+static void parse_debug_record(assembler *as, const directive *self)
+{
+    if (!asm_makes_object(as))
+        asm_skip_line(as);
+    else if (strcmp(self->name, ".file") == 0)
+        asm_parse_file_record(as);
+    else if (strcmp(self->name, ".ln") == 0)
+        asm_parse_line_record(as);
+    else
+        asm_parse_symbol_record(as);
+}
+
 static const directive DIRECTIVES[] = {
     {".segment", parse_segment, false, false},
     {".section", parse_segment, false, false},
@@ -169,13 +183,13 @@ static const directive DIRECTIVES[] = {
     {".error", parse_message, true, true},
     {"#error", parse_message, true, true},
     {".warn", parse_message, false, true},
+    {".file", parse_debug_record, false, true},
+    {".ln", parse_debug_record, false, true},
+    {".def", parse_debug_record, false, true},
 
-    /* For llama's scheduler, for the vendor's debugger, and for C. */
+    /* For llama's scheduler, and for C. */
     {".optimize", ignore_line, false, true},
     {".nooptimize", ignore_line, false, true},
-    {".file", ignore_line, false, true},
-    {".ln", ignore_line, false, true},
-    {".def", ignore_line, false, true},
     {"#line", ignore_line, false, true},
     {"#pragma", ignore_line, false, true},
 };

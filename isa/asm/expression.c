@@ -91,13 +91,17 @@ asm_value asm_value_of(assembler *as, const asm_definition *definition)
         return UNKNOWN;
     asm_value value;
     switch (definition->kind) {
-    case DEFINED_AS_LABEL: return asm_number(address_of_label(definition));
+    case DEFINED_AS_LABEL: /* a common area has no segment in an object file */
+        return definition->segment ? asm_address_in(definition->segment, address_of_label(definition))
+                                   : asm_external(as, definition->name);
     case DEFINED_AS_LOAD_ADDRESS: return asm_number(definition->segment->load_address);
     case DEFINED_AS_SIZE: return asm_number(definition->segment->size);
     default:
-        if (!asm_register_in_any_case(definition->name, &value))
+        if (asm_register_in_any_case(definition->name, &value))
+            return value;
+        if (!asm_makes_object(as) || definition->name[0] == '`')
             asm_fail(as, "'%s' is not defined", definition->name);
-        return value;
+        return asm_external(as, definition->name);
     }
 }
 
@@ -109,7 +113,7 @@ static asm_value evaluate_operation(assembler *as, const struct asm_node *node)
     asm_value left = asm_evaluate(as, &node->left);
     if (is_logical && left.kind == VALUE_UNKNOWN && as->is_in_condition)
         left = asm_take_as_false(as);
-    if (left.kind == VALUE_NUMBER && operation == (left.number != 0 ? OP_EITHER : OP_BOTH))
+    if (left.kind == VALUE_NUMBER && !left.base && operation == (left.number != 0 ? OP_EITHER : OP_BOTH))
         return asm_number(operation == OP_EITHER);
     asm_value right = asm_evaluate(as, &node->right);
     if (is_logical && right.kind == VALUE_UNKNOWN && as->is_in_condition)

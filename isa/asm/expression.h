@@ -6,6 +6,12 @@
 
 typedef struct asm_segment asm_segment;
 
+/* An address that only the linker knows: that of a segment, or of a name that is defined elsewhere. */
+typedef struct {
+    const char *name;
+    const asm_segment *segment; /* or NULL */
+} asm_base;
+
 /* Registers are values like numbers, so that equates can name them. */
 typedef enum {
     VALUE_NUMBER,
@@ -17,11 +23,12 @@ typedef enum {
 } asm_value_kind;
 
 typedef struct {
-    double number;       /* a register's number too */
-    const char *keyword; /* a control register, a condition, xy, uv or nop; in lower case */
-    int16_t scale;       /* bits of fraction that fix() gave it */
-    uint8_t kind;        /* asm_value_kind */
-    bool is_literal;     /* an integer as it was written, which may not wrap round */
+    double number;        /* a register's number too */
+    const char *keyword;  /* a control register, a condition, xy, uv or nop; in lower case */
+    const asm_base *base; /* to which the number is to be added, or NULL */
+    int16_t scale;        /* bits of fraction that fix() gave it */
+    uint8_t kind;         /* asm_value_kind */
+    bool is_literal;      /* an integer as it was written, which may not wrap round */
 } asm_value;
 
 /* A constant has no node. */
@@ -88,13 +95,17 @@ struct asm_symbol {
     const char *module;         /* the name of the module that it is in, or NULL */
     asm_definition *definition; /* NULL until it is used as a value */
     asm_symbol *exported_as;
+    uint32_t object_index; /* among the symbols of an object file, or 0 */
     asm_symbol *next_in_bucket, *next;
 
     /* What else a name can be. Only the global scope has these. */
     const asm_macro *macro;
     const struct asm_mnemonic *mnemonic;
     struct asm_common *common;
+    asm_base *external;           /* once it has been used without being defined */
+    const struct asm_record *tag; /* the compiler's latest structure, union or enumeration of this name */
     uint32_t module_scope;
+    bool is_exported;   /* or imported */
     bool was_looked_up; /* among the built-in names */
 };
 
@@ -112,8 +123,8 @@ asm_definition *asm_look_up(assembler *as, const asm_token *name);
 asm_definition *asm_define(assembler *as, const asm_token *name, asm_definition_kind kind);
 asm_definition *asm_define_symbol(assembler *as, asm_symbol *symbol, asm_definition_kind kind);
 
-/* For .export and .import: the name means the global one from now on in this module. */
-void asm_make_global(assembler *as, const asm_token *name);
+/* For .export and .import: the name means the global one from now on in this module, and the linker knows it. */
+void asm_export(assembler *as, const asm_token *name);
 
 /* built_in.c */
 
@@ -133,6 +144,18 @@ uint32_t asm_integer(assembler *as, asm_value value);
 
 /* `right` is ignored if there is one operand. */
 asm_value asm_apply(assembler *as, int operation, asm_value left, asm_value right);
+
+/* relocations.c */
+
+asm_value asm_address_in(const asm_segment *segment, uint32_t address);
+asm_value asm_external(assembler *as, const char *name);
+_Noreturn void asm_fail_unlinked(assembler *as, const asm_base *base);
+
+/* As asm_apply, where a value has a base. */
+asm_value asm_apply_to_bases(assembler *as, int operation, asm_value left, asm_value right);
+
+/* As asm_integer, leaving out any base. */
+uint32_t asm_addend(assembler *as, asm_value value);
 
 /* functions.c */
 

@@ -171,7 +171,7 @@ static const asm_packet *target_after(const assembler *as, const asm_segment *se
         if (leaves(&segment->items[slot - back], true, false))
             return NULL;
     isa_instruction jump = effects_of(branch->packet).packet.unit[ISA_ECU];
-    if (jump.a.kind != ISA_CONSTANT)
+    if (jump.a.kind != ISA_CONSTANT || branch->packet->has_unknown_target)
         return NULL;
     return packet_at(as, segment, jump.a.value + isa_jump_origin(&jump, branch->address));
 }

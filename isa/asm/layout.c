@@ -16,6 +16,7 @@ static void encode(assembler *as, void *subject)
 /* A packet is encoded where the last pass put it, which agrees with where it put the labels. */
 static void encode_segment(assembler *as, asm_segment *segment)
 {
+    as->segment = segment;
     for (size_t i = 0; i < segment->item_count; i++) {
         asm_item *item = &segment->items[i];
         asm_packet *packet = item->kind == ITEM_PACKET ? item->packet : NULL;

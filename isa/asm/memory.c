@@ -59,6 +59,15 @@ void *asm_grow(assembler *as, void *array, size_t count, size_t *capacity, size_
     return grown;
 }
 
+void *asm_grow_in_arena(assembler *as, void *array, size_t count, size_t *capacity, size_t item_size)
+{
+    if (count < *capacity)
+        return array;
+    *capacity = count ? 2 * count : FIRST_CAPACITY;
+    void *grown = asm_allocate(as, *capacity * item_size);
+    return count ? memcpy(grown, array, count * item_size) : grown;
+}
+
 void asm_free_all(assembler *as)
 {
     for (asm_segment *segment = as->segments; segment; segment = segment->next)

@@ -44,13 +44,16 @@ static void write_item(const asm_item *item, uint8_t *bytes)
     }
 }
 
-static const uint8_t *contents_of(assembler *as, const asm_segment *segment)
+static bool is_only_space(const asm_segment *segment)
 {
-    bool is_only_space = strcmp(segment->name, "bss") == 0;
     for (size_t i = 0; i < segment->item_count; i++)
-        is_only_space = is_only_space && (segment->items[i].kind == ITEM_SPACE || segment->items[i].kind == ITEM_ALIGN);
-    if (is_only_space)
-        return NULL;
+        if (segment->items[i].kind != ITEM_SPACE && segment->items[i].kind != ITEM_ALIGN)
+            return false;
+    return strcmp(segment->name, "bss") == 0;
+}
+
+const uint8_t *asm_contents_of(assembler *as, const asm_segment *segment)
+{
     uint8_t *contents = asm_allocate(as, segment->size);
     for (size_t i = 0; i < segment->item_count; i++)
         write_item(&segment->items[i], contents + (segment->items[i].address - segment->address));
@@ -82,7 +85,8 @@ static void add_section(assembler *as, asm_segment *segment, program_image *imag
         .size = segment->size,
         .is_code = segment->has_code,
     };
-    require(as, image_add_section(image, segment->name, section, contents_of(as, segment)));
+    require(as, image_add_section(image, segment->name, section,
+                                  is_only_space(segment) ? NULL : asm_contents_of(as, segment)));
     segment->section = (uint16_t)image->section_count;
     add_lines(as, segment, image);
 }
@@ -93,6 +97,11 @@ typedef struct {
 } symbol_to_add;
 
 /* The vendor's debugger writes a module's symbols as module%name. */
+const char *asm_listed_name(assembler *as, const asm_symbol *symbol)
+{
+    return symbol->module ? asm_format(as, "%s%%%s", symbol->module, symbol->name) : symbol->name;
+}
+
 static void add_symbol(assembler *as, void *subject)
 {
     const asm_symbol *symbol = ((symbol_to_add *)subject)->symbol;
@@ -104,12 +113,11 @@ static void add_symbol(assembler *as, void *subject)
         return;
     as->place.is_quiet = true; /* its uses have been warned of */
     bool is_label = definition->kind == DEFINED_AS_LABEL;
-    const char *name = symbol->module ? asm_format(as, "%s%%%s", symbol->module, symbol->name) : symbol->name;
     image_symbol added = {.value = asm_integer(as, value), is_label, is_label ? definition->segment->section : 0};
-    require(as, image_add_symbol(((symbol_to_add *)subject)->image, name, added));
+    require(as, image_add_symbol(((symbol_to_add *)subject)->image, asm_listed_name(as, symbol), added));
 }
 
-static bool is_listed(const asm_symbol *symbol)
+bool asm_is_listed(const asm_symbol *symbol)
 {
     const asm_definition *definition = symbol->definition;
     return definition && definition->kind != DEFINED_NOT_YET && !definition->is_built_in && !symbol->exported_as &&
@@ -149,8 +157,10 @@ void asm_make_image(assembler *as, program_image *image)
     for (asm_segment *segment = as->segments; segment; segment = segment->next)
         if (segment->size > 0)
             add_section(as, segment, image);
+    if (asm_makes_object(as))
+        return;
     for (const asm_symbol *symbol = as->symbols; symbol; symbol = symbol->next)
-        if (is_listed(symbol))
+        if (asm_is_listed(symbol))
             asm_try(as, add_symbol, &(symbol_to_add){symbol, image});
     asm_try(as, find_entry, image);
 }

@@ -6,6 +6,7 @@
 typedef struct {
     isa_packet packet;
     bool uses[ISA_UNIT_COUNT];
+    asm_link links[ISA_UNIT_COUNT];
     int length, prefix_count;
 } packet_builder;
 
@@ -50,13 +51,15 @@ static bool must_be_last(const isa_form *form)
 static bool add_instruction(assembler *as, packet_builder *builder, asm_instruction *source, uint32_t address)
 {
     isa_instruction instruction;
-    if (!asm_select_form(as, source, address, &instruction))
+    asm_link link;
+    if (!asm_select_form(as, source, address, &instruction, &link))
         return false;
     as->place = source->place;
     const isa_form *form = &isa_forms[instruction.form];
     if (builder->uses[form->unit])
         asm_fail(as, "two %s instructions in one packet", isa_unit_name(form->unit));
     builder->uses[form->unit] = true;
+    builder->links[form->unit] = link;
     builder->packet.unit[form->unit] = instruction;
     if (!must_be_last(form))
         add_slot(builder, form->unit, form->size);
@@ -85,6 +88,7 @@ static void note_flow(asm_packet *packet, const packet_builder *builder)
     packet->has_ecu = builder->uses[ISA_ECU];
     packet->has_delay_slots = packet->has_ecu && ecu->operation != ISA_OP_HALT && !ecu->dead_cycles;
     packet->always_leaves = packet->has_ecu && ecu->condition == ISA_IF_T;
+    packet->has_unknown_target = builder->links[ISA_ECU].base != NULL;
     packet->is_call = ecu->operation == ISA_OP_JSR;
     for (int unit = 0; unit < ISA_UNIT_COUNT; unit++) {
         isa_set reads = {0};
@@ -93,6 +97,17 @@ static void note_flow(asm_packet *packet, const packet_builder *builder)
             isa_instruction_effects(&builder->packet.unit[unit], &reads, &writes);
         packet->reads_carry = packet->reads_carry || reads.flags & ISA_C;
         packet->writes_carry = packet->writes_carry || writes.flags & ISA_C;
+    }
+}
+
+static void add_relocations(assembler *as, const asm_item *item, const packet_builder *builder)
+{
+    uint32_t address = item->address + item->packet->padding;
+    for (int i = 0; i < builder->packet.slot_count; i++) {
+        int slot = builder->packet.slots[i];
+        if (slot < ISA_UNIT_COUNT && builder->links[slot].base)
+            asm_add_relocation(as, as->segment, address, builder->links[slot]);
+        address += slot < ISA_UNIT_COUNT ? isa_forms[builder->packet.unit[slot].form].size : 2U;
     }
 }
 
@@ -116,6 +131,8 @@ void asm_encode_packet(assembler *as, asm_item *item)
                             ISA_MAX_PACKET_BYTES);
     packet->length = (uint8_t)(builder.length < ISA_MAX_PACKET_BYTES ? builder.length : ISA_MAX_PACKET_BYTES);
     isa_encode(&builder.packet, packet->bytes);
+    if (as->stage == STAGE_SETTLED)
+        add_relocations(as, item, &builder);
 }
 
 static bool is_relative(const asm_instruction *source)

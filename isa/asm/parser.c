@@ -87,7 +87,7 @@ static void define_label(assembler *as, const asm_token *name, bool is_global)
     if (name->text[0] != '`')
         as->scope = ++as->scope_count;
     if (is_global)
-        asm_make_global(as, name);
+        asm_export(as, name);
     asm_define_label(as, asm_define(as, name, DEFINED_AS_LABEL));
     if (as->is_in_packet && as->instruction_count > 0)
         asm_fail(as, "a label cannot stand between the instructions of a packet");

@@ -98,6 +98,8 @@ static bool find_own_origin(assembler *as, const asm_segment *segment, const pla
     bool follows_code = !asm_uses_link_base(as);
     if (segment->has_origin)
         *origin = evaluate_now(as, &segment->origin);
+    else if (segment->base)
+        *origin = 0;
     else if (segment == as->first_segment && (follows_code || !segment->is_named || asm_has_given_origin(as)))
         *origin = state->first;
     else if (strcmp(segment->name, "irom") == 0)
@@ -145,7 +147,8 @@ static void place_segment(assembler *as, asm_segment *segment, placer *state)
     as->place = segment->place;
     bool has_own_origin = find_own_origin(as, segment, state, &segment->address);
     segment->address = has_own_origin ? segment->address : room;
-    segment->is_at_link_base = is_linked && !segment->has_given_store && (segment->is_overlay || !has_own_origin);
+    segment->is_at_link_base =
+        is_linked && !asm_makes_object(as) && !segment->has_given_store && (segment->is_overlay || !has_own_origin);
     if ((is_linked || !segment->is_overlay) && !segment->has_given_store)
         segment->load_address = segment->is_at_link_base ? room : segment->address;
     place_items(as, segment, state);

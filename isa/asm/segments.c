@@ -14,13 +14,6 @@ static const char *const SYNONYMS[][2] = {
 /* llama links these first, in this order. */
 static const char *const STANDARD_ORDER[] = {"text", "data", "bss", "iram", "irom", "dtram", "dtrom", "sdram"};
 
-/* A .comm area, which is as large as its largest declaration. */
-struct asm_common {
-    asm_definition *label;
-    uint32_t size, alignment;
-    struct asm_common *next;
-};
-
 static asm_segment **link_to(assembler *as, const char *name)
 {
     asm_segment **link = &as->segments;
@@ -42,7 +35,10 @@ static asm_segment *segment_named(assembler *as, const char *name)
 
 void asm_start_segments(assembler *as)
 {
-    as->segment = as->first_segment = segment_named(as, as->source->options.links_as_llama ? "iram" : "text");
+    const asm_options *options = &as->source->options;
+    as->segment = as->first_segment =
+        segment_named(as, options->links_as_llama && !options->is_cached ? "iram" : "text");
+    as->segment->is_named = options->is_cached;
 }
 
 /* llama starts in iram, so a source that goes back there means the segment that it started in. */
@@ -102,7 +98,7 @@ static void add_to_bss(assembler *as, asm_definition *label, uint32_t size, uint
 
 static void declare_common(assembler *as, const asm_token *name, uint32_t size, uint32_t alignment)
 {
-    asm_make_global(as, name);
+    asm_export(as, name);
     struct asm_common *common = name->symbol->common;
     if (!common) {
         asm_definition *label = asm_define(as, name, DEFINED_AS_LABEL);
@@ -153,8 +149,21 @@ static void put_in_standard_order(assembler *as)
     }
 }
 
+/* The linker places these and the common areas, and defines the names of the segments' starts and sizes. */
+static void leave_to_linker(assembler *as)
+{
+    put_in_standard_order(as);
+    for (asm_segment *segment = as->segments; segment; segment = segment->next)
+        if (!segment->has_origin)
+            segment->base = asm_copy(as, &(asm_base){segment->name, segment}, sizeof(asm_base));
+}
+
 void asm_finish_segments(assembler *as)
 {
+    if (asm_makes_object(as)) {
+        leave_to_linker(as);
+        return;
+    }
     for (const struct asm_common *common = as->commons; common; common = common->next) {
         as->place = common->label->place;
         add_to_bss(as, common->label, common->size, common->alignment);

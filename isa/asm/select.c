@@ -7,6 +7,9 @@
 
 enum { FARTHEST_BRANCH = 1 << 29, LONGEST_FORM = 8, NEAR_JUMP = 4 };
 
+/* Stands for a number that the linker supplies. No shorter spelling fits it. */
+static const uint32_t UNLINKED = 0x5a5a5a5a;
+
 typedef enum { NO_MATCH, OUT_OF_RANGE, MATCH } match_result;
 
 static const asm_mnemonic *mnemonic_named(assembler *as, const char *name)
@@ -54,6 +57,15 @@ static bool read_argument(const isa_form *form, char placeholder, const asm_argu
     }
 }
 
+/* The field is left as zeros. */
+static bool leave_for_linker(const isa_form *form, const isa_field *field, const asm_argument *argument,
+                             uint32_t *value)
+{
+    object_field kind = OBJECT_IN_WORD;
+    return asm_linker_fills(form, field, &kind) && !(kind == OBJECT_IN_NEAR_JUMP && argument->is_far) &&
+           isa_field_read(field, 0, value);
+}
+
 static match_result match_placeholder(const char *placeholder, const asm_argument *argument, uint32_t address,
                                       isa_instruction *instruction)
 {
@@ -66,7 +78,9 @@ static match_result match_placeholder(const char *placeholder, const asm_argumen
         return NO_MATCH;
     if (operand.kind == ISA_REGISTER)
         operand.reg = (uint8_t)number;
-    else if (!isa_field_from_text(field, number, address, &operand.value) || !isa_field_holds(field, operand.value))
+    else if (argument->base ? !leave_for_linker(form, field, argument, &operand.value)
+                            : !isa_field_from_text(field, number, address, &operand.value) ||
+                                  !isa_field_holds(field, operand.value))
         return OUT_OF_RANGE;
     isa_set_operand(instruction, role, operand);
     return MATCH;
@@ -130,6 +144,16 @@ static match_result match_form(uint16_t row, const asm_spelling *spelling, uint3
     return !miss->pattern && isa_encode_instruction(instruction, &bits) ? MATCH : OUT_OF_RANGE;
 }
 
+/* The linker cannot adjust a bra, so its target has to move with it. */
+static void check_branch_target(assembler *as, const asm_value *target)
+{
+    if (target->base == as->segment->base)
+        return;
+    if (target->base && !target->base->segment)
+        asm_fail(as, "bra cannot reach '%s', which is not defined here: use jmp", target->base->name);
+    asm_fail(as, "bra cannot leave the segment '%s' in an object file: use jmp", as->segment->name);
+}
+
 static asm_spelling evaluate_operands(assembler *as, const asm_instruction *source)
 {
     asm_spelling written = {.sizes = FITS_ANY, .count = source->operand_count};
@@ -138,12 +162,20 @@ static asm_spelling evaluate_operands(assembler *as, const asm_instruction *sour
         as->place.offset = operand->offset;
         asm_value value = asm_evaluate(as, &operand->expression);
         bool is_number = value.kind == VALUE_NUMBER || value.kind == VALUE_BROKEN;
+        if (value.kind == VALUE_NUMBER && isa_forms[source->mnemonic->first_row].operation == ISA_OP_BRA) {
+            check_branch_target(as, &value);
+            value.base = NULL;
+        }
+        uint32_t number = is_number || operand->is_immediate ? asm_addend(as, value) : (uint32_t)value.number;
         written.arguments[i] = (asm_argument){
             .shift = operand->shift,
             .is_immediate = operand->is_immediate,
             .is_indirect = operand->is_bracketed && !is_number,
             .kind = value.kind,
-            .number = is_number || operand->is_immediate ? asm_integer(as, value) : (uint32_t)value.number,
+            .number = value.base ? UNLINKED : number,
+            .base = value.base,
+            .addend = number,
+            .is_far = source->is_cached || as->source->options.has_far_jumps,
             .keyword = value.keyword,
             .offset = operand->offset,
         };
@@ -168,6 +200,8 @@ static bool explain_miss(assembler *as, const asm_instruction *source, near_miss
         asm_fail(as, "'%s' has no form with these operands", name);
     const asm_argument *argument = &miss.spelling->arguments[miss.pattern ? miss.operand : miss.operand - 1];
     as->place.offset = argument->offset ? argument->offset : as->place.offset;
+    if (argument->base)
+        asm_fail(as, "only the linker knows this address, and it cannot put one in this operand of '%s'", name);
     if (!miss.pattern)
         return asm_fail_if_settled(as, "the destination of this '%s' must be %s", name,
                                    miss.form->operation == ISA_OP_BUTT ? "an even register" : "its second source");
@@ -194,6 +228,8 @@ static bool round_address_down(assembler *as, near_miss miss, isa_instruction *c
     asm_argument *address = &rounded.arguments[miss.operand];
     uint32_t alignment = 1U << isa_field_lowest_bit(miss.form->roles[ISA_ROLE_B].field);
     uint32_t written = address->number;
+    if (address->base)
+        return false;
     address->number &= -alignment;
     if (match_form((uint16_t)(miss.form - isa_forms), &rounded, 0, chosen, &miss) != MATCH)
         return false;
@@ -251,7 +287,18 @@ bool asm_is_reversible(const asm_instruction *source)
             first->expression.value.scale);
 }
 
-bool asm_select_form(assembler *as, asm_instruction *source, uint32_t address, isa_instruction *chosen)
+/* No form has more than one field that the linker can fill. */
+static asm_link link_of(const isa_form *form, const asm_spelling *written)
+{
+    object_field kind = OBJECT_IN_WORD;
+    for (const asm_argument *argument = written->arguments; argument < written->arguments + written->count; argument++)
+        for (const isa_role *role = form->roles; argument->base && role < form->roles + ISA_ROLE_COUNT; role++)
+            if (role->field && role->fixed.kind == ISA_CONSTANT && asm_linker_fills(form, role->field, &kind))
+                return (asm_link){argument->base, argument->addend, (uint8_t)kind};
+    return (asm_link){0};
+}
+
+bool asm_select_form(assembler *as, asm_instruction *source, uint32_t address, isa_instruction *chosen, asm_link *link)
 {
     asm_spelling written = evaluate_operands(as, source);
     const asm_mnemonic *mnemonic = source->mnemonic;
@@ -289,6 +336,7 @@ bool asm_select_form(assembler *as, asm_instruction *source, uint32_t address, i
     if (!best)
         return explain_miss(as, source, nearest);
     source->least_size = best->size;
+    *link = link_of(best, &written);
     if (best->operation == ISA_OP_BRA && !mnemonic->size && chosen->a.value + FARTHEST_BRANCH >= 2U * FARTHEST_BRANCH)
         asm_fail_if_settled(as, "the target is 512 MB or more away: use jmp");
     return true;

@@ -13,7 +13,8 @@ typedef struct asm_file {
     const char *name;
     const char *text; /* a NUL follows, and it may hold others */
     uint32_t size;
-    uint32_t index; /* among the image's files */
+    uint32_t index;        /* among the image's files */
+    uint32_t object_index; /* of its symbol in an object file */
     bool was_read, is_included;
     bool has_stray_returns; /* a CR alone is so rare in it that one in a comment is taken for a slip */
     struct asm_file *next;

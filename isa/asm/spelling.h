@@ -11,6 +11,9 @@ typedef struct {
     asm_value_kind kind;
     uint32_t number;
     const char *keyword;
+    const asm_base *base; /* unless this is NULL, the linker supplies the number: this plus `addend` */
+    uint32_t addend;
+    bool is_far;     /* as a jump's target, it may lie outside the core */
     uint32_t offset; /* in the file; 0 if the source did not write it */
 } asm_argument;
 

@@ -12,6 +12,8 @@
 
 #include "isa/asm/assembler.h"
 #include "isa/asm/expression.h"
+#include "isa/object/object.h"
+#include "isa/table.h"
 
 #include <setjmp.h>
 
@@ -79,6 +81,7 @@ typedef struct {
     bool reads_carry, writes_carry;
     bool always_leaves; /* by a jump, a call, a return or a halt */
     bool is_call;
+    bool has_unknown_target; /* the linker fills it in */
     uint8_t length;
     uint8_t bytes[ISA_MAX_PACKET_BYTES];
 
@@ -88,6 +91,18 @@ typedef struct {
     uint8_t filler; /* bytes of a nop packet before it */
 } asm_packet;
 
+/* What the linker is to put in a field. There is nothing if `base` is NULL. */
+typedef struct {
+    const asm_base *base;
+    uint32_t addend;
+    uint8_t field; /* object_field */
+} asm_link;
+
+typedef struct {
+    uint32_t offset; /* in the segment */
+    asm_link link;
+} asm_relocation;
+
 /* A number among data whose value has to wait for layout. */
 typedef struct asm_fixup {
     asm_place place;
@@ -95,6 +110,8 @@ typedef struct asm_fixup {
     uint8_t *bytes;
     uint8_t width;
     bool is_float;
+    asm_segment *segment;
+    uint32_t item, offset; /* where the bytes are in that */
     struct asm_fixup *next;
 } asm_fixup;
 
@@ -130,7 +147,17 @@ struct asm_segment {
     size_t item_count, item_capacity;
     uint32_t address, load_address, size; /* set by layout */
     uint16_t section;                     /* its number in the image, or 0 */
+    const asm_base *base;                 /* NULL unless the linker is to place it */
+    asm_relocation *relocations;
+    size_t relocation_count, relocation_capacity;
     asm_segment *next;
+};
+
+/* A .comm area, which is as large as its largest declaration. */
+struct asm_common {
+    asm_definition *label;
+    uint32_t size, alignment;
+    struct asm_common *next;
 };
 
 typedef struct {
@@ -190,6 +217,7 @@ struct assembler {
 
     asm_segment *segments, *segment, *first_segment;
     struct asm_common *commons, *last_common;
+    struct asm_record *records, *last_record;
     bool is_in_packet, is_cached, is_quiet;
     bool follows_error; /* the next packet does */
     asm_place packet_place;
@@ -216,6 +244,9 @@ void *asm_allocate(assembler *as, size_t size);
 
 /* Makes room for one more in an array that asm_free_all knows of. */
 void *asm_grow(assembler *as, void *array, size_t count, size_t *capacity, size_t item_size);
+
+/* The same for any other array. Its old copies stay until the end. */
+void *asm_grow_in_arena(assembler *as, void *array, size_t count, size_t *capacity, size_t item_size);
 void asm_free_all(assembler *as);
 void *asm_copy(assembler *as, const void *bytes, size_t size);
 char *asm_copy_text(assembler *as, const char *text, size_t length);
@@ -259,6 +290,9 @@ uint32_t asm_parse_alignment(assembler *as);
 void asm_apply_fixups(assembler *as);
 void asm_parse_define(assembler *as);
 void asm_parse_enum(assembler *as);
+void asm_parse_file_record(assembler *as);
+void asm_parse_line_record(assembler *as);
+void asm_parse_symbol_record(assembler *as);
 
 /* segments.c */
 
@@ -277,7 +311,7 @@ const asm_mnemonic *asm_find_mnemonic(assembler *as, asm_symbol *name);
 
 /* Rows of other mnemonics may lie between a mnemonic's first and its last. */
 bool asm_row_has_mnemonic(uint16_t row, const char *mnemonic);
-bool asm_select_form(assembler *as, asm_instruction *source, uint32_t address, isa_instruction *chosen);
+bool asm_select_form(assembler *as, asm_instruction *source, uint32_t address, isa_instruction *chosen, asm_link *link);
 
 /* Whether an operand has to wait for layout. */
 bool asm_uses_symbols(const asm_instruction *source);
@@ -313,8 +347,25 @@ void asm_outline_condition(assembler *as, bool holds);
 void asm_outline_instruction(assembler *as, const asm_token *name, const asm_instruction *instruction);
 void asm_write_outline(assembler *as);
 
-/* output.c and listing.c */
+/* relocations.c */
 
+/* Whether the linker can put an address in that field of the form, and if so what it calls it. */
+bool asm_linker_fills(const isa_form *form, const isa_field *field, object_field *kind);
+void asm_add_relocation(assembler *as, asm_segment *segment, uint32_t address, asm_link link);
+
+static inline bool asm_makes_object(const assembler *as)
+{
+    return as->source->options.object != NULL;
+}
+
+/* output.c, object.c and listing.c */
+
+const uint8_t *asm_contents_of(assembler *as, const asm_segment *segment);
+
+/* Whether an output has the symbol, and under what name. */
+bool asm_is_listed(const asm_symbol *symbol);
+const char *asm_listed_name(assembler *as, const asm_symbol *symbol);
+void asm_write_object(assembler *as);
 void asm_make_image(assembler *as, program_image *image);
 void asm_write_listing(const assembler *as, const program_image *image, FILE *stream);
 

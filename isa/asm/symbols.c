@@ -177,11 +177,12 @@ static void make_equal(assembler *as, asm_definition *awaited, asm_definition *o
     awaited->expression = asm_refer(as, OP_SYMBOL, other, as->place);
 }
 
-void asm_make_global(assembler *as, const asm_token *name)
+void asm_export(assembler *as, const asm_token *name)
 {
     if (name->text[0] == '`')
         asm_fail(as, "the local name '%s' cannot be global", name->text);
     asm_symbol *global = global_of(as, name);
+    global->is_exported = true;
     if (!global->definition)
         new_definition(as, global);
     if (!as->module)

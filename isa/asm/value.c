@@ -26,6 +26,8 @@ asm_value asm_scaled(assembler *as, double number, int64_t scale)
 
 double asm_real(assembler *as, asm_value value)
 {
+    if (value.base)
+        asm_fail_unlinked(as, value.base);
     switch (value.kind) {
     case VALUE_NUMBER: return value.number;
     case VALUE_BROKEN: asm_abandon(as);
@@ -114,6 +116,8 @@ static asm_value lane_of(assembler *as, asm_value vector, asm_value index)
 
 asm_value asm_apply(assembler *as, int operation, asm_value left, asm_value right)
 {
+    if (left.base || right.base)
+        return asm_apply_to_bases(as, operation, left, right);
     switch (operation) {
     case OP_EITHER: return asm_number(asm_real(as, left) != 0 || asm_real(as, right) != 0);
     case OP_BOTH: return asm_number(asm_real(as, left) != 0 && asm_real(as, right) != 0);

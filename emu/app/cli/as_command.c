@@ -1,4 +1,4 @@
-/* aries as: assembles source files into one program, and perhaps a listing. */
+/* aries as: assembles source files into one program or object file, and perhaps a listing. */
 #include "emu/app/cli/command.h"
 #include "emu/io/input_file.h"
 #include "emu/io/output_file.h"
@@ -16,7 +16,7 @@ enum { OLDEST_REVISION = 19 };
 typedef struct {
     const char *name;
     const char *extensions[2];
-    bool (*write)(const program_image *image, uint8_t **bytes, size_t *size, aries_error *error);
+    bool (*write)(const program_image *image, uint8_t **bytes, size_t *size, aries_error *error); /* or NULL */
     content_kind kind;
 } output_format;
 
@@ -25,7 +25,11 @@ static const output_format FORMATS[] = {
     {"coff", {".cof", ".coff"}, image_write_coff, CONTENT_PROGRAM},
     {"bin", {".bin", ".bin"}, image_write_raw, CONTENT_FREE_FORM},
     {"m68k", {".hex", ".hex"}, image_write_dump, CONTENT_PROGRAM},
+    {"object", {".o", ".obj"}, NULL, CONTENT_PROGRAM},
+    {"library", {".a", ".a"}, NULL, CONTENT_PROGRAM},
 };
+
+static const output_format *const FORMATS_END = FORMATS + sizeof FORMATS / sizeof FORMATS[0];
 
 /* What a run reads and makes. */
 typedef struct {
@@ -34,24 +38,49 @@ typedef struct {
     asm_source source;
     asm_text *texts;
     const char **folders, **definitions;
-    char *listing;
-    size_t listing_size;
+    char *listing, *object;
+    size_t listing_size, object_size;
     program_image image;
 } assembly;
 
+static bool is_for_linker(const output_format *format)
+{
+    return !format->write;
+}
+
+static const output_format *format_named(const char *name)
+{
+    for (const output_format *each = FORMATS; each < FORMATS_END; each++)
+        if (strcmp(name, each->name) == 0)
+            return each;
+    return NULL;
+}
+
+static const output_format *format_of_file(const char *path)
+{
+    const char *extension = strrchr(path, '.');
+    for (const output_format *each = FORMATS; extension && each < FORMATS_END; each++)
+        if (strcasecmp(extension, each->extensions[0]) == 0 || strcasecmp(extension, each->extensions[1]) == 0)
+            return each;
+    return FORMATS;
+}
+
+/* The SDK's linker never finishes if it is given a program in the place of an object file. */
 static bool choose_format(const command_line *line, assembly *job)
 {
     const char *name = command_value(line, "format");
-    const char *extension = strrchr(job->output, '.');
-    job->format = name ? NULL : FORMATS;
-    for (const output_format *each = FORMATS; each < FORMATS + sizeof FORMATS / sizeof FORMATS[0]; each++)
-        if (name ? strcmp(name, each->name) == 0
-                 : extension &&
-                       (!strcasecmp(extension, each->extensions[0]) || !strcasecmp(extension, each->extensions[1])))
-            job->format = each;
+    const output_format *usual = format_of_file(job->output);
+    bool wants_object = command_has(line, "object") || is_for_linker(usual);
+    job->format = name ? format_named(name) : usual;
     if (!job->format)
-        message_note("as: unknown format '%s'; use elf, coff, bin or m68k", name);
-    return job->format != NULL;
+        return message_fail("as: unknown format '%s'; use elf, coff, bin, m68k, object or library", name);
+    if (wants_object && !is_for_linker(job->format) && name && strcmp(name, "coff") != 0)
+        return message_fail("as: %s is to be an object file, which --format %s does not make", job->output, name);
+    if (wants_object && !is_for_linker(job->format))
+        job->format = is_for_linker(usual) ? usual : format_named("object");
+    if (is_for_linker(job->format) && command_has(line, "origin"))
+        return message_fail("as: --origin does not apply to an object file, which the linker places");
+    return true;
 }
 
 static bool spares(const assembly *job, const char *source)
@@ -102,8 +131,10 @@ static size_t collect(const command_line *line, const char *option, const char *
 static bool read_options(const command_line *line, assembly *job)
 {
     uint64_t origin = 0;
+    uint64_t link_base = 0;
     uint64_t revision = ASM_LATEST_REVISION;
     if (!command_number(line, "origin", UINT32_MAX, &origin) ||
+        !command_number(line, "link-base", UINT32_MAX, &link_base) ||
         !command_number(line, "revision", UINT32_MAX, &revision))
         return false;
     if (revision < OLDEST_REVISION || revision > ASM_LATEST_REVISION)
@@ -120,6 +151,10 @@ static bool read_options(const command_line *line, assembly *job)
         .definition_count = collect(line, "define", job->definitions),
         .revision = (int)revision,
         .links_as_llama = !job->source.has_origin,
+        .is_cached = command_has(line, "cache"),
+        .link_base = (uint32_t)link_base,
+        .is_library = job->format == format_named("library"),
+        .has_far_jumps = command_has(line, "far-jumps"),
     };
     return true;
 }
@@ -144,6 +179,11 @@ static bool read_sources(const command_line *line, assembly *job)
     return true;
 }
 
+static bool close_stream(FILE *stream)
+{
+    return !stream || !(ferror(stream) | fclose(stream));
+}
+
 static bool assemble(assembly *job)
 {
     asm_options *options = &job->source.options;
@@ -152,9 +192,11 @@ static bool assemble(assembly *job)
     aries_error error;
     options->messages = open_memstream(&messages, &size);
     options->listing = job->listing_path ? open_memstream(&job->listing, &job->listing_size) : NULL;
-    bool has_streams = options->messages && (options->listing || !job->listing_path);
+    options->object = is_for_linker(job->format) ? open_memstream(&job->object, &job->object_size) : NULL;
+    bool has_streams = options->messages && (options->listing || !job->listing_path) &&
+                       (options->object || !is_for_linker(job->format));
     bool ok = has_streams ? asm_assemble(&job->source, &job->image, &error) : message_fail("out of memory");
-    if (options->listing && (ferror(options->listing) | fclose(options->listing)))
+    if (!close_stream(options->listing) | !close_stream(options->object))
         ok = message_fail("out of memory");
     if (options->messages && fclose(options->messages) == 0)
         message_put_lines(messages);
@@ -169,16 +211,35 @@ static bool write_outputs(const assembly *job)
         if (!spares(job, job->image.files[i]))
             return false;
     uint8_t *bytes = NULL;
-    size_t size = 0;
-    bool ok = job->format->write(&job->image, &bytes, &size, &error) ||
+    size_t size = job->object_size;
+    bool ok = is_for_linker(job->format) || job->format->write(&job->image, &bytes, &size, &error) ||
               message_fail("%s: %s", job->source.name, error.message);
     ok = ok &&
          (!job->listing_path ||
           (output_file_write_as(job->listing_path, CONTENT_LISTING, job->listing, job->listing_size, &error) ||
            message_error(&error))) &&
-         (output_file_write_as(job->output, job->format->kind, bytes, size, &error) || message_error(&error));
+         (output_file_write_as(job->output, job->format->kind, bytes ? (void *)bytes : job->object, size, &error) ||
+          message_error(&error));
     free(bytes);
     return ok;
+}
+
+static void print_for_make(const char *path)
+{
+    for (; *path; path++)
+        printf("%s%c", *path == '$' ? "$" : *path == ' ' || *path == '#' ? "\\" : "", *path);
+}
+
+static bool print_dependencies(const assembly *job)
+{
+    print_for_make(job->output);
+    putchar(':');
+    for (size_t i = 0; i < job->image.file_count; i++) {
+        putchar(' ');
+        print_for_make(job->image.files[i]);
+    }
+    putchar('\n');
+    return true;
 }
 
 static int run_assembler(const command_line *line)
@@ -190,7 +251,8 @@ static int run_assembler(const command_line *line)
     };
     bool ok = job.texts && job.folders && job.definitions
                   ? check_outputs(line, &job) && read_options(line, &job) && read_sources(line, &job) &&
-                        assemble(&job) && write_outputs(&job)
+                        assemble(&job) &&
+                        (command_has(line, "dependencies") ? print_dependencies(&job) : write_outputs(&job))
                   : message_fail("out of memory");
     for (int i = 0; job.texts && i < line->operand_count; i++)
         free((void *)job.texts[i].text);
@@ -198,13 +260,19 @@ static int run_assembler(const command_line *line)
     free(job.folders);
     free(job.definitions);
     free(job.listing);
+    free(job.object);
     image_free(&job.image);
     return ok ? STATUS_OK : STATUS_BAD_INPUT;
 }
 
 static const command_option options[] = {
     {"output", 'o', "FILE", "Write the result here."},
-    {"format", 0, "FORMAT", "elf, coff, bin or m68k. The default goes by FILE: .cof, .bin or .hex, else elf."},
+    {"format", 0, "FORMAT", "elf, coff, bin, m68k, object or library. The default goes by FILE's extension."},
+    {"object", 0, NULL, "Write relocatable COFF for the SDK's linker, as for a FILE that ends in .o."},
+    {"cache", 0, NULL, "Start as under .cache, for code that runs from system RAM or SDRAM."},
+    {"far-jumps", 0, NULL, "In an object file, let every jump reach any address, as under .cache."},
+    {"link-base", 0, "ADDR", "Start as under .linkbase ADDR."},
+    {"dependencies", 'M', NULL, "Write nothing, and print a rule for make with the files that FILE needs."},
     {"origin", 0, "ADDR", "Where the code goes, unless the source says. Data follows it."},
     {"include-dir", 'I', "DIR", "Look for included files here too."},
     {"define", 'D', "NAME=VALUE", "Define an equate."},

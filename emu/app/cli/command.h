@@ -41,6 +41,9 @@ extern const command run_command, profile_command, compare_command, check_comman
 extern const command pixel_command;
 extern const command as_command, dis_command, info_command, instructions_command, timing_command, controls_command;
 
+/* `aries as` with llama's flags, for when the program is called by that name. */
+int llama_main(int argc, char **argv);
+
 /* Parses `argv`, whose first word is skipped, and runs the command or answers --help or --version. */
 int command_main(const command *self, int argc, char **argv);
 

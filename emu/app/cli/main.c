@@ -74,13 +74,21 @@ static int dispatch(int argc, char **argv)
     return answer_without_command(argv[1]);
 }
 
+/* The SDK's compiler runs whatever is called llama. */
+static bool is_called_llama(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    const char *name = slash ? slash + 1 : path;
+    return strcmp(name, "aries-llama") == 0 || strcmp(name, "llama") == 0;
+}
+
 int main(int argc, char **argv)
 {
     /* A closed pipe or a file size limit then shows as a failed write, which gets a message and leaves no litter. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
 
-    int status = dispatch(argc, argv);
+    int status = argc > 0 && is_called_llama(argv[0]) ? llama_main(argc, argv) : dispatch(argc, argv);
     if ((fflush(stdout) != 0 || ferror(stdout)) && status != STATUS_BAD_INPUT) {
         message_note("standard output: %s", strerror(errno));
         return STATUS_BAD_INPUT;
