@@ -53,7 +53,7 @@ SUPPORT = $(filter-out %_test.o,$(call objects,tests/support/*.c tests/fast/*.c 
 TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/*_test.c))
 BENCHES = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*_bench.c))
 FIGURES = $(BUILD)/tests/bench/sprite_figures
-C_FILES := $(sort $(shell find isa dma video emu firmware tests docs -name '*.[ch]' -not -path 'tests/data/*'))
+C_FILES := $(sort $(shell find isa dma video emu firmware tests docs -name '*.[ch]' -not -path 'tests/data/*' -not -path '*/templates/*'))
 TIDY = $(addprefix tidy/,$(filter-out $(if $($(GENERATOR)_HEADERS),,emu/fast/backend/x86/%),$(filter %.c,$(C_FILES))))
 
 .PHONY: all run libretro test bench sprite-figures lint format check-includes check-format clean $(TIDY)

@@ -22,8 +22,11 @@ all: $(PUBLIC)/$(SONAME) $(PUBLIC)/libaries.a $(PUBLIC)/aries.1 $(INSTALLED_CORE
 
 # The program finds these beside itself, as it finds share/aries once it is installed.
 SHARED = $(patsubst firmware/%,$(BUILD)/share/%,$(wildcard firmware/bios.i firmware/sprite/*.[hsi] firmware/sprite/*/*.[si]))
-$(BUILD)/aries: | $(SHARED) $(BUILD)/aries-llama
+TEMPLATES := $(patsubst emu/packaging/%,$(BUILD)/share/%,$(shell find emu/packaging/templates -type f))
+$(BUILD)/aries: | $(SHARED) $(TEMPLATES) $(BUILD)/aries-llama
 $(SHARED): $(BUILD)/share/%: firmware/%
+	@mkdir -p $(@D) && cp $< $@
+$(TEMPLATES): $(BUILD)/share/%: emu/packaging/%
 	@mkdir -p $(@D) && cp $< $@
 
 $(BUILD)/aries-llama:

@@ -52,6 +52,7 @@ DEAD_ZONE       = 24
         .text
         .origin $80010000
         .start  start
+SPRITE_IMAGES   = 0                     ; stage.s has its own screen, with an overlay
         .include "../sprite/sprite.s"
 
 start:  mv_s    #stack_top,r31

@@ -44,6 +44,7 @@ held            = r21                   ; the pad, at the last picture
         .text
         .origin $80010000
         .start  start
+SPRITE_IMAGES   = 0                     ; stage.s has its own screen, with an overlay
         .include "../sprite/sprite.s"
 
 start:  mv_s    #stack_top,r31

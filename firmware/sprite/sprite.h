@@ -22,10 +22,32 @@ enum { SPRITE_MEMORY_EACH = 208 };
 
 typedef struct sprite sprite;
 
+/* What `aries image` writes. sprite_load fills in the last three. */
+#define SPRITE_HAS_IMAGES 1
+typedef struct {
+    int width, height; /* of a frame */
+    int frames, type;
+    int is_keyed;
+    unsigned long key;
+    const void *pixels, *palette;
+    int colours;
+    void *base; /* in SDRAM, or 0 */
+    long dmaflags;
+    int frame_bytes;
+} sprite_image;
+
 /* Those that return an int give 0, or -1 if they refuse. */
 int sprite_init(int mpe_bits, int slice_rows, void *memory, int capacity);
 void sprite_release(void);
 int sprite_set_target(int channel, void *base, long dmaflags, int width, int height);
+
+int sprite_open_screen(int width, int height, int bits);
+int sprite_flip(int fields);
+
+int sprite_load(sprite_image *image);
+void sprite_unload(sprite_image *image);
+sprite *sprite_from_image(sprite_image *image);
+int sprite_set_frame(sprite *subject, const sprite_image *image, int frame);
 
 sprite *sprite_create(void *image, long dmaflags, int width, int height);
 void sprite_delete(sprite *subject);

@@ -17,6 +17,21 @@ SPRITE_OVERLAY                  = 1
 
 SPRITE_MEMORY_EACH              = 208   ; bytes that _sprite_init wants for each sprite
 
+; The 32-bit words of an image's descriptor. _sprite_load fills in the last three.
+SPRITE_IMAGE_WIDTH              = 0     ; of a frame
+SPRITE_IMAGE_HEIGHT             = 4
+SPRITE_IMAGE_FRAMES             = 8
+SPRITE_IMAGE_TYPE               = 12
+SPRITE_IMAGE_IS_KEYED           = 16
+SPRITE_IMAGE_KEY                = 20
+SPRITE_IMAGE_PIXELS             = 24
+SPRITE_IMAGE_PALETTE            = 28
+SPRITE_IMAGE_COLOURS            = 32
+SPRITE_IMAGE_BASE               = 36    ; in SDRAM, or 0
+SPRITE_IMAGE_FLAGS              = 40
+SPRITE_IMAGE_FRAME_BYTES        = 44
+SPRITE_IMAGE_BYTES              = 48
+
 ; The values of KEYED_LOOP
 KEYED_TUNED                     = 0
 KEYED_SINGLE                    = 1
@@ -24,6 +39,9 @@ KEYED_PREDICTING                = 2
 KEYED_UNROLLED                  = 3
 KEYED_OVER_BACKGROUND           = 4     ; `single`, but reading the background instead of building a chain
 
+.ifndef SPRITE_IMAGES
+SPRITE_IMAGES                   = 1     ; 0 leaves out the calls for images and the screen
+.endif
 .ifndef KEYED_LOOP
 KEYED_LOOP                      = KEYED_TUNED
 .endif

@@ -1,4 +1,4 @@
-; The sprite library; docs/sprites.md is its manual. Assemble it alone with the SDK's llama and link it, or include it
+; The sprite library; docs/sprites.md is its manual. Link with libsprite.a, which is made of this, or include it
 ; before a program's own labels, which would otherwise stand in for its private ones of the same name.
 
 ; The SDK's linker supplies these, and keeps only eight letters of an overlay's name.
@@ -16,6 +16,12 @@
         .include "sprites.s"
         .text
         .include "drawing.s"
+.if SPRITE_IMAGES
+        .text
+        .include "images.s"
+        .text
+        .include "screen.s"
+.endif
 
 ; What follows is stored in system RAM, and assembled for where it runs in a rendering MPE.
 

@@ -41,6 +41,8 @@ extern const command run_command, profile_command, compare_command, check_comman
 extern const command pixel_command;
 extern const command as_command, dis_command, info_command, instructions_command, timing_command, controls_command;
 
+extern const command new_command, image_command;
+
 /* `aries as` with llama's flags, for when the program is called by that name. */
 int llama_main(int argc, char **argv);
 

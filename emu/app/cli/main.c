@@ -1,14 +1,15 @@
 /* The table of commands, and the choice among them. */
 #include "emu/app/cli/command.h"
+#include "emu/io/share_folder.h"
 
 #include <errno.h>
 #include <signal.h>
 #include <string.h>
 
 static const command *const commands[] = {
-    &run_command,          &profile_command, &compare_command,  &check_command, &pixel_command,
-    &debug_command,        &test_command,    &as_command,       &dis_command,   &info_command,
-    &instructions_command, &timing_command,  &controls_command,
+    &run_command,   &profile_command, &compare_command,      &check_command,  &pixel_command,
+    &debug_command, &test_command,    &new_command,          &image_command,  &as_command,
+    &dis_command,   &info_command,    &instructions_command, &timing_command, &controls_command,
 };
 
 enum { COMMAND_COUNT = sizeof commands / sizeof commands[0] };
@@ -22,6 +23,7 @@ static void print_help(FILE *stream)
     for (int i = 0; i < COMMAND_COUNT; i++)
         fprintf(stream, "  %-13s %s\n", commands[i]->name, commands[i]->summary);
     fputs("\n'aries COMMAND --help' lists a command's options, and 'aries --version' shows the version.\n"
+          "'aries --share-folder' shows where the include files and the sprite library are.\n"
           "Numbers are decimal, or hex after 0x or $. A file named - is standard input or output.\n"
           "Exit status: 0 success, 1 a test, comparison or check failed, 2 bad usage or input, 3 the guest\n"
           "faulted; or from run, the guest's own code.\n",
@@ -45,6 +47,10 @@ static int answer_without_command(const char *word)
     if (strcmp(word, "--version") == 0) {
         command_print_version();
         return STATUS_OK;
+    }
+    if (strcmp(word, "--share-folder") == 0) {
+        const char *folder = share_folder();
+        return (folder ? puts(folder) >= 0 : message_fail(SHARE_FOLDER_IS_MISSING)) ? STATUS_OK : STATUS_BAD_INPUT;
     }
     if (word[0] == '-')
         message_note("'%s' needs a command, such as run", word);
