@@ -17,7 +17,7 @@ CFLAGS ?= -O2 -g
 
 LIBRARY_MODULES = libelf libdw libpng jansson libxxhash libzstd libarchive zlib icu-i18n icu-uc
 CORE_MODULES = $(LIBRARY_MODULES) samplerate
-APP_MODULES = $(CORE_MODULES) sdl2 SDL2_gfx libedit
+APP_MODULES = $(CORE_MODULES) sdl2 SDL2_gfx libedit libjpeg
 TEST_MODULES = $(APP_MODULES) check
 
 # The fast engine's code generator: x86, which encodes with Zydis, or none. Each is a folder of emu/fast/backend.

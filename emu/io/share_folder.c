@@ -8,22 +8,29 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static bool is_share_folder(const char *top, const char *below, char found[PATH_MAX])
+static char found[PATH_MAX];
+
+static bool take_if_share(const char *top, const char *below)
 {
     char path[2 * PATH_MAX];
     snprintf(path, sizeof path, "%s/%s/bios.i", top, below);
-    return access(path, F_OK) == 0 && realpath(dirname(path), found);
+    if (access(path, F_OK) != 0 || !realpath(dirname(path), found))
+        found[0] = '\0';
+    return found[0];
+}
+
+void share_folder_find(void)
+{
+    char program[PATH_MAX];
+    const char *given = getenv("ARIES_SHARE");
+    const char *folder = realpath("/proc/self/exe", program) ? dirname(program) : NULL;
+    if (given && *given)
+        take_if_share(given, ".");
+    else if (folder && !take_if_share(folder, "share"))
+        take_if_share(folder, "../share/aries");
 }
 
 const char *share_folder(void)
 {
-    static char found[PATH_MAX];
-    char program[PATH_MAX];
-    const char *given = getenv("ARIES_SHARE");
-    if (given && *given)
-        return is_share_folder(given, ".", found) ? found : NULL;
-    if (!realpath("/proc/self/exe", program))
-        return NULL;
-    const char *folder = dirname(program);
-    return is_share_folder(folder, "share", found) || is_share_folder(folder, "../share/aries", found) ? found : NULL;
+    return found[0] ? found : NULL;
 }

@@ -5,7 +5,10 @@
 #define SHARE_FOLDER_IS_MISSING \
     "cannot find the files that come with Aries; set ARIES_SHARE to their folder, such as /usr/share/aries"
 
-/* Its absolute path, or NULL if it cannot be found. */
+/* Looks for it. Only the aries program does, since the search starts from that program's file. */
+void share_folder_find(void);
+
+/* Its absolute path, or NULL if it has not been found. */
 const char *share_folder(void);
 
 #endif

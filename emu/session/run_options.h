@@ -43,6 +43,7 @@ typedef struct {
     run_output other_outputs[RUN_OTHER_FILES];
 
     bool prints;    /* the caller has its own use for standard output */
+    bool can_watch; /* the caller acts on --watch */
     bool is_second; /* another run with these options writes their files */
 } run_options;
 

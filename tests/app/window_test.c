@@ -66,7 +66,7 @@ static void play(run_options options, test_player *new_player)
     player = new_player;
     turns = 0;
     take_turn(NULL);
-    window_run(&runner, &screen, &controls);
+    window_run(&runner, &screen, &controls, NULL);
     ck_assert_int_eq(session_close(&options, &runner, 0), 0);
 }
 

@@ -94,6 +94,7 @@ int main(int argc, char **argv)
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
 
+    share_folder_find();
     int status = argc > 0 && is_called_llama(argv[0]) ? llama_main(argc, argv) : dispatch(argc, argv);
     if ((fflush(stdout) != 0 || ferror(stdout)) && status != STATUS_BAD_INPUT) {
         message_note("standard output: %s", strerror(errno));

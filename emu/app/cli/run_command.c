@@ -50,7 +50,7 @@ static void rescue_saves(const command_line *line, program_runner *runner)
         message_note("what the game saved is not kept; give --flash FILE to keep it in a run like this");
 }
 
-static bool play(const command_line *line, program_runner *runner, host_screen *screen)
+static bool play(const command_line *line, program_runner *runner, host_screen *screen, run_reloads *reloads)
 {
     control_map controls;
     if (!controls_file_read(command_value(line, "controls"), &controls))
@@ -62,7 +62,7 @@ static bool play(const command_line *line, program_runner *runner, host_screen *
         screen_set_full(screen, true);
     screen->has_overscan = command_has(line, "overscan");
     uint64_t first_flash = hash_of_flash(runner->machine);
-    window_run(runner, screen, &controls);
+    window_run(runner, screen, &controls, reloads);
     if (hash_of_flash(runner->machine) != first_flash)
         rescue_saves(line, runner);
     return true;
@@ -72,15 +72,23 @@ static bool play(const command_line *line, program_runner *runner, host_screen *
 static bool run_to_stop(const command_line *line, program_runner *runner)
 {
     bool has_started = true;
+    run_reloads watched = {0};
+    run_reloads *reloads = command_has(line, "watch") ? &watched : NULL;
+    if (reloads)
+        file_watch_start(&reloads->files, runner);
     if (!command_has(line, "headless")) {
         host_screen screen;
-        if (screen_open(&screen))
-            has_started = play(line, runner, &screen);
-        else
+        if (screen_open(&screen)) {
+            has_started = play(line, runner, &screen, reloads);
+            reloads = NULL;
+        } else {
             message_note("running without a window: %s. Ctrl-C stops.", SDL_GetError());
+        }
         screen_close(&screen);
     }
-    if (has_started)
+    if (reloads)
+        reloads_run_headless(reloads, runner);
+    else if (has_started)
         runner_run_headless(runner);
     return has_started;
 }
@@ -98,9 +106,11 @@ static int run(const command_line *line)
 {
     aries_error error;
     program_runner runner = {0};
-    run_options asked = {.other_inputs = {{command_value(line, "controls"), "file of controls"}}};
+    run_options asked = {.other_inputs = {{command_value(line, "controls"), "file of controls"}}, .can_watch = true};
     int status = STATUS_BAD_INPUT;
-    if (run_words_read(line, &asked) && (session_open(&asked, &runner, &error) || message_error(&error)) &&
+    if (run_words_read(line, &asked) &&
+        (((!command_has(line, "watch") || file_watch_check(&asked, &error)) && session_open(&asked, &runner, &error)) ||
+         message_error(&error)) &&
         run_to_stop(line, &runner)) {
         console_start_line(&runner.console);
         summary_print(&runner, stderr);

@@ -6,6 +6,7 @@
 const command_option run_shared_options[] = {
     {"headless", 0, NULL, "open no window, and run as fast as possible"},
     {"overscan", 0, NULL, "crop the window's picture as a television does"},
+    {"watch", 0, NULL, "for run: start again whenever the program's files change"},
     {"frames", 0, "N", "stop after N frames (59.94 to a second; PAL has 50)"},
     {"cycles", 0, "N", "stop after N cycles of the 54 MHz bus clock"},
     {"bare", 0, NULL, "no BIOS: start one MPE, and stop when all halt"},
@@ -77,6 +78,8 @@ bool run_words_read(const command_line *line, run_options *options)
     for (const command_setting *setting = line->settings; setting < line->settings + line->setting_count; setting++)
         if (setting->value && !*setting->value)
             return message_fail("--%s needs a value, and is empty", setting->option->name);
+    if (command_has(line, "watch") && !options->can_watch)
+        message_note("--watch has no effect here: only 'aries run' starts a program again");
     options->program = line->operand_count > 0 ? line->operands[0] : RUN_DEFAULT_PROGRAM;
     options->has_timing_range = command_has(line, "timing-range");
     options->input = command_value(line, "input");

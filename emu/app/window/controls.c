@@ -11,12 +11,16 @@ static const char *const use_names[CONTROL_COUNT] = {
     [CONTROL_PAUSE] = "pause",
     [CONTROL_STEP] = "step",
     [CONTROL_FAST_FORWARD] = "fast-forward",
+    [CONTROL_REWIND] = "rewind",
     [CONTROL_MUTE] = "mute",
     [CONTROL_SAVE_STATE] = "save-state",
     [CONTROL_LOAD_STATE] = "load-state",
+    [CONTROL_PREVIOUS_SLOT] = "previous-slot",
+    [CONTROL_NEXT_SLOT] = "next-slot",
     [CONTROL_RESET] = "reset",
     [CONTROL_FULL_SCREEN] = "full-screen",
     [CONTROL_SCREENSHOT] = "screenshot",
+    [CONTROL_VIDEO] = "video",
     [CONTROL_QUIT] = "quit",
 };
 

@@ -29,6 +29,7 @@ static const char defaults[] =
     "PageDown\n"
     "help = F1\n meters = F2\n remote = F3\n pause = P\n step = N\n fast-forward = Tab\n mute = M\n"
     "save-state = F5\n load-state = F7\n reset = F9\n full-screen = F11\n screenshot = F12\n quit = Escape\n"
+    "rewind = R\n previous-slot = F4\n next-slot = F6\n video = F8\n"
     "[controller]\n"
     "up = dpup\n down = dpdown\n left = dpleft\n right = dpright\n"
     "a = a\n b = x\n start = start\n nuon = back\n l = leftshoulder, lefttrigger\n r = rightshoulder, righttrigger\n"

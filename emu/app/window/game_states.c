@@ -1,6 +1,6 @@
 /*
  * A state is NAME.IDENTITY.state in the user's folder of states. The identity is that of the program's bytes, so two
- * games never share a file, and a game finds its state from any folder.
+ * games never share a file, and a game finds its state from any folder. Slots after the first end in .slotN.state.
  */
 #include "emu/app/window/game_states.h"
 
@@ -13,6 +13,7 @@
 #include <sys/stat.h>
 
 #define BUILTIN_PREFIX "builtin:"
+#define SLOT_MARK ".slot"
 
 enum { MOST_NAME_BYTES = 255, MOST_SHOWN_BYTES = 200, HEAD_BYTES = 128 };
 
@@ -56,17 +57,18 @@ static path_buffer states_folder(void)
     return user_folders_find(USER_DATA, "states", &folder) ? folder : (path_buffer){"."};
 }
 
-static path_buffer own_path(const program_runner *runner)
+static path_buffer own_path(const program_runner *runner, int slot)
 {
-    char ending[32];
-    snprintf(ending, sizeof ending, ".%016" PRIx64 ".state", aries_program_identity(runner->program));
+    char ending[48];
+    snprintf(ending, sizeof ending, ".%016" PRIx64 "%s%.0d.state", aries_program_identity(runner->program),
+             slot ? SLOT_MARK : "", slot ? slot + 1 : 0);
     return path_in(states_folder().text, runner, MOST_SHOWN_BYTES, ending);
 }
 
-bool game_states_prepare(const program_runner *runner, path_buffer *path)
+bool game_states_prepare(const program_runner *runner, int slot, path_buffer *path)
 {
     aries_error error;
-    *path = own_path(runner);
+    *path = own_path(runner, slot);
     return output_folder_make(states_folder().text, &error) || message_error(&error);
 }
 
@@ -99,13 +101,21 @@ static void offer(state_search *search, const path_buffer *path)
         *search = (state_search){search->identity, true, *path, time};
 }
 
-static void offer_all_in(state_search *search, const char *folder)
+static int slot_of(const char *name)
+{
+    const size_t length = strlen(SLOT_MARK "N.state");
+    const char *mark = strlen(name) >= length ? name + strlen(name) - length : "";
+    return strncmp(mark, SLOT_MARK, strlen(SLOT_MARK)) == 0 ? mark[strlen(SLOT_MARK)] - '1' : 0;
+}
+
+static void offer_all_in(state_search *search, const char *folder, int slot)
 {
     DIR *listing = opendir(folder);
     for (const struct dirent *entry; listing && (entry = readdir(listing));) {
         path_buffer path;
         snprintf(path.text, sizeof path.text, "%.*s/%s", PATH_MAX - 2 * MOST_NAME_BYTES, folder, entry->d_name);
-        offer(search, &path);
+        if (slot_of(entry->d_name) == slot)
+            offer(search, &path);
     }
     if (listing)
         closedir(listing);
@@ -123,19 +133,19 @@ static path_buffer folder_of(const program_runner *runner)
 }
 
 /* Users also have states called NAME.state, in whichever folder they played from. The newest counts. */
-bool game_states_find(const program_runner *runner, path_buffer *path)
+bool game_states_find(const program_runner *runner, int slot, path_buffer *path)
 {
     state_search search = {.identity = aries_program_identity(runner->program)};
-    path_buffer own = own_path(runner);
+    path_buffer own = own_path(runner, slot);
     offer(&search, &own);
     path_buffer beside = folder_of(runner);
     const char *folders[] = {".", beside.text, aries_program_folder(runner->program)};
-    for (size_t i = 0; i < sizeof folders / sizeof *folders && folders[i]; i++) {
+    for (size_t i = 0; slot == 0 && i < sizeof folders / sizeof *folders && folders[i]; i++) {
         path_buffer named = path_in(folders[i], runner, MOST_NAME_BYTES, ".state");
         offer(&search, &named);
     }
     if (!search.has_found) /* the game may have been renamed */
-        offer_all_in(&search, states_folder().text);
+        offer_all_in(&search, states_folder().text, slot);
     *path = search.newest;
     return search.has_found;
 }

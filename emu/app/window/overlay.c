@@ -14,6 +14,7 @@ enum {
     METER_COLUMNS = 22,
     BAR_COLUMN = 11,
     MOST_MESSAGE_LINES = 6,
+    MOST_PROBLEM_LINES = 14,
     MEASURED_CYCLES = ARIES_BUS_HZ / 5,
 };
 
@@ -21,17 +22,44 @@ static const double MESSAGE_SECONDS = 2;
 static const double SECONDS_A_LETTER = 0.04;
 static const double HEAVY_LOAD = 0.9;
 
-static const SDL_Color shade = {0, 0, 0, 200}, track = {70, 70, 70, 255};
+static const SDL_Color shade = {0, 0, 0, 200}, track = {70, 70, 70, 255}, warning = {120, 0, 0, 230};
 static const SDL_Color light = {80, 200, 120, 255}, heavy = {240, 110, 70, 255};
+
+/* The font has ASCII alone. Returns the length. */
+static size_t copy_for_font(char *to, size_t room, const char *text, char newline)
+{
+    size_t length = 0;
+    for (; *text && length < room - 1; text++)
+        if ((*text & 0xc0) != 0x80)
+            to[length++] = (char)(*text == '\n'                  ? newline
+                                  : *text == '\t'                ? ' '
+                                  : *text >= ' ' && *text <= '~' ? *text
+                                                                 : '?');
+    to[length] = '\0';
+    return length;
+}
 
 void overlay_say(window_overlay *overlay, const char *message)
 {
-    char *to = overlay->message;
-    for (; *message && to < overlay->message + sizeof overlay->message - 1; message++)
-        if ((*message & 0xc0) != 0x80) /* the font has ASCII alone */
-            *to++ = (char)(*message == '\n' ? ' ' : *message >= ' ' && *message <= '~' ? *message : '?');
-    *to = '\0';
-    overlay->message_end = host_clock_seconds() + MESSAGE_SECONDS + SECONDS_A_LETTER * (double)(to - overlay->message);
+    size_t length = copy_for_font(overlay->message, sizeof overlay->message, message, ' ');
+    overlay->message_end = host_clock_seconds() + MESSAGE_SECONDS + SECONDS_A_LETTER * (double)length;
+}
+
+void overlay_set_problem(window_overlay *overlay, const char *problem)
+{
+    copy_for_font(overlay->problem, sizeof overlay->problem, problem, '\n');
+}
+
+int overlay_row_length(const char *text, int columns)
+{
+    int length = (int)strcspn(text, "\n");
+    if (length <= columns)
+        return length;
+    int indent = (int)strspn(text, " ");
+    for (length = columns; length > indent; length--)
+        if (text[length] == ' ')
+            return length;
+    return columns;
 }
 
 void overlay_measure(window_overlay *overlay, const aries_report *report)
@@ -110,20 +138,49 @@ static void draw_keys(const window_overlay *overlay, SDL_Renderer *renderer, SDL
         put_row(renderer, panel, row, overlay->keys.rows[row]);
 }
 
-static void draw_message(const char *message, SDL_Renderer *renderer, SDL_Rect area)
+/* The space or the newline at which a row ends is dropped. */
+static const char *after_row(const char *text, int length)
 {
-    int length = (int)strlen(message);
-    int columns = SDL_clamp((area.w - 2 * MARGIN) / GLYPH, 1, length);
-    int rows = SDL_min((length + columns - 1) / columns, MOST_MESSAGE_LINES);
-    SDL_Rect panel = panel_for(columns, rows);
-    panel.x = area.x;
-    panel.y = area.y + area.h - panel.h;
-    fill(renderer, panel, shade);
-    for (int row = 0; row < rows; row++) {
-        char text[256];
-        snprintf(text, sizeof text, "%.*s", columns, message + row * columns);
-        put_row(renderer, panel, row, text);
+    return text + length + (text[length] == ' ' || text[length] == '\n');
+}
+
+static SDL_Rect panel_for_text(const char *text, int columns, int most_rows)
+{
+    int widest = 0;
+    int rows = 0;
+    for (; *text && rows < most_rows; rows++) {
+        int length = overlay_row_length(text, columns);
+        widest = SDL_max(widest, length);
+        text = after_row(text, length);
     }
+    return panel_for(widest, rows);
+}
+
+static void draw_text(const char *text, bool is_problem, SDL_Renderer *renderer, SDL_Rect area)
+{
+    char row_text[256];
+    int columns = SDL_clamp((area.w - 2 * MARGIN) / GLYPH, 1, (int)sizeof row_text - 1);
+    int most_rows = is_problem ? MOST_PROBLEM_LINES : MOST_MESSAGE_LINES;
+    SDL_Rect panel = panel_for_text(text, columns, most_rows);
+    panel.x = area.x;
+    panel.y = is_problem ? area.y : area.y + area.h - panel.h;
+    fill(renderer, panel, is_problem ? warning : shade);
+    for (int row = 0; *text && row < most_rows; row++) {
+        int length = overlay_row_length(text, columns);
+        snprintf(row_text, sizeof row_text, "%.*s", length, text);
+        put_row(renderer, panel, row, row_text);
+        text = after_row(text, length);
+    }
+}
+
+static void draw_filming(int seconds, SDL_Renderer *renderer, SDL_Rect area)
+{
+    char text[32];
+    SDL_Rect panel = panel_for(snprintf(text, sizeof text, "REC %d:%02d", seconds / 60, seconds % 60), 1);
+    panel.x = area.x + area.w - panel.w;
+    panel.y = area.y + area.h - panel.h;
+    fill(renderer, panel, warning);
+    put_row(renderer, panel, 0, text);
 }
 
 void overlay_draw(const window_overlay *overlay, SDL_Renderer *renderer, SDL_Rect place)
@@ -135,8 +192,12 @@ void overlay_draw(const window_overlay *overlay, SDL_Renderer *renderer, SDL_Rec
         draw_meters(overlay, renderer, area);
     if (overlay->shows_keys)
         draw_keys(overlay, renderer, area);
+    if (overlay->problem[0])
+        draw_text(overlay->problem, true, renderer, area);
+    if (overlay->filmed_seconds >= 0)
+        draw_filming((int)overlay->filmed_seconds, renderer, area);
     if (overlay->message[0] && host_clock_seconds() < overlay->message_end)
-        draw_message(overlay->message, renderer, area);
+        draw_text(overlay->message, false, renderer, area);
     SDL_RenderSetScale(renderer, 1, 1);
 }
 

@@ -1,4 +1,4 @@
-/* What the window draws over the picture: a message, the keys, and each core's load. */
+/* What the window draws over the picture: a message, a problem, the keys, and each core's load. */
 #ifndef EMU_APP_WINDOW_OVERLAY_H
 #define EMU_APP_WINDOW_OVERLAY_H
 
@@ -8,7 +8,9 @@ typedef struct {
     bool shows_keys, shows_meters;
     controls_help keys;
     char message[512];
-    double message_end; /* by the host's clock */
+    double message_end;                /* by the host's clock */
+    char problem[sizeof(aries_error)]; /* which stays until it is put right */
+    double filmed_seconds;             /* negative unless a video is being recorded */
 
     aries_report counted;      /* at the last measurement */
     double loads[ARIES_CORES]; /* working cycles as a share of the time before that */
@@ -16,6 +18,12 @@ typedef struct {
 } window_overlay;
 
 void overlay_say(window_overlay *overlay, const char *message);
+
+/* It keeps its lines. An empty one clears it. */
+void overlay_set_problem(window_overlay *overlay, const char *problem);
+
+/* The length of the first row of `text`, which ends at a newline, or else after a whole word if it can. */
+int overlay_row_length(const char *text, int columns);
 
 /* After each frame, and after a jump. */
 void overlay_measure(window_overlay *overlay, const aries_report *report);

@@ -1,8 +1,7 @@
 /* The window's loop: events, a frame, its picture, and a wait until the host's clock catches up with the guest's. */
 #include "emu/app/window/window.h"
 
-#include "emu/app/window/game_states.h"
-#include "emu/app/window/jumps.h"
+#include "emu/app/window/captures.h"
 #include "emu/app/window/overlay.h"
 #include "emu/app/window/players.h"
 #include "emu/app/window/speaker.h"
@@ -12,7 +11,6 @@
 #include "emu/session/report.h"
 
 #include <math.h>
-#include <sys/stat.h>
 
 enum { PAUSED_POLL_MILLISECONDS = 20 };
 
@@ -21,6 +19,7 @@ static const double MOST_LATE_SECONDS = 0.05;
 /* A late run draws only this often, to leave its time to the guest. */
 static const double LATE_DRAW_SECONDS = 1.0 / 30;
 static const double TITLE_SECONDS = 0.5;
+static const double REWIND_STEP_SECONDS = 0.1;
 
 typedef struct {
     program_runner *runner;
@@ -29,9 +28,12 @@ typedef struct {
     host_speaker speaker;
     window_overlay overlay;
     run_jumps jumps;
-    bool is_paused, is_stepping, is_muted, needs_redraw;
-    double due;   /* when, by the host's clock, the guest's present moment belongs */
-    double drawn; /* when the picture was last drawn */
+    run_reloads *reloads; /* or NULL */
+    avi_file video;
+    bool is_paused, is_stepping, is_muted, is_closing, needs_redraw;
+    double next_rewind; /* by the host's clock */
+    double due;         /* when, by the host's clock, the guest's present moment belongs */
+    double drawn;       /* when the picture was last drawn */
     double title_host_seconds, title_guest_seconds;
 } window_state;
 
@@ -45,7 +47,9 @@ static void update_title(window_state *window)
     window->title_guest_seconds += guest;
 
     char state[64] = "running";
-    if (window->is_paused)
+    if (runner->stop != RUN_GOING)
+        snprintf(state, sizeof state, "stopped");
+    else if (window->is_paused)
         snprintf(state, sizeof state, "paused at frame %s",
                  number_grouped(aries_get_report(runner->machine)->frames).text);
     else if (host >= TITLE_SECONDS)
@@ -62,20 +66,6 @@ static void show_latest_message(window_state *window)
     window->needs_redraw = true;
 }
 
-static void save_screenshot(window_state *window)
-{
-    aries_error error;
-    char path[32];
-    struct stat status;
-    unsigned number = 0;
-    do
-        snprintf(path, sizeof path, "aries-%04u.png", ++number);
-    while (lstat(path, &status) == 0);
-    if (film_write_still(window->runner->machine, path, &error) || message_error(&error))
-        message_note("saved %s", path);
-    show_latest_message(window);
-}
-
 static void set_paused(window_state *window, bool is_paused)
 {
     window->is_paused = is_paused;
@@ -90,6 +80,41 @@ static void after_jump(window_state *window)
     window->overlay.counted = *aries_get_report(window->runner->machine);
     show_latest_message(window);
     update_title(window);
+}
+
+static void rewind_step(window_state *window)
+{
+    window->next_rewind = host_clock_seconds() + REWIND_STEP_SECONDS;
+    bool has_gone = jumps_rewind(&window->jumps);
+    after_jump(window);
+    char text[64];
+    snprintf(text, sizeof text, "%s frame %s", has_gone ? "rewound to" : "cannot rewind past",
+             number_grouped(aries_get_report(window->runner->machine)->frames).text);
+    if (!window->runner->ends) /* which has had its own message */
+        overlay_say(&window->overlay, text);
+}
+
+static void toggle_video(window_state *window)
+{
+    if (captures_are_filming(&window->video))
+        captures_stop_video(&window->video);
+    else
+        captures_start_video(&window->video, window->runner->machine);
+    show_latest_message(window);
+}
+
+/* A guest that has stopped under --watch keeps its own reason, for the exit status. */
+static void quit(window_state *window)
+{
+    window->is_closing = true;
+    if (window->runner->stop == RUN_GOING)
+        window->runner->stop = RUN_QUIT;
+}
+
+static bool is_open(window_state *window)
+{
+    return !window->is_closing &&
+           (runner_is_going(window->runner) || (window->reloads && reloads_are_awaited(window->runner)));
 }
 
 static void step(window_state *window)
@@ -122,7 +147,7 @@ static void leave(window_state *window)
     else if (screen_is_full(window->screen))
         screen_set_full(window->screen, false);
     else
-        window->runner->stop = RUN_QUIT;
+        quit(window);
 }
 
 static void jump(window_state *window, void (*how)(run_jumps *jumps))
@@ -146,7 +171,14 @@ static void act(window_state *window, control_use action)
     case CONTROL_LOAD_STATE: jump(window, jumps_load_state); break;
     case CONTROL_RESET: jump(window, jumps_reset); break;
     case CONTROL_FULL_SCREEN: screen_set_full(window->screen, !screen_is_full(window->screen)); break;
-    case CONTROL_SCREENSHOT: save_screenshot(window); break;
+    case CONTROL_REWIND: rewind_step(window); break;
+    case CONTROL_PREVIOUS_SLOT: jump(window, jumps_previous_slot); break;
+    case CONTROL_NEXT_SLOT: jump(window, jumps_next_slot); break;
+    case CONTROL_VIDEO: toggle_video(window); break;
+    case CONTROL_SCREENSHOT:
+        captures_save_screenshot(window->runner->machine);
+        show_latest_message(window);
+        break;
     case CONTROL_QUIT: leave(window); break;
     default: break;
     }
@@ -167,7 +199,13 @@ static void take_input(window_state *window, const SDL_Event *event)
 static void take_drop(window_state *window, char *path)
 {
     console_start_line(&window->runner->console);
+    const aries_machine *before = window->runner->machine;
     jumps_open_program(&window->jumps, path);
+    if (window->reloads && window->runner->machine != before) {
+        *window->reloads = (run_reloads){0};
+        file_watch_start(&window->reloads->files, window->runner);
+        overlay_set_problem(&window->overlay, "");
+    }
     after_jump(window);
     SDL_free(path);
 }
@@ -175,9 +213,9 @@ static void take_drop(window_state *window, char *path)
 /* A step that has been asked for comes before any later event. */
 static void take_events(window_state *window)
 {
-    for (SDL_Event event; !window->is_stepping && window->runner->stop == RUN_GOING && SDL_PollEvent(&event);) {
+    for (SDL_Event event; !window->is_stepping && is_open(window) && SDL_PollEvent(&event);) {
         switch (event.type) {
-        case SDL_QUIT: window->runner->stop = RUN_QUIT; break;
+        case SDL_QUIT: quit(window); break;
         case SDL_WINDOWEVENT: window->needs_redraw = true; break;
         case SDL_DROPFILE: take_drop(window, event.drop.file); break;
         case SDL_DROPTEXT: SDL_free(event.drop.file); break;
@@ -189,6 +227,7 @@ static void take_events(window_state *window)
 static void draw(window_state *window)
 {
     SDL_Rect place = screen_draw(window->screen, aries_get_picture(window->runner->machine));
+    window->overlay.filmed_seconds = captures_are_filming(&window->video) ? avi_file_seconds(&window->video) : -1;
     overlay_draw(&window->overlay, window->screen->renderer, place);
     SDL_RenderPresent(window->screen->renderer);
     window->drawn = host_clock_seconds();
@@ -200,7 +239,10 @@ static void run_frame(window_state *window, bool is_heard)
     pad_state pads[PAD_SLOTS];
     players_take_frame(&window->players, pads);
     window->speaker.is_silenced = window->is_muted || !is_heard;
+    history_note_frame(window->jumps.history, window->runner);
     runner_play_frame(window->runner, pads);
+    if (captures_add_frame(&window->video, window->runner->machine))
+        show_latest_message(window);
     overlay_measure(&window->overlay, aries_get_report(window->runner->machine));
 }
 
@@ -229,6 +271,8 @@ static void step_frame(window_state *window)
 
 static void idle(window_state *window)
 {
+    window->is_stepping = false;
+    window->due = host_clock_seconds();
     flash_file_keep(window->runner->flash, window->runner->machine);
     double message_end = window->overlay.message_end;
     if (window->needs_redraw || (window->drawn < message_end && message_end <= host_clock_seconds()))
@@ -236,15 +280,23 @@ static void idle(window_state *window)
     SDL_WaitEventTimeout(NULL, PAUSED_POLL_MILLISECONDS);
 }
 
+static void hear(void *context, const int16_t *samples, size_t frames, uint32_t rate)
+{
+    window_state *window = context;
+    speaker_play(&window->speaker, samples, frames, rate);
+    avi_file_add_sound(&window->video, samples, frames, rate);
+}
+
 static void open_window(window_state *window, const control_map *controls)
 {
     program_runner *runner = window->runner;
     players_open(&window->players, controls);
     jumps_open(&window->jumps, runner);
+    window->jumps.history = runner->ends ? NULL : history_create();
     if (!speaker_open(&window->speaker))
         message_note("playing without sound: %s", SDL_GetError());
-    runner->listen = speaker_play;
-    runner->listener = &window->speaker;
+    runner->listen = hear;
+    runner->listener = window;
     runner_listen(runner);
 
     window->overlay.keys = controls_describe_keys(controls);
@@ -259,22 +311,40 @@ static void open_window(window_state *window, const control_map *controls)
 static void close_window(window_state *window)
 {
     window->runner->listen = NULL;
+    captures_stop_video(&window->video);
     speaker_close(&window->speaker);
     overlay_close();
     jumps_close(&window->jumps);
     players_close(&window->players);
 }
 
-void window_run(program_runner *runner, host_screen *screen, const control_map *controls)
+static void reload_if_due(window_state *window)
 {
-    window_state window = {.runner = runner, .screen = screen};
+    const aries_machine *before = window->runner->machine;
+    if (!window->reloads || !reloads_poll(window->reloads, &window->jumps))
+        return;
+    overlay_set_problem(&window->overlay, window->reloads->problem.message);
+    overlay_say(&window->overlay, "");
+    window->needs_redraw = true;
+    if (window->runner->machine != before)
+        after_jump(window);
+    update_title(window);
+}
+
+void window_run(program_runner *runner, host_screen *screen, const control_map *controls, run_reloads *reloads)
+{
+    window_state window = {.runner = runner, .screen = screen, .reloads = reloads};
     open_window(&window, controls);
-    while (runner_is_going(runner)) {
+    while (is_open(&window)) {
         double start = host_clock_seconds();
         take_events(&window);
-        if (!runner_is_going(runner))
+        if (!is_open(&window))
             break;
-        if (window.is_paused && !window.is_stepping) {
+        reload_if_due(&window);
+        bool is_rewinding = players_are_holding(&window.players, CONTROL_REWIND);
+        if (is_rewinding && host_clock_seconds() >= window.next_rewind)
+            rewind_step(&window);
+        if (is_rewinding || runner->stop != RUN_GOING || (window.is_paused && !window.is_stepping)) {
             idle(&window);
             continue;
         }

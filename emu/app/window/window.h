@@ -3,10 +3,10 @@
 #define EMU_APP_WINDOW_WINDOW_H
 
 #include "emu/app/window/controls.h"
+#include "emu/app/window/reloads.h"
 #include "emu/app/window/screen.h"
-#include "emu/session/runner.h"
 
-/* Runs to the stop. */
-void window_run(program_runner *runner, host_screen *screen, const control_map *controls);
+/* Runs to the stop. `reloads` is NULL without --watch. */
+void window_run(program_runner *runner, host_screen *screen, const control_map *controls, run_reloads *reloads);
 
 #endif
