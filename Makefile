@@ -78,7 +78,7 @@ packages: library-packages
 libretro-packages: library-packages $(if $(filter-out libretro,$(MAKECMDGOALS)),packages)
 	@sh emu/packaging/install-packages libretro-common/libretro.h
 test-packages: packages libretro-packages
-	@sh emu/packaging/install-packages check.pc zip 7zr genisoimage parallel
+	@sh emu/packaging/install-packages check.pc zip 7zr genisoimage parallel npm tsc
 lint-packages: test-packages
 	@sh emu/packaging/install-packages clang-format clang-tidy
 
@@ -145,6 +145,14 @@ $(BUILD)/tests/state/coverage_test.o: private override CFLAGS += -g2
 $(BUILD)/tests/packaging/install_test: | all
 $(BUILD)/tests/packaging/install_test.o tidy/tests/packaging/install_test.c: private DEFINES += \
     -DARIES_BUILD='"$(BUILD)"' -DARIES_CC='"$(CC) $(CFLAGS) $(LDFLAGS)"'
+
+# Debian does not have this client of the Debug Adapter Protocol. It brings the protocol's declarations with it.
+NODE_MODULES = $(BUILD)/npm/node_modules
+$(NODE_MODULES)/@vscode/debugadapter-testsupport/package.json: | test-packages
+	$(call SHOW,install) npm install --silent --no-audit --no-fund --no-save --ignore-scripts --prefix $(BUILD)/npm \
+	    @vscode/debugadapter-testsupport@1.68.0
+$(BUILD)/tests/dap/dap_test: | $(BUILD)/aries $(NODE_MODULES)/@vscode/debugadapter-testsupport/package.json
+$(BUILD)/tests/dap/dap_test.o tidy/tests/dap/dap_test.c: private DEFINES += -DARIES_NODE_MODULES='"$(NODE_MODULES)"'
 
 test: $(TESTS) $(BUILD)/aries
 	@sh tests/run $(TESTS)

@@ -31,10 +31,9 @@ void markup_begin_page(const char *title, const char *style, FILE *file)
     fputs("</h1>\n", file);
 }
 
-void markup_put_png(const uint8_t *bytes, size_t size, FILE *file)
+void markup_put_base64(const uint8_t *bytes, size_t size, FILE *file)
 {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    fputs("data:image/png;base64,", file);
     for (size_t at = 0; at < size; at += 3) {
         uint32_t group = 0;
         for (size_t i = 0; i < 3; i++)
@@ -42,4 +41,10 @@ void markup_put_png(const uint8_t *bytes, size_t size, FILE *file)
         for (size_t i = 0; i < 4; i++)
             fputc(at + i <= size ? digits[group >> (18 - 6 * i) & 63] : '=', file);
     }
+}
+
+void markup_put_png(const uint8_t *bytes, size_t size, FILE *file)
+{
+    fputs("data:image/png;base64,", file);
+    markup_put_base64(bytes, size, file);
 }

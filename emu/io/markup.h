@@ -12,6 +12,8 @@ void markup_put_text(const char *text, FILE *file);
 /* A page that needs no other file, up to the start of its body. */
 void markup_begin_page(const char *title, const char *style, FILE *file);
 
+void markup_put_base64(const uint8_t *bytes, size_t size, FILE *file);
+
 /* A data URL. */
 void markup_put_png(const uint8_t *bytes, size_t size, FILE *file);
 

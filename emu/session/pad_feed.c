@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-static bool is_same(pad_state one, pad_state other)
+bool pad_feed_is_same(pad_state one, pad_state other)
 {
     return one.buttons == other.buttons && one.x == other.x && one.y == other.y &&
            one.is_unplugged == other.is_unplugged && one.keys == other.keys;
@@ -66,7 +66,7 @@ bool pad_feed_set(pad_feed *feed, const input_script *script, pad_players player
         if (!scripted && !played)
             continue;
         pad_state state = played ? combine(scripted, *played) : *scripted;
-        if (feed->pads[pad].is_set && is_same(state, feed->pads[pad].state))
+        if (feed->pads[pad].is_set && pad_feed_is_same(state, feed->pads[pad].state))
             continue;
         feed->pads[pad].is_set = true;
         feed->pads[pad].state = state;

@@ -27,6 +27,8 @@ typedef struct {
 /* Before the machine runs. False if there is no memory for the recording. */
 bool pad_feed_set(pad_feed *feed, const input_script *script, pad_players players, aries_machine *machine);
 
+bool pad_feed_is_same(pad_state one, pad_state other);
+
 /* After the machine has gone to another moment. */
 void pad_feed_rewind(pad_feed *feed);
 

@@ -37,7 +37,8 @@ typedef struct {
 } command;
 
 /* Each is in NAME_command.c, and in the table in main.c. */
-extern const command run_command, profile_command, compare_command, check_command, debug_command, test_command;
+extern const command run_command, profile_command, compare_command, check_command, debug_command, dap_command,
+    test_command;
 extern const command pixel_command;
 extern const command as_command, dis_command, info_command, instructions_command, timing_command, controls_command;
 

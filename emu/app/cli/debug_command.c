@@ -1,20 +1,23 @@
 /* aries debug: takes commands from a terminal, with line editing, or from a pipe or a script. */
+#include "emu/app/cli/debug_session.h"
 #include "emu/app/cli/run_words.h"
 #include "emu/app/prompt/commands.h"
 #include "emu/app/prompt/views.h"
 #include "emu/io/text_lines.h"
 #include "emu/session/outcome.h"
-#include "emu/session/session.h"
 
 #include <editline/readline.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { MOST_LINE_BYTES = 64 << 10 };
+enum { MOST_LINE_BYTES = 64 << 10, WINDOW_POLL_MILLISECONDS = 20 };
 
 static const command_option options[] = {
     {"script", 0, "FILE", "take the commands from there, and stop at an error"},
-    {"from-frame", 0, "N", "run that many frames, at full speed, before the first command"},
+    {FROM_FRAME_OPTION},
+    {"window", 0, NULL, "show the game in a window, and take its pads from there"},
+    {CONTROLS_OPTION},
     {0},
 };
 
@@ -24,6 +27,23 @@ typedef struct {
     size_t commands;
     bool was_interrupted;
 } script_reader;
+
+/* Or NULL. The line editor's hook has no other way to it. */
+static debug_window *window;
+
+/* Returns whether the wait for a command is over. */
+static int tend_window(void)
+{
+    debug_window_idle(window);
+    return poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, WINDOW_POLL_MILLISECONDS) != 0;
+}
+
+static char *read_piped_line(char *line, int size)
+{
+    while (window && !tend_window())
+        continue;
+    return window && runner_was_signalled() ? NULL : fgets(line, size, stdin);
+}
 
 static void print_notes(void)
 {
@@ -65,7 +85,9 @@ static bool run_pipe(script_reader *reader)
     debugger *session = reader->session;
     bool worked = true;
     char line[MOST_LINE_BYTES + sizeof "\n"];
-    for (size_t number = 1; !session->has_quit && fgets(line, sizeof line, stdin); number++) {
+    if (window)
+        setvbuf(stdin, NULL, _IONBF, 0); /* so that poll knows of every line */
+    for (size_t number = 1; !session->has_quit && read_piped_line(line, sizeof line); number++) {
         if (!strchr(line, '\n') && !feof(stdin))
             return message_fail("standard input:%zu: %s", number,
                                 strlen(line) > MOST_LINE_BYTES ? "too long: the limit on a line is 64 KB"
@@ -81,6 +103,7 @@ static bool run_pipe(script_reader *reader)
 static void run_terminal(debugger *session)
 {
     char *last = NULL;
+    rl_event_hook = window ? tend_window : NULL;
     while (!session->has_quit) {
         char *line = readline("(aries) ");
         bool was_interrupted = runner_take_interrupt();
@@ -114,6 +137,7 @@ static int take_commands(const command_line *line, debugger *session)
     const char *script = command_value(line, "script");
     bool is_attended = !script && isatty(STDIN_FILENO);
     aries_error fault;
+    session->steps_by_lines = is_attended && session->sources.image->c.function_count;
     view_stop(session);
     if (is_attended)
         run_terminal(session);
@@ -132,29 +156,27 @@ static int take_commands(const command_line *line, debugger *session)
     return STATUS_FAILED;
 }
 
-static int debug(const command_line *line)
+static int drive(const command_line *line, debugger *session)
 {
     aries_error error;
-    debugger *session = calloc(1, sizeof *session);
-    int status = STATUS_BAD_INPUT;
-    if (!session) {
-        message_note("out of memory");
-        return status;
+    if (command_has(line, "window") && command_has(line, "headless")) {
+        message_note("--window and --headless cannot both be given");
+        return STATUS_BAD_INPUT;
     }
-    program_runner *runner = &session->runner;
-    run_options asked = {.other_inputs = {{command_value(line, "script"), "debugger's script"}}};
-    if (run_words_read(line, &asked) &&
-        ((session_open(&asked, runner, &error) && session_skip_ahead(&asked, runner, &error)) ||
-         message_error(&error)) &&
-        (debugger_open(session) || message_fail("out of memory"))) {
-        status = take_commands(line, session);
-        runner->stop = runner->stop == RUN_GOING ? RUN_QUIT : runner->stop;
-        status = session_close(&asked, runner, status);
+    window = command_has(line, "window") ? debug_session_open_window(line, session, &error) : NULL;
+    if (!window && command_has(line, "window")) {
+        message_error(&error);
+        return STATUS_BAD_INPUT;
     }
-    debugger_close(session);
-    runner_free(runner);
-    free(session);
+    int status = take_commands(line, session);
+    debug_window_close(window);
+    window = NULL;
     return status;
+}
+
+static int debug(const command_line *line)
+{
+    return debug_session_run(line, drive);
 }
 
 const command debug_command = {

@@ -7,9 +7,9 @@
 #include <string.h>
 
 static const command *const commands[] = {
-    &run_command,   &profile_command, &compare_command,      &check_command,  &pixel_command,
-    &debug_command, &test_command,    &new_command,          &image_command,  &as_command,
-    &dis_command,   &info_command,    &instructions_command, &timing_command, &controls_command,
+    &run_command,  &profile_command,      &compare_command, &check_command,    &pixel_command, &debug_command,
+    &dap_command,  &test_command,         &new_command,     &image_command,    &as_command,    &dis_command,
+    &info_command, &instructions_command, &timing_command,  &controls_command,
 };
 
 enum { COMMAND_COUNT = sizeof commands / sizeof commands[0] };

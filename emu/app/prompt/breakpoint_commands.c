@@ -1,38 +1,87 @@
 #include "emu/app/prompt/breakpoint_commands.h"
 
-#include "emu/machine/inspect.h"
+#include "emu/app/prompt/views.h"
+#include "emu/io/text_lines.h"
+#include "emu/tools/common/c_words.h"
 #include "emu/tools/common/expression.h"
+#include "emu/tools/debug/locations.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 
-static bool aim_watchpoint(debugger *session, const char **rest, debug_trap *trap)
+static bool starts_with_size(const char *rest)
 {
-    uint32_t address = trap->place.address;
-    trap->size = 4;
-    if (**rest == ',' || isdigit((unsigned char)**rest) || **rest == '$') {
-        *rest += **rest == ',';
-        if (!take_number(session, rest, 1, TRAP_MOST_BYTES, &trap->size))
-            return false;
-    }
-    const aries_chip *chip = inspect_chip(session->runner.machine);
-    trap->mpe = (int)session->mpe;
-    trap->address = memory_is_local(address) ? dma_system_address(session->mpe, address) : address;
-    return memory_local_ram(debugger_core(session), address, trap->size) ||
-           memory_external(chip, address, trap->size) || FAIL("MPE %u has no RAM at $%08x", session->mpe, address);
+    return *rest == ',' || isdigit((unsigned char)*rest) || *rest == '$';
 }
 
-/* Cores differ in their RAM, so any one that could have a packet there will do. */
+/* A C expression that is somewhere is watched there. Anything else is an address, with or without GDB's star. */
+static bool aim_watchpoint(debugger *session, const char **rest, debug_trap *trap)
+{
+    const stack_frame *frame = debugger_frame(session);
+    const char *after = *rest;
+    c_value value;
+    bool is_typed = expression_read(frame, EXPRESSION_VALUE, &after, &value, &session->error) && value.type &&
+                    value.home != VALUE_NUMBER;
+    if (is_typed && !starts_with_size(after)) {
+        char text[TRAP_CONDITION_BYTES];
+        snprintf(text, sizeof text, "%.*s", (int)(after - *rest), *rest);
+        *rest = after;
+        return location_aim_at_value(debugger_stack(session, session->mpe), frame, &value,
+                                     text_lines_trim(text, TEXT_SPACES), trap, &session->error);
+    }
+    code_place place;
+    uint32_t size = 4;
+    if (is_typed && value.home == VALUE_IN_MEMORY) {
+        place = code_map_place(frame->map, frame->mpe, value.address);
+        place.address = value.address;
+        *rest = after;
+    } else {
+        *rest += **rest == '*';
+        if (!take_place(session, rest, &place))
+            return false;
+    }
+    bool has_size = starts_with_size(*rest);
+    *rest += **rest == ',';
+    return (!has_size || take_number(session, rest, 1, TRAP_MOST_BYTES, &size)) &&
+           location_aim_at_memory(frame, place, size, trap, &session->error);
+}
+
+static bool ends_place(const char *rest)
+{
+    rest = skip_spaces(rest);
+    return !*rest || take_word(&rest, "if") || take_word(&rest, "mpe") || take_word(&rest, "thread");
+}
+
+/* Only a session that is about source lines names one, so from then on it steps by them. */
+static bool aim_at_code(debugger *session, const char **rest, debug_trap *trap)
+{
+    code_map *map = debugger_map(session);
+    source_line where;
+    code_place place = debugger_frame(session)->place;
+    const char *after = *rest;
+    c_word name = c_words_take_identifier(&after);
+    if (starts_with_line(*rest) &&
+        (!isdigit((unsigned char)**rest) || session->sources.image->c.function_count || strchr(*rest, ':'))) {
+        bool is_aimed = take_source_line(session, rest, &where) &&
+                        location_aim_at_line(map, where.file, where.line, trap, &session->error);
+        session->steps_by_lines |= is_aimed && !session->has_chosen_mode;
+        return is_aimed;
+    }
+    if (session->steps_by_lines && ends_place(after) && location_aim_at_function(map, name.text, C_ANY_FILE, trap)) {
+        *rest = skip_spaces(after);
+        return true;
+    }
+    const char *here = "$pc";
+    const char **text = **rest && !(ends_place(*rest) && !code_map_symbol(map, name.text, &place)) ? rest : &here;
+    *text += **text == '*';
+    return take_place(session, text, &place) && location_aim_at_place(map, place, trap, &session->error);
+}
+
 static bool aim_breakpoint(debugger *session, const char **rest, debug_trap *trap)
 {
-    const aries_chip *chip = inspect_chip(session->runner.machine);
-    uint32_t address = trap->place.address;
-    bool is_ram = trap->place.section || memory_external(chip, address, 2);
-    for (unsigned mpe = 0; mpe < ARIES_CORES; mpe++)
-        is_ram |= memory_local_ram(&chip->cores[mpe], address, 2) != NULL;
-    if (address % 2 || !is_ram)
-        return FAIL("no packet can be at $%08x, which is %s", address, is_ram ? "odd" : "not in RAM");
     uint32_t mpe = 0;
+    if (!aim_at_code(session, rest, trap))
+        return false;
     if (!take_word(rest, "mpe") && !take_word(rest, "thread"))
         return true;
     if (!take_number(session, rest, 0, ARIES_CORES - 1, &mpe))
@@ -43,12 +92,7 @@ static bool aim_breakpoint(debugger *session, const char **rest, debug_trap *tra
 
 static bool take_condition(debugger *session, const char *rest, debug_trap *trap)
 {
-    if (strlen(rest) >= sizeof trap->condition)
-        return FAIL("a condition has at most %d characters", TRAP_CONDITION_BYTES - 1);
-    if (!expression_check(debugger_map(session), session->mpe, rest, &session->error))
-        return false;
-    snprintf(trap->condition, sizeof trap->condition, "%s", rest);
-    return true;
+    return location_set_condition(debugger_frame(session), trap, rest, &session->error);
 }
 
 bool trap_commands_set(debugger *session, const char *rest, int variant)
@@ -56,18 +100,17 @@ bool trap_commands_set(debugger *session, const char *rest, int variant)
     bool is_temporary = variant == TRAP_BREAK_ONCE;
     debug_trap wanted = {
         .kind = is_temporary ? TRAP_BREAK : (trap_kind)variant, .is_temporary = is_temporary, .mpe = TRAP_ANY_MPE};
-    rest = *rest || wanted.kind != TRAP_BREAK ? rest + (*rest == '*') : "$pc";
-    if (!take_place(session, &rest, &wanted.place) ||
-        !(wanted.kind == TRAP_BREAK ? aim_breakpoint : aim_watchpoint)(session, &rest, &wanted) ||
-        !(take_word(&rest, "if") ? take_condition(session, rest, &wanted) : take_end(session, rest)))
+    if (!(wanted.kind == TRAP_BREAK ? aim_breakpoint : aim_watchpoint)(session, &rest, &wanted) ||
+        !(take_word(&rest, "if") ? (*rest || FAIL("a condition is missing")) && take_condition(session, rest, &wanted)
+                                 : take_end(session, rest)))
         return false;
-    debug_trap *trap = traps_add(&session->traps, wanted.kind);
+    const debug_trap *trap = traps_add(&session->traps, &wanted, &session->error);
     if (!trap)
-        return FAIL("there can be only %d breakpoints and watchpoints", TRAPS_MOST);
-    wanted.number = trap->number;
-    *trap = wanted;
-    fprintf(session->runner.text, "%s %u at $%08x\n", trap->kind == TRAP_BREAK ? "Breakpoint" : "Watchpoint",
-            trap->number, trap->place.address);
+        return false;
+    fprintf(session->runner.text, "%s %u at $%08x", trap->kind == TRAP_BREAK ? "Breakpoint" : "Watchpoint",
+            trap->number, trap->places[0].address);
+    view_trap_source(session, trap);
+    fputc('\n', session->runner.text);
     return true;
 }
 
@@ -75,19 +118,14 @@ bool trap_commands_set(debugger *session, const char *rest, int variant)
 static debug_trap *take_trap(debugger *session, const char **rest)
 {
     size_t length = strspn(*rest, "0123456789");
-    if (!length) {
-        FAIL("the number of a breakpoint or watchpoint is missing");
-        return NULL;
-    }
     unsigned long number = strtoul(*rest, NULL, 10);
-    for (debug_trap *trap = session->traps.all; trap < session->traps.all + session->traps.count; trap++) {
-        if (trap->number == number) {
-            *rest = skip_spaces(*rest + length);
-            return trap;
-        }
-    }
-    FAIL("there is no breakpoint or watchpoint %lu", number);
-    return NULL;
+    debug_trap *trap = length ? traps_find(&session->traps, number) : NULL;
+    if (!length)
+        FAIL("the number of a breakpoint or watchpoint is missing");
+    else if (!trap)
+        FAIL("there is no breakpoint or watchpoint %lu", number);
+    *rest = skip_spaces(*rest + length);
+    return trap;
 }
 
 static void change(trap_set *traps, debug_trap *trap, int variant)
@@ -115,9 +153,7 @@ bool trap_commands_condition(debugger *session, const char *rest, int variant)
 {
     (void)variant;
     debug_trap *trap = take_trap(session, &rest);
-    if (trap && !*rest)
-        trap->condition[0] = '\0';
-    return trap && (!*rest || take_condition(session, rest, trap));
+    return trap && take_condition(session, rest, trap);
 }
 
 bool trap_commands_ignore(debugger *session, const char *rest, int variant)

@@ -1,79 +1,28 @@
 #include "emu/app/prompt/commands.h"
 
 #include "emu/app/prompt/breakpoint_commands.h"
+#include "emu/app/prompt/move_commands.h"
+#include "emu/app/prompt/source_commands.h"
+#include "emu/app/prompt/value_commands.h"
 #include "emu/app/prompt/video_commands.h"
 #include "emu/app/prompt/views.h"
 #include "emu/io/nearest_name.h"
 #include "emu/io/text_lines.h"
 #include "emu/session/session.h"
-#include "emu/tools/common/expression.h"
 #include "emu/tools/common/snapshot.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <strings.h>
 
-enum { MOST_SHOWN = 4096, PACKETS_SHOWN = 10, MOST_PIXELS_EACH_WAY = 2048, COMMAND_NAME_BYTES = 32 };
-
-/* Moving */
-
-enum { MOVE_STEP, MOVE_NEXT, MOVE_FINISH, MOVE_CONTINUE, MOVE_BACK, MOVE_CONTINUE_BACK };
-
-static bool take_step(debugger *session, const char *rest, step_unit *unit, uint32_t *count)
-{
-    static const char *const units[] = {[UNIT_PACKETS] = "packet", [UNIT_CYCLES] = "cycle", [UNIT_FRAMES] = "frame"};
-    if (*rest && !isalpha((unsigned char)*rest) && !take_number(session, &rest, 1, INT32_MAX, count))
-        return false;
-    for (step_unit each = 0; each < UNIT_TRAPS; each++)
-        *unit = take_word(&rest, units[each]) ? each : *unit;
-    return !*rest || FAIL("a step is in packets, cycles or frames, not '%.40s'", rest);
-}
-
-static bool move(debugger *session, const char *rest, int variant)
-{
-    bool takes_count = variant == MOVE_STEP || variant == MOVE_NEXT || variant == MOVE_BACK;
-    step_unit unit = variant == MOVE_CONTINUE || variant == MOVE_CONTINUE_BACK ? UNIT_TRAPS : UNIT_PACKETS;
-    uint32_t count = 1;
-    size_t depth = session->traps.tracker.cores[session->mpe].flow.depth;
-    if (!(takes_count ? take_step(session, rest, &unit, &count) : take_end(session, rest)))
-        return false;
-    if (variant >= MOVE_BACK) {
-        if (!debugger_go_back(session, unit, count))
-            return false;
-        if (debugger_cycle(session) == session->moments[0]->cycle)
-            fputs("The history starts here.\n", session->runner.text);
-    } else if (session->runner.stop == RUN_GOING) {
-        if (unit == UNIT_PACKETS && !mpe_is_running(debugger_core(session)))
-            return FAIL("MPE %u is halted; choose another with 'mpe', or step by cycles", session->mpe);
-        if (variant == MOVE_FINISH && depth < 2)
-            return FAIL("no call of this function was seen");
-        debugger_go_on(session, unit, count,
-                       variant == MOVE_STEP || !depth ? FLOW_MOST_FRAMES : depth - (variant == MOVE_FINISH));
-    }
-    view_stop(session);
-    for (size_t i = session->traps.count; i-- > 0;)
-        if (session->traps.all[i].is_hit && session->traps.all[i].is_temporary)
-            traps_remove(&session->traps, &session->traps.all[i]);
-    traps_prepare(&session->traps);
-    return true;
-}
-
-static bool run_until(debugger *session, const char *rest, int variant)
-{
-    (void)variant;
-    trap_set *traps = &session->traps;
-    if (!*rest)
-        return FAIL("until needs an address");
-    if (!trap_commands_set(session, rest, TRAP_BREAK_ONCE))
-        return false;
-    size_t number = traps->last_number;
-    bool moved = move(session, "", MOVE_CONTINUE);
-    if (traps->count && traps->all[traps->count - 1].number == number)
-        traps_remove(traps, &traps->all[traps->count - 1]);
-    return moved;
-}
+enum { MOST_PIXELS_EACH_WAY = 2048, COMMAND_NAME_BYTES = 32 };
 
 /* Looking */
+
+static void show_stack(debugger *session)
+{
+    source_commands_backtrace(session, "", 0);
+}
 
 static const struct {
     const char *name;
@@ -90,20 +39,25 @@ static const struct {
     {"threads", view_cores},
     {"breakpoints", view_traps},
     {"watchpoints", view_traps},
-    {"stack", view_stack},
+    {"stack", show_stack},
+    {"locals", source_commands_locals},
+    {"args", source_commands_arguments},
+    {"sources", source_commands_sources},
     {"video", video_commands_info},
 };
 
 static bool show_info(debugger *session, const char *rest, int variant)
 {
-    rest = variant ? "stack" : rest;
+    (void)variant;
     for (size_t i = 0; *rest && i < sizeof views / sizeof *views; i++) {
         if (strncasecmp(views[i].name, rest, strlen(rest)) == 0) {
             views[i].show(session);
             return true;
         }
     }
-    return FAIL("info shows registers, vectors, pixels, pipeline, cache, dma, video, cores, breakpoints or stack");
+    return FAIL(
+        "info shows registers, vectors, pixels, pipeline, cache, dma, video, cores, breakpoints, stack, locals, args "
+        "or sources");
 }
 
 static bool choose_core(debugger *session, const char *rest, int variant)
@@ -112,78 +66,10 @@ static bool choose_core(debugger *session, const char *rest, int variant)
     uint32_t mpe = session->mpe;
     if (*rest && !(take_number(session, &rest, 0, ARIES_CORES - 1, &mpe) && take_end(session, rest)))
         return false;
+    session->level = mpe == session->mpe ? session->level : 0;
+    session->listed_line = 0;
     session->mpe = mpe;
     view_cores(session);
-    return true;
-}
-
-static bool print(debugger *session, const char *rest, int variant)
-{
-    (void)variant;
-    uint32_t value = 0;
-    rest += *rest == '/' ? strcspn(rest, TEXT_SPACES) : 0; /* it gives every format anyway */
-    if (!expression_value(debugger_map(session), session->mpe, rest, &value, &session->error))
-        return false;
-    fprintf(session->runner.text, "$%08x = %d = %.5f as 16.16 = %.5f as 2.30\n", value, (int32_t)value,
-            (int32_t)value / 65536.0, (int32_t)value / 1073741824.0);
-    return true;
-}
-
-static bool examine(debugger *session, const char *rest, int is_code)
-{
-    uint32_t count = is_code ? PACKETS_SHOWN : 4;
-    uint32_t size = 4;
-    bool in_decimal = false;
-    if (*rest == '/') {
-        size_t digits = strspn(++rest, "0123456789");
-        unsigned long given = digits ? strtoul(rest, NULL, 10) : 1;
-        if (!given || given > MOST_SHOWN)
-            return FAIL("a count is from 1 to %d", MOST_SHOWN);
-        count = (uint32_t)given;
-        for (rest += digits; *rest && !strchr(TEXT_SPACES, *rest); rest++) {
-            if (!strchr("bhwxdi", *rest))
-                return FAIL("a format is a count, then b, h or w, and x, d or i");
-            size = *rest == 'b' ? 1 : *rest == 'h' ? 2 : size;
-            in_decimal |= *rest == 'd';
-            is_code |= *rest == 'i';
-        }
-        rest = skip_spaces(rest);
-    }
-    uint32_t address = debugger_core(session)->execute.pc;
-    if ((*rest || !is_code) && !expression_value(debugger_map(session), session->mpe, rest, &address, &session->error))
-        return false;
-    return is_code ? view_code(session, address & ~1U, count) : view_memory(session, address, count, size, in_decimal);
-}
-
-/* Changing */
-
-static bool set(debugger *session, const char *rest, int variant)
-{
-    (void)variant;
-    aries_machine *machine = session->runner.machine;
-    if (!take_word(&rest, "var"))
-        take_word(&rest, "variable");
-    const char *equals = strchr(rest, '=');
-    uint32_t value = 0;
-    uint32_t address = 0;
-    if (!equals)
-        return FAIL("write: set REGISTER = VALUE, or set *ADDRESS = VALUE");
-    if (!expression_value(debugger_map(session), session->mpe, equals + 1, &value, &session->error))
-        return false;
-    if (*rest++ == '*') {
-        uint8_t bytes[4] = {(uint8_t)(value >> 24), (uint8_t)(value >> 16), (uint8_t)(value >> 8), (uint8_t)value};
-        if (!take_number(session, &rest, 0, UINT32_MAX, &address) || (rest != equals && !take_end(session, rest)))
-            return false;
-        if (!aries_poke(machine, (int)session->mpe, address, bytes, sizeof bytes))
-            return FAIL("MPE %u has no RAM at $%08x", session->mpe, address);
-    } else {
-        char name[32];
-        rest -= rest[-1] != '$';
-        snprintf(name, sizeof name, "%.*s", (int)strcspn(rest, TEXT_SPACES "="), rest);
-        if (!aries_set_register(machine, (int)session->mpe, name, value))
-            return FAIL("there is no register '%s'", name);
-    }
-    debugger_forget_past(session);
     return true;
 }
 
@@ -252,10 +138,10 @@ static const struct {
     int variant;
     const char *usage, *help;
 } commands[] = {
-    {"break b", trap_commands_set, TRAP_BREAK, "break ADDR [mpe N] [if EXPR]",
-     "stop before that packet, on any core or on one"},
+    {"break b", trap_commands_set, TRAP_BREAK, "break PLACE [mpe N] [if EXPR]",
+     "stop at FILE:LINE, a function or an address, on any core or on one"},
     {"tbreak", trap_commands_set, TRAP_BREAK_ONCE, "tbreak ...", "the same, once"},
-    {"watch", video_commands_watch, TRAP_WRITE, "watch ADDR [BYTES] [if EXPR]",
+    {"watch w", video_commands_watch, TRAP_WRITE, "watch EXPR|ADDR [BYTES] [if EXPR]",
      "stop when a core, DMA or the BIOS writes there"},
     {"", NULL, 0, "watch pixel X,Y [overlay]", "or writes that pixel, in any of the channel's buffers"},
     {"rwatch", video_commands_watch, TRAP_READ, "rwatch ..., awatch ...", "the same for reads, or for both"},
@@ -265,22 +151,41 @@ static const struct {
     {"enable", trap_commands_change, TRAPS_ENABLE, NULL, NULL},
     {"condition", trap_commands_condition, 0, "condition NUMBER [EXPR]", "change or remove its condition"},
     {"ignore", trap_commands_ignore, 0, "ignore NUMBER COUNT", "pass over its next hits"},
-    {"continue c run r", move, MOVE_CONTINUE, "continue", "run to the next stop; Ctrl-C breaks in"},
-    {"step s stepi si", move, MOVE_STEP, "step [N] [packets|cycles|frames]", "go on by so much"},
-    {"next n nexti ni", move, MOVE_NEXT, "next [N]", "go on by packets, over calls and interrupts"},
-    {"finish fin", move, MOVE_FINISH, "finish", "run until this function returns"},
-    {"until u advance", run_until, 0, "until ADDR", "run until a core comes to that packet"},
-    {"reverse-step rs reverse-stepi rsi back", move, MOVE_BACK, "reverse-step [N] [packets|...]", "go back by so much"},
-    {"reverse-continue rc", move, MOVE_CONTINUE_BACK, "reverse-continue",
+    {"continue c run r", move_commands_move, MOVE_CONTINUE, "continue", "run to the next stop; Ctrl-C breaks in"},
+    {"step s", move_commands_move, MOVE_STEP, "step [N] [UNIT]", "go on by so many lines, packets, cycles or frames"},
+    {"next n", move_commands_move, MOVE_NEXT, "next [N] [lines|packets]", "the same, over calls and interrupts"},
+    {"stepi si", move_commands_move, MOVE_STEP | MOVE_BY_PACKETS, "stepi [N], nexti [N]", "the same two, by packets"},
+    {"nexti ni", move_commands_move, MOVE_NEXT | MOVE_BY_PACKETS, NULL, NULL},
+    {"finish fin f", move_commands_move, MOVE_FINISH, "finish", "run until the chosen frame's function returns"},
+    {"until u advance", move_commands_until, 0, "until PLACE", "run until a core comes there"},
+    {"reverse-step rs back", move_commands_move, MOVE_BACK | MOVE_STEP, "reverse-step [N] [UNIT]",
+     "go back by so much"},
+    {"reverse-next rn", move_commands_move, MOVE_BACK | MOVE_NEXT, "reverse-next [N] [lines|packets]",
+     "the same, over calls and interrupts"},
+    {"reverse-stepi rsi", move_commands_move, MOVE_BACK | MOVE_STEP | MOVE_BY_PACKETS, "reverse-stepi, reverse-nexti",
+     "the same two, by packets"},
+    {"reverse-nexti rni", move_commands_move, MOVE_BACK | MOVE_NEXT | MOVE_BY_PACKETS, NULL, NULL},
+    {"reverse-finish", move_commands_move, MOVE_BACK | MOVE_FINISH, "reverse-finish",
+     "go back to this function's call"},
+    {"reverse-continue rc", move_commands_move, MOVE_BACK | MOVE_CONTINUE, "reverse-continue",
      "go back to the last breakpoint or watchpoint"},
-    {"mpe thread", choose_core, 0, "mpe N", "choose the core"},
+    {"mode", move_commands_mode, 0, "mode [lines|packets]", "what a step without a unit goes by"},
+    {"mpe m thread", choose_core, 0, "mpe N", "choose the core"},
+    {"frame", source_commands_frame, FRAME_CHOOSE, "frame [N], up [N], down [N]", "choose a frame of its stack"},
+    {"up", source_commands_frame, FRAME_UP, NULL, NULL},
+    {"down", source_commands_frame, FRAME_DOWN, NULL, NULL},
+    {"list l", source_commands_list, 0, "list [PLACE][,LAST]", "ten lines of source, or the next ten"},
     {"info i", show_info, 0, "info WHAT",
      "registers, vectors, pixels, pipeline, cache, dma, video, cores, breakpoints"},
-    {"backtrace bt where", show_info, 1, "backtrace", "the calls that led here"},
-    {"print p", print, 0, "print EXPR", "C's operators, symbols, registers, and *ADDR for a word"},
-    {"x", examine, false, "x/16w ADDR", "memory, in b, h or w; d for decimal, i for packets"},
-    {"disassemble disas", examine, true, "disassemble [ADDR]", "ten packets"},
-    {"set", set, 0, "set REGISTER|*ADDR = EXPR", "change it; the history starts again from here"},
+    {"", NULL, 0, "info locals|args|sources", "the frame's variables, or where the source files were found"},
+    {"backtrace bt where", source_commands_backtrace, 0, "backtrace [full] [N]", "the calls that led here"},
+    {"print p", value_commands_print, 0, "print[/x] EXPR", "C's expressions, symbols, registers, and *ADDR for a word"},
+    {"ptype", value_commands_type, true, "ptype EXPR|TYPE, whatis ...", "its type, with the members or without"},
+    {"whatis", value_commands_type, false, NULL, NULL},
+    {"x", value_commands_examine, false, "x/16w ADDR", "memory, in b, h or w; d for decimal, i for packets"},
+    {"disassemble disas", value_commands_examine, true, "disassemble [ADDR]", "ten packets"},
+    {"set", value_commands_set, 0, "set VARIABLE|REGISTER|*ADDR = EXPR",
+     "change it; the history starts again from here"},
     {"dump", dump, 0, "dump FILE [main|overlay]", "save the display, or a channel's buffer, as a PNG"},
     {"", NULL, 0, "dump FILE ADDR WIDTH HEIGHT [TYPE]", "any buffer; TYPE is a DMA pixel type, 4 unless given"},
     {"save-state", save, 0, "save-state FILE", "for --load-state"},
@@ -311,7 +216,9 @@ static size_t find_command(debugger *session, const char *word)
         for (const char *name = names; *name; name = skip_spaces(name + strcspn(name, " ")))
             if (strcspn(name, " ") == length && strncasecmp(name, word, length) == 0)
                 return i;
-        if (length && begun_count < 2 && strncasecmp(first_names[i], word, length) == 0)
+        bool is_variant =
+            begun_count && strncmp(first_names[i], first_names[begun[0]], strlen(first_names[begun[0]])) == 0;
+        if (length && begun_count < 2 && !is_variant && strncasecmp(first_names[i], word, length) == 0)
             begun[begun_count++] = i;
         if (commands[i].act)
             nearest_name_offer(&nearest, first_names[i]);
@@ -343,6 +250,6 @@ bool commands_run(debugger *session, const char *line, bool *may_repeat)
     size_t index = find_command(session, word);
     if (index == COMMAND_COUNT)
         return false;
-    *may_repeat = commands[index].act == move;
+    *may_repeat = commands[index].act == move_commands_move;
     return commands[index].act(session, skip_spaces(text + length), commands[index].variant);
 }

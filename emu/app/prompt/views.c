@@ -1,11 +1,15 @@
 #include "emu/app/prompt/views.h"
 
+#include "emu/app/prompt/source_commands.h"
 #include "emu/io/number.h"
 #include "emu/machine/inspect.h"
 #include "emu/session/report.h"
+#include "emu/tools/common/c_format.h"
 #include "isa/names.h"
 
 #include <inttypes.h>
+
+enum { VALUE_TEXT_BYTES = 2000 };
 
 static void print_register_name(unsigned reg, FILE *out)
 {
@@ -189,11 +193,24 @@ void view_cores(debugger *session)
     }
 }
 
+void view_trap_source(debugger *session, const debug_trap *trap)
+{
+    code_source source = code_map_source(debugger_map(session), trap->places[0]);
+    if (trap->kind == TRAP_BREAK && source.line && (source.function || session->steps_by_lines))
+        fprintf(session->runner.text, ", %s", code_source_name(source).text);
+    if (trap->place_count > 1)
+        fprintf(session->runner.text, ", and %zu more %s", trap->place_count - 1,
+                trap->place_count > 2 ? "places" : "place");
+    fputs(*trap->watched.text ? ", " : "", session->runner.text);
+    message_put_escaped(trap->watched.text, session->runner.text);
+}
+
 static void print_trap(debugger *session, const debug_trap *trap)
 {
     static const char *const titles[] = {"Breakpoint", "Watchpoint", "Read watchpoint", "Access watchpoint"};
     fprintf(session->runner.text, "%s %u at ", titles[trap->kind], trap->number);
-    print_address(session, trap->place.address, trap->place);
+    print_address(session, trap->places[0].address, trap->places[0]);
+    view_trap_source(session, trap);
 }
 
 void view_traps(debugger *session)
@@ -215,37 +232,43 @@ void view_traps(debugger *session)
     }
 }
 
-void view_stack(debugger *session)
+static void print_value(debugger *session, const char *title, const c_value *value)
 {
-    const core_flow *flow = &session->traps.tracker.cores[session->mpe].flow;
-    const code_site *site = flow->site;
-    if (!flow->depth)
-        fputs("No stack: this core has not run.\n", session->runner.text);
-    for (size_t depth = flow->depth; depth > 0; depth--) {
-        const flow_frame *frame = &flow->frames[depth - 1];
-        site = site ? site : frame->entry;
-        fprintf(session->runner.text, "#%-2zu ", flow->depth - depth);
-        print_address(session, site->key.pc, site->place);
-        fprintf(session->runner.text, " in %s%s\n", code_site_name(frame->entry).text,
-                frame->kind == FRAME_INTERRUPT ? ", an interrupt's handler" : "");
-        site = frame->kind == FRAME_INTERRUPT ? frame->way_in.last : frame->way_in.from;
-    }
+    char text[VALUE_TEXT_BYTES];
+    c_format(debugger_frame(session), value, FORMAT_NATURAL, text, sizeof text);
+    fprintf(session->runner.text, "%s = %s\n", title, text);
 }
 
 static void print_hit(debugger *session, const debug_trap *trap)
 {
     uint8_t bytes[4];
-    session->mpe = trap->hit_by;
+    const watched_value *watched = &trap->watched;
     print_trap(session, trap);
     fprintf(session->runner.text, ": %s", trap->kind == TRAP_BREAK ? "reached" : trap->account.message);
-    int viewer = memory_is_local(trap->place.address) ? trap->mpe : (int)trap->hit_by;
+    unsigned viewer = memory_is_local(trap->places[0].address) ? (unsigned)trap->mpe : trap->hit_by;
     if (trap->kind != TRAP_BREAK && trap->size == 4 &&
-        !inspect_chip(session->runner.machine)->cores[viewer].missed.count &&
-        aries_peek(session->runner.machine, viewer, trap->place.address, bytes, sizeof bytes))
+        code_map_peek(debugger_map(session), viewer, trap->places[0].address, bytes, sizeof bytes))
         fprintf(session->runner.text, "; it is now $%08x", bytes_get32(bytes));
     fputs(*trap->complaint.message ? "; its condition cannot be worked out: " : "", session->runner.text);
     message_put_escaped(trap->complaint.message, session->runner.text);
     fputc('\n', session->runner.text);
+    if (watched->now.type && *trap->account.message == 'w')
+        print_value(session, "Old value", &watched->before);
+    if (watched->value.type)
+        print_value(session, *trap->account.message == 'w' ? "New value" : "Value",
+                    watched->now.type ? &watched->now : &watched->value);
+}
+
+static void print_source(debugger *session)
+{
+    const stack_frame *frame = debugger_frame(session);
+    c_value returned;
+    if (session->stop.reason != STOP_END && frame->source.line && (frame->source.function || session->steps_by_lines)) {
+        fprintf(session->runner.text, "%s\n", backtrace_frame_text(frame).text);
+        source_commands_show_line(session, frame);
+    }
+    if (session->stop.returned_from && c_value_returned(session->stop.returned_from, &returned))
+        print_value(session, "Value returned", &returned);
 }
 
 void view_stop(debugger *session)
@@ -253,6 +276,8 @@ void view_stop(debugger *session)
     const program_runner *runner = &session->runner;
     const aries_chip *chip = inspect_chip(runner->machine);
     console_start_line(&session->runner.console);
+    if (session->stop.reason == STOP_HISTORY_START)
+        fputs("The history starts here.\n", session->runner.text);
     for (const debug_trap *trap = session->traps.all; trap < session->traps.all + session->traps.count; trap++)
         if (trap->is_hit)
             print_hit(session, trap);
@@ -264,17 +289,15 @@ void view_stop(debugger *session)
     } else if (runner->stop != RUN_GOING) {
         fprintf(session->runner.text, "The run is over: %s.\n", runner_stop_names[runner->stop]);
     }
-    int64_t since = (int64_t)(debugger_cycle(session) - session->last_stop);
-    int64_t own = (int64_t)(mpe_cycles(debugger_core(session)) - session->last_core_cycles[session->mpe]);
+    int64_t since = session->stop.cycles;
+    int64_t own = session->stop.core_cycles[session->mpe];
     fprintf(session->runner.text, "Cycle %s, frame %" PRIu64 "; %+" PRId64 " cycles since the last stop",
             number_grouped(debugger_cycle(session)).text, chip->frames, since);
     if (own != since)
         fprintf(session->runner.text, ", %+" PRId64 " of this core's", own);
     fputc('\n', session->runner.text);
     print_whereabouts(session, session->mpe);
-    session->last_stop = debugger_cycle(session);
-    for (unsigned mpe = 0; mpe < ARIES_CORES; mpe++)
-        session->last_core_cycles[mpe] = mpe_cycles(&chip->cores[mpe]);
+    print_source(session);
 }
 
 static bool refuse_address(debugger *session, uint32_t address)
@@ -286,7 +309,7 @@ bool view_memory(debugger *session, uint32_t address, uint32_t count, uint32_t s
 {
     for (uint32_t i = 0; i < count; i++, address += size) {
         uint8_t bytes[4] = {0};
-        bool is_there = aries_peek(session->runner.machine, (int)session->mpe, address, bytes, size);
+        bool is_there = code_map_peek(debugger_map(session), session->mpe, address, bytes, size);
         if (i && (!is_there || i * size % 16 == 0))
             fputc('\n', session->runner.text);
         if (!is_there)

@@ -12,9 +12,11 @@ void view_cache(debugger *session);
 void view_dma(debugger *session);
 void view_cores(debugger *session);
 void view_traps(debugger *session);
-void view_stack(debugger *session);
 
-/* Why and where the run has stopped, and how long it was since the last stop. Chooses the core that hit a trap. */
+/* What goes after a trap's address: its line, or what it watches. */
+void view_trap_source(debugger *session, const debug_trap *trap);
+
+/* Why and where the run has stopped, and how long it was since the last stop. */
 void view_stop(debugger *session);
 
 /* False, with the error, where there is no memory. */

@@ -3,6 +3,7 @@
 
 #include "emu/app/window/captures.h"
 #include "emu/app/window/overlay.h"
+#include "emu/app/window/pace.h"
 #include "emu/app/window/players.h"
 #include "emu/app/window/speaker.h"
 #include "emu/io/host_clock.h"
@@ -14,10 +15,6 @@
 
 enum { PAUSED_POLL_MILLISECONDS = 20 };
 
-/* Lateness beyond this is written off, so that a slow stretch is not followed by a dash to catch up. */
-static const double MOST_LATE_SECONDS = 0.05;
-/* A late run draws only this often, to leave its time to the guest. */
-static const double LATE_DRAW_SECONDS = 1.0 / 30;
 static const double TITLE_SECONDS = 0.5;
 static const double REWIND_STEP_SECONDS = 0.1;
 
@@ -32,8 +29,7 @@ typedef struct {
     avi_file video;
     bool is_paused, is_stepping, is_muted, is_closing, needs_redraw;
     double next_rewind; /* by the host's clock */
-    double due;         /* when, by the host's clock, the guest's present moment belongs */
-    double drawn;       /* when the picture was last drawn */
+    window_pace pace;
     double title_host_seconds, title_guest_seconds;
 } window_state;
 
@@ -71,7 +67,7 @@ static void set_paused(window_state *window, bool is_paused)
     window->is_paused = is_paused;
     window->players.tap_frames = is_paused ? 1 : PLAYERS_TAP_FRAMES;
     window->needs_redraw = true;
-    window->due = host_clock_seconds();
+    window->pace.due = host_clock_seconds();
     update_title(window);
 }
 
@@ -230,7 +226,7 @@ static void draw(window_state *window)
     window->overlay.filmed_seconds = captures_are_filming(&window->video) ? avi_file_seconds(&window->video) : -1;
     overlay_draw(&window->overlay, window->screen->renderer, place);
     SDL_RenderPresent(window->screen->renderer);
-    window->drawn = host_clock_seconds();
+    window->pace.drawn = host_clock_seconds();
     window->needs_redraw = false;
 }
 
@@ -252,14 +248,9 @@ static void play_frame(window_state *window)
     double guest_before = runner_guest_seconds(window->runner);
     run_frame(window, !is_fast);
 
-    double now = host_clock_seconds();
-    double guest_seconds = runner_guest_seconds(window->runner) - guest_before;
-    window->due = is_fast ? now : fmax(window->due + guest_seconds, now - MOST_LATE_SECONDS);
-    if (now < window->due || now - window->drawn >= LATE_DRAW_SECONDS)
+    if (pace_end_frame(&window->pace, is_fast ? 0 : runner_guest_seconds(window->runner) - guest_before))
         draw(window);
-    double early = window->due - host_clock_seconds();
-    if (early > 0)
-        SDL_Delay((Uint32)(early * 1000));
+    pace_wait(&window->pace);
 }
 
 static void step_frame(window_state *window)
@@ -272,10 +263,10 @@ static void step_frame(window_state *window)
 static void idle(window_state *window)
 {
     window->is_stepping = false;
-    window->due = host_clock_seconds();
+    window->pace.due = host_clock_seconds();
     flash_file_keep(window->runner->flash, window->runner->machine);
     double message_end = window->overlay.message_end;
-    if (window->needs_redraw || (window->drawn < message_end && message_end <= host_clock_seconds()))
+    if (window->needs_redraw || (window->pace.drawn < message_end && message_end <= host_clock_seconds()))
         draw(window);
     SDL_WaitEventTimeout(NULL, PAUSED_POLL_MILLISECONDS);
 }

@@ -164,17 +164,29 @@ void backtrace_of_flow(const core_flow *flow, call_stack *stack)
     free(unwound);
 }
 
+static bool has_c(const call_stack *stack)
+{
+    for (size_t level = 0; level < stack->count; level++)
+        if (stack->frames[level].source.function)
+            return true;
+    return false;
+}
+
+/* The flow's own inference searches the stacks, which finds more in assembly that never returns, but is less sure. */
 void backtrace_resume_flow(core_flow *flow)
 {
     code_map *map = flow->map;
     const mpe_core *core = core_of(map, flow->mpe);
-    uint64_t serials = flow->serials;
-    flow_open(flow, map, flow->mpe, flow->listener);
-    flow->serials = serials;
-    call_stack *stack = mpe_cycles(core) && mpe_is_running(core) ? malloc(sizeof *stack) : NULL;
-    if (!stack)
+    flow_reopen(flow);
+    call_stack *stack = flow->depth ? malloc(sizeof *stack) : NULL;
+    if (stack)
+        unwind_all(map, flow->mpe, stack);
+    if (!stack || (stack->count < flow->depth && !has_c(stack))) {
+        free(stack);
         return;
-    unwind_all(map, flow->mpe, stack);
+    }
+    flow_leave_all(flow);
+    flow->site = NULL;
     for (size_t level = stack->count; level-- > 0;) {
         const stack_frame *frame = &stack->frames[level];
         frame_kind kind = !flow->depth ? FRAME_ROOT : frame->is_handler ? FRAME_INTERRUPT : FRAME_CALLED;

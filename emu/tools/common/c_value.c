@@ -149,6 +149,12 @@ static bool read_bytes(const stack_frame *frame, const c_value *value, uint8_t *
     return true;
 }
 
+bool c_value_check(const stack_frame *frame, const c_value *value, aries_error *error)
+{
+    uint8_t first;
+    return value->home != VALUE_IN_MEMORY || read_bytes(frame, value, &first, 1, error);
+}
+
 static bool write_register(const stack_frame *frame, uint32_t number, uint32_t word, aries_error *error)
 {
     const unwound_register *home = &frame->call.r[number];
@@ -194,6 +200,14 @@ static uint64_t extended(uint64_t integer, uint32_t bits, bool is_signed)
     return is_signed ? (integer ^ sign) - sign : integer;
 }
 
+static bool has_negative(const c_type *enumeration)
+{
+    for (uint32_t i = 0; i < enumeration->count; i++)
+        if ((int32_t)enumeration->members[i].offset < 0)
+            return true;
+    return false;
+}
+
 static bool decay(const stack_frame *frame, c_value *value, aries_error *error)
 {
     const c_type *target = value->type->kind == C_ARRAY ? value->type->target : value->type;
@@ -219,7 +233,11 @@ bool c_value_read(const stack_frame *frame, c_value *value, aries_error *error)
         return false;
     for (uint32_t bit = value->first_bit; bit < value->first_bit + bits; bit++)
         integer = integer << 1 | (bytes[bit / 8] >> (7 - bit % 8) & 1);
-    *value = (c_value){.type = type, .integer = extended(integer, bits, !type || type->is_signed)};
+    bool is_signed = !type || (type->is_signed && !(value->bits && type->kind == C_ENUM && !has_negative(type)));
+    bool fits_int =
+        value->bits && value->bits < 32 && type == &c_basic_types[C_TYPE_UNSIGNED]; /* which C promotes it to */
+    *value =
+        (c_value){.type = fits_int ? &c_basic_types[C_TYPE_INT] : type, .integer = extended(integer, bits, is_signed)};
     if (type && type->kind == C_FLOAT) {
         float single;
         memcpy(&single, &(uint32_t){(uint32_t)integer}, sizeof single);

@@ -43,6 +43,9 @@ static inline uint32_t c_file_of(const stack_frame *frame)
 /* Turns anything but a struct into a number. An array gives a pointer to its first element. */
 bool c_value_read(const stack_frame *frame, c_value *value, aries_error *error);
 
+/* Fails if it starts where there is no memory. */
+bool c_value_check(const stack_frame *frame, const c_value *value, aries_error *error);
+
 /* A number as another type, which is no struct or array. */
 c_value c_value_converted(c_value number, const c_type *type);
 

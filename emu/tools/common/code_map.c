@@ -341,6 +341,11 @@ code_place code_place_moved(code_map *map, code_place place, uint32_t address)
     return (code_place){place.section, labels_before(labels, address), address, place.is_bios};
 }
 
+code_place code_map_place_in(code_map *map, uint16_t section, uint32_t address)
+{
+    return code_place_moved(map, (code_place){.section = &code_map_program(map)->sections[section - 1]}, address);
+}
+
 bool code_site_is_at(const code_site *site, code_place place)
 {
     if (place.section && site->place.section)

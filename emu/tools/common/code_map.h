@@ -113,6 +113,9 @@ bool code_map_poke(const code_map *map, unsigned mpe, uint32_t address, const ui
  */
 bool code_map_symbol(const code_map *map, const char *name, code_place *place);
 
+/* An address in one of the program's sections, which count from 1. */
+code_place code_map_place_in(code_map *map, uint16_t section, uint32_t address);
+
 /* Another address, as it was assembled. It keeps the place's section if it is in that. */
 code_place code_place_moved(code_map *map, code_place place, uint32_t address);
 

@@ -71,11 +71,23 @@ static void enter_inferred_calls(core_flow *flow, uint32_t pc)
     flow->inferences_left--;
 }
 
-/* A core that is in the middle of a jump is taken to have arrived. */
 void flow_open(core_flow *flow, code_map *map, unsigned mpe, const flow_listener *listener)
 {
+    *flow = (core_flow){.map = map, .listener = listener, .mpe = mpe};
+    flow_reopen(flow);
+}
+
+/* A core that is in the middle of a jump is taken to have arrived. */
+void flow_reopen(core_flow *flow)
+{
+    code_map *map = flow->map;
+    unsigned mpe = flow->mpe;
     const mpe_core *core = &inspect_chip(map->machine)->cores[mpe];
-    *flow = (core_flow){.map = map, .listener = listener, .mpe = mpe, .waiting_seen = core->polling.waiting};
+    *flow = (core_flow){.map = map,
+                        .listener = flow->listener,
+                        .mpe = mpe,
+                        .waiting_seen = core->polling.waiting,
+                        .serials = flow->serials};
     if (!mpe_is_running(core) || !mpe_cycles(core) || core->route.pc == core->execute.pc)
         return;
     const uint32_t destinations[ISA_DELAY_SLOTS + 1] = {core->execute.pc, core->route.pc, core->pcfetch};
@@ -131,7 +143,8 @@ static void land(core_flow *flow, code_site *target)
         flow_enter_by_jump(flow, FRAME_CALLED, &jump, target);
         return;
     }
-    bool stays = target->frame == flow->serial && jump.operation != ISA_OP_RTS;
+    bool is_within_function = target->source.function && target->source.function == jump.from->source.function;
+    bool stays = (target->frame == flow->serial || is_within_function) && jump.operation != ISA_OP_RTS;
     if (!stays && returns(flow, target))
         return;
     if (jump.operation == ISA_OP_RTS && (flow->depth == 1 || flow->depth == flow->inferred_depth)) {

@@ -74,6 +74,9 @@ typedef struct core_flow {
 /* Infers the calls that are under way, if the core is running. */
 void flow_open(core_flow *flow, code_map *map, unsigned mpe, const flow_listener *listener);
 
+/* The same again, after a stretch that nothing watched. */
+void flow_reopen(core_flow *flow);
+
 /* Takes in the packet that is about to run, ahead of its first cycle. Returns whether that is a new one. */
 bool flow_look_ahead(core_flow *flow);
 

@@ -11,19 +11,38 @@ static aries_machine *machine_of(const trap_set *traps)
 static void ask_to_stop(trap_set *traps)
 {
     traps->wants_stop = true;
-    inspect_pause(machine_of(traps));
+    if (inspect_host(machine_of(traps))->observer)
+        inspect_pause(machine_of(traps));
+}
+
+/* A local is watched only while its call lasts, and its condition is worked out in that call. NULL once it is over. */
+static const stack_frame *find_scope(trap_set *traps, const debug_trap *trap, unsigned mpe, const code_site *site)
+{
+    call_stack *stack = &traps->scratch;
+    if (!trap->watched.function) {
+        stack->frames[0] = backtrace_innermost(&traps->tracker.map, mpe, site);
+        return stack->frames;
+    }
+    backtrace_unwind(&traps->tracker.map, (unsigned)trap->mpe, stack);
+    for (const stack_frame *frame = stack->frames; frame < stack->frames + stack->count; frame++)
+        if (frame->source.function == trap->watched.function && frame->entry_stack == trap->watched.entry_stack)
+            return frame;
+    return NULL;
 }
 
 /* A condition that cannot be worked out stops the run too. Returns whether the hit is new, and needs its account. */
-static bool spring(trap_set *traps, debug_trap *trap, unsigned mpe)
+static bool spring(trap_set *traps, debug_trap *trap, unsigned mpe, const code_site *site)
 {
-    uint32_t holds = true;
+    bool holds = true;
     if (trap->is_hit || trap->is_disabled)
         return false;
     trap->complaint.message[0] = '\0';
-    if (*trap->condition && expression_value(&traps->tracker.map, mpe, trap->condition, &holds, &trap->complaint) &&
-        !holds)
-        return false;
+    if (*trap->condition || trap->watched.function) {
+        const stack_frame *scope = find_scope(traps, trap, mpe, site);
+        if (!scope ||
+            (*trap->condition && expression_is_true(scope, trap->condition, &holds, &trap->complaint) && !holds))
+            return false;
+    }
     if (trap->hits_to_ignore && !traps->is_replaying) {
         trap->hits_to_ignore--;
         return false;
@@ -43,6 +62,31 @@ static const uint8_t *memory_of(const trap_set *traps, const debug_trap *trap)
                  : memory_external(chip, trap->address, trap->size);
 }
 
+/* Reads a watched number afresh, as the core that has just used it sees it. */
+static void read_watched(trap_set *traps, debug_trap *trap, unsigned mpe)
+{
+    watched_value *watched = &trap->watched;
+    aries_error error;
+    if (!watched->value.type || watched->value.type->kind >= C_ARRAY)
+        return;
+    stack_frame viewer = {.map = &traps->tracker.map,
+                          .mpe = memory_is_local(watched->value.address) ? (unsigned)trap->mpe : mpe};
+    watched->before = watched->now;
+    watched->now = watched->value;
+    c_value_read(&viewer, &watched->now, &error);
+}
+
+/* An MPE stores only whole words, so a write to a narrow value counts only if it changes that, and not a neighbour. */
+static bool spring_on_write(trap_set *traps, debug_trap *trap, unsigned mpe)
+{
+    const watched_value *watched = &trap->watched;
+    if (!trap->is_hit)
+        read_watched(traps, trap, mpe);
+    bool is_narrow = watched->now.type && (watched->value.bits || trap->size < 4);
+    return traps->is_armed && (!is_narrow || watched->now.integer != watched->before.integer) &&
+           spring(traps, trap, mpe, traps->tracker.cores[mpe].flow.site);
+}
+
 static bool covers(const debug_trap *trap, uint32_t address, uint32_t size)
 {
     return trap->kind != TRAP_BREAK &&
@@ -57,20 +101,22 @@ static void watch_core_access(trap_set *traps, unsigned mpe, uint32_t address, u
         if (!covers(trap, in_system, size))
             continue;
         memcpy(trap->memory, memory_of(traps, trap), trap->size);
-        if (traps->is_armed && trap->kind & kind && spring(traps, trap, mpe))
+        if (trap->kind & kind &&
+            (kind == TRAP_WRITE ? spring_on_write(traps, trap, mpe)
+                                : traps->is_armed && spring(traps, trap, mpe, traps->tracker.cores[mpe].flow.site)))
             fail_with(&trap->account, "%s by %s", kind == TRAP_WRITE ? "written" : "read",
                       flow_party_name(flow_party_of(&traps->tracker.cores[mpe].flow)).text);
     }
 }
 
-static void reach_packet(trap_set *traps, const core_flow *flow)
+void traps_reach(trap_set *traps, unsigned mpe, const code_site *site)
 {
-    if (flow->mpe == traps->mpe && flow->depth <= traps->most_depth && ++traps->packets == traps->packet_goal)
-        ask_to_stop(traps);
-    for (debug_trap *trap = traps->all; traps->is_armed && trap < traps->all + traps->count; trap++)
-        if (trap->kind == TRAP_BREAK && (trap->mpe == TRAP_ANY_MPE || trap->mpe == (int)flow->mpe) &&
-            code_site_is_at(flow->site, trap->place))
-            spring(traps, trap, flow->mpe);
+    for (debug_trap *trap = traps->all; trap < traps->all + traps->count; trap++) {
+        bool is_for_core = trap->kind == TRAP_BREAK && (trap->mpe == TRAP_ANY_MPE || trap->mpe == (int)mpe);
+        for (size_t i = 0; is_for_core && i < trap->place_count; i++)
+            if (code_site_is_at(site, trap->places[i]))
+                spring(traps, trap, mpe, site);
+    }
 }
 
 static void on_cycle(void *context, const observed_cycle *cycle)
@@ -85,8 +131,12 @@ static void on_cycle(void *context, const observed_cycle *cycle)
     if (tracker_may_have_new(&traps->tracker, cycle))
         tracker_take_new(&traps->tracker, mpe);
     flow_end_cycle(flow, cycle);
-    if (flow_look_ahead(flow))
-        reach_packet(traps, flow);
+    if (!flow_look_ahead(flow))
+        return;
+    if (stepping_reach(&traps->steps, flow))
+        ask_to_stop(traps);
+    if (traps->is_armed)
+        traps_reach(traps, mpe, flow->site);
 }
 
 OBSERVER_RUN_CORES(run_cores, on_cycle)
@@ -112,7 +162,7 @@ static void on_bus(void *context, const observed_bus *step)
         trap->changed_at = chip_cycle(inspect_chip(machine_of(traps)));
         bool repeats_store = step->is_for_cache ||
                              (queue->count && transfers_writes_line_back(inspect_chip(machine_of(traps)), queue->all));
-        if (traps->is_armed && !repeats_store && spring(traps, trap, step->master))
+        if (!repeats_store && spring_on_write(traps, trap, step->master))
             blame_dma(trap, "written", bus, queue->count ? queue->all[0].party : (flow_party){0});
     }
 }
@@ -128,10 +178,10 @@ static void on_transfer_done(void *context, dma_bus bus, unsigned mpe, unsigned 
     for (debug_trap *trap = traps->all; traps->is_armed && trap < traps->all + traps->count; trap++) {
         bool has_changed = trap->changed_at >= done.asked && trap->changed_at <= now;
         if (trap->kind & TRAP_READ && memory_range_overlaps(done.source, trap->address, trap->size) &&
-            spring(traps, trap, mpe))
+            spring(traps, trap, mpe, NULL))
             blame_dma(trap, "read", bus, done.party);
         if (trap->kind & TRAP_WRITE && !has_changed && memory_range_overlaps(done.target, trap->address, trap->size) &&
-            !transfers_writes_line_back(inspect_chip(machine_of(traps)), &done) && spring(traps, trap, mpe))
+            !transfers_writes_line_back(inspect_chip(machine_of(traps)), &done) && spring_on_write(traps, trap, mpe))
             blame_dma(trap, "written", bus, done.party);
     }
 }
@@ -148,19 +198,26 @@ bool traps_open(trap_set *traps, aries_machine *machine)
                                               .bus = on_bus,
                                               .transfer_done = on_transfer_done,
                                               .host_wrote = on_host_wrote};
-    if (!tracker_open(&traps->tracker, machine, NULL))
-        return false;
-    for (unsigned mpe = 0; mpe < ARIES_CORES; mpe++)
-        flow_look_ahead(&traps->tracker.cores[mpe].flow);
-    return true;
+    return tracker_open(&traps->tracker, machine, stepping_listener(&traps->steps));
 }
 
-debug_trap *traps_add(trap_set *traps, trap_kind kind)
+debug_trap *traps_add(trap_set *traps, const debug_trap *wanted, aries_error *error)
 {
-    if (traps->count == TRAPS_MOST)
+    if (traps->count == TRAPS_MOST) {
+        fail_with(error, "there can be only %d breakpoints and watchpoints", TRAPS_MOST);
         return NULL;
-    traps->all[traps->count] = (debug_trap){.number = ++traps->last_number, .kind = kind};
+    }
+    traps->all[traps->count] = *wanted;
+    traps->all[traps->count].number = ++traps->last_number;
     return &traps->all[traps->count++];
+}
+
+debug_trap *traps_find(trap_set *traps, unsigned long number)
+{
+    for (debug_trap *trap = traps->all; trap < traps->all + traps->count; trap++)
+        if (trap->number == number)
+            return trap;
+    return NULL;
 }
 
 void traps_remove(trap_set *traps, debug_trap *trap)
@@ -168,15 +225,28 @@ void traps_remove(trap_set *traps, debug_trap *trap)
     memmove(trap, trap + 1, (size_t)(traps->all + --traps->count - trap) * sizeof *trap);
 }
 
+void traps_forget_hits(trap_set *traps)
+{
+    for (debug_trap *trap = traps->all; trap < traps->all + traps->count; trap++)
+        trap->is_hit = false;
+}
+
 void traps_prepare(trap_set *traps)
 {
-    bool watches = false;
     traps->wants_stop = false;
     for (debug_trap *trap = traps->all; trap < traps->all + traps->count; trap++) {
-        trap->is_hit = false;
-        watches |= trap->kind != TRAP_BREAK;
-        if (trap->kind != TRAP_BREAK)
-            memcpy(trap->memory, memory_of(traps, trap), trap->size);
+        if (trap->kind == TRAP_BREAK)
+            continue;
+        memcpy(trap->memory, memory_of(traps, trap), trap->size);
+        read_watched(traps, trap, (unsigned)trap->mpe);
     }
-    traps->tracker.observer.addresses = watches ? ADDRESSES_ALWAYS : ADDRESSES_NEVER;
+    traps->tracker.observer.addresses = traps_need_watching(traps) ? ADDRESSES_ALWAYS : ADDRESSES_NEVER;
+}
+
+bool traps_need_watching(const trap_set *traps)
+{
+    for (const debug_trap *trap = traps->all; trap < traps->all + traps->count; trap++)
+        if (!trap->is_disabled /* && trap->kind != TRAP_BREAK */)
+            return true;
+    return false;
 }

@@ -2,23 +2,42 @@
 #ifndef EMU_TOOLS_DEBUG_BREAKPOINTS_H
 #define EMU_TOOLS_DEBUG_BREAKPOINTS_H
 
+#include "emu/tools/common/c_value.h"
 #include "emu/tools/common/tracker.h"
+#include "emu/tools/debug/stepping.h"
 
-enum { TRAPS_MOST = 64, TRAP_MOST_BYTES = 4096, TRAP_CONDITION_BYTES = 256, TRAP_ANY_MPE = -1 };
+enum {
+    TRAPS_MOST = 64,
+    TRAP_MOST_BYTES = 4096,
+    TRAP_MOST_PLACES = 64,
+    TRAP_CONDITION_BYTES = 256,
+    TRAP_ANY_MPE = -1,
+};
 
 typedef enum { TRAP_BREAK = 0, TRAP_WRITE = 1, TRAP_READ = 2, TRAP_ACCESS = TRAP_WRITE | TRAP_READ } trap_kind;
+
+/* What a watchpoint knows if it was set on a C expression. */
+typedef struct {
+    c_value value; /* which has no type otherwise */
+    char text[TRAP_CONDITION_BYTES];
+    c_value before, now;        /* as numbers, where it is one */
+    const c_function *function; /* whose frame it is in, or NULL */
+    uint32_t entry_stack;       /* of that call */
+} watched_value;
 
 typedef struct {
     unsigned number;
     trap_kind kind;
     bool is_temporary, is_disabled;
     uint32_t hits_to_ignore;
-    int mpe;                /* that a breakpoint is for, or TRAP_ANY_MPE; whose address a watchpoint's is */
-    code_place place;       /* of a breakpoint */
-    uint32_t address, size; /* of a watchpoint, as a system address */
+    int mpe; /* that a breakpoint is for, or TRAP_ANY_MPE; whose address a watchpoint's is */
+    size_t place_count;
+    code_place places[TRAP_MOST_PLACES];  /* several if a line is in several functions or overlays */
+    uint32_t address, size;               /* of a watchpoint, as a system address */
     char condition[TRAP_CONDITION_BYTES]; /* or empty */
     uint8_t memory[TRAP_MOST_BYTES];      /* what was last there, caches apart */
     uint64_t changed_at;                  /* the cycle in which DMA last changed that */
+    watched_value watched;
 
     bool is_hit;
     unsigned hit_by; /* an MPE */
@@ -33,23 +52,30 @@ typedef struct {
     size_t count;
     unsigned last_number;
     debug_trap all[TRAPS_MOST];
-
-    /* Stepping: the run stops once `mpe` has come to so many packets, at no more than that depth of calls. */
-    unsigned mpe;
-    uint64_t packets, packet_goal; /* the second is 0 for none */
-    size_t most_depth;
-
+    step_watch steps;
     bool wants_stop;
+    call_stack scratch;
 } trap_set;
 
 /* `traps` is all zeros. */
 bool traps_open(trap_set *traps, aries_machine *machine);
 
-/* NULL if there are TRAPS_MOST already. */
-debug_trap *traps_add(trap_set *traps, trap_kind kind);
+/* Gives it a number. NULL if there are TRAPS_MOST already. */
+debug_trap *traps_add(trap_set *traps, const debug_trap *wanted, aries_error *error);
 void traps_remove(trap_set *traps, debug_trap *trap);
 
-/* Before each run: forgets the hits, and looks afresh at the watched memory. */
+/* NULL if there is none. */
+debug_trap *traps_find(trap_set *traps, unsigned long number);
+
+void traps_forget_hits(trap_set *traps);
+
+/* Before each run: looks afresh at the watched memory. */
 void traps_prepare(trap_set *traps);
+
+/* Whether a watchpoint is on, which takes the stepper. */
+bool traps_need_watching(const trap_set *traps);
+
+/* A core has come to a packet, which has yet to run. */
+void traps_reach(trap_set *traps, unsigned mpe, const code_site *site);
 
 #endif

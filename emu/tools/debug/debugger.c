@@ -1,77 +1,66 @@
 #include "emu/tools/debug/debugger.h"
 
-#include <stdlib.h>
+#include "emu/tools/debug/travel.h"
 
 static void write_if_new(void *context, aries_stream stream, const char *bytes, size_t size)
 {
     debugger *session = context;
-    if (debugger_cycle(session) > session->furthest_cycle)
-        console_write(&session->runner.console, stream, bytes, size);
-}
-
-static void drop_moment(debugger *session, size_t index)
-{
-    free(session->moments[index]->state);
-    free(session->moments[index]);
-    for (session->moment_count--; index < session->moment_count; index++)
-        session->moments[index] = session->moments[index + 1];
-}
-
-/* The one whose loss leaves the smallest gap for its age. */
-static size_t least_needed(const debugger *session)
-{
-    size_t best = 1;
-    double best_gap = 0;
-    for (size_t i = 1; i + 1 < session->moment_count; i++) {
-        double gap = (double)(session->moments[i + 1]->cycle - session->moments[i - 1]->cycle) /
-                     (double)(debugger_cycle(session) - session->moments[i]->cycle);
-        if (i == 1 || gap < best_gap) {
-            best = i;
-            best_gap = gap;
-        }
-    }
-    return best;
-}
-
-/* Without memory for one, going back only takes longer. */
-static void keep_moment(debugger *session)
-{
-    if (session->moment_count == DEBUGGER_MOST_MOMENTS)
-        drop_moment(session, least_needed(session));
-    past_moment *moment = malloc(sizeof *moment);
-    aries_error error;
-    if (!moment || !aries_save_state(session->runner.machine, &moment->state, &moment->state_size, &error)) {
-        free(moment);
+    if (debugger_cycle(session) <= session->furthest_cycle)
         return;
-    }
-    moment->cycle = debugger_cycle(session);
-    moment->frame = inspect_chip(session->runner.machine)->frames;
-    memcpy(moment->cores, session->traps.tracker.cores, sizeof moment->cores);
-    moment->origins = debugger_map(session)->local;
-    session->moments[session->moment_count++] = moment;
-}
-
-static bool return_to(debugger *session, const past_moment *moment)
-{
-    if (!runner_restore(&session->runner, moment->state, moment->state_size, &session->error))
-        return false;
-    for (unsigned mpe = 0; mpe < ARIES_CORES; mpe++) {
-        tracked_core *core = &session->traps.tracker.cores[mpe];
-        uint64_t serials = core->flow.serials;
-        *core = moment->cores[mpe];
-        core->flow.serials = serials;
-    }
-    debugger_map(session)->local = moment->origins;
-    traps_prepare(&session->traps);
-    return true;
+    if (session->front_end.write)
+        session->front_end.write(session->front_end.context, stream, bytes, size);
+    else
+        console_write(&session->runner.console, stream, bytes, size);
 }
 
 void debugger_forget_past(debugger *session)
 {
-    while (session->moment_count)
-        drop_moment(session, session->moment_count - 1);
+    moments_forget(&session->history, inspect_chip(session->runner.machine)->frames);
     session->furthest_cycle = debugger_cycle(session);
-    keep_moment(session);
+    moments_keep(&session->history, session->runner.machine, &session->traps.tracker);
+    memset(session->knows_stack, 0, sizeof session->knows_stack);
+    session->level = session->level < debugger_stack(session, session->mpe)->count ? session->level : 0;
+}
+
+const call_stack *debugger_stack(debugger *session, unsigned mpe)
+{
+    const core_flow *flow = &session->traps.tracker.cores[mpe].flow;
+    call_stack *stack = &session->stacks[mpe];
+    if (!session->knows_stack[mpe])
+        backtrace_of_flow(flow, stack);
+    if (!session->knows_stack[mpe] && !stack->count)
+        stack->frames[0] = backtrace_innermost(flow->map, mpe, NULL);
+    session->knows_stack[mpe] = true;
+    return stack;
+}
+
+static stop_reason find_reason(debugger *session, bool is_backward)
+{
+    stop_reason reason = session->was_interrupted ? STOP_PAUSE : STOP_STEP;
+    for (const debug_trap *trap = session->traps.all; trap < session->traps.all + session->traps.count; trap++) {
+        session->mpe = trap->is_hit ? trap->hit_by : session->mpe;
+        reason = trap->is_hit ? STOP_TRAP : reason;
+    }
+    if (session->runner.stop == RUN_FAULT)
+        session->mpe = backtrace_faulted_core(session->runner.machine);
+    if (session->runner.stop != RUN_GOING)
+        return session->runner.stop == RUN_FAULT ? STOP_FAULT : STOP_END;
+    return is_backward && debugger_cycle(session) == session->history.moments[0]->cycle ? STOP_HISTORY_START : reason;
+}
+
+static void record_stop(debugger *session, bool is_backward)
+{
+    session->stop = (debug_stop){.reason = find_reason(session, is_backward),
+                                 .cycles = (int64_t)(debugger_cycle(session) - session->last_stop)};
+    session->last_stop = debugger_cycle(session);
+    for (unsigned mpe = 0; mpe < ARIES_CORES; mpe++) {
+        uint64_t cycles = mpe_cycles(&inspect_chip(session->runner.machine)->cores[mpe]);
+        session->stop.core_cycles[mpe] = (int64_t)(cycles - session->last_core_cycles[mpe]);
+        session->last_core_cycles[mpe] = cycles;
+        session->knows_stack[mpe] = false;
+    }
+    session->level = 0;
+    session->listed_line = 0;
 }
 
 bool debugger_open(debugger *session)
@@ -79,6 +68,8 @@ bool debugger_open(debugger *session)
     aries_machine *machine = session->runner.machine;
     if (!traps_open(&session->traps, machine))
         return false;
+    travel_resume_watching(session);
+    session->sources.image = code_map_program(debugger_map(session));
     session->last_stop = debugger_cycle(session);
     for (unsigned mpe = 0; mpe < ARIES_CORES; mpe++) {
         session->mpe = mpe_is_running(&inspect_chip(machine)->cores[mpe]) ? mpe : session->mpe;
@@ -86,104 +77,128 @@ bool debugger_open(debugger *session)
     }
     aries_set_writer(machine, write_if_new, session);
     debugger_forget_past(session);
+    record_stop(session, false);
     return true;
 }
 
 void debugger_close(debugger *session)
 {
-    while (session->moment_count)
-        drop_moment(session, session->moment_count - 1);
+    moments_free(&session->history);
+    source_texts_free(&session->sources);
     tracker_close(&session->traps.tracker);
 }
 
-/* Until a cycle, a frame, a packet goal or a trap. Ctrl-C stops it if it is going somewhere new. */
-static void run(debugger *session, uint64_t cycle, uint64_t frame, bool is_armed)
+void debugger_clear_hits(debugger *session)
 {
-    program_runner *runner = &session->runner;
-    const aries_chip *chip = inspect_chip(runner->machine);
-    session->traps.is_armed = is_armed;
-    session->traps.mpe = session->mpe;
-    runner->pause_cycle = cycle;
-    traps_prepare(&session->traps);
-    while (!session->traps.wants_stop && debugger_cycle(session) < cycle && chip->frames < frame) {
-        bool is_new = debugger_cycle(session) >= session->furthest_cycle;
-        session->was_interrupted |= runner_take_interrupt();
-        if ((session->was_interrupted && is_new) || !runner_is_going(runner))
-            break;
-        uint64_t frames = chip->frames;
-        runner_run_frame(runner, (pad_state){0});
-        if (chip->frames != frames &&
-            (!session->moment_count || debugger_cycle(session) > session->moments[session->moment_count - 1]->cycle))
-            keep_moment(session);
-        if (debugger_cycle(session) > session->furthest_cycle)
-            session->furthest_cycle = debugger_cycle(session);
-    }
-    runner_is_going(runner);
+    for (size_t i = session->traps.count; i-- > 0;)
+        if (session->traps.all[i].is_hit && session->traps.all[i].is_temporary)
+            traps_remove(&session->traps, &session->traps.all[i]);
+    traps_forget_hits(&session->traps);
 }
 
-static void aim_at_packet(debugger *session, uint64_t count, size_t most_depth)
+static core_flow *chosen_flow(debugger *session)
 {
-    session->traps.packets = 0;
-    session->traps.packet_goal = count;
-    session->traps.most_depth = most_depth;
+    return &session->traps.tracker.cores[session->mpe].flow;
 }
 
-void debugger_go_on(debugger *session, step_unit unit, uint64_t count, size_t most_depth)
+static void aim_step(debugger *session, debug_motion motion, uint64_t goal, size_t levels)
 {
-    session->traps.is_replaying = false;
-    aim_at_packet(session, unit == UNIT_PACKETS ? count : 0, most_depth);
-    run(session, unit == UNIT_CYCLES ? debugger_cycle(session) + count : ARIES_NO_LIMIT,
-        unit == UNIT_FRAMES ? inspect_chip(session->runner.machine)->frames + count : ARIES_NO_LIMIT, true);
+    step_watch *steps = &session->traps.steps;
+    const core_flow *flow = chosen_flow(session);
+    const image_line *line = flow->site ? flow->site->source.line : NULL;
+    steps->mpe = session->mpe;
+    steps->by_lines = motion.unit == UNIT_LINES;
+    steps->enters = motion.reach == STEP_INTO;
+    steps->has_sources = line && source_path(session->sources.image, line->file);
+    steps->looks_back = false;
+    steps->is_counting = goal;
+    steps->points = 0;
+    steps->goal = goal;
+    bool is_unbounded = !flow->depth || (steps->enters && !steps->by_lines);
+    steps->most_depth = is_unbounded ? FLOW_MOST_FRAMES : flow->depth - dma_earlier(levels, flow->depth - 1);
 }
 
-/* Counts the packets or traps after a moment, up to a cycle, and stops at number `wanted` if that is not 0. */
-static uint64_t replay(debugger *session, step_unit unit, uint64_t cycle, uint64_t wanted)
+static bool has_hit(const debugger *session)
 {
-    aim_at_packet(session, unit == UNIT_PACKETS ? wanted : 0, FLOW_MOST_FRAMES);
-    uint64_t stops = 0;
-    do {
-        run(session, cycle, ARIES_NO_LIMIT, unit == UNIT_TRAPS);
-        stops += session->traps.wants_stop;
-    } while (unit == UNIT_TRAPS && session->traps.wants_stop && stops != wanted);
-    return unit == UNIT_PACKETS ? session->traps.packets : stops;
+    for (size_t i = 0; i < session->traps.count; i++)
+        if (session->traps.all[i].is_hit)
+            return true;
+    return false;
 }
 
-/* Searches the stretches between moments, latest first. */
-static bool search_back(debugger *session, step_unit unit, uint64_t count)
+static bool go_on(debugger *session, debug_motion motion, size_t levels)
 {
-    uint64_t end = debugger_cycle(session) - 1;
-    for (size_t index = session->moment_count; index-- > 0;) {
-        const past_moment *moment = session->moments[index];
-        if (moment->cycle >= end || end == UINT64_MAX)
-            continue;
-        if (!return_to(session, moment))
+    bool counts_points = motion.unit == UNIT_PACKETS || motion.unit == UNIT_LINES;
+    uint32_t steps = motion.unit == UNIT_LINES ? motion.count : 1;
+    for (bool goes_on = true; goes_on && steps--; levels = 0) {
+        aim_step(session, motion, motion.unit == UNIT_LINES ? 1 : counts_points ? motion.count : 0, levels);
+        if (!travel_on(session, motion.unit == UNIT_CYCLES ? debugger_cycle(session) + motion.count : ARIES_NO_LIMIT,
+                       motion.unit == UNIT_FRAMES ? inspect_chip(session->runner.machine)->frames + motion.count
+                                                  : ARIES_NO_LIMIT))
             return false;
-        uint64_t found = replay(session, unit, end, 0);
-        if (found >= count)
-            return return_to(session, moment) && replay(session, unit, end, found - count + 1);
-        count -= found;
-        end = moment->cycle;
+        goes_on = session->traps.wants_stop && !has_hit(session) && !session->was_interrupted;
     }
-    return return_to(session, session->moments[0]);
+    return true;
 }
 
-bool debugger_go_back(debugger *session, step_unit unit, uint64_t count)
+static bool go_back(debugger *session, debug_motion motion, size_t levels)
 {
-    if (session->runner.setup.is_writable)
-        return fail_with(&session->error, "there is no going back with --writable, since files may have changed");
-    if (!session->moment_count)
-        return fail_with(&session->error, "out of memory");
+    uint64_t cycle = debugger_cycle(session);
+    uint64_t frame = inspect_chip(session->runner.machine)->frames;
     session->traps.is_replaying = true;
-    if (unit == UNIT_PACKETS || unit == UNIT_TRAPS)
-        return search_back(session, unit, count);
-    uint64_t now = unit == UNIT_CYCLES ? debugger_cycle(session) : inspect_chip(session->runner.machine)->frames;
-    uint64_t goal = now - dma_earlier(now, count);
-    size_t index = session->moment_count - 1;
-    while (index && (unit == UNIT_CYCLES ? session->moments[index]->cycle : session->moments[index]->frame) > goal)
-        index--;
-    if (!return_to(session, session->moments[index]))
+    aim_step(session, motion, 0, 0);
+    if (motion.unit == UNIT_TRAPS)
+        return travel_back_to_trap(session);
+    if (motion.unit == UNIT_CYCLES)
+        return travel_back_to(session, cycle - dma_earlier(cycle - session->history.moments[0]->cycle, motion.count),
+                              ARIES_NO_LIMIT);
+    if (motion.unit == UNIT_FRAMES)
+        return travel_back_to(session, ARIES_NO_LIMIT, frame - dma_earlier(frame, motion.count));
+    if (motion.unit == UNIT_PACKETS && motion.reach == STEP_INTO)
+        return travel_back_by_packets(session, motion.count);
+    for (; motion.count-- && !session->was_interrupted && debugger_cycle(session) > session->history.moments[0]->cycle;
+         levels = 0)
+        if (!travel_back_by_step(session, levels))
+            return false;
+    return true;
+}
+
+/* How many calls a motion leaves before it starts to count. */
+static size_t levels_of(const debugger *session, debug_motion motion)
+{
+    if (motion.reach == STEP_OUT)
+        return session->level + 1;
+    return motion.unit == UNIT_LINES && motion.reach == STEP_OVER ? session->level : 0;
+}
+
+bool debugger_can_move(debugger *session, debug_motion motion)
+{
+    if (!motion.is_backward && session->runner.stop != RUN_GOING)
+        return true;
+    if (motion.is_backward && session->runner.setup.is_writable)
+        return fail_with(&session->error, "there is no going back with --writable, since files may have changed");
+    if (motion.is_backward && !session->history.moment_count)
+        return fail_with(&session->error, "out of memory");
+    if (motion.unit == UNIT_LINES && !session->sources.image->line_count)
+        return fail_with(&session->error, "the program has no source lines; build it with -g, or step by packets");
+    if (!motion.is_backward && (motion.unit == UNIT_PACKETS || motion.unit == UNIT_LINES) &&
+        !mpe_is_running(debugger_core(session)))
+        return fail_with(&session->error, "MPE %u is halted; choose another, or step by cycles", session->mpe);
+    return motion.reach != STEP_OUT || chosen_flow(session)->depth > levels_of(session, motion) ||
+           fail_with(&session->error, "no call of this function was seen");
+}
+
+bool debugger_move(debugger *session, debug_motion motion)
+{
+    const c_function *leaving = motion.reach == STEP_OUT ? debugger_frame(session)->source.function : NULL;
+    bool can_move = motion.is_backward || session->runner.stop == RUN_GOING;
+    if (!debugger_can_move(session, motion))
         return false;
-    aim_at_packet(session, 0, 0);
-    run(session, unit == UNIT_CYCLES ? goal : ARIES_NO_LIMIT, unit == UNIT_FRAMES ? goal : ARIES_NO_LIMIT, false);
+    session->was_interrupted = false;
+    traps_forget_hits(&session->traps);
+    if (can_move && !(motion.is_backward ? go_back : go_on)(session, motion, levels_of(session, motion)))
+        return false;
+    record_stop(session, motion.is_backward);
+    session->stop.returned_from = session->stop.reason == STOP_STEP && !motion.is_backward ? leaving : NULL;
     return true;
 }
