@@ -24,6 +24,7 @@ static const char prelude[] = "READ = 1 << 13\n REMOTE = 1 << 28\n LONGS = 1 << 
 
 /* A command that fills 8 pixels, and the label of a second, which reads them. */
 #define PAINT(type) "PIXELS | DIRECT | " #type " << 4,SDRAM,8 << 16,ROW,1,0,0,0\n back: .dc.s "
+#define NARROW_READ "back: .dc.s 1 << 16 | 3 << 14 | READ | 4 << 4,SDRAM,8 << 16,ROW,buffer"
 #define READ_BACK "other: run_dma command\n culprit: run_dma back"
 
 static const struct {
@@ -89,8 +90,9 @@ static const struct {
     {FINDING_CLUSTER_BIT, PAINT(4) "PIXELS | READ | GUILTY * CLUSTER | 4 << 4,SDRAM,8 << 16,ROW,buffer", READ_BACK,
      "read as type 4, 64 wide, clustered; written as type 4, 64 wide, not clustered"},
     {FINDING_LINEAR_PIXELS, PAINT(4) "LONGS | READ,SDRAM + 28 + !GUILTY * 4,buffer", READ_BACK, "read as linear data"},
-    {FINDING_LINEAR_PIXELS,
-     "LONGS | !GUILTY * DIRECT,SDRAM,buffer,0\n back: .dc.s PIXELS | READ | 4 << 4,SDRAM,8 << 16,ROW,buffer", READ_BACK,
+    {FINDING_LINEAR_PIXELS, "64 * LONGS | !GUILTY * DIRECT,SDRAM,buffer,0\n" NARROW_READ, READ_BACK,
+     "written as linear data"},
+    {FINDING_LINEAR_PIXELS, "(64 - GUILTY * 8) * LONGS | DIRECT,SDRAM,1,0\n" NARROW_READ, READ_BACK,
      "written as linear data"},
     {FINDING_LINEAR_PIXELS, PAINT(4) "0",
      "other: run_dma command\n mv_s #SDRAM + 28 + !GUILTY * 4,r0\n culprit: ld_s (r0),r1", "(other)"},

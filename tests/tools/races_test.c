@@ -173,6 +173,26 @@ START_TEST(the_bios_orders_a_worker_by_waiting_for_it)
 }
 END_TEST
 
+/* The packet has come by the time of the drawing in any case, and the BIOS has taken it in. */
+START_TEST(a_packet_orders_only_a_program_that_asks_for_it)
+{
+    cli_write_text(
+        "late.s",
+        ".include \"bios.i\"\n FILL = 1 << 27 | 8 << 16 | 3 << 14 | 4 << 4\n .cache\n .text\n"
+        "start: mv_s #1,r0\n mv_s #$20300000,r1\n mv_s #_worker_start,r2\n mv_s #_worker_size,r3\n"
+        "jsr _MPELoad,nop\n mv_s #1,r0\n mv_s #$20300000,r1\n jsr _MPERun,nop\n mv_s #1,r0\n jsr _VidSync,nop\n"
+        ".if ASKS\n mv_s #0,r0\n mv_s #$80100000,r1\n jsr _CommRecvInfo,nop\n .endif\n"
+        "mv_s #FILL,r0\n mv_s #$40000000,r1\n mv_s #8 << 16,r2\n mv_s #1 << 16,r3\n mv_s #1,r4\n"
+        "jsr _DMABiLinear,nop\n rest: bra rest,nop\n"
+        ".nocache\n .overlay worker\n .origin $20300000\n mv_s #FILL,r0\n mv_s #$40000000,r1\n"
+        "mv_s #8 << 16,r2\n mv_s #1 << 16,r3\n st_v v0,$20100000\n st_s #2,$20100010\n"
+        "st_s #$20100000,mdmacptr\n poll: ld_s mdmactl,r0\n nop\n and #31,r0\n bra ne,poll,nop\n"
+        "st_s #3 | 1 << 13,commctl\n st_v v0,commxmit\n idle: bra idle,nop\n");
+    ASSERT_MENTIONS(ARIES("check", "late.s", "--frames", "2", "-D", "ASKS=0").out, "pixel-race: ");
+    ASSERT_MENTIONS(ARIES("check", "late.s", "--frames", "2", "-D", "ASKS=1").out, "late.s: 0 findings");
+}
+END_TEST
+
 START_TEST(the_end_of_a_long_batch_is_checked_too)
 {
     cli_write_text("batch.s", "other: st_s #batch,mdmacptr\n st_s #2000,rc0\n pause: dec rc0\n bra c0ne,pause,nop\n"
@@ -193,6 +213,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, a_race_is_found_with_both_its_sides, 0, COUNT(races));
     tcase_add_loop_test(tests, ordering_it_leaves_no_finding, 0, COUNT(races));
     tcase_add_test(tests, the_bios_orders_a_worker_by_waiting_for_it);
+    tcase_add_test(tests, a_packet_orders_only_a_program_that_asks_for_it);
     tcase_add_test(tests, the_end_of_a_long_batch_is_checked_too);
     return suite;
 }

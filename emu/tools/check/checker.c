@@ -203,8 +203,13 @@ static void on_cycle(void *context, const observed_cycle *cycle)
     checker_watch_pipeline(checker, cycle);
     bool has_run = cycle->stall == PIPELINE_NO_STALL;
     bool loads_unset = has_run && watch_packet(checker, cycle);
-    if (RARELY(cycle->is_interrupted))
+    if (RARELY(cycle->is_interrupted)) {
         dma_status_note_interrupt(&checker->cores[mpe].status, &checker->order, cycle);
+        order_enter_handler(&checker->order, cycle);
+    } else if (cycle->jumps && cycle->packet->decoded.unit[ISA_ECU].operation == ISA_OP_RTI &&
+               flow->site->place.is_bios) {
+        order_leave_handler(&checker->order, cycle);
+    }
     const isa_set *unset = &checker->cores[mpe].unset.held;
     if (loads_unset || (has_run && (unset->registers || unset->flags)))
         checker_follow_values(checker, cycle, loads_unset);
@@ -283,6 +288,7 @@ run_checker *checker_start(aries_machine *machine)
                                                 .host_wrote = on_host_wrote};
     note_what_is_loaded(checker, machine);
     checker->order.chip = inspect_chip(machine);
+    checker->has_seen_all = !checker->order.chip->now;
     checker->display.frames = checker->order.chip->frames;
     memcpy(checker->display.asked, inspect_bios(machine)->video.channels, sizeof checker->display.asked);
     if (shadow_open(&checker->shadow) && findings_open(&checker->findings, &checker->tracker) &&

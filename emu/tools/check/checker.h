@@ -71,6 +71,8 @@ typedef struct {
     checked_core cores[ARIES_CORES];
     uint64_t write_count;
     external_write writes[CHECKER_WRITES_KEPT]; /* the latest, as a ring */
+    bool has_seen_all;                          /* of the run */
+    uint64_t last_fill_cycle;                   /* of a linear fill of SDRAM */
     checked_display display;
     run_order order;
     memory_shadow shadow;
@@ -87,6 +89,13 @@ void checker_report_values_left(run_checker *checker, unsigned mpe);
 void checker_finish(run_checker *checker);
 
 /* For this module's own files. */
+
+typedef struct {
+    flow_party party;
+    uint32_t flags, base; /* as a command has them; 0 for a load */
+    uint32_t address;
+    bool is_display;
+} sdram_read;
 
 static inline flow_party checker_party(const run_checker *checker, unsigned mpe)
 {
@@ -125,10 +134,10 @@ void checker_forget_fetched(run_checker *checker, uint32_t address, uint32_t siz
 
 void checker_check_display(run_checker *checker);
 void checker_check_rules(run_checker *checker, const watched_transfer *transfer);
-/* These two return NULL if all is well. The second is for a read of SDRAM by a command with those flags. */
+/* These two return NULL if all is well. */
 finding *checker_suspect_width(run_checker *checker, const watched_transfer *transfer, pixel_area area);
-finding *checker_suspect_layout(run_checker *checker, flow_party reader, uint32_t flags, const transfer_origin *writer,
-                                uint32_t address);
+finding *checker_suspect_layout(run_checker *checker, const sdram_read *read, shadow_use write);
+void checker_check_shown_pixels(run_checker *checker, flow_party party, const shown_buffer *shown);
 void checker_note_video_call(run_checker *checker, flow_party party);
 void checker_note_video_packet(run_checker *checker, flow_party party);
 

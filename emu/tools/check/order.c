@@ -253,6 +253,28 @@ void order_finish_transfer(run_order *order, unsigned mpe, const watched_transfe
         channel->counted[is_read][channel->count[is_read]++ % ORDER_COUNTED_KEPT] = done->serial;
 }
 
+/* Interrupts */
+
+void order_enter_handler(run_order *order, const observed_cycle *cycle)
+{
+    order_core *core = &order->cores[cycle->mpe];
+    bool is_level_2 = cycle->core->intctl & IMASK_HW2;
+    core->interrupted[is_level_2] = (interrupted_code){core->clock, cycle->core->r[is_level_2 ? ISA_RZI2 : ISA_RZI1]};
+}
+
+/* A handler that returns to another place starts a program there. Both share the core's own channels. */
+void order_leave_handler(run_order *order, const observed_cycle *cycle)
+{
+    order_core *core = &order->cores[cycle->mpe];
+    interrupted_code *code = &core->interrupted[cycle->packet->decoded.unit[ISA_ECU].a.reg == ISA_RZI2];
+    if (code->pc == cycle->core->pcfetch) {
+        memcpy(code->clock.of[cycle->mpe], core->clock.of[cycle->mpe], sizeof core->clock.of[cycle->mpe]);
+        core->clock = code->clock;
+        core->is_left = false;
+    }
+    code->pc = 0;
+}
+
 /* Packets */
 
 static void send(run_order *order, unsigned mpe)

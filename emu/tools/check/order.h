@@ -43,7 +43,13 @@ typedef struct {
 
 typedef struct {
     order_clock clock;
-    bool is_left; /* the newest of `left` is still its clock */
+    uint32_t pc;
+} interrupted_code;
+
+typedef struct {
+    order_clock clock;
+    interrupted_code interrupted[2]; /* by level */
+    bool is_left;                    /* the newest of `left` is still its clock */
     uint32_t left_count;
     order_clock left[ORDER_FLAGS_KEPT];
     order_channel channels[ORDER_BUSES];
@@ -84,6 +90,13 @@ void order_pass_time(run_order *order, unsigned mpe);
 /* At a system address. Any word may be a flag, so whoever reads it learns what its writer knew. */
 void order_write_memory(run_order *order, unsigned mpe, uint32_t address, uint32_t size);
 void order_read_memory(run_order *order, unsigned mpe, uint32_t address, uint32_t size);
+
+/*
+ * The BIOS takes in every packet by interrupt, whether or not the program waits for it. So what one of its handlers
+ * learns reaches the code that it interrupted only through memory.
+ */
+void order_enter_handler(run_order *order, const observed_cycle *cycle);
+void order_leave_handler(run_order *order, const observed_cycle *cycle);
 
 /* After a load or a store that reaches one of the Comm Bus's registers. */
 void order_use_comm_bus(run_order *order, const observed_cycle *cycle, bool is_store);

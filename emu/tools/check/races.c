@@ -48,9 +48,9 @@ void checker_race_access(run_checker *checker, unsigned mpe, uint32_t address, u
 {
     uint32_t count = 0;
     const shadow_cell *cells = shadow_cells(&checker->shadow, address, size, &count);
-    if (!is_store && address - SDRAM_BASE < SDRAM_BYTES && cells->write.origin)
-        findings_confirm(checker_suspect_layout(checker, checker_party(checker, mpe), 0,
-                                                shadow_origin(&checker->shadow, cells->write), address));
+    if (!is_store && address - SDRAM_BASE < SDRAM_BYTES)
+        findings_confirm(checker_suspect_layout(checker, &(sdram_read){checker_party(checker, mpe), .address = address},
+                                                cells->write));
     (is_store ? checker_forget_fetched : checker_use_fetched)(checker, address, size);
     for (uint32_t i = 0; i < count; i++) {
         bool was_written = is_unawaited(checker, mpe, cells[i].write, true, address);
@@ -112,8 +112,9 @@ static bool is_ordered(const transfer_walk *walk, const transfer_origin *other, 
 static bool commute(const transfer_walk *walk, const transfer_origin *other, shadow_use use)
 {
     uint32_t flags = walk->origin->flags;
-    if (transfer_is_pixel(flags) && transfer_is_pixel(other->flags) && pixel_format_of(flags).compare &&
-        pixel_format_of(flags).compare == pixel_format_of(other->flags).compare)
+    unsigned compare = transfer_is_pixel(flags) && transfer_is_pixel(other->flags) ? pixel_format_of(flags).compare : 0;
+    bool keeps_one_extreme = (compare & 1) != compare >> 2; /* the nearest Z, or the farthest (p. 153) */
+    if (keeps_one_extreme && (compare | 2) == (pixel_format_of(other->flags).compare | 2U))
         return true;
     return flags & other->flags & DMA_DIRECT && use.fill == walk->use.fill;
 }
@@ -155,9 +156,9 @@ static void compare_with(transfer_walk *walk, shadow_use use, bool other_wrote, 
     if (!use.origin || shadow_is_same(use, walk->use))
         return;
     const transfer_origin *other = shadow_origin(&checker->shadow, use);
+    sdram_read read = {walk->origin->party, walk->origin->flags, walk->base, .address = address};
     if (other_wrote && !walk->writes && address - SDRAM_BASE < SDRAM_BYTES && !walk->has_other_layout)
-        walk->has_other_layout =
-            findings_confirm(checker_suspect_layout(checker, walk->origin->party, walk->origin->flags, other, address));
+        walk->has_other_layout = findings_confirm(checker_suspect_layout(checker, &read, use));
     finding_kind kind = race_between(walk, other, use, other_wrote, address);
     if (kind == FINDING_KINDS || walk->reported >> kind & 1)
         return;
@@ -176,9 +177,9 @@ finding *checker_suspect_read(run_checker *checker, shadow_use read, uint32_t ba
     transfer_walk walk = {checker, shadow_origin(&checker->shadow, read), read, base, .writes = false};
     const transfer_origin *other = shadow_origin(&checker->shadow, write);
     finding_kind kind = race_between(&walk, other, write, true, address);
-    return kind == FINDING_KINDS
-               ? checker_suspect_layout(checker, walk.origin->party, walk.origin->flags, other, address)
-               : suspect_race(&walk, kind, other, true, address);
+    sdram_read pixel = {walk.origin->party, walk.origin->flags, base, .address = address};
+    return kind == FINDING_KINDS ? checker_suspect_layout(checker, &pixel, write)
+                                 : suspect_race(&walk, kind, other, true, address);
 }
 
 static void walk_range(void *context, memory_range range)
@@ -247,6 +248,8 @@ void checker_race_transfer(run_checker *checker, unsigned mpe, const watched_tra
     shadow_use use = shadow_use_of(&checker->shadow, origin, transfer->serial, transfer->fill);
     transfer_walk at_base = {checker, &origin, use, transfer->base, .writes = !is_read};
     transfer_walk inside = {checker, &origin, use, transfer->base, .writes = is_read};
+    if (transfers_is_linear_fill(transfer->flags) && transfer->base - SDRAM_BASE < SDRAM_BYTES)
+        checker->last_fill_cycle = transfer->asked;
     note_code(is_read ? &inside : &at_base, transfer);
     checker_use_fetched(checker, transfer->source.start, transfer->source.size);
     checker_forget_fetched(checker, transfer->target.start, transfer->target.size);

@@ -7,7 +7,6 @@
 
 enum { PLAIN_ALIGNMENT = 128, CLUSTER_ALIGNMENT = 512 }; /* p. 148 */
 enum { WIDEST_ROW_BITS = 512 * 32 };                     /* twice that if clustered (BIOS manual, p. 37) */
-enum { PIXEL_COMMAND = 3 << 14, CLUSTER = 1 << 11 };
 
 static void check_base(run_checker *checker, flow_party party, uint32_t base, bool is_clustered)
 {
@@ -62,72 +61,6 @@ void checker_check_rules(run_checker *checker, const watched_transfer *transfer)
         findings_add(&checker->findings, FINDING_OTHER_BUS_COPY, transfer->party, NULL, transfer->target.start);
 }
 
-/* Types that differ only in what the MPE has, or in which part of the cell they reach, are stored alike (p. 156). */
-static unsigned storage_of(unsigned type)
-{
-    static const uint8_t kinds[16] = {5, 1, 2, 3, 4, 5, 6, 6, 2, 9, 9, 9, 9, 13, 13, 13};
-    return kinds[type];
-}
-
-/* A fill reads the same in any order. FINDING_KINDS if the two agree. */
-static finding_kind mismatch_of(uint32_t read_flags, uint32_t write_flags)
-{
-    bitmap_format read = footprint_format(read_flags);
-    bitmap_format written = footprint_format(write_flags);
-    if (write_flags & (DMA_DIRECT | DMA_DUP) && !transfer_is_pixel(write_flags))
-        return FINDING_KINDS;
-    if (transfer_is_pixel(read_flags) != transfer_is_pixel(write_flags))
-        return transfer_is_mpeg(read_flags) || transfer_is_mpeg(write_flags) ? FINDING_KINDS : FINDING_LINEAR_PIXELS;
-    if (!transfer_is_pixel(read_flags))
-        return FINDING_KINDS;
-    if (read.width != written.width || storage_of(read.type) != storage_of(written.type))
-        return FINDING_PIXEL_FORMAT;
-    return read.is_clustered != written.is_clustered ? FINDING_CLUSTER_BIT : FINDING_KINDS;
-}
-
-static format_name name_of(uint32_t flags)
-{
-    return transfer_is_pixel(flags) ? shown_buffer_format_name(footprint_format(flags)) : (format_name){"linear data"};
-}
-
-static finding *suspect_layout(run_checker *checker, flow_party reader, uint32_t flags, const transfer_origin *writer,
-                               uint32_t address, const char *verb)
-{
-    finding_kind kind = mismatch_of(flags, writer->flags);
-    if (kind == FINDING_KINDS)
-        return NULL;
-    finding *found = findings_suspect(&checker->findings, kind, reader, &writer->party, address);
-    findings_detail(found, "%s as %s; written as %s", verb, name_of(flags).text, name_of(writer->flags).text);
-    return found;
-}
-
-finding *checker_suspect_layout(run_checker *checker, flow_party reader, uint32_t flags, const transfer_origin *writer,
-                                uint32_t address)
-{
-    return suspect_layout(checker, reader, flags, writer, address, "read");
-}
-
-/* The display */
-
-static void check_shown_pixels(run_checker *checker, flow_party party, const shown_buffer *shown)
-{
-    bitmap_format format = shown->format;
-    uint32_t flags = PIXEL_COMMAND | format.width / 8 << 16 | (format.is_clustered ? CLUSTER : 0) | format.type << 4;
-    uint32_t last_origin = 0;
-    for (uint32_t y = 0; y < shown->bitmap.rows; y++) {
-        for (uint32_t x = 0; x < shown->bitmap.columns; x++) {
-            uint32_t address = shown_buffer_pixel(shown, x, y).start;
-            uint32_t count = 0;
-            shadow_use use = shadow_cells(&checker->shadow, address, 1, &count)->write;
-            if (use.origin && use.origin != last_origin &&
-                findings_confirm(
-                    suspect_layout(checker, party, flags, shadow_origin(&checker->shadow, use), address, "shown")))
-                return;
-            last_origin = use.origin;
-        }
-    }
-}
-
 void checker_check_display(run_checker *checker)
 {
     const aries_machine *machine = checker->tracker.map.machine;
@@ -145,7 +78,7 @@ void checker_check_display(run_checker *checker)
         uint32_t asked = checker->display.asked[channel].base; /* the display has no room for its low bits */
         check_base(checker, party, asked - shown.base < PLAIN_ALIGNMENT ? asked : shown.base,
                    shown.format.is_clustered);
-        check_shown_pixels(checker, party, &shown);
+        checker_check_shown_pixels(checker, party, &shown);
     }
 }
 

@@ -44,6 +44,11 @@ bool transfers_is_pending(const aries_chip *chip, const watched_transfer *transf
 
 bool transfers_command_has_changed(const aries_chip *chip, const watched_transfer *transfer);
 
+static inline bool transfers_is_linear_fill(uint32_t flags)
+{
+    return !transfer_is_bilinear(flags) && !(flags & DMA_READ) && flags & (DMA_DIRECT | DMA_DUP);
+}
+
 /* As _DCacheSync does: the BIOS sends out part of the RAM that holds the data cache. */
 bool transfers_writes_line_back(const aries_chip *chip, const watched_transfer *transfer);
 

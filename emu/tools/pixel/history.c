@@ -63,8 +63,7 @@ static uint64_t picture_start(const pixel_history *history, uint64_t frame)
 {
     for (size_t i = history->showing_count; i-- > 1;) {
         uint64_t left = history->showings[i].frame;
-        if (shows_buffer(history, i - 1) && history->showings[i].is_shown && left <= frame + 1 &&
-            left > history->runner->first_frame)
+        if (shows_buffer(history, i - 1) && left <= frame + 1 && left > history->runner->first_frame)
             return left - 1;
     }
     return history->runner->first_frame;
@@ -207,7 +206,8 @@ static bool search(pixel_history *history, aries_error *error)
             stretch.first > history->overdraw.first_frame ? stretch.first : history->overdraw.first_frame;
         if (!watch_stretch(history, stretch, &history->writes, error))
             return false;
-        is_whole = history->from_frame.is_given || cut_to_picture(history, &bounds);
+        is_whole = history->from_frame.is_given || cut_to_picture(history, &bounds) ||
+                   (!history->has_point && stretch.first <= history->overdraw.first_frame);
     }
     return !history->wants_overdraw || !bounds.last_cycle || count_again(history, bounds, error);
 }
