@@ -89,6 +89,14 @@ START_TEST(of_two_buffers_it_lists_the_picture_on_screen)
 }
 END_TEST
 
+/* The repeat starts from a saved state, and goes on with the same run. */
+START_TEST(a_late_picture_has_its_own_values)
+{
+    write_program(4, two_buffers);
+    ck_assert_str_eq(story_of(PIXEL("17,8", "--frames", "70")), "clear:a7>45 paint:45>a9");
+}
+END_TEST
+
 START_TEST(of_one_buffer_it_lists_the_last_round_of_drawing)
 {
     write_program(4, one_buffer);
@@ -195,6 +203,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("pixel");
     TCase *tests = cli_case(suite, "pixel");
     tcase_add_loop_test(tests, of_two_buffers_it_lists_the_picture_on_screen, 0, 2);
+    tcase_add_test(tests, a_late_picture_has_its_own_values);
     tcase_add_test(tests, of_one_buffer_it_lists_the_last_round_of_drawing);
     tcase_add_test(tests, a_picture_that_was_drawn_long_ago_is_found);
     tcase_add_loop_test(tests, every_way_to_write_a_pixel_is_seen_and_its_neighbours_are_not, 0, COUNT(writers));

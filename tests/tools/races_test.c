@@ -181,7 +181,7 @@ START_TEST(a_packet_orders_only_a_program_that_asks_for_it)
         ".include \"bios.i\"\n FILL = 1 << 27 | 8 << 16 | 3 << 14 | 4 << 4\n .cache\n .text\n"
         "start: mv_s #1,r0\n mv_s #$20300000,r1\n mv_s #_worker_start,r2\n mv_s #_worker_size,r3\n"
         "jsr _MPELoad,nop\n mv_s #1,r0\n mv_s #$20300000,r1\n jsr _MPERun,nop\n mv_s #1,r0\n jsr _VidSync,nop\n"
-        ".if ASKS\n mv_s #0,r0\n mv_s #$80100000,r1\n jsr _CommRecvInfo,nop\n .endif\n"
+        ".if ASKS\n jsr _DCacheSync,nop\n mv_s #0,r0\n mv_s #$80100000,r1\n jsr _CommRecvInfo,nop\n .endif\n"
         "mv_s #FILL,r0\n mv_s #$40000000,r1\n mv_s #8 << 16,r2\n mv_s #1 << 16,r3\n mv_s #1,r4\n"
         "jsr _DMABiLinear,nop\n rest: bra rest,nop\n"
         ".nocache\n .overlay worker\n .origin $20300000\n mv_s #FILL,r0\n mv_s #$40000000,r1\n"

@@ -60,7 +60,7 @@ static int answer(const command_line *line, pixel_history *history)
     console_start_line(&runner->console);
     if (runner->stop == RUN_QUIT)
         return outcome_of_examined_run(runner, runner->first_cycle);
-    if (!history_find(history, &error)) {
+    if (!pixel_history_find(history, &error)) {
         message_note("%s: %s", runner->name, error.message);
         return runner_was_signalled() ? STATUS_FAILED : runner->stop == RUN_FAULT ? STATUS_FAULT : STATUS_BAD_INPUT;
     }
@@ -86,11 +86,12 @@ static int pixel(const command_line *line)
                                            {command_value(line, "overdraw"), "overdraw", CONTENT_PICTURE}}};
     int status = STATUS_BAD_INPUT;
     if (read_question(line, &asked, &history) &&
-        ((session_open(&asked, &runner, &error) && history_open(&history, &runner, &error)) || message_error(&error))) {
+        ((session_open(&asked, &runner, &error) && pixel_history_open(&history, &runner, &error)) ||
+         message_error(&error))) {
         runner_run_headless(&runner);
         status = session_close(&asked, &runner, answer(line, &history));
     }
-    history_close(&history);
+    pixel_history_close(&history);
     runner_free(&runner);
     return status;
 }

@@ -204,6 +204,12 @@ void order_pass_time(run_order *order, unsigned mpe)
     order_learn(order, mpe, DMA_OTHER, (dma_progress){.done = core->channels[DMA_OTHER].done});
 }
 
+/* A cache's line already has the flags of the stores that made it. */
+static bool may_carry_flags(const run_order *order, const watched_transfer *transfer)
+{
+    return !transfer_is_bilinear(transfer->flags) && !transfers_writes_line_back(order->chip, transfer);
+}
+
 /* A bus works in the order in which it reads commands. */
 static void count_as_done(order_clock *clock, unsigned mpe, const watched_transfer *transfer)
 {
@@ -215,8 +221,7 @@ static void count_as_done(order_clock *clock, unsigned mpe, const watched_transf
 void order_announce_transfer(run_order *order, unsigned mpe, const watched_transfer *transfer)
 {
     memory_range target = transfer->target;
-    if (transfer_is_bilinear(transfer->flags) ||
-        (transfer->flags & DMA_READ && memory_owner_index(target.start) == mpe))
+    if (!may_carry_flags(order, transfer) || (transfer->flags & DMA_READ && memory_owner_index(target.start) == mpe))
         return;
     order_clock clock = order->cores[mpe].clock;
     count_as_done(&clock, mpe, transfer);
@@ -237,11 +242,11 @@ void order_finish_transfer(run_order *order, unsigned mpe, const watched_transfe
 
     if (is_of_registers(done->source))
         read_registers(order, done->source.start, &clock);
-    else if (!transfer_is_bilinear(done->flags))
+    else if (may_carry_flags(order, done))
         gather_flags(order, done->source.start, done->source.size, 0, &clock);
     if (is_of_registers(done->target))
         write_registers(order, done->target.start, &clock);
-    else if (!transfer_is_bilinear(done->flags))
+    else if (may_carry_flags(order, done))
         set_flags(order, done->target.start, done->target.size, leave(order, mpe, &clock));
 
     channel->when_done[slot] = clock;

@@ -69,9 +69,21 @@ static void print_write(const pixel_history *history, const pixel_write *write, 
         fprintf(file, ": %s%u by %u at %u,%u", write->flags & (DMA_DIRECT | DMA_DUP) ? "a fill of " : "",
                 write->area.columns, write->area.rows, write->area.x, write->area.y);
     fputc('\n', file);
-    for (size_t i = 0; i < write->depth; i++)
-        fprintf(file, "  #%-2zu $%08x %s%s%s\n", i, write->calls[i].pc, write->calls[i].place.text,
-                *write->calls[i].source.text ? " at " : "", write->calls[i].source.text);
+    for (size_t i = 0; i < write->depth; i++) {
+        const write_call *call = &write->calls[i];
+        fprintf(file, "  #%-2zu $%08x", i, call->pc);
+        if (*call->place.text != '$')
+            fprintf(file, " %s", call->place.text);
+        fprintf(file, "%s%s\n", *call->source.text ? " at " : "", call->source.text);
+    }
+}
+
+static void print_gap(const pixel_history *history, FILE *file)
+{
+    frame_stretch gap = gap_of(history);
+    if (gap.first < gap.end)
+        fprintf(file, "Frames %s to %s were not watched, since pixel %u,%u is the same at the end of each.\n",
+                number_grouped(gap.first).text, number_grouped(gap.end - 1).text, history->x, history->y);
 }
 
 void pixel_print_history(const pixel_history *history, FILE *file)
@@ -87,10 +99,7 @@ void pixel_print_history(const pixel_history *history, FILE *file)
     if (history->first_frame > history->runner->first_frame)
         fputs(" For earlier writes, give --from-frame.", file);
     fputc('\n', file);
-    frame_stretch gap = gap_of(history);
-    if (gap.first < gap.end)
-        fprintf(file, "Frames %s to %s were not watched, since the pixel is the same at the end of each.\n",
-                number_grouped(gap.first).text, number_grouped(gap.end - 1).text);
+    print_gap(history, file);
     for (size_t i = 0; i < writes->count; i++)
         print_write(history, &writes->all[i], file);
 }
@@ -112,7 +121,10 @@ void pixel_print_overdraw(const pixel_history *history, FILE *file)
             (double)totals.writes / (double)totals.pixels);
     if (totals.most)
         fprintf(file, ". The most is %s, at %u,%u", number_grouped(totals.most).text, totals.most_x, totals.most_y);
-    fputs(".\n  Writes     Colour     Pixels\n", file);
+    fputs(".\n", file);
+    if (!history->has_point)
+        print_gap(history, file);
+    fputs("  Writes     Colour     Pixels\n", file);
     for (size_t band = 0; band < OVERDRAW_BANDS; band++)
         fprintf(file, "  %-10s %-7s %9s %5.1f%%\n", overdraw_bands[band].name, overdraw_bands[band].colour_name,
                 number_grouped(totals.in_band[band]).text,

@@ -2,7 +2,7 @@
 #ifndef EMU_TOOLS_PIXEL_OUTPUTS_H
 #define EMU_TOOLS_PIXEL_OUTPUTS_H
 
-#include "emu/tools/pixel/history.h"
+#include "emu/tools/pixel/search.h"
 
 void pixel_print_history(const pixel_history *history, FILE *file);
 void pixel_print_overdraw(const pixel_history *history, FILE *file);

@@ -2,13 +2,19 @@
  * Finds the writes that made a pixel. The run goes to its stop at full speed, which tells which buffer is on screen and
  * when its picture began. Then the run is repeated, and only the frames that matter are watched.
  */
-#ifndef EMU_TOOLS_PIXEL_HISTORY_H
-#define EMU_TOOLS_PIXEL_HISTORY_H
+#ifndef EMU_TOOLS_PIXEL_SEARCH_H
+#define EMU_TOOLS_PIXEL_SEARCH_H
 
 #include "emu/session/rerun.h"
 #include "emu/tools/pixel/recorder.h"
 
-enum { HISTORY_MOST_STRETCHES = 3 };
+enum { PIXEL_MOST_STRETCHES = 3, PIXEL_CHECKPOINTS = 2 };
+
+typedef struct {
+    uint64_t frame;
+    uint8_t *state; /* or NULL */
+    size_t state_size;
+} run_checkpoint;
 
 /* Frames from `first` up to `end`, which is not included. */
 typedef struct {
@@ -33,6 +39,7 @@ typedef struct {
     /* The first run */
     program_runner *runner;
     rerun_start start;
+    run_checkpoint checkpoints[PIXEL_CHECKPOINTS]; /* the latest, oldest first */
     size_t showing_count;
     buffer_showing *showings;
     bool has_failed; /* to keep one */
@@ -42,19 +49,19 @@ typedef struct {
     uint32_t value;
     pixel_writes writes; /* oldest first */
     size_t stretch_count;
-    frame_stretch stretches[HISTORY_MOST_STRETCHES]; /* that were watched, latest first */
-    uint64_t first_frame;                            /* from which the writes are listed */
+    frame_stretch stretches[PIXEL_MOST_STRETCHES]; /* that were watched, latest first */
+    uint64_t first_frame;                          /* from which the writes are listed */
     uint64_t last_change; /* the last frame that left the pixel changed, before those stretches */
     overdraw_map overdraw;
     frame_stretch overdraw_frames;
 } pixel_history;
 
-/* For a runner that is open, and has yet to run. Call history_close in any case. */
-bool history_open(pixel_history *history, program_runner *runner, aries_error *error);
+/* For a runner that is open, and has yet to run. Call pixel_history_close in any case. */
+bool pixel_history_open(pixel_history *history, program_runner *runner, aries_error *error);
 
 /* Once that has stopped. */
-bool history_find(pixel_history *history, aries_error *error);
+bool pixel_history_find(pixel_history *history, aries_error *error);
 
-void history_close(pixel_history *history);
+void pixel_history_close(pixel_history *history);
 
 #endif

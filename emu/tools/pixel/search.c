@@ -1,4 +1,4 @@
-#include "emu/tools/pixel/history.h"
+#include "emu/tools/pixel/search.h"
 
 #include "emu/tools/common/view.h"
 
@@ -7,7 +7,8 @@
 enum {
     RECENT_FRAMES = 8,   /* where to look first, in a buffer that stays on screen */
     SEARCH_FRAMES = 120, /* and next */
-    LEAD_FRAMES = 2,     /* in which a recorder learns the calls that are under way */
+    CHECKPOINT_FRAMES = 60,
+    LEAD_FRAMES = 2, /* in which a recorder learns the calls that are under way */
 };
 
 static const aries_chip *chip_of(const program_runner *runner)
@@ -15,9 +16,8 @@ static const aries_chip *chip_of(const program_runner *runner)
     return inspect_chip(runner->machine);
 }
 
-static void note_showing(void *context)
+static void note_showing(pixel_history *history)
 {
-    pixel_history *history = context;
     const aries_chip *chip = chip_of(history->runner);
     buffer_showing now = {.frame =
                               chip->frames - (chip->frames && chip_cycle(chip) == history->runner->whole_frame_cycles)};
@@ -33,18 +33,41 @@ static void note_showing(void *context)
     }
 }
 
-bool history_open(pixel_history *history, program_runner *runner, aries_error *error)
+/* A state has none of the files that the program may have written. Without memory for one, a repeat takes longer. */
+static void keep_checkpoint(pixel_history *history)
+{
+    const program_runner *runner = history->runner;
+    run_checkpoint now = {.frame = chip_of(runner)->frames};
+    aries_error error;
+    if ((now.frame - runner->first_frame) % CHECKPOINT_FRAMES || runner->setup.is_writable ||
+        runner->stop != RUN_GOING || now.frame == runner->first_frame ||
+        !aries_save_state(runner->machine, &now.state, &now.state_size, &error))
+        return;
+    free(history->checkpoints[0].state);
+    memmove(history->checkpoints, history->checkpoints + 1, (PIXEL_CHECKPOINTS - 1) * sizeof now);
+    history->checkpoints[PIXEL_CHECKPOINTS - 1] = now;
+}
+
+static void watch_first_run(void *context)
+{
+    note_showing(context);
+    keep_checkpoint(context);
+}
+
+bool pixel_history_open(pixel_history *history, program_runner *runner, aries_error *error)
 {
     history->runner = runner;
-    runner->watch = note_showing;
+    runner->watch = watch_first_run;
     runner->watcher = history;
     note_showing(history);
     return rerun_remember(runner, &history->start, error);
 }
 
-void history_close(pixel_history *history)
+void pixel_history_close(pixel_history *history)
 {
     rerun_forget(&history->start);
+    for (size_t i = 0; i < PIXEL_CHECKPOINTS; i++)
+        free(history->checkpoints[i].state);
     free(history->showings);
     pixel_writes_free(&history->writes);
     overdraw_close(&history->overdraw);
@@ -98,14 +121,26 @@ static bool skip_to(pixel_history *history, program_runner *again, uint64_t fram
     return again->stop != RUN_QUIT;
 }
 
+/* The second stretch has to start from the beginning, to find the last change before it. */
+static rerun_start start_for(const pixel_history *history, uint64_t frame)
+{
+    rerun_start start = history->start;
+    for (const run_checkpoint *each = history->checkpoints; each < history->checkpoints + PIXEL_CHECKPOINTS; each++)
+        if (each->state && each->frame <= frame && history->stretch_count == 1)
+            start = (rerun_start){.model = start.model, .state = each->state, .state_size = each->state_size};
+    return start;
+}
+
 static bool watch_stretch(pixel_history *history, frame_stretch stretch, pixel_writes *writes, aries_error *error)
 {
     program_runner again;
     recorder_task task = {history->buffer, history->x, history->y,
                           stretch.first,   writes,     history->wants_overdraw ? &history->overdraw : NULL};
     uint64_t lead = stretch.first - history->runner->first_frame <= RECENT_FRAMES ? RECENT_FRAMES : LEAD_FRAMES;
-    bool is_open = rerun_open(&history->start, TIMING_DEFAULT, &again, error);
-    if (is_open && skip_to(history, &again, frames_before(history, stretch.first, lead))) {
+    uint64_t first_watched = frames_before(history, stretch.first, lead);
+    rerun_start start = start_for(history, first_watched);
+    bool is_open = rerun_open(&start, TIMING_DEFAULT, &again, error);
+    if (is_open && skip_to(history, &again, first_watched)) {
         pixel_recorder *recorder = recorder_start(again.machine, &task);
         writes->has_failed |= !recorder;
         while (recorder && chip_of(&again)->frames < stretch.end && runner_is_going(&again))
@@ -165,8 +200,8 @@ static frame_stretch next_stretch(const pixel_history *history, uint64_t end)
         bool flips = history->showing_count > 1 && end - start <= SEARCH_FRAMES;
         return (frame_stretch){flips ? start : frames_before(history, end, RECENT_FRAMES + 1), end};
     }
-    if (history->stretch_count == HISTORY_MOST_STRETCHES - 1)
-        end = dma_earlier(end, history->last_change + RECENT_FRAMES);
+    if (history->stretch_count == PIXEL_MOST_STRETCHES - 1)
+        end = dma_earlier(end, history->last_change + SEARCH_FRAMES / 2);
     return (frame_stretch){frames_before(history, end, SEARCH_FRAMES), end};
 }
 
@@ -197,7 +232,7 @@ static bool search(pixel_history *history, aries_error *error)
     if (!history->from_frame.is_given)
         history->overdraw.first_frame = picture_start(history, history->showings[history->showing_count - 1].frame - 1);
     bool is_whole = false;
-    while (!is_whole && history->stretch_count < HISTORY_MOST_STRETCHES &&
+    while (!is_whole && history->stretch_count < PIXEL_MOST_STRETCHES &&
            history->first_frame > history->runner->first_frame) {
         frame_stretch stretch = next_stretch(history, history->first_frame);
         history->stretches[history->stretch_count++] = stretch;
@@ -212,7 +247,7 @@ static bool search(pixel_history *history, aries_error *error)
     return !history->wants_overdraw || !bounds.last_cycle || count_again(history, bounds, error);
 }
 
-bool history_find(pixel_history *history, aries_error *error)
+bool pixel_history_find(pixel_history *history, aries_error *error)
 {
     const program_runner *runner = history->runner;
     if (!shown_buffer_of(runner->machine, history->channel, &history->buffer))
