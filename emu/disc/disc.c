@@ -322,6 +322,48 @@ const char *disc_host_folder(const nuon_disc *disc, disc_area area)
     return disc->host_folders[area];
 }
 
+static bool has_file(const nuon_disc *disc, const char *path)
+{
+    const volume_entry *file = NULL;
+    return disc_find(disc, DISC_TOP, path, &file) == 0 && file;
+}
+
+static bool is_padded(nuon_disc *disc, const char *top)
+{
+    const disc_volume *volume = last_volume(disc);
+    char limit[VOLUME_PATH_BYTES + sizeof "NUON.CD"];
+    snprintf(limit, sizeof limit, "%sNUON.CD", top);
+    int64_t total = 0;
+    for (const volume_entry *entry = volume_first_under(volume, top);
+         entry && entry < volume->entries + volume->count && any_case_compare(entry->path, limit, SIZE_MAX) < 0 &&
+         total < DISC_LEAST_PADDING;
+         entry++) {
+        aries_error error;
+        int64_t size = entry->path[strlen(entry->path) - 1] == '/' ? 0 : disc_size(disc, entry, &error);
+        total += size > 0 ? size : 0;
+    }
+    return total >= DISC_LEAST_PADDING;
+}
+
+disc_layout disc_layout_of(nuon_disc *disc)
+{
+    const disc_volume *volume = last_volume(disc);
+    disc_layout layout = {
+        .is_image = identify_is_image(volume->kind),
+        .is_raw_cd = volume->is_raw,
+        .has_udf = volume->kind == KIND_UDF || (volume->kind == KIND_BRIDGE && !volume->has_bad_udf),
+        .has_start_file = has_file(disc, "NUON/nuon.run") || has_file(disc, "NUON.CD"),
+    };
+    const char *top = layout.is_image ? "" : disc->folders[DISC_TOP];
+    const char *path = disc->chosen[disc->depth - 1]->path + strlen(top);
+    bool is_nuon_folder = volume->folder && !*top &&
+                          any_case_compare(strrchr(volume->folder, '/'), "/NUON", SIZE_MAX) == 0 &&
+                          any_case_compare(path, "nuon.run", SIZE_MAX) == 0;
+    snprintf(layout.program, sizeof layout.program, "%s%s", is_nuon_folder ? "NUON/" : "", path);
+    layout.is_padded = is_padded(disc, top);
+    return layout;
+}
+
 /* The guest's files */
 
 int disc_find(const nuon_disc *disc, disc_area area, const char *path, const volume_entry **file)

@@ -47,6 +47,18 @@ const char *disc_track_path(const nuon_disc *disc);
 /* The containers from the outside in. NULL past the last. */
 const char *disc_container_name(const nuon_disc *disc, size_t index);
 
+enum { DISC_LEAST_PADDING = 1 << 20 };
+
+/* What decides whether a console starts the disc. In a folder or an archive, the disc may be a folder further in. */
+typedef struct {
+    bool is_image, is_raw_cd, has_udf;
+    char program[VOLUME_PATH_BYTES + sizeof "NUON/"]; /* its path from the top of the disc */
+    bool has_start_file;                              /* there is a nuon.run or a NUON.CD where a console looks */
+    bool is_padded; /* the files whose paths sort before NUON.CD have DISC_LEAST_PADDING bytes */
+} disc_layout;
+
+disc_layout disc_layout_of(nuon_disc *disc);
+
 /* Whether the containers hold a root of the disc that is not the NUON folder itself. */
 bool disc_has_top(const nuon_disc *disc);
 

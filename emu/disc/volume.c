@@ -170,6 +170,7 @@ static bool list_bridge(disc_volume *volume, aries_error *error)
     if (volume_list_udf(volume, error))
         return true;
     volume_remark(volume, "its ISO 9660 names are used, since it cannot be read as UDF: %s", error->message);
+    volume->has_bad_udf = true;
     empty(volume);
     return volume_list_iso(volume, error);
 }

@@ -26,6 +26,7 @@ struct disc_volume {
     byte_source *source; /* NULL for a folder */
     char *folder;        /* of the host, without links; NULL unless it is one */
     bool is_raw;         /* the image is the data of a raw CD image's sectors */
+    bool has_bad_udf;    /* a bridge image is being read as ISO 9660 */
     void *reader;        /* what the reader of its kind keeps, if anything */
     void (*free_reader)(void *reader);
     byte_source *(*open)(disc_volume *volume, const volume_entry *entry, aries_error *error);

@@ -73,6 +73,9 @@ bool image_parse(const uint8_t *bytes, size_t size, program_image *image, aries_
 /* Whether the bytes start as a COFF or ELF file or a wrapper does, so that image_parse is the one to judge them. */
 bool image_has_magic(const uint8_t *bytes, size_t size);
 
+/* Whether they start with the header of a signature. */
+bool image_is_signed(const uint8_t *bytes, size_t size);
+
 /* A stricter test, for picking the programs out of other files. It looks at IMAGE_HEAD_BYTES at most. */
 enum { IMAGE_HEAD_BYTES = 20 };
 bool image_is_program(const uint8_t *bytes, size_t size);

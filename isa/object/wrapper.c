@@ -30,6 +30,11 @@ image_wrapper image_wrapper_of(const uint8_t *bytes, size_t size)
     return is_cut_short || starts_with(bytes, size, rom_magic) ? IMAGE_NUON_CD : IMAGE_UNWRAPPED;
 }
 
+bool image_is_signed(const uint8_t *bytes, size_t size)
+{
+    return image_wrapper_of(bytes, size) == IMAGE_NUON_RUN;
+}
+
 static bool narrow(image_reader *reader, const char *what, uint32_t offset, uint64_t size)
 {
     if (!image_require(reader, what, offset, size))

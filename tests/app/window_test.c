@@ -513,6 +513,112 @@ static void take_two_screenshots(int turn)
         tap(SDL_SCANCODE_F12), tap(SDL_SCANCODE_F12), tap(SDL_SCANCODE_ESCAPE);
 }
 
+static void save_in_two_slots(int turn)
+{
+    if (turn == 2 || turn == 5)
+        tap(SDL_SCANCODE_F5);
+    if (turn == 3)
+        tap(SDL_SCANCODE_F4); /* which wraps round to the last */
+    if (turn == 6)
+        tap(SDL_SCANCODE_ESCAPE);
+}
+
+static void load_each_slot(int turn)
+{
+    static const uint64_t expected[] = {0, 3, 4, 6};
+    ck_assert_uint_eq(frames(), expected[turn]);
+    if (turn == 1)
+        tap(SDL_SCANCODE_F6);
+    if (turn == 2) {
+        tap(SDL_SCANCODE_F4);
+        tap(SDL_SCANCODE_F4);
+    }
+    tap(turn == 3 ? SDL_SCANCODE_ESCAPE : SDL_SCANCODE_F7);
+}
+
+START_TEST(each_slot_has_its_own_state_even_after_the_game_is_renamed)
+{
+    play((run_options){.program = "pads.s"}, save_in_two_slots);
+    runner_free(&runner);
+    SDL_FlushEvents(SDL_FIRSTEVENT, SDL_LASTEVENT); /* what came after Escape */
+    ck_assert_int_eq(rename("pads.s", "other.s"), 0);
+    play((run_options){.program = "other.s"}, load_each_slot);
+    ASSERT_MENTIONS(messages(), "slot 2: empty");
+    ASSERT_MENTIONS(messages(), "slot 9: saved on ");
+}
+END_TEST
+
+static void press_and_rewind(int turn)
+{
+    if (turn == 3)
+        tap(SDL_SCANCODE_X);
+    if (turn == 10)
+        tap(SDL_SCANCODE_R);
+    if (turn == 11) {
+        ck_assert_uint_eq(frames(), 1);
+        tap(SDL_SCANCODE_Z);
+    }
+    if (turn == 16)
+        tap(SDL_SCANCODE_ESCAPE);
+}
+
+START_TEST(rewinding_takes_the_recording_back_with_it)
+{
+    play((run_options){.program = "pads.s", .record = "played", .report = "live.json"}, press_and_rewind);
+    ASSERT_MENTIONS(cli_read("played"), " b\n");
+    ck_assert(!cli_mentions(cli_read("played"), " a\n"));
+    json_t *replayed = ARIES_REPORT(NULL, "pads.s", "--input", "played", "--frames", "6");
+    ck_assert_str_eq(cli_string(replayed, "state_hash"),
+                     cli_string(cli_parse_json(cli_read("live.json")), "state_hash"));
+}
+END_TEST
+
+static void film_five_frames(int turn)
+{
+    if (turn == 1 || turn == 6 || turn == 7)
+        tap(SDL_SCANCODE_F8);
+    if (turn == 8)
+        tap(SDL_SCANCODE_ESCAPE);
+}
+
+static uint32_t avi_number(const char *at)
+{
+    uint32_t number = 0;
+    memcpy(&number, at, sizeof number);
+    return SDL_SwapLE32(number);
+}
+
+START_TEST(a_video_has_each_frame_and_as_much_sound_and_is_finished_on_quitting)
+{
+    play((run_options){.program = "pads.s"}, film_five_frames);
+    cli_file video = cli_read("aries-0001.avi");
+    ck_assert_uint_eq(avi_number(video.text + 4), video.size - 8);
+    uint32_t pictures = 0;
+    uint32_t sound_bytes = 0;
+    const char *at = video.text + 12;
+    while (at < video.text + video.size) {
+        uint32_t size = avi_number(at + 4);
+        pictures += memcmp(at, "00dc", 4) == 0 && memcmp(at + 8, "\xff\xd8", 2) == 0;
+        sound_bytes += memcmp(at, "01wb", 4) == 0 ? size : 0;
+        at += memcmp(at, "LIST", 4) == 0 ? 12 : 8 + size + size % 2;
+    }
+    ck_assert_ptr_eq(at, video.text + video.size);
+    ck_assert_uint_eq(pictures, 5);
+    ck_assert_double_eq_tol(sound_bytes / 4.0, 5 * 48000 / 59.94, 100);
+    ASSERT_MENTIONS(messages(), "saved aries-0002.avi");
+}
+END_TEST
+
+START_TEST(a_message_wraps_after_a_word_and_cuts_only_one_that_is_too_long)
+{
+    ck_assert_int_eq(overlay_row_length("saved the state", 12), 9);
+    ck_assert_int_eq(overlay_row_length("saved the state", 9), 9);
+    ck_assert_int_eq(overlay_row_length("saved the state", 15), 15);
+    ck_assert_int_eq(overlay_row_length("  a/long/path here", 8), 8);
+    ck_assert_int_eq(overlay_row_length("one\ntwo", 20), 3);
+}
+END_TEST
+
 START_TEST(the_screenshot_key_never_overwrites)
 {
     cli_write_text("aries-0001.png", "mine");
@@ -647,6 +753,10 @@ Suite *test_suite(void)
     tcase_add_test(playing, a_dropped_program_runs_fresh_in_its_folder_and_a_bad_one_changes_nothing);
     tcase_add_test(playing, a_dropped_program_does_not_take_the_first_ones_state);
     tcase_add_test(playing, no_old_frame_stays_in_the_gap_that_a_loaded_state_leaves_in_a_film);
+    tcase_add_test(playing, each_slot_has_its_own_state_even_after_the_game_is_renamed);
+    tcase_add_test(playing, rewinding_takes_the_recording_back_with_it);
+    tcase_add_test(playing, a_video_has_each_frame_and_as_much_sound_and_is_finished_on_quitting);
+    tcase_add_test(playing, a_message_wraps_after_a_word_and_cuts_only_one_that_is_too_long);
     tcase_add_test(playing, the_screenshot_key_never_overwrites);
     tcase_add_test(playing, escape_leaves_the_help_then_the_full_screen_then_the_run);
 

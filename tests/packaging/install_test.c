@@ -64,6 +64,19 @@ START_TEST(the_sprite_library_assembles_where_it_is_installed)
 }
 END_TEST
 
+START_TEST(a_new_game_runs_and_passes_its_tests_with_only_the_installed_files)
+{
+    cli_file out = SHELL(INSTALL "PATH=$prefix/bin:$PATH; aries new game; cd game\n"
+                                 "SDL_VIDEODRIVER=dummy SDL_AUDIODRIVER=dummy XDG_DATA_HOME=$PWD XDG_CONFIG_HOME=$PWD "
+                                 "make -s run ARGS='--frames 4' 2>&1\n"
+                                 "make -s test; aries-llama --version\n"
+                                 "ar t \"$(aries --share-folder)/sprite/libsprite.a\"; aries --share-folder");
+    ASSERT_MENTIONS(out, "4 frames, 3 flips");
+    ASSERT_MENTIONS(out, "2 passed, 0 failed\naries " ARIES_VERSION "\nlibrary.o\n");
+    ASSERT_MENTIONS(out, "/prefix/share/aries\n");
+}
+END_TEST
+
 START_TEST(the_manual_is_whole_and_its_examples_run_where_it_is_installed)
 {
     cli_file out = SHELL(INSTALL "cd \"$PROJECT\"\n"
@@ -156,6 +169,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, the_example_links_with_the_static_library);
     tcase_add_test(tests, the_libraries_export_the_headers_functions_and_nothing_else);
     tcase_add_test(tests, the_sprite_library_assembles_where_it_is_installed);
+    tcase_add_test(tests, a_new_game_runs_and_passes_its_tests_with_only_the_installed_files);
     tcase_add_test(tests, the_manual_is_whole_and_its_examples_run_where_it_is_installed);
     tcase_add_test(tests, the_man_page_has_every_command_and_option);
     tcase_add_loop_test(tests, bash_completes_commands_options_and_values, 0, COUNT(completions));

@@ -140,6 +140,16 @@ void cli_await_message(void)
         usleep(POLL_MICROSECONDS);
 }
 
+void cli_await_words(const char *words)
+{
+    for (char text[BUFSIZ] = ""; !strstr(text, words); usleep(POLL_MICROSECONDS)) {
+        FILE *file = fopen(ERR_FILE, "r");
+        ck_assert_ptr_nonnull(file);
+        text[fread(text, 1, sizeof text - 1, file)] = '\0';
+        fclose(file);
+    }
+}
+
 json_t *cli_report(cli_result *result, const char *const *words)
 {
     enum { OURS = 4 };

@@ -47,6 +47,9 @@ cli_result cli_finish(pid_t child);
 /* Waits until the running program has printed something on standard error. */
 void cli_await_message(void);
 
+/* The same for those words, among the first few thousand bytes. */
+void cli_await_words(const char *words);
+
 /* Does `aries run --headless --report ... WORDS`, and returns the report. `result` may be NULL. */
 json_t *cli_report(cli_result *result, const char *const *words);
 

@@ -3,6 +3,7 @@
 #include "emu/io/number.h"
 #include "emu/machine/inspect.h"
 #include "emu/tools/common/bios_usage.h"
+#include "emu/tools/common/console_start.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -62,6 +63,21 @@ static void print_header(const aries_program *program)
     putchar('\n');
     if (image->target_mpe != IMAGE_NO_TARGET)
         printf("Target  MPE %d\n", image->target_mpe);
+}
+
+static void print_console_verdict(const aries_program *program)
+{
+    console_verdict verdict = console_start_judge(program);
+    if (!verdict.applies)
+        return;
+    printf("\nA console would %sstart this", verdict.reason_count ? "not " : "");
+    if (verdict.medium)
+        printf(" from a %s", verdict.medium);
+    puts(verdict.reason_count ? ":" : ", if the signature is valid. Aries does not verify that.");
+    for (size_t i = 0; i < verdict.reason_count; i++)
+        printf("  %s\n", verdict.reasons[i]);
+    if (verdict.left_to_do && !verdict.reason_count)
+        printf("  %s\n", verdict.left_to_do);
 }
 
 static void print_sections(const program_image *image)
@@ -134,6 +150,7 @@ static int info(const command_line *line)
     for (size_t index = 0; file_host_remark(program->disc, program->rom, index, &remark); index++)
         message_note("%s", remark.message);
     print_header(program);
+    print_console_verdict(program);
     print_sections(image);
     print_bios_calls(image);
     bool printed = print_symbols(image);
@@ -152,7 +169,7 @@ const command info_command = {
     .operands = "FILE",
     .least_operands = 1,
     .most_operands = 1,
-    .summary = "Show a program's container, format, entry, sections, BIOS calls and symbols.",
+    .summary = "Show a program's container, format, entry, sections and symbols, and if a console would start it.",
     .options = options,
     .run = info,
 };

@@ -47,7 +47,15 @@ void overlay_say(window_overlay *overlay, const char *message)
 
 void overlay_set_problem(window_overlay *overlay, const char *problem)
 {
-    copy_for_font(overlay->problem, sizeof overlay->problem, problem, '\n');
+    char *line = overlay->problem;
+    copy_for_font(line, sizeof overlay->problem, problem, '\n');
+    while ((line = strchr(line, '\n'))) { /* a caret would point at the wrong place in a line that has been wrapped */
+        const char *rest = line + 1 + strspn(line + 1, " ");
+        if (rest[0] == '^' && (rest[1] == '\n' || !rest[1]))
+            memmove(line, rest + 1, strlen(rest + 1) + 1);
+        else
+            line++;
+    }
 }
 
 int overlay_row_length(const char *text, int columns)
