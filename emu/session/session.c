@@ -293,14 +293,19 @@ static void note_output(bool is_written, const aries_error *error, int *status)
     }
 }
 
+void session_tell_fault(const program_runner *runner)
+{
+    message_note("%s: %s", runner->name, aries_fault_message(runner->machine));
+    backtrace_print_fault(runner->machine, stderr);
+}
+
 int session_close(const run_options *options, program_runner *runner, int status)
 {
     console_start_line(&runner->console);
     if (runner->stop == RUN_FAULT) {
         fflush(stdout);
         fputc('\n', stderr);
-        message_note("%s: %s", runner->name, aries_fault_message(runner->machine));
-        backtrace_print_fault(runner->machine, stderr);
+        session_tell_fault(runner);
     }
     status = outcome_close(runner, status);
     if (runner->console.write_error == EINTR) {

@@ -10,6 +10,9 @@ bool session_open(const run_options *options, program_runner *runner, aries_erro
 /* Runs on to `from_frame`, for the commands that have it. */
 bool session_skip_ahead(const run_options *options, program_runner *runner, aries_error *error);
 
+/* Prints the fault that stopped the run, and the calls that led to it. */
+void session_tell_fault(const program_runner *runner);
+
 /* Tells of a fault, and writes the files. Returns `status`, or the status for a file that could not be written. */
 int session_close(const run_options *options, program_runner *runner, int status);
 

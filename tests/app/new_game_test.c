@@ -56,14 +56,20 @@ START_TEST(a_full_disk_leaves_no_half_of_a_game)
 END_TEST
 
 static const char *const commands[][3] = {
-    {"run", "a.s", "--headless"}, {"check", "a.s"}, {"profile", "a.s"},
-    {"compare", "a.s", "a.s"},    {"info", "a.s"},  {"dis", "a.s"},
-    {"test", "suite.ini"},        {"debug", "a.s", "--script=commands"},
+    {"run", "a.s", "--headless"},
+    {"check", "a.s"},
+    {"profile", "a.s"},
+    {"compare", "a.s", "a.s"},
+    {"info", "a.s"},
+    {"dis", "a.s"},
+    {"test", "suite.ini"},
+    {"debug", "a.s", "--script=commands"},
 };
 
 START_TEST(every_command_takes_include_folders_and_definitions_and_finds_the_installed_files)
 {
-    SHELL("echo continue >commands; mkdir more; echo 'Y = 1' >more/y.i; printf '[a]\\nprogram = a.s\\nexit_code = 0\\n' >suite.ini");
+    SHELL("echo continue >commands; mkdir more; echo 'Y = 1' >more/y.i; printf '[a]\\nprogram = a.s\\nexit_code = "
+          "0\\n' >suite.ini");
     cli_write_text("a.s", ".include \"bios.i\"\n.include \"sprite.i\"\n.include \"y.i\"\n.cache\n.text\n"
                           "mv_s #X-Y+SPRITE_MAIN,r0\njsr _BiosExit,nop\n");
     const char *const *words = commands[_i];

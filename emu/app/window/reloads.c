@@ -3,6 +3,7 @@
 #include "emu/app/window/game_states.h"
 #include "emu/io/host_clock.h"
 #include "emu/io/message.h"
+#include "emu/session/session.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -24,7 +25,10 @@ static void tell_stop(run_reloads *reloads, program_runner *runner)
     else
         fail_with(&reloads->problem, "every core has halted");
     console_start_line(&runner->console);
-    message_note("%s", reloads->problem.message);
+    if (runner->stop == RUN_FAULT)
+        session_tell_fault(runner);
+    else
+        message_error(&reloads->problem);
     message_note("waiting for %s to change", game_states_short_name(runner));
 }
 
