@@ -1,6 +1,7 @@
 # make         builds build/aries, the libraries and man page in build/public, and build/calibrate.cof
 # make run     runs the built-in program; ARGS='...' passes a program and options
 # make libretro  builds build/aries_libretro.so, the core for RetroArch, which needs no SDL
+# make vscode  packs the extension for VS Code, as build/aries-nuon.vsix
 # make test    runs every test; `make build/tests/DIR/NAME_test` builds one, to be run from this folder
 # make bench   runs every benchmark; ARGS='...' is passed to each
 # make fuzz    runs every fuzz target for a minute; FUZZ_TARGETS='...' and FUZZ_SECONDS=N change that

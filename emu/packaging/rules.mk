@@ -16,7 +16,7 @@ PUBLIC = $(BUILD)/public
 # The core needs a header that few systems have, so it is installed only once it has been asked for.
 INSTALLED_CORE = $(if $(filter libretro deb,$(MAKECMDGOALS))$(wildcard $(CORE)),$(CORE))
 
-.PHONY: install uninstall dist deb deb-packages
+.PHONY: vscode install uninstall dist deb deb-packages
 
 all: $(PUBLIC)/$(SONAME) $(PUBLIC)/libaries.a $(PUBLIC)/aries.1 $(INSTALLED_CORE)
 
@@ -67,6 +67,12 @@ install: all
 
 uninstall:
 	@SONAME=$(SONAME) sh emu/packaging/install uninstall
+
+vscode: $(BUILD)/aries-nuon.vsix
+$(BUILD)/aries-nuon.vsix: $(wildcard emu/packaging/vscode/*) isa/table.c isa/control_registers.h emu/aries.h
+	@sh emu/packaging/install-packages zip
+	@mkdir -p $(@D)
+	$(call SHOW,pack) VERSION=$(VERSION) sh emu/packaging/vscode/pack $@
 
 dist:
 	@sh emu/packaging/dist

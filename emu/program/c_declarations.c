@@ -1,4 +1,7 @@
-/* Reads just enough of a C declaration to tell a long long from a long, and to find the tag of a pointer's struct. */
+/*
+ * Reads just enough C to tell a long long from a long, to find the tag of a pointer's struct, and to see whether a
+ * function assigns to an argument.
+ */
 #include "emu/program/c_text.h"
 
 #include <ctype.h>
@@ -125,6 +128,48 @@ static void complete(completer *work, specifiers words, const c_type **type)
     *type = whole ? whole : *type;
 }
 
+static bool starts_with(const c_token *token, const char *characters)
+{
+    return token->text && strncmp(token->text, characters, strlen(characters)) == 0;
+}
+
+/* A macro, which is taken to be a name in capitals, may do anything to what it is given. */
+static bool is_given_to_macro(const c_token *name, const c_token *first)
+{
+    uint32_t depth = name->depth;
+    for (const c_token *token = name; token > first && !c_token_is(token, ";") && !c_token_is(token, "{"); token--) {
+        if (token->depth >= depth)
+            continue;
+        depth = token->depth;
+        if (is_word(token - 1) && strcspn(token[-1].text, "abcdefghijklmnopqrstuvwxyz") >= token[-1].length)
+            return true;
+    }
+    return false;
+}
+
+static bool may_change(const c_token *name, const c_token *first)
+{
+    const c_token *after = name + 1;
+    if (c_token_is(name - 1, ".") || starts_with(name - 2, "->") || starts_with(after, "->") || starts_with(after, "["))
+        return false;
+    while (c_token_is(after, ")"))
+        after++;
+    size_t signs = after->text ? strspn(after->text, "+-*/%&|^<>") : 0;
+    bool assigns = after->text && after->text[signs] == '=' && after->text[signs + 1] != '=' &&
+                   !starts_with(after, "<=") && !starts_with(after, ">=");
+    return (assigns && !c_token_is(name - 1, "*")) || starts_with(after, "++") || starts_with(after, "--") ||
+           starts_with(name - 2, "++") || starts_with(name - 2, "--") || is_given_to_macro(name, first);
+}
+
+static void find_unchanged(completer *work, const c_token *first, const c_token *end, c_variable *argument)
+{
+    const c_token *token = first + 2;
+    while (token < end && work->steps++ < MOST_STEPS &&
+           !(c_token_is(token, argument->name) && may_change(token, first)))
+        token++;
+    argument->is_unchanged = token == end;
+}
+
 static void complete_function(completer *work, c_function *function)
 {
     for (const c_text_file *file = work->text->files; file < work->text->files + work->text->count; file++) {
@@ -134,9 +179,12 @@ static void complete_function(completer *work, c_function *function)
         if (is_in_doubt(function->type))
             complete(work, specifiers_of(file, name), &function->type);
         const c_token *end = c_text_from_line(file, function->last_line + 1);
-        for (c_variable *local = function->variables; local < function->variables + function->variable_count; local++)
+        for (c_variable *local = function->variables; local < function->variables + function->variable_count; local++) {
             if (is_in_doubt(local->type))
                 complete(work, find_between(work, file, name, end, local->name, UINT32_MAX), &local->type);
+            if (local->is_argument && local->storage == C_IN_REGISTER)
+                find_unchanged(work, name, end, local);
+        }
         return;
     }
 }

@@ -28,7 +28,7 @@ static void print_finding(code_map *map, const finding *found, FILE *file)
     const finding_wording *wording = &finding_wordings[found->key.kind];
     const code_site *site = found->key.party.site;
     fprintf(file, "%s: %s%s%s\n  %s\n", wording->name, wording->summary, *found->detail ? ": " : "", found->detail,
-            flow_party_name(found->key.party).text);
+            *found->name.text ? found->name.text : flow_party_name(found->key.party).text);
     if (site) {
         char text[ISA_MAX_PACKET_TEXT];
         code_map_print(map, site->place, &site->packet, site->key.pc, text);

@@ -1,6 +1,7 @@
 #include "emu/tools/check/findings.h"
 
 #include "emu/machine/inspect.h"
+#include "emu/tools/common/backtrace.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -95,6 +96,8 @@ finding *findings_add(finding_list *list, finding_kind kind, flow_party party, c
                       uint32_t address)
 {
     finding *found = findings_suspect(list, kind, party, other, address);
+    if (!found->count)
+        found->name = backtrace_name_party(&list->tracker->map, found->key.party);
     return found->count++ ? NULL : found;
 }
 

@@ -57,6 +57,7 @@ typedef struct {
     uint32_t address; /* of the memory concerned, or 0 */
     code_place data;  /* at that address */
     char detail[128]; /* or empty */
+    party_name name;  /* of the key's party, with its arguments; or empty */
 
     /* Of a suspicion, whose count is 0 until something bears it out */
     const bool *is_cleared; /* if that is still false at the end, it counts anyway */

@@ -245,6 +245,23 @@ frame_text backtrace_frame_text(const stack_frame *frame)
     return whole;
 }
 
+party_name backtrace_name_party(code_map *map, flow_party party)
+{
+    const code_site *site = party.call ? party.caller : party.site;
+    const c_function *function = site ? site->source.function : NULL;
+    call_stack *stack = function ? malloc(sizeof *stack) : NULL;
+    if (!stack)
+        return flow_party_name(party);
+    backtrace_unwind(map, site->key.mpe, stack);
+    size_t level = 0;
+    while (level < stack->count && stack->frames[level].source.function != function)
+        level++;
+    party_name name =
+        flow_party_name_in(party, level < stack->count ? backtrace_frame_name(&stack->frames[level]).text : NULL);
+    free(stack);
+    return name;
+}
+
 void backtrace_print_frame(const call_stack *stack, size_t level, FILE *file)
 {
     const stack_frame *frame = &stack->frames[level];

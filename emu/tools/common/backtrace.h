@@ -46,6 +46,9 @@ frame_text backtrace_frame_name(const stack_frame *frame);
 /* Such as "move (rock=0x0, step=2) at rocks.c:18". */
 frame_text backtrace_frame_text(const stack_frame *frame);
 
+/* As flow_party_name, with the arguments of its C function, which has to be under way. */
+party_name backtrace_name_party(code_map *map, flow_party party);
+
 void backtrace_print_frame(const call_stack *stack, size_t level, FILE *file);
 
 /* The core whose fault stopped the run. */

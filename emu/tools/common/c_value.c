@@ -1,5 +1,7 @@
 #include "emu/tools/common/c_value.h"
 
+#include "emu/tools/common/argument_flow.h"
+
 #include <math.h>
 
 enum { REGISTERS = 32, MOST_COPIED_BYTES = 4096 };
@@ -62,6 +64,20 @@ static bool find_on_arrival(const stack_frame *frame, const c_variable *argument
     return value->home != VALUE_LOST || argument->storage == C_IN_REGISTER || arrival == REGISTERS;
 }
 
+/* Its own register is best, since that is the one to set. */
+static bool find_unchanged(const stack_frame *frame, const c_variable *argument, c_value *value)
+{
+    uint32_t arrival = arrival_register(frame->source.function, argument);
+    uint32_t holders = 0;
+    if (!argument->is_unchanged || argument->storage != C_IN_REGISTER || argument->type->size != 4 ||
+        arrival == REGISTERS || !argument_flow_find(frame, arrival, &holders))
+        return false;
+    *value = in_register(argument->type, holders >> argument->where % REGISTERS & 1 ? argument->where
+                                         : holders ? (uint32_t)(31 - __builtin_clz(holders))
+                                                   : REGISTERS);
+    return true;
+}
+
 /* Offsets count from the frame pointer, or without one, from the stack pointer as the prologue leaves it. */
 static bool find_frame_base(const stack_frame *frame, uint32_t *base)
 {
@@ -92,11 +108,9 @@ c_value c_value_of_variable(const stack_frame *frame, const c_variable *variable
     uint32_t base = 0;
     if (variable->storage == C_AT_ADDRESS)
         return value;
-    if (variable->is_argument) {
-        c_value arrived;
-        if (find_on_arrival(frame, variable, &arrived))
-            return arrived;
-    }
+    c_value moved;
+    if (variable->is_argument && (find_unchanged(frame, variable, &moved) || find_on_arrival(frame, variable, &moved)))
+        return moved;
     if (variable->storage == C_IN_REGISTER)
         return in_register(variable->type, variable->where);
     value.home = find_frame_base(frame, &base) ? VALUE_IN_MEMORY : VALUE_LOST;

@@ -227,6 +227,11 @@ flow_party flow_party_of(const core_flow *flow)
 
 party_name flow_party_name(flow_party party)
 {
+    return flow_party_name_in(party, NULL);
+}
+
+party_name flow_party_name_in(flow_party party, const char *function)
+{
     party_name name = {"something from before the watch began"};
     if (!party.site)
         return name;
@@ -240,7 +245,7 @@ party_name flow_party_name(flow_party party)
                                    code_site_name(party.call).text, code_site_name(party.caller).text);
     code_source source = (party.call ? party.caller : party.site)->source;
     if (source.function && source.line)
-        (void)snprintf(name.text + length, sizeof name.text - length, ", in %.140s at %s", source.function->name,
-                       code_source_name(source).text);
+        (void)snprintf(name.text + length, sizeof name.text - length, ", in %.440s at %s",
+                       function ? function : source.function->name, code_source_name(source).text);
     return name;
 }

@@ -148,10 +148,13 @@ typedef struct {
 flow_party flow_party_of(const core_flow *flow);
 
 typedef struct {
-    char text[7 * CODE_NAME_BYTES];
+    char text[9 * CODE_NAME_BYTES];
 } party_name;
 
 /* Such as "MPE 3 at $80760120 (run_command+$1c), in _DMALinear, called from _main+$40, in main at a.c:9". */
 party_name flow_party_name(flow_party party);
+
+/* The same with other text, unless that is NULL, for the C function. */
+party_name flow_party_name_in(flow_party party, const char *function);
 
 #endif
