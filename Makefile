@@ -7,7 +7,7 @@
 # make fuzz    runs every fuzz target for a minute; FUZZ_TARGETS='...' and FUZZ_SECONDS=N change that
 # make sprite-figures  measures the sprite renderers, into build/sprite-figures.json
 # make coverage  prints how many lines of the chip, isa/, dma/ and video/ the tests reach
-# make lint    checks the format and which folder includes which, and runs clang-tidy
+# make lint    checks the format and which folder includes which, and runs clang-tidy and ESLint
 # make format  rewrites the C files in the project's format
 # make install, uninstall, dist, deb  see docs/install.md
 #
@@ -49,6 +49,7 @@ MAIN = $(BUILD)/emu/app/cli/main.o
 RESAMPLER = $(BUILD)/emu/io/resampler.o
 LIBRETRO = $(call objects,emu/app/libretro/*.c)
 CORE = $(BUILD)/aries_libretro.so
+PAGE_FILES = $(wildcard emu/tools/*/*.js emu/tools/*/*.css)
 APP = $(filter-out $(MAIN) $(LIBRETRO),$(call objects,emu/io/*.c emu/session/*.c emu/tools/*/*.c emu/app/*/*.c))
 SUPPORT = $(filter-out %_test.o,$(call objects,tests/support/*.c tests/fast/*.c tests/sprite/*.c tests/tools/*.c tests/disc/*.c))
 TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/*_test.c))
@@ -57,7 +58,7 @@ FIGURES = $(BUILD)/tests/bench/sprite_figures
 C_FILES := $(sort $(shell find isa dma video emu firmware tests docs -name '*.[ch]' -not -path 'tests/data/*' -not -path '*/templates/*'))
 TIDY = $(addprefix tidy/,$(filter-out $(if $($(GENERATOR)_HEADERS),,emu/fast/backend/x86/%),$(filter %.c,$(C_FILES))))
 
-.PHONY: all run libretro test bench sprite-figures lint format check-includes check-format clean $(TIDY)
+.PHONY: all run libretro test bench sprite-figures lint format check-includes check-format check-scripts clean $(TIDY)
 .PHONY: library-packages packages libretro-packages test-packages lint-packages
 .DELETE_ON_ERROR:
 .SUFFIXES:
@@ -79,9 +80,9 @@ packages: library-packages
 libretro-packages: library-packages $(if $(filter-out libretro,$(MAKECMDGOALS)),packages)
 	@sh emu/packaging/install-packages libretro-common/libretro.h
 test-packages: packages libretro-packages
-	@sh emu/packaging/install-packages check.pc zip 7zr genisoimage parallel npm tsc
+	@sh emu/packaging/install-packages check.pc zip 7zr genisoimage parallel npm tsc chromium
 lint-packages: test-packages
-	@sh emu/packaging/install-packages clang-format clang-tidy
+	@sh emu/packaging/install-packages clang-format clang-tidy eslint
 
 # The library and the program
 
@@ -89,7 +90,7 @@ $(BUILD)/aries: $(MAIN) $(BUILD)/libapp.a $(BUILD)/libaries.a
 	$(LINK)
 
 $(BUILD)/libaries.a: $(LIBRARY)
-$(BUILD)/libapp.a: $(APP)
+$(BUILD)/libapp.a: $(APP) $(PAGE_FILES:%=$(BUILD)/%.o)
 $(BUILD)/libsupport.a: $(SUPPORT)
 $(BUILD)/%.a:
 	@rm -f $@
@@ -101,6 +102,12 @@ $(BUILD)/%.o: %.c | library-packages
 
 $(LIBRARY) $(BUILD)/firmware/embed.o: private MODULES = $(LIBRARY_MODULES)
 $(MAIN) $(filter-out $(RESAMPLER),$(APP)): | packages
+
+# The scripts and styles of the HTML pages: NAME.js becomes the C string NAME_js.
+$(PAGE_FILES:%=$(BUILD)/%.o): $(BUILD)/%.o: % | library-packages
+	@mkdir -p $(@D)
+	$(call SHOW,embed) { echo 'const char $(subst .,_,$(<F))[] = {'; od -An -v -td1 $< | sed 's/[0-9] /&,/g; s/$$/,/'; echo '0};'; } | \
+	    $(CC) $(CODE_FLAGS) $(CFLAGS) -x c -c -o $@ -
 
 # Scan-out is written for the vectoriser, which -O2 alone holds back.
 $(BUILD)/video/%.o: private DEFINES = -ftree-vectorize
@@ -195,13 +202,16 @@ include tests/fuzz/fuzz.mk
 # The analyser's usual budget for each function makes the whole take four times as long.
 TIDY_FLAGS = -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=30000
 
-lint: check-includes check-format $(TIDY)
+lint: check-includes check-format check-scripts $(TIDY)
 
 check-includes:
 	@sh .ci/check-includes $(C_FILES)
 
 check-format: | lint-packages
 	@clang-format --dry-run -Werror $(C_FILES)
+
+check-scripts: | lint-packages
+	@NODE_PATH=/usr/share/nodejs eslint --format unix --max-warnings 0 $(wildcard emu/tools/*/*.js tests/tools/*.js)
 
 format: | lint-packages
 	@clang-format -i $(C_FILES)

@@ -98,9 +98,11 @@ START_TEST(the_page_stands_alone_and_names_stay_text)
     ASSERT_MENTIONS(page, "&#60;b&#62;&#34;\\&#38;???[1]z");
     ASSERT_MENTIONS(page, "&#60;i&#62;&#34;a");
     ASSERT_MENTIONS(page, "bra c1ne,spin,nop");
-    static const char *const banned[] = {"<i>", "<b>\"", "\033", "\xff", "http", "<script", "nan"};
-    *strstr(page.text, "base64,") = '\0';
-    const char *after_picture = strchr(page.text + strlen(page.text) + 1, '"');
+    static const char *const banned[] = {"<i>", "<b>\"", "\033", "\xff", "http", "nan", " src="};
+    ASSERT_MENTIONS(page, "[\"\\u003cb\\u003e\\u0022\\u005c\\u0026???[1]z\",0,");
+    char *picture = strstr(page.text, " src=\"data:");
+    const char *after_picture = strchr(picture + strlen(" src=\""), '"');
+    *picture = '\0';
     for (int i = 0; i < COUNT(banned); i++)
         ck_assert_msg(!strstr(page.text, banned[i]) && !strstr(after_picture, banned[i]), "it has %s", banned[i]);
 }

@@ -15,7 +15,7 @@ static const struct {
     const char *path;
     int commands, status;
 } pages[] = {
-    {"docs/running.md", 1, 0}, {"docs/profiling.md", 4, 0}, {"docs/debugging.md", 2, 1},
+    {"docs/running.md", 1, 0}, {"docs/profiling.md", 6, 0}, {"docs/debugging.md", 2, 1},
     {"docs/pixels.md", 2, 0},  {"docs/races.md", 2, 1},     {"docs/testing.md", 1, 0},
 };
 

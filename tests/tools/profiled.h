@@ -4,6 +4,8 @@
 
 #include "tests/support/cli.h"
 
+#include <limits.h>
+
 /* Does `aries profile --json ... WORDS`, which has to succeed, and returns the JSON. */
 #define PROFILE(...) profiled_json(ARIES("profile", "--json", "-", __VA_ARGS__))
 
@@ -11,6 +13,14 @@ static inline json_t *profiled_json(cli_result run)
 {
     ck_assert_msg(run.status == 0, "%.2000s", run.err.text);
     return cli_parse_json(run.out);
+}
+
+/* Writes relay.s, a variant of tests/tools/relay.s, which says what `equates` may set. */
+static inline void profiled_write_relay(const char *equates)
+{
+    char text[2 * PATH_MAX];
+    snprintf(text, sizeof text, "%s\n .include \"%s\"\n", equates, cli_in_project("tests/tools/relay.s"));
+    cli_write_text("relay.s", text);
 }
 
 /* The one entry of "functions", "loops" or "packets" that is at that place on that core. */

@@ -62,6 +62,13 @@ START_TEST(a_function_that_ends_by_jumping_into_the_bios_returns_with_it)
 }
 END_TEST
 
+START_TEST(code_that_was_copied_earlier_has_its_names_to_the_end)
+{
+    json_t *report = PROFILE(cli_in_project("docs/stutter.s"), "--from-frame", "4", "--frames", "5");
+    ck_assert_int_eq(cli_integer(profiled_entry(report, "loops", 1, "draw_sprites+$8"), "turns"), 20000);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("under way");
@@ -69,5 +76,6 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, the_outer_calls_have_their_names_and_all_the_time, 0, COUNT(programs));
     tcase_add_test(tests, a_call_that_cannot_be_found_misleads_only_until_it_returns);
     tcase_add_test(tests, a_function_that_ends_by_jumping_into_the_bios_returns_with_it);
+    tcase_add_test(tests, code_that_was_copied_earlier_has_its_names_to_the_end);
     return suite;
 }

@@ -73,6 +73,7 @@ int overlay_row_length(const char *text, int columns)
 void overlay_measure(window_overlay *overlay, const aries_report *report)
 {
     const aries_report *before = &overlay->counted;
+    frame_graph_add(&overlay->graph, report);
     if (report->cycles - before->cycles < MEASURED_CYCLES)
         return;
     double cycles = (double)(report->cycles - before->cycles);
@@ -120,7 +121,9 @@ static void draw_meter(SDL_Renderer *renderer, SDL_Rect panel, int row, const ch
 static void draw_meters(const window_overlay *overlay, SDL_Renderer *renderer, SDL_Rect area)
 {
     char text[32];
-    SDL_Rect panel = panel_for(METER_COLUMNS, ARIES_CORES + 2);
+    SDL_Rect panel = panel_for(METER_COLUMNS, ARIES_CORES + 3);
+    SDL_Point graph = {area.x + area.w - panel.w + MARGIN, area.y + panel.h - MARGIN / 2};
+    panel.h += FRAME_GRAPH_HEIGHT + MARGIN / 2;
     panel.x = area.x + area.w - panel.w;
     panel.y = area.y;
     fill(renderer, panel, shade);
@@ -131,6 +134,9 @@ static void draw_meters(const window_overlay *overlay, SDL_Renderer *renderer, S
     draw_meter(renderer, panel, ARIES_CORES, "Bus", overlay->bus_load);
     snprintf(text, sizeof text, "%.0f flips a second", overlay->flips_a_second);
     put_row(renderer, panel, ARIES_CORES + 1, text);
+    snprintf(text, sizeof text, "%.1f ms a picture", overlay->graph.last_milliseconds);
+    put_row(renderer, panel, ARIES_CORES + 2, text);
+    frame_graph_draw(&overlay->graph, renderer, graph, light, heavy);
 }
 
 static void draw_keys(const window_overlay *overlay, SDL_Renderer *renderer, SDL_Rect area)

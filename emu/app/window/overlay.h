@@ -3,6 +3,7 @@
 #define EMU_APP_WINDOW_OVERLAY_H
 
 #include "emu/app/window/controls.h"
+#include "emu/app/window/frame_graph.h"
 
 typedef struct {
     bool shows_keys, shows_meters;
@@ -15,6 +16,7 @@ typedef struct {
     aries_report counted;      /* at the last measurement */
     double loads[ARIES_CORES]; /* working cycles as a share of the time before that */
     double bus_load, flips_a_second;
+    frame_graph graph;
 } window_overlay;
 
 void overlay_say(window_overlay *overlay, const char *message);

@@ -1,11 +1,14 @@
 #include "emu/tools/common/tracker.h"
 
+#include "emu/tools/common/resident_code.h"
+
 enum { NOT_A_COPY = DMA_DIRECT | DMA_DUP | 7 };
 
 bool tracker_open(run_tracker *tracker, aries_machine *machine, const flow_listener *listener)
 {
     if (!code_map_open(&tracker->map, machine))
         return false;
+    resident_code_identify(&tracker->map);
     for (unsigned mpe = 0; mpe < ARIES_CORES; mpe++)
         flow_open(&tracker->cores[mpe].flow, &tracker->map, mpe, listener);
     inspect_watch(machine, &tracker->observer);

@@ -276,9 +276,9 @@ static uint32_t guess_root(unwinder *work, search_goal goal)
     if (goal.address - MPE_IRAM >= work->core->iram_bytes)
         return guess_entry(work, goal);
     code_place resident = site_at(work, MPE_IRAM)->place;
-    if (!resident.section)
+    if (!site_at(work, goal.address)->place.section && !resident.section)
         return MPE_IRAM;
-    if (resident.is_bios)
+    if (!resident.section || resident.is_bios)
         return guess_entry(work, goal);
     label_index labels = work->map->labels[0];
     labels.section = (size_t)(resident.section - labels.image->sections);

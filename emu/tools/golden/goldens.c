@@ -2,7 +2,7 @@
 #include "emu/io/input_file.h"
 #include "emu/io/text_difference.h"
 #include "emu/io/text_lines.h"
-#include "emu/tools/golden/trial.h"
+#include "emu/tools/golden/failure_pictures.h"
 #include "emu/tools/golden/view_notes.h"
 #include "isa/base/any_case.h"
 
@@ -15,7 +15,7 @@
 
 enum { HASH_DIGITS = 16 };
 
-static path_buffer path_in(const case_trial *trial, const char *folder, const char *moment, const char *ending)
+path_buffer goldens_path_in(const case_trial *trial, const char *folder, const char *moment, const char *ending)
 {
     path_buffer path;
     if (snprintf(path.text, sizeof path.text, "%s/%s%s%s%s", folder, trial->test_case->stem, *moment ? "-" : "", moment,
@@ -37,12 +37,12 @@ typedef struct {
 static golden_paths paths_of(const case_trial *trial, const char *moment, const char *ending)
 {
     const suite_folders *folders = trial->setting->folders;
-    golden_paths paths = {.read = path_in(trial, folders->goldens.own.text, moment, ending)};
+    golden_paths paths = {.read = goldens_path_in(trial, folders->goldens.own.text, moment, ending)};
     any_case_find(paths.read.text, 0);
     paths.write = paths.read;
     if (!is_missing(&paths.read))
         return paths;
-    paths.read = path_in(trial, folders->goldens.shared.text, moment, ending);
+    paths.read = goldens_path_in(trial, folders->goldens.shared.text, moment, ending);
     any_case_find(paths.read.text, 0);
     if (folders_for_writing(folders, &folders->goldens, trial->test_case) == folders->goldens.shared.text)
         paths.write = paths.read;
@@ -192,37 +192,6 @@ void goldens_check_sound(case_trial *trial)
 
 /* Pictures */
 
-enum { EXPECTED, ACTUAL, DIFFERENCE };
-
-/* A buffer is shown in the colours that a viewer would see. */
-static void show(const path_buffer *path, const still_picture *picture, bool is_raw)
-{
-    aries_error error;
-    still_picture rgb = is_raw ? picture_in_rgb(picture) : (still_picture){0};
-    uint8_t *bytes = NULL;
-    size_t size = 0;
-    if (picture->pixels && picture_encode(is_raw ? &rgb : picture, &bytes, &size) &&
-        !output_file_write(path->text, bytes, size, &error))
-        message_error(&error);
-    free(bytes);
-    picture_free(&rgb);
-}
-
-static void show_failure(case_trial *trial, json_t *failure, const char *moment,
-                         const still_picture pictures[FAILURE_PICTURES], bool is_raw)
-{
-    aries_error error;
-    const suite_folders *folders = trial->setting->folders;
-    const char *folder = folders_for_writing(folders, &folders->failures, trial->test_case);
-    if (trial->test_case->expect.value == EXPECT_FAIL || !(output_folder_make(folder, &error) || message_error(&error)))
-        return;
-    for (size_t i = 0; i < FAILURE_PICTURES; i++) {
-        path_buffer path = path_in(trial, folder, moment, folders_failure_endings[i]);
-        show(&path, &pictures[i], is_raw && i != DIFFERENCE);
-    }
-    json_object_set_new(failure, "pictures", trial_text(path_in(trial, folder, moment, "").text));
-}
-
 /* Returns a failure if the case allows so much that no picture could fail it. */
 static json_t *check_allowances(case_trial *trial, const char *title, const still_picture *picture)
 {
@@ -301,10 +270,8 @@ void goldens_check_picture(case_trial *trial, picture_source source, const char 
     json_t *failure = is_raw && !notes ? trial_mark(trial_fail(trial, "out of memory"), MARK_UNTRIED)
                       : is_hash        ? check_hash(trial, &paths, title, picture_hash(&pictures[ACTUAL]), notes)
                                        : check_png(trial, &paths, title, notes, pictures);
-    for (size_t i = EXPECTED; failure && source == PICTURE_OVERLAY && i <= ACTUAL; i++)
-        view_apply_palette(&trial->view, pictures[i].pixels, (size_t)pictures[i].width * (size_t)pictures[i].height);
     if (failure)
-        show_failure(trial, failure, moment, pictures, is_raw);
+        failure_pictures_write(trial, failure, moment, source, pictures);
     free(notes);
     for (size_t i = 0; i < FAILURE_PICTURES; i++)
         picture_free(&pictures[i]);

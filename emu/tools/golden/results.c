@@ -3,6 +3,7 @@
 #include "emu/io/input_file.h"
 #include "emu/io/markup.h"
 #include "emu/io/message.h"
+#include "emu/tools/common/snapshot.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -133,33 +134,45 @@ void results_print_junit(const char *name, const test_suite_file *suite, FILE *f
     fputs("  </testsuite>\n</testsuites>\n", file);
 }
 
-/* Radio buttons choose among the pictures, so the arrow keys flip between them and no script is needed. */
-static const char style[] =
-    "b { display: inline-block; width: 3.5em } .FAIL { color: #c62828 } .ok { color: #1a7f4b }\n"
-    "pre { white-space: pre-wrap; margin: .4em 0 } h3 { margin-bottom: .2em }\n"
-    "form { display: flex; flex-wrap: wrap; gap: .4em; max-width: 720px; margin-bottom: 1.5em }\n"
-    "label { display: contents; cursor: pointer } span { margin-right: 1em }\n"
-    "img { display: none; order: 1; width: 100%; max-height: 576px; object-fit: contain;"
-    " image-rendering: pixelated }\n"
-    "input:checked ~ img { display: block }\n";
+/* The Makefile makes these from the files of the same names. */
+extern const char results_page_css[], results_page_js[];
 
-static void print_pictures(const char *stem, FILE *file)
+/* The buffer's values move from the picture's notes to an attribute, where the script can get at them. */
+static void print_picture(const char *path, const char *kind, bool is_chosen, FILE *file)
 {
     aries_error error;
+    uint8_t *bytes = NULL;
+    size_t size = 0;
+    still_picture picture = {0};
+    char *values = NULL;
+    bool is_read =
+        input_file_read(path, &bytes, &size, &error) && picture_decode_noted(bytes, size, &picture, &values, &error);
+    free(bytes);
+    bytes = NULL;
+    if ((is_read || message_error(&error)) && picture_encode(&picture, &bytes, &size)) {
+        fprintf(file, "<label><input type=\"radio\" name=\"picture\"%s><span>%s</span><img alt=\"%s\" src=\"",
+                is_chosen ? " checked" : "", kind, kind);
+        markup_put_png(bytes, size, file);
+        fputc('"', file);
+        if (values)
+            put_attribute("data-values", values, file);
+        fputs("></label>\n", file);
+    }
+    picture_free(&picture);
+    free(values);
+    free(bytes);
+}
+
+/* Radio buttons choose among the pictures, so the arrow keys flip between them, even without the script. */
+static void print_pictures(const char *stem, FILE *file)
+{
     static const char *const kinds[] = {"expected", "actual", "difference"};
     fputs("<form>", file);
     for (size_t i = 0; i < 3; i++) {
         char path[PATH_MAX];
-        uint8_t *bytes = NULL;
-        size_t size = 0;
         snprintf(path, sizeof path, "%s-%s.png", stem, kinds[i]);
-        if (access(path, R_OK) != 0 || !(input_file_read(path, &bytes, &size, &error) || message_error(&error)))
-            continue;
-        fprintf(file, "<label><input type=\"radio\" name=\"picture\"%s><span>%s</span><img alt=\"%s\" src=\"",
-                i ? " checked" : "", kinds[i], kinds[i]);
-        markup_put_png(bytes, size, file);
-        fputs("\"></label>\n", file);
-        free(bytes);
+        if (access(path, R_OK) == 0)
+            print_picture(path, kinds[i], i > 0, file);
     }
     fputs("</form>\n", file);
 }
@@ -187,11 +200,11 @@ static void print_html_case(const golden_case *test_case, FILE *file)
 
 void results_print_html(const char *name, const test_suite_file *suite, FILE *file)
 {
-    markup_begin_page(name, style, file);
+    markup_begin_page(name, results_page_css, file);
     fprintf(file, "<p>%zu of %zu failed.</p>\n", results_count(suite, OUTCOME_FAILED), suite->count);
     for (int failed = 1; failed >= 0; failed--)
         for (size_t i = 0; i < suite->count; i++)
             if ((outcome_of(&suite->cases[i]) == OUTCOME_FAILED) == failed)
                 print_html_case(&suite->cases[i], file);
-    fputs("</body>\n</html>\n", file);
+    fprintf(file, "<script>\n%s</script>\n</body>\n</html>\n", results_page_js);
 }

@@ -54,6 +54,7 @@ bool trial_open_runner(const case_trial *trial, program_runner *runner, aries_er
 
 /* `moment` is such as "30" or "flip2", and `title` such as "frame 30". */
 void goldens_check_picture(case_trial *trial, picture_source source, const char *moment, const char *title);
+path_buffer goldens_path_in(const case_trial *trial, const char *folder, const char *moment, const char *ending);
 void goldens_check_sound(case_trial *trial);
 void goldens_check_output(case_trial *trial, const char *text, size_t size);
 

@@ -59,7 +59,7 @@ static void print_calls(const run_profile *profile, const profiled_function *cal
 
 void profile_print_callgrind(const profile_results *results, FILE *file)
 {
-    const run_profile *profile = results->profile;
+    const run_profile *profile = results->findings.profile;
     cycle_counts totals = {0};
     for (int mpe = 0; mpe < ARIES_CORES; mpe++)
         profile_add_counts(&totals, &profile->cores[mpe].counts);

@@ -1,146 +1,49 @@
-/* The profile as one page: the last picture, the verdicts, two charts, and each core's tables and code. */
+/* The profile as one page. The tables are written here, and profile_page.js draws the charts. */
 #include "emu/io/markup.h"
 #include "emu/io/number.h"
 #include "emu/session/report.h"
-#include "emu/tools/profile/outputs.h"
+#include "emu/tools/profile/page_data.h"
 
 #include <inttypes.h>
-#include <math.h>
-#include <stdlib.h>
 
-enum { LEFT = 80, WIDTH = 1000, LANE = 34, GAP = 6, CHART = 190, AXIS = 22, MOST_ROWS = 25, MOST_FRAME_LINES = 64 };
+enum { MOST_ROWS = 25 };
 
-static const char style[] =
-    "header { display: flex; gap: 1.5em; flex-wrap: wrap } header img { width: 400px; height: 300px }\n"
-    "header div { flex: 1; min-width: 20em } header p { margin: 0 0 .6em }\n"
-    "svg { width: 100%; font-size: 12px } svg line { stroke: #1d2330; stroke-opacity: .25 }\n"
-    "table { border-collapse: collapse; font-variant-numeric: tabular-nums; margin: .6em 0 }\n"
-    "th, td { text-align: right; padding: 1px 9px; white-space: nowrap } th { color: #5b6475; font-weight: 500 }\n"
-    ".name { text-align: left; font-family: ui-monospace, monospace; font-size: 13px }\n"
-    "details { overflow-x: auto } summary { cursor: pointer; font-variant-numeric: tabular-nums }\n";
-
-static const char *const core_colours[ARIES_CORES] = {"#2f6fdb", "#1a9e77", "#d9730d", "#8a4fd0"};
-static const char *const bus_titles[ARIES_BUSES] = {"Main Bus", "Other Bus", "Comm Bus"};
+/* The Makefile makes these from the files of the same names. */
+extern const char profile_page_css[], profile_page_js[];
 
 static void print_header(const profile_results *results, FILE *file)
 {
-    uint8_t *png = NULL;
-    size_t size = 0;
-    aries_error error;
-    fputs("<header>", file);
-    if (aries_encode_png(results->runner->machine, &png, &size, &error)) {
-        fputs("<img alt=\"The last frame\" src=\"", file);
-        markup_put_png(png, size, file);
-        fputs("\">", file);
-    }
-    free(png);
-    fprintf(file, "\n<div><p>%s cycles, from frame %" PRIu64 " to frame %" PRIu64 ".</p>\n",
-            number_grouped(results->profile->cycles).text, results->profile->first_frame,
-            aries_get_report(results->runner->machine)->frames);
+    const profile_findings *findings = &results->findings;
+    const run_profile *profile = findings->profile;
+    fputs("<header><img alt=\"The last frame\" src=\"", file);
+    markup_put_png(findings->picture, findings->picture_size, file);
+    fprintf(file, "\">\n<div><p>%s%s cycles, from frame %" PRIu64 " to frame %" PRIu64 ".</p>\n<p id=\"verdict\">",
+            results->worst && results->worst->count ? "The slowest picture: " : "",
+            number_grouped(profile->cycles).text, profile->first_frame, profile->last_frame);
+    markup_put_text(bottleneck_verdict(profile, &findings->bottleneck).text, file);
+    fputs("</p>\n", file);
     for (int mpe = 0; mpe < ARIES_CORES; mpe++)
-        fprintf(file, "<p><a href=\"#mpe%d\" style=\"color:%s\"><b>MPE %d</b></a> is %s</p>\n", mpe, core_colours[mpe],
-                mpe, profile_verdict(&results->profile->cores[mpe]).text);
+        fprintf(file, "<p><a href=\"#mpe%d\" class=\"mpe%d\">MPE %d</a> is %s</p>\n", mpe, mpe, mpe,
+                profile_verdict(&profile->cores[mpe]).text);
     fputs("</div></header>\n", file);
 }
 
-static double x_of(const counter_series *series, size_t index)
-{
-    uint64_t start = series->samples[0].cycles;
-    return LEFT + WIDTH *
-                      profile_percent(series->samples[index].cycles - start,
-                                      series->samples[series->count - 1].cycles - start) /
-                      100;
-}
-
-/* A core's cycles, or a bus's, in the step that ends at `index`, as a share of the most that there could be. */
-static double load_at(const profile_results *results, const counter_series *series, size_t index, int lane,
-                      bool with_waiting)
-{
-    const counter_sample *to = &series->samples[index];
-    const counter_sample *from = to - 1;
-    double span = (double)(to->cycles - from->cycles);
-    if (lane >= ARIES_CORES)
-        return ((double)to->busy[lane - ARIES_CORES] - (double)from->busy[lane - ARIES_CORES]) / span;
-    double cycles = (double)to->working[lane] - (double)from->working[lane] +
-                    (with_waiting ? (double)(to->waiting[lane] - from->waiting[lane]) : 0);
-    return cycles / span / (inspect_chip(results->runner->machine)->cores[lane].mpectl & MPECTL_DOUBLE_SPEED ? 2 : 1);
-}
-
-static void print_steps(const profile_results *results, const counter_series *series, int lane, bool with_waiting,
-                        int floor, int height, FILE *file)
-{
-    fprintf(file, " d=\"M%d %d", LEFT, floor);
-    for (size_t i = 1; i < series->count; i++)
-        fprintf(file, "V%.1fH%.1f", floor - height * fmin(1, fmax(0, load_at(results, series, i, lane, with_waiting))),
-                x_of(series, i));
-    fprintf(file, "V%d\"/>\n", floor);
-}
-
-static void print_time_axis(const counter_series *series, int top, FILE *file)
-{
-    double start = (double)series->samples[0].cycles;
-    double span = (double)series->samples[series->count - 1].cycles - start;
-    for (int tick = 0; tick <= 4; tick++)
-        fprintf(file, "<text x=\"%d\" y=\"%d\" text-anchor=\"%s\">%.4g ms</text>\n", LEFT + tick * WIDTH / 4, top + 15,
-                tick == 4 ? "end" : "middle", (start + span * tick / 4) * 1000 / ARIES_BUS_HZ);
-}
-
-static void print_lanes(const profile_results *results, FILE *file)
-{
-    const counter_series *series = &results->by_time;
-    const int lanes = ARIES_CORES + ARIES_BUSES;
-    fprintf(file,
-            "<h2>Cores and buses</h2>\n<p>Solid is working, pale is waiting, and grey is halted or free. Lines mark "
-            "frames.</p>\n"
-            "<svg viewBox=\"0 0 %d %d\" role=\"img\">\n",
-            LEFT + WIDTH, lanes * (LANE + GAP) + AXIS);
-    for (int lane = 0; lane < lanes; lane++) {
-        int floor = lane * (LANE + GAP) + LANE;
-        const char *colour = lane < ARIES_CORES ? core_colours[lane] : "#4a5568";
-        if (lane < ARIES_CORES)
-            fprintf(file, "<text y=\"%d\">MPE %d</text>", floor - 12, lane);
-        else
-            fprintf(file, "<text y=\"%d\">%s</text>", floor - 12, bus_titles[lane - ARIES_CORES]);
-        fprintf(file, "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\" fill=\"#f0f2f5\"/>\n", LEFT, floor - LANE,
-                WIDTH, LANE);
-        for (int with_waiting = lane < ARIES_CORES; with_waiting >= 0; with_waiting--) {
-            fprintf(file, "<path fill=\"%s\" opacity=\"%s\"", colour, with_waiting ? ".25" : "1");
-            print_steps(results, series, lane, with_waiting, floor, LANE, file);
-        }
-    }
-    bool has_few_frames = series->samples[series->count - 1].frames - series->samples[0].frames <= MOST_FRAME_LINES;
-    for (size_t i = 1; has_few_frames && i < series->count; i++)
-        if (series->samples[i].frames != series->samples[i - 1].frames)
-            fprintf(file, "<line x1=\"%.1f\" x2=\"%.1f\" y2=\"%d\"/>\n", x_of(series, i), x_of(series, i),
-                    lanes * (LANE + GAP) - GAP);
-    print_time_axis(series, lanes * (LANE + GAP) - GAP, file);
-    fputs("</svg>\n", file);
-}
-
-static void print_frames(const profile_results *results, FILE *file)
-{
-    const counter_series *series = &results->by_frame;
-    const int floor = CHART + 10;
-    if (series->count < 2)
-        return;
-    fputs("<h2>Time per frame</h2>\n<p>Each core's working time, as a share of the frame that is its budget:", file);
-    for (int mpe = 0; mpe < ARIES_CORES; mpe++)
-        fprintf(file, "%s <b style=\"color:%s\">MPE %d</b>", mpe ? "," : "", core_colours[mpe], mpe);
-    fprintf(file, ".</p>\n<svg viewBox=\"0 0 %d %d\" role=\"img\">\n", LEFT + WIDTH, floor + AXIS);
-    for (int quarter = 0; quarter <= 4; quarter++) {
-        int y = floor - quarter * CHART / 4;
-        fprintf(file,
-                "<text x=\"%d\" y=\"%d\" text-anchor=\"end\">%s%d%%</text><line x1=\"%d\" x2=\"%d\" y1=\"%d\" "
-                "y2=\"%d\"/>\n",
-                LEFT - 6, y + 4, quarter == 4 ? "budget " : "", 25 * quarter, LEFT, LEFT + WIDTH, y, y);
-    }
-    for (int mpe = 0; mpe < ARIES_CORES; mpe++) {
-        fprintf(file, "<path fill=\"none\" stroke-width=\"1.5\" stroke=\"%s\"", core_colours[mpe]);
-        print_steps(results, series, mpe, false, floor, CHART, file);
-    }
-    print_time_axis(series, floor, file);
-    fputs("</svg>\n", file);
-}
+static const char charts[] =
+    "<noscript><p>The charts need JavaScript. The tables below do not.</p></noscript>\n"
+    "<h2>Frame times</h2>\n"
+    "<p>A bar is as high as its picture is slow. The lines are the working time of <b class=\"mpe0\">MPE 0</b>, "
+    "<b class=\"mpe1\">1</b>, <b class=\"mpe2\">2</b> and <b class=\"mpe3\">3</b> in it. Click a picture for its "
+    "timeline.</p>\n<canvas id=\"frames\" role=\"img\" aria-label=\"Frame times\"></canvas>\n"
+    "<h2>Timeline</h2>\n<p class=\"tools\"><button id=\"previous\">Previous picture</button> "
+    "<button id=\"next\">Next picture</button> <button id=\"slowest\">Slowest</button> "
+    "<button id=\"zoom-in\">Zoom in</button> <button id=\"zoom-out\">Zoom out</button> "
+    "<button id=\"everything\">Everything</button> <output id=\"range\"></output></p>\n"
+    "<canvas id=\"timeline\" tabindex=\"0\" role=\"img\" aria-label=\"Timeline\"></canvas>\n"
+    "<p class=\"hint\">Each core has its load (solid is work, lighter is waiting for DMA, pale is other waiting), and "
+    "under that its calls. Zoom with the wheel or with + and &minus;, and move by dragging or with the arrow "
+    "keys.</p>\n"
+    "<h2>Flame graph</h2>\n<p>Working cycles by chain of calls, <span id=\"flame-range\"></span>. Click a function to "
+    "widen it.</p>\n<div id=\"flame\"></div>\n<div id=\"tip\" hidden></div>\n";
 
 static void print_name_cell(const char *name, FILE *file)
 {
@@ -219,13 +122,88 @@ static void print_core(run_profile *profile, unsigned mpe, FILE *file)
     }
 }
 
+static void print_worst_picture(const profile_results *results, const worst_picture *worst, FILE *file)
+{
+    const timed_picture *pictures[] = {&worst->slow->picture, &worst->usual->picture};
+    for (int i = 0; i < 2; i++)
+        fprintf(file, "%s <a href=\"#timeline\" data-frame=\"%" PRIu64 "\">frame %" PRIu64 "</a> took %s.",
+                i ? " The usual one at" : "<p>The picture at", pictures[i]->frame, pictures[i]->frame,
+                profile_picture_time(results, *pictures[i]).text);
+    fputc(' ', file);
+    markup_put_text(worst->slow->verdict.text, file);
+    fputs("</p>\n<table>\n<tr><th>excess<th>working<th>usual<th>MPE<th class=\"name\">Function\n", file);
+    for (size_t i = 0; i < worst->function_count && i < results->top && function_excess(&worst->functions[i]) > 0;
+         i++) {
+        const function_work *function = &worst->functions[i];
+        fprintf(file, "<tr><td>%s<td>%s<td>%s<td>%u", number_grouped(function->working - function->usual).text,
+                number_grouped(function->working).text, number_grouped(function->usual).text, function->mpe);
+        print_name_cell(function->place.text, file);
+        fputc('\n', file);
+    }
+    fputs("</table>\n", file);
+}
+
+static void print_path(const profile_findings *findings, FILE *file)
+{
+    const run_profile *profile = findings->profile;
+    fputs("<h2>Critical path</h2>\n<table>\n<tr><th>cycles<th>share<th>computing<th>DMA<th>caches"
+          "<th class=\"name\">Cores<th class=\"name\">Function\n",
+          file);
+    for (size_t i = 0; i < findings->bottleneck.count && i < MOST_ROWS / 2; i++) {
+        const path_share *share = &findings->bottleneck.shares[i];
+        uint64_t cycles = effort_sum(share->effort);
+        fprintf(file, "<tr><td>%s<td>%.1f%%", number_grouped(cycles).text, profile_percent(cycles, profile->cycles));
+        for (effort_kind kind = 0; kind < EFFORT_KINDS; kind++)
+            fprintf(file, "<td>%.0f%%", profile_percent(share->effort[kind], cycles));
+        print_name_cell(bottleneck_name_cores(share->cores).text, file);
+        print_name_cell(profile_function_name(share->function).text, file);
+        fputc('\n', file);
+    }
+    for (span_state state = SPAN_COMM; state < SPAN_STATES; state++)
+        if (profile->path->by_state[state])
+            fprintf(file, "<tr><td>%s<td>%.1f%%<td colspan=\"3\"><td class=\"name\" colspan=\"2\">%s\n",
+                    number_grouped(profile->path->by_state[state]).text,
+                    profile_percent(profile->path->by_state[state], profile->cycles), profile_wait_names[state]);
+    fputs("</table>\n", file);
+}
+
+static void print_conflicts(const profile_findings *findings, FILE *file)
+{
+    if (!findings->conflict_count)
+        return;
+    fputs("<h2>Evictions</h2>\n<table>\n<tr><th>MPE<th>misses<th class=\"name\">Cache<th class=\"name\">In"
+          "<th class=\"name\">Evicted by<th class=\"name\">Such as<th class=\"name\">Replaced by\n",
+          file);
+    size_t shown[ARIES_CORES] = {0};
+    for (size_t i = 0; i < findings->conflict_count; i++) {
+        const cache_conflict *conflict = &findings->conflicts[i];
+        if (shown[conflict->mpe]++ >= MOST_ROWS / 2)
+            continue;
+        conflict_names names = conflict_name(findings->profile, conflict);
+        const char *const cells[] = {conflict_cache_names[conflict->cache], names.missed.text, names.evicting.text,
+                                     names.line.text, names.evicting_line.text};
+        fprintf(file, "<tr><td>%u<td>%s", conflict->mpe, number_grouped(conflict->misses).text);
+        for (size_t cell = 0; cell < sizeof cells / sizeof *cells; cell++)
+            print_name_cell(cells[cell], file);
+        fputc('\n', file);
+    }
+    fputs("</table>\n", file);
+}
+
 void profile_print_html(const profile_results *results, FILE *file)
 {
-    markup_begin_page(results->runner->name, style, file);
+    markup_begin_page(results->runner->name, profile_page_css, file);
     print_header(results, file);
-    print_lanes(results, file);
-    print_frames(results, file);
+    fputs(charts, file);
+    for (size_t i = 0; results->worst && i < results->worst->count; i++) {
+        fputs(i ? "" : "<h2>The slowest pictures</h2>\n", file);
+        print_worst_picture(results, &results->worst->all[i], file);
+    }
+    print_path(&results->findings, file);
+    print_conflicts(&results->findings, file);
     for (unsigned mpe = 0; mpe < ARIES_CORES; mpe++)
-        print_core(results->profile, mpe, file);
-    fputs("</body>\n</html>\n", file);
+        print_core(results->findings.profile, mpe, file);
+    fputs("<script type=\"application/json\" id=\"data\">", file);
+    page_data_print(results, file);
+    fprintf(file, "</script>\n<script>\n%s</script>\n</body>\n</html>\n", profile_page_js);
 }

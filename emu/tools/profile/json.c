@@ -80,11 +80,72 @@ static json_t *core_json(const profiled_core *core, int mpe)
         named_counts(core->units, profile_unit_names, ISA_UNIT_COUNT), "verdict", profile_verdict_names[core->verdict]);
 }
 
+static json_t *share_json(const path_share *share)
+{
+    static const char *const efforts[EFFORT_KINDS] = {"compute", "dma", "cache"};
+    if (!share->function)
+        return json_null();
+    json_t *cores = json_array();
+    for (int mpe = 0; mpe < ARIES_CORES; mpe++)
+        if (share->cores >> mpe & 1)
+            report_append(&cores, json_integer(mpe));
+    json_t *object = named_counts(share->effort, efforts, EFFORT_KINDS);
+    report_put(&object, "cycles", report_count(effort_sum(share->effort)));
+    report_put(&object, "place", json_string(profile_function_name(share->function).text));
+    report_put(&object, "cores", cores);
+    return object;
+}
+
+static json_t *path_json(const profile_findings *findings)
+{
+    static const char *const states[SPAN_STATES] = {"working", "main_dma", "other_dma", "comm",  "core",
+                                                    "video",   "timer",    "nothing",   "halted"};
+    const machine_bottleneck *bottleneck = &findings->bottleneck;
+    json_t *functions = json_array();
+    for (size_t i = 0; i < bottleneck->count; i++)
+        report_append(&functions, share_json(&bottleneck->shares[i]));
+    return json_pack("{s:s, s:o, s:o, s:o, s:o, s:o}", "bound_by", bottleneck_limit_names[bottleneck->limit], "chief",
+                     share_json(&bottleneck->chief), "pictures", report_count(findings->profile->pictures), "busy",
+                     report_count(bottleneck->busy), "states",
+                     named_counts(findings->profile->path->by_state, states, SPAN_STATES), "functions", functions);
+}
+
+static json_t *evictions_json(const profile_findings *findings)
+{
+    json_t *all = json_array();
+    for (size_t i = 0; i < findings->conflict_count; i++) {
+        const cache_conflict *conflict = &findings->conflicts[i];
+        conflict_names names = conflict_name(findings->profile, conflict);
+        report_append(&all, json_pack("{s:i, s:s, s:o, s:s, s:s, s:s, s:s}", "mpe", (int)conflict->mpe, "cache",
+                                      conflict_cache_names[conflict->cache], "misses", report_count(conflict->misses),
+                                      "place", names.missed.text, "evicted_by", names.evicting.text, "line",
+                                      names.line.text, "evicting_line", names.evicting_line.text));
+    }
+    return all;
+}
+
+static json_t *worst_json(const worst_picture *worst)
+{
+    json_t *functions = json_array();
+    for (const function_work *each = worst->functions; each < worst->functions + worst->function_count; each++)
+        report_append(&functions,
+                      json_pack("{s:i, s:s, s:o, s:o}", "mpe", (int)each->mpe, "place", each->place.text, "working",
+                                report_count(each->working), "usual", report_count(each->usual)));
+    return json_pack("{s:o, s:o, s:o, s:o, s:s, s:o}", "frame", report_count(worst->slow->picture.frame), "frames",
+                     report_count(worst->slow->picture.frames), "usual_frame",
+                     report_count(worst->usual->picture.frame), "usual_frames",
+                     report_count(worst->usual->picture.frames), "bound_by", bottleneck_limit_names[worst->slow->limit],
+                     "functions", functions);
+}
+
 static json_t *summary_json(const run_profile *profile)
 {
     json_t *cores = json_array();
-    for (int mpe = 0; mpe < ARIES_CORES; mpe++)
-        report_append(&cores, core_json(&profile->cores[mpe], mpe));
+    for (int mpe = 0; mpe < ARIES_CORES; mpe++) {
+        json_t *core = core_json(&profile->cores[mpe], mpe);
+        report_put(&core, "misses", named_counts(profile->evictions.misses[mpe], conflict_cache_names, DMA_CACHES));
+        report_append(&cores, core);
+    }
     json_t *buses = json_object();
     for (aries_bus bus = 0; bus < ARIES_BUSES; bus++) {
         json_t *masters = json_object();
@@ -99,7 +160,7 @@ static json_t *summary_json(const run_profile *profile)
 
 json_t *profile_json(const profile_results *results)
 {
-    run_profile *profile = results->profile;
+    run_profile *profile = results->findings.profile;
     json_t *functions = json_array();
     json_t *loops = json_array();
     json_t *packets = json_array();
@@ -116,5 +177,13 @@ json_t *profile_json(const profile_results *results)
     report_put(&report, "functions", functions);
     report_put(&report, "loops", loops);
     report_put(&report, "packets", packets);
+    report_put(&report, "critical_path", path_json(&results->findings));
+    report_put(&report, "evictions", evictions_json(&results->findings));
+    if (results->worst) {
+        json_t *worst = json_array();
+        for (size_t i = 0; i < results->worst->count; i++)
+            report_append(&worst, worst_json(&results->worst->all[i]));
+        report_put(&report, "worst", worst);
+    }
     return report;
 }

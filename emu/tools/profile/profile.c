@@ -1,5 +1,6 @@
-/* The profiler's counting. profile_sums.c makes sense of it afterwards. */
-#include "emu/tools/profile/profile.h"
+/* What the profiler does at each event. profile_sums.c makes sense of it afterwards. */
+#include "emu/tools/profile/activity.h"
+#include "emu/tools/profile/events.h"
 
 #include <stdlib.h>
 
@@ -29,11 +30,6 @@ static profiled_function *function_of(run_profile *profile, const flow_frame *fr
     return function;
 }
 
-static inline size_t level_of(const profiled_core *core)
-{
-    return dma_earlier(core->waits.interrupt_depth, POLLING_LEVELS - 1);
-}
-
 static inline uint64_t working_time(flow_time time)
 {
     return time.cycles - time.waiting;
@@ -41,7 +37,37 @@ static inline uint64_t working_time(flow_time time)
 
 static void end_visit(profiled_core *core, const core_flow *flow)
 {
-    visits_end(&core->visits[level_of(core)], working_time(flow->now), &core->counting->waiting);
+    visits_end(&core->visits[profile_level_of(core)], working_time(flow->now), &core->counting->waiting,
+               core->context ? &core->context->waiting : NULL);
+}
+
+/* The one place where the history learns the time of an event. */
+static core_moment moment_of(const run_profile *profile, unsigned mpe)
+{
+    const aries_chip *chip = profile->chip;
+    const uint64_t *stalls = chip->cores[mpe].counters.stalls;
+    return (core_moment){chip_cycle(chip), stalls[ARIES_STALL_ICACHE] + stalls[ARIES_STALL_DCACHE],
+                         stalls[ARIES_STALL_DMA], chip->cores[mpe].mpectl & MPECTL_DOUBLE_SPEED};
+}
+
+static span_state state_of(wait_kind kind)
+{
+    static const span_state states[WAIT_CAUSES] = {SPAN_MAIN_DMA, SPAN_COMM,  SPAN_VIDEO,
+                                                   SPAN_CORE,     SPAN_TIMER, SPAN_NOTHING};
+    return kind.is_for_other_bus ? SPAN_OTHER_DMA : states[kind.cause];
+}
+
+static void change_context(run_profile *profile, unsigned mpe, call_context *context)
+{
+    profiled_core *core = &profile->cores[mpe];
+    core->context = context;
+    if (profile->path)
+        past_note_context(&profile->path->history, mpe, moment_of(profile, mpe), context, core->waits.interrupt_depth);
+}
+
+static call_context *caller_of_top(const profiled_core *core, const core_flow *flow)
+{
+    return flow->depth > 1 ? core->contexts[flow->depth - 2] : NULL;
 }
 
 static void on_entered(void *context, core_flow *flow)
@@ -56,11 +82,14 @@ static void on_entered(void *context, core_flow *flow)
     profiled_core *core = &profile->cores[flow->mpe];
     core->function = NULL;
     if (core->counting == &core->owed)
-        core->visits[level_of(core)] = (visit_log){.began = working_time(frame->began)};
+        core->visits[profile_level_of(core)] = (visit_log){.began = working_time(frame->began)};
     else
         end_visit(core, flow);
     function->calls++;
     function->active++;
+    call_context *caller = frame->kind == FRAME_INTERRUPT ? NULL : caller_of_top(core, flow);
+    change_context(profile, flow->mpe,
+                   core->contexts[flow->depth - 1] = call_tree_enter(&profile->tree, caller, function));
 }
 
 static void on_leaving(void *context, core_flow *flow)
@@ -74,9 +103,14 @@ static void on_leaving(void *context, core_flow *flow)
     loops_leave_frame(&core->loops, flow);
     if (!--function->active)
         flow_time_add(&function->total, spent);
+    if (core->context != caller_of_top(core, flow)) {
+        core->context->calls++;
+        core->context->total += spent.cycles;
+    }
+    wait_cause ended = WAIT_CAUSES;
     if (frame->kind == FRAME_INTERRUPT) {
-        waits_leave_interrupt(&core->waits, profile->tracker.map.machine, flow->mpe);
-        core->counting = core->interrupted[level_of(core)];
+        ended = waits_leave_interrupt(&core->waits, profile->tracker.map.machine, flow->mpe);
+        core->counting = core->interrupted[profile_level_of(core)];
     } else if (frame->kind != FRAME_ROOT && flow->depth > 1) {
         end_visit(core, flow);
         profiled_packet *call = packet_at(profile, frame->way_in.from);
@@ -85,6 +119,9 @@ static void on_leaving(void *context, core_flow *flow)
         call->arc->calls++;
         call->arc->cycles += spent.cycles;
     }
+    change_context(profile, flow->mpe, caller_of_top(core, flow));
+    if (ended != WAIT_CAUSES && profile->path)
+        past_explain_wait(&profile->path->history, flow->mpe, state_of((wait_kind){ended, false}));
     if (profile->listener.call_ended)
         profile->listener.call_ended(profile->listener.context, function, frame->began_tick);
 }
@@ -115,100 +152,113 @@ void profile_take_packet(run_profile *profile, core_flow *flow)
     loops_arrive(&core->loops, flow, &packet->head);
 }
 
-/* Nearly always the packet has last run in this same function. */
-EVERY_CYCLE void take_packet(run_profile *profile, profiled_core *core, core_flow *flow)
+void profile_note_wait(run_profile *profile, unsigned mpe, uint64_t cycles, wait_kind kind)
 {
-    profiled_packet *packet = flow->site->note;
-    if (RARELY(!packet || !core->function || packet->function != core->function)) {
-        profile_take_packet(profile, flow);
-        return;
-    }
-    core->counting = &packet->recent->counts;
-    loops_arrive(&core->loops, flow, &packet->head);
-}
-
-EVERY_CYCLE void watch_waits(profiled_core *core, const core_flow *flow, const observed_cycle *cycle)
-{
-    const mpe_core *mpe = cycle->core;
-    if (cycle->size && cycle->stall == PIPELINE_NO_STALL && cycle->packet->ports_late & PORT_MEM)
-        waits_note_load(&core->waits, cycle->address);
-    /* An interrupt can come in the very cycle that ends an iteration, and then hides what the jump was. */
-    if (cycle->is_in_slot &&
-        ((!mpe->delay_slots && mpe->jump_kind == POLLING_BACKWARD) || mpe->polling.waiting != flow->waiting_seen)) {
-        uint64_t waited = mpe->polling.waiting - flow->waiting_seen;
-        waits_end_iteration(&core->waits, &mpe->polling, waited);
-        if (waited)
-            core->counting->waiting += visits_share(&core->visits[level_of(core)], working_time(flow->now) + 1, waited);
-    }
-}
-
-EVERY_CYCLE void on_cycle(void *context, const observed_cycle *cycle)
-{
-    run_profile *profile = context;
-    unsigned mpe = cycle->mpe;
-    core_flow *flow = &profile->tracker.cores[mpe].flow;
     profiled_core *core = &profile->cores[mpe];
-    bool is_new = flow_begin_cycle(flow, cycle);
-    if (is_new)
-        take_packet(profile, core, flow);
-    else if (!flow->site)
-        core->counting = &core->owed;
-    core->counting->by_cause[cycle->stall]++;
-    watch_waits(core, flow, cycle);
-    if (RARELY(tracker_may_have_new(&profile->tracker, cycle)))
-        tracker_take_new(&profile->tracker, mpe);
-    if (RARELY(profile->listener.cycle))
-        profile->listener.cycle(profile->listener.context, flow, cycle->stall, is_new);
-    bool is_interrupted = cycle->is_interrupted && flow->site;
-    flow_end_cycle(flow, cycle);
-    if (RARELY(is_interrupted && flow->awaited.kind == FRAME_INTERRUPT)) {
-        core->interrupted[level_of(core)] = core->counting;
-        waits_enter_interrupt(&core->waits, profile->tracker.map.machine, mpe);
+    uint64_t now = working_time(profile->tracker.cores[mpe].flow.now) + 1;
+    uint64_t own = visits_share(&core->visits[profile_level_of(core)], now, cycles);
+    core->counting->waiting += own;
+    if (core->context)
+        core->context->waiting += own;
+    if (profile->path) {
+        core_moment moment = moment_of(profile, mpe);
+        moment.now++;
+        past_note_wait(&profile->path->history, mpe, moment, cycles, state_of(kind));
     }
 }
 
-OBSERVER_RUN_CORES(run_cores, on_cycle)
-
-static void on_bus(void *context, const observed_bus *step)
+void profile_note_interrupt(run_profile *profile, unsigned mpe)
 {
-    run_profile *profile = context;
+    profiled_core *core = &profile->cores[mpe];
+    core->interrupted[profile_level_of(core)] = core->counting;
+    waits_enter_interrupt(&core->waits, profile->tracker.map.machine, mpe);
+}
+
+void profile_note_running(run_profile *profile, unsigned mpe, bool is_running)
+{
+    profile->cores[mpe].is_running = is_running;
+    if (profile->path)
+        past_note_running(&profile->path->history, mpe, moment_of(profile, mpe), is_running);
+}
+
+void profile_note_signal(run_profile *profile, core_signal signal)
+{
+    if (profile->path && signal.from != signal.to)
+        past_note_signal(&profile->path->history, signal);
+}
+
+void profile_note_bus(run_profile *profile, uint64_t now, const observed_bus *step)
+{
     profile->bus_cycles[step->bus][step->master] += step->cycles;
+    if (profile->path)
+        past_note_bus(&profile->path->history, step->bus, now, step->cycles);
     if (profile->listener.bus)
         profile->listener.bus(profile->listener.context, step);
 }
 
-static void on_transfer_done(void *context, dma_bus bus, unsigned mpe, unsigned requester)
+static void note_all_running(run_profile *profile, const aries_chip *chip)
 {
-    watched_transfer done;
-    tracker_retire(&((run_profile *)context)->tracker, bus, mpe, requester, &done);
+    for (unsigned mpe = 0; mpe < ARIES_CORES; mpe++)
+        profile_note_running(profile, mpe, mpe_is_running(&chip->cores[mpe]));
 }
 
-run_profile *profile_start(aries_machine *machine)
+void profile_advance_path(run_profile *profile, bool is_end)
 {
+    const aries_chip *chip = profile->chip;
+    note_all_running(profile, chip);
+    path_watch_advance(profile->path, chip_cycle(chip), chip->flips, is_end);
+}
+
+uint64_t profile_keep_up(run_profile *profile)
+{
+    if (chip_cycle(profile->chip) >= profile->path->due)
+        profile_advance_path(profile, false);
+    return profile->path->due;
+}
+
+/* Takes over `path`. */
+static run_profile *start(aries_machine *machine, path_watch *path)
+{
+    const aries_chip *chip = inspect_chip(machine);
     run_profile *profile = calloc(1, sizeof *profile);
-    if (!profile)
+    if (!profile) {
+        path_watch_free(path);
         return NULL;
-    profile->first_cycle = chip_cycle(inspect_chip(machine));
-    profile->first_frame = inspect_chip(machine)->frames;
+    }
+    profile->chip = chip;
+    profile->path = path;
+    profile->first_cycle = chip_cycle(chip);
+    profile->first_frame = chip->frames;
+    profile->first_flips = chip->flips;
     for (unsigned mpe = 0; mpe < ARIES_CORES; mpe++) {
         profile->cores[mpe].counting = &profile->cores[mpe].owed;
         waits_open(&profile->cores[mpe].waits, machine);
     }
     profile->flow_listener = (flow_listener){profile, on_entered, on_leaving, on_jumped_back};
-    profile->tracker.observer = (chip_observer){.context = profile,
-                                                .addresses = ADDRESSES_IN_POLLING,
-                                                .run_cores = run_cores,
-                                                .bus = on_bus,
-                                                .transfer_done = on_transfer_done};
+    profile->tracker.observer = stepped_observer(profile);
     if (records_open(&profile->functions, compare_functions, sizeof(function_key), sizeof(profiled_function)) &&
         records_open(&profile->costs, compare_two_pointers, offsetof(packet_cost, counts), sizeof(packet_cost)) &&
         records_open(&profile->arcs, compare_three_pointers, offsetof(call_arc, calls), sizeof(call_arc)) &&
         records_open(&profile->packets, compare_one_pointer, sizeof(void *), sizeof(profiled_packet)) &&
         records_open(&profile->loops, compare_one_pointer, sizeof(void *), sizeof(profiled_loop)) &&
-        tracker_open(&profile->tracker, machine, &profile->flow_listener))
+        evictions_open(&profile->evictions) && tracker_open(&profile->tracker, machine, &profile->flow_listener)) {
+        note_all_running(profile, chip);
         return profile;
+    }
     profile_free(profile);
     return NULL;
+}
+
+run_profile *profile_start(aries_machine *machine)
+{
+    return start(machine, NULL);
+}
+
+run_profile *profile_start_with_path(aries_machine *machine, size_t timeline_spans)
+{
+    const aries_chip *chip = inspect_chip(machine);
+    path_watch *path = path_watch_create(chip_cycle(chip), chip->flips, activity_first_core(machine), timeline_spans);
+    return path ? start(machine, path) : NULL;
 }
 
 void profile_free(run_profile *profile)
@@ -216,6 +266,8 @@ void profile_free(run_profile *profile)
     if (!profile)
         return;
     tracker_close(&profile->tracker);
+    evictions_close(&profile->evictions);
+    path_watch_free(profile->path);
     record_set *sets[] = {&profile->functions, &profile->costs, &profile->arcs, &profile->packets, &profile->loops};
     for (size_t i = 0; i < sizeof sets / sizeof(record_set *); i++)
         records_close(sets[i]);

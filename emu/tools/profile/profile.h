@@ -2,7 +2,9 @@
 #ifndef EMU_TOOLS_PROFILE_PROFILE_H
 #define EMU_TOOLS_PROFILE_PROFILE_H
 
+#include "emu/tools/profile/evictions.h"
 #include "emu/tools/profile/loops.h"
+#include "emu/tools/profile/path_watch.h"
 #include "emu/tools/profile/visits.h"
 #include "emu/tools/profile/waits.h"
 
@@ -17,7 +19,7 @@ typedef struct {
     uint32_t mpe, address;
 } function_key;
 
-typedef struct {
+typedef struct profiled_function {
     function_key key;
     code_place place;
     uint32_t pc;
@@ -57,6 +59,9 @@ typedef struct {
     profiled_function *function; /* on top; NULL from a change of frame until its first packet */
     cycle_counts *counting;      /* those of the packet in the execute stage, or else the next */
     cycle_counts owed;           /* to the first packet after a start or an interrupt */
+    call_context *context;       /* of the frame on top, or NULL */
+    call_context *contexts[FLOW_MOST_FRAMES];
+    bool is_running, is_missing[DMA_CACHES]; /* as it was last told */
     loop_stack loops;
     wait_watch waits;
     visit_log visits[POLLING_LEVELS];          /* the program's, and each handler's */
@@ -79,17 +84,28 @@ typedef struct {
 } profile_listener;
 
 typedef struct {
+    const aries_chip *chip;
     run_tracker tracker;
     flow_listener flow_listener;
     profile_listener listener;
-    uint64_t first_cycle, first_frame, cycles;
+    uint64_t first_cycle, first_frame, first_flips;
+    uint64_t cycles, last_frame, pictures; /* by profile_finish */
     record_set functions, costs, arcs, packets, loops;
     profiled_core cores[ARIES_CORES];
     uint64_t bus_cycles[ARIES_BUSES][MASTERS];
+    eviction_log evictions;
+    path_watch *path; /* or NULL */
+    call_tree tree;
 } run_profile;
 
 /* Profiles the machine from now on. NULL if there is no memory. */
 run_profile *profile_start(aries_machine *machine);
+
+/* The same, but it also follows the critical path, and keeps a timeline of that many spans, if any. */
+run_profile *profile_start_with_path(aries_machine *machine, size_t timeline_spans);
+
+/* Returns the cycle at which the run has to pause for the next call. It may also be called sooner. */
+uint64_t profile_keep_up(run_profile *profile);
 
 /*
  * Stops, and works out the sums. Each set is then in order of core: functions and loops by their working cycles, costs
@@ -117,9 +133,17 @@ static inline bool profile_uses_unit(const isa_packet *packet, isa_unit unit)
     return packet->unit[unit].operation != ISA_OP_NONE;
 }
 
+static inline double profile_percent(uint64_t part, uint64_t whole)
+{
+    return whole ? 100.0 * (double)part / (double)whole : 0;
+}
+
 /* For this module's own files. */
 
-void profile_take_packet(run_profile *profile, core_flow *flow);
 void profile_add_counts(cycle_counts *sum, const cycle_counts *part);
+
+#define ORDER_BY(one, other) \
+    if ((one) != (other))    \
+    return (one) < (other) ? -1 : 1
 
 #endif

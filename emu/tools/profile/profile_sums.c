@@ -1,5 +1,5 @@
 /* What a finished profile adds up to, in what order, and the verdict on each core. */
-#include "emu/tools/profile/profile.h"
+#include "emu/tools/profile/events.h"
 
 /* A core that is busy for less of the time than this limits nothing. */
 static const double LEAST_BUSY = 0.1;
@@ -71,10 +71,6 @@ static void judge(profiled_core *core, uint64_t cycles_of_time)
         core->verdict = VERDICT_IDLE;
 }
 
-#define ORDER_BY(one, other) \
-    if ((one) != (other))    \
-    return (one) < (other) ? -1 : 1
-
 static int order_sites(const code_site *one, const code_site *other)
 {
     ORDER_BY(one->key.mpe, other->key.mpe);
@@ -130,6 +126,9 @@ bool profile_finish(run_profile *profile)
     aries_machine *machine = profile->tracker.map.machine;
     inspect_watch(machine, NULL);
     profile->cycles = chip_cycle(inspect_chip(machine)) - profile->first_cycle;
+    profile->last_frame = inspect_chip(machine)->frames;
+    uint64_t flips = inspect_chip(machine)->flips;
+    profile->pictures = flips > 1 ? flips - profile->first_flips : 0; /* one alone is the display coming on */
     for (unsigned mpe = 0; mpe < ARIES_CORES; mpe++) {
         core_flow *flow = &profile->tracker.cores[mpe].flow;
         profiled_core *core = &profile->cores[mpe];
@@ -141,10 +140,14 @@ bool profile_finish(run_profile *profile)
         flow_leave_all(flow);
         waits_settle(&core->waits);
     }
-    if (profile->functions.has_failed || profile->costs.has_failed || profile->arcs.has_failed ||
+    if (profile->path)
+        profile_advance_path(profile, true);
+    if ((profile->path && profile->path->history.has_failed) || profile->evictions.pairs.has_failed ||
+        profile->functions.has_failed || profile->costs.has_failed || profile->arcs.has_failed ||
         profile->packets.has_failed || profile->loops.has_failed || profile->tracker.map.sites.has_failed)
         return false;
     add_up(profile);
+    call_tree_add_up(&profile->tree);
     for (unsigned mpe = 0; mpe < ARIES_CORES; mpe++)
         judge(&profile->cores[mpe],
               profile->cycles * (inspect_chip(machine)->cores[mpe].mpectl & MPECTL_DOUBLE_SPEED ? 2 : 1));

@@ -1,4 +1,4 @@
-/* The profile as text: the top of each table for each core, the buses, and the verdicts. */
+/* The profile as text: the top of each table for each core, the buses, and the critical path. */
 #include "emu/io/number.h"
 #include "emu/session/report.h"
 #include "emu/tools/profile/outputs.h"
@@ -14,6 +14,11 @@ const char *const profile_unit_names[ISA_UNIT_COUNT] = {"mem", "alu", "mul", "rc
 
 static const char *const awaited[WAIT_CAUSES] = {"DMA", "the Comm Bus", "video", "another core", "a timer", "nothing"};
 
+const char *const profile_wait_names[SPAN_STATES] = {
+    [SPAN_COMM] = "waiting for the Comm Bus", [SPAN_CORE] = "waiting for another core",
+    [SPAN_VIDEO] = "waiting for video",       [SPAN_TIMER] = "waiting for a timer",
+    [SPAN_NOTHING] = "in an empty loop",      [SPAN_HALTED] = "halted"};
+
 static wait_cause longest_wait(const profiled_core *core)
 {
     wait_cause longest = WAIT_COMM;
@@ -24,7 +29,6 @@ static wait_cause longest_wait(const profiled_core *core)
 
 profile_sentence profile_verdict(const profiled_core *core)
 {
-    static const char *const limits[VERDICTS] = {"", "compute", "DMA", "the caches"};
     const uint64_t *by = core->bound_by;
     uint64_t busy = by[VERDICT_COMPUTE] + by[VERDICT_DMA] + by[VERDICT_CACHE];
     char otherwise[32] = "halted";
@@ -40,10 +44,10 @@ profile_sentence profile_verdict(const profiled_core *core)
                  100 * core->busy, otherwise);
     else
         snprintf(verdict.text, sizeof verdict.text,
-                 "bound by %s: busy for %.0f%% of the time (%.0f%% computing, %.0f%% DMA, %.0f%% caches)%s%s.",
-                 limits[core->verdict], 100 * core->busy, profile_percent(by[VERDICT_COMPUTE], busy),
-                 profile_percent(by[VERDICT_DMA], busy), profile_percent(by[VERDICT_CACHE], busy),
-                 core->busy < FULLY_BUSY ? ", and otherwise mostly " : "", core->busy < FULLY_BUSY ? otherwise : "");
+                 "busy for %.0f%% of the time (%.0f%% computing, %.0f%% DMA, %.0f%% caches)%s%s.", 100 * core->busy,
+                 profile_percent(by[VERDICT_COMPUTE], busy), profile_percent(by[VERDICT_DMA], busy),
+                 profile_percent(by[VERDICT_CACHE], busy), core->busy < FULLY_BUSY ? ", and otherwise mostly " : "",
+                 core->busy < FULLY_BUSY ? otherwise : "");
     return verdict;
 }
 
@@ -90,7 +94,7 @@ static void print_totals(const profiled_core *core, unsigned mpe, FILE *file)
 
 static void print_functions(const profile_results *results, unsigned mpe, FILE *file)
 {
-    const record_set *functions = &results->profile->functions;
+    const record_set *functions = &results->findings.profile->functions;
     fprintf(file, "\n  %14s %14s %14s %11s  %s\n", "working", "self", "total", "calls", "Function");
     for (size_t i = 0, shown = 0; i < functions->count && shown < results->top; i++) {
         const profiled_function *function = functions->all[i];
@@ -105,7 +109,7 @@ static void print_functions(const profile_results *results, unsigned mpe, FILE *
 
 static void print_loops(const profile_results *results, unsigned mpe, FILE *file)
 {
-    const record_set *loops = &results->profile->loops;
+    const record_set *loops = &results->findings.profile->loops;
     for (size_t i = 0, shown = 0; i < loops->count && shown < results->top; i++) {
         const profiled_loop *loop = loops->all[i];
         if (loop->head->key.mpe != mpe || !loop->whole_iterations)
@@ -138,7 +142,7 @@ static int most_stalled_first(const void *left, const void *right)
 
 static void print_stalled_packets(const profile_results *results, void *const *by_stalls, unsigned mpe, FILE *file)
 {
-    run_profile *profile = results->profile;
+    run_profile *profile = results->findings.profile;
     uint64_t least = profile_working(&profile->cores[mpe].counts) / LEAST_SHARE_SHOWN;
     for (size_t i = 0, shown = 0; i < profile->packets.count && shown < (results->top + 1) / 2; i++) {
         const profiled_packet *packet = by_stalls[i];
@@ -155,6 +159,49 @@ static void print_stalled_packets(const profile_results *results, void *const *b
             fprintf(file, " %11s", number_grouped(by_cause[cause]).text);
         fprintf(file, "  %s: %s\n", code_site_name(packet->site).text, text);
     }
+}
+
+static void print_conflicts(const profile_results *results, unsigned mpe, FILE *file)
+{
+    const profile_findings *findings = &results->findings;
+    const eviction_log *log = &findings->profile->evictions;
+    for (size_t i = 0, shown = 0; i < findings->conflict_count && shown < (results->top + 1) / 2; i++) {
+        const cache_conflict *conflict = &findings->conflicts[i];
+        if (conflict->mpe != mpe)
+            continue;
+        if (!shown++)
+            fprintf(file, "\n  %14s %7s  %-6s  %-28s  %s\n", "misses", "of all", "cache", "In", "Evicted by");
+        conflict_names names = conflict_name(findings->profile, conflict);
+        fprintf(file, "  %14s %6.1f%%  %-6s  %-28s  %s", number_grouped(conflict->misses).text,
+                profile_percent(conflict->misses, log->misses[mpe][conflict->cache]),
+                conflict_cache_names[conflict->cache], names.missed.text, names.evicting.text);
+        if (conflict->cache == DMA_DCACHE)
+            fprintf(file, " (%s takes the place of %s)", names.evicting_line.text, names.line.text);
+        fputc('\n', file);
+    }
+}
+
+static void print_path(const profile_results *results, FILE *file)
+{
+    const run_profile *profile = results->findings.profile;
+    const machine_bottleneck *bottleneck = &results->findings.bottleneck;
+    fprintf(file, "\n  %14s %6s %9s %5s %6s  %s\n", "cycles", "share", "computing", "DMA", "caches", "Critical path");
+    for (size_t i = 0; i < bottleneck->count && i < results->top; i++) {
+        const path_share *share = &bottleneck->shares[i];
+        uint64_t cycles = effort_sum(share->effort);
+        fprintf(file, "  %14s %5.1f%% %8.0f%% %4.0f%% %5.0f%%  %s in %s\n", number_grouped(cycles).text,
+                profile_percent(cycles, profile->cycles), profile_percent(share->effort[EFFORT_COMPUTE], cycles),
+                profile_percent(share->effort[EFFORT_DMA], cycles),
+                profile_percent(share->effort[EFFORT_CACHE], cycles), bottleneck_name_cores(share->cores).text,
+                profile_function_name(share->function).text);
+    }
+    for (span_state state = SPAN_COMM; state < SPAN_STATES; state++) {
+        uint64_t cycles = profile->path->by_state[state];
+        if (cycles > profile->cycles / LEAST_SHARE_SHOWN)
+            fprintf(file, "  %14s %5.1f%% %22s  %s\n", number_grouped(cycles).text,
+                    profile_percent(cycles, profile->cycles), "", profile_wait_names[state]);
+    }
+    fprintf(file, "\n%s\n", bottleneck_verdict(profile, bottleneck).text);
 }
 
 static void print_buses(const run_profile *profile, FILE *file)
@@ -176,7 +223,7 @@ static void print_buses(const run_profile *profile, FILE *file)
 
 void profile_print_text(const profile_results *results, FILE *file)
 {
-    const run_profile *profile = results->profile;
+    const run_profile *profile = results->findings.profile;
     message_put_escaped(results->runner->name, file);
     fprintf(file, ": %s cycles, from frame %" PRIu64 " to frame %" PRIu64 "; stop: %s\n",
             number_grouped(profile->cycles).text, profile->first_frame,
@@ -196,10 +243,12 @@ void profile_print_text(const profile_results *results, FILE *file)
         print_loops(results, mpe, file);
         if (by_stalls)
             print_stalled_packets(results, by_stalls, mpe, file);
+        print_conflicts(results, mpe, file);
     }
     free(by_stalls);
     print_buses(profile, file);
     fputc('\n', file);
     for (unsigned mpe = 0; mpe < ARIES_CORES; mpe++)
         fprintf(file, "MPE %u is %s\n", mpe, profile_verdict(&profile->cores[mpe]).text);
+    print_path(results, file);
 }

@@ -11,7 +11,7 @@
 enum { VISITS_KEPT = 16 };
 
 typedef struct {
-    uint64_t *waiting; /* the function's account */
+    uint64_t *waiting, *context_waiting; /* the function's account, and that of its place in the call tree or NULL */
     uint64_t cycles;
 } function_visit;
 
@@ -22,10 +22,11 @@ typedef struct {
 } visit_log;
 
 /* The visit under way ends, and another begins. */
-static inline void visits_end(visit_log *log, uint64_t now, uint64_t *waiting)
+static inline void visits_end(visit_log *log, uint64_t now, uint64_t *waiting, uint64_t *context_waiting)
 {
     function_visit *visit = &log->ring[log->next++ % VISITS_KEPT];
     visit->waiting = waiting;
+    visit->context_waiting = context_waiting;
     visit->cycles = now > log->began ? now - log->began : 0;
     log->count += log->count < VISITS_KEPT;
     log->began = now;
@@ -39,6 +40,8 @@ static inline uint64_t visits_share(visit_log *log, uint64_t now, uint64_t waite
         uint64_t part = log->began - (now - waited);
         part = part < visit->cycles ? part : visit->cycles;
         *visit->waiting += part;
+        if (visit->context_waiting)
+            *visit->context_waiting += part;
         visit->cycles -= part;
         log->began -= part;
         now -= part;

@@ -58,20 +58,23 @@ static void explain(wait_watch *watch, wait_cause cause)
     level_of(watch)->unexplained = 0;
 }
 
-void waits_settle(wait_watch *watch)
+static wait_kind likeliest_kind(wait_watch *watch)
 {
     const wait_level *level = level_of(watch);
     wait_cause cause = level->polled.count ? WAIT_CORE : WAIT_NOTHING;
     for (size_t i = 0; i < level->polled.count; i++) {
         uint32_t address = level->polled.addresses[i];
-        if (memory_is_register(address)) {
-            cause = cause_of_register(address);
-            break;
-        }
+        if (memory_is_register(address))
+            return (wait_kind){cause_of_register(address), address == CONTROL_ODMACTL || address == CONTROL_DCACHECTL};
         if (watch->remembered[slot_of(address)].address == address)
             cause = watch->remembered[slot_of(address)].cause;
     }
-    explain(watch, cause);
+    return (wait_kind){cause, false};
+}
+
+void waits_settle(wait_watch *watch)
+{
+    explain(watch, likeliest_kind(watch).cause);
 }
 
 /* A long iteration keeps its last few loads. */
@@ -117,10 +120,11 @@ static uint64_t take_known_wait(wait_watch *watch, const polling_latest *latest,
     return cycles;
 }
 
-void waits_end_iteration(wait_watch *watch, const polling_tracker *tracker, uint64_t cycles)
+wait_kind waits_end_iteration(wait_watch *watch, const polling_tracker *tracker, uint64_t cycles)
 {
     wait_level *level = level_of(watch);
-    if (cycles && tracker->latest.waiting == tracker->waiting)
+    bool is_known = cycles && tracker->latest.waiting == tracker->waiting;
+    if (is_known)
         cycles = take_known_wait(watch, &tracker->latest, cycles);
     const polled_words *iteration = &level->this_iteration;
     bool is_same = iteration->count == level->polled.count;
@@ -132,6 +136,9 @@ void waits_end_iteration(wait_watch *watch, const polling_tracker *tracker, uint
     }
     level->unexplained += cycles;
     level->this_iteration.count = 0;
+    if (cycles)
+        return likeliest_kind(watch);
+    return (wait_kind){is_known && tracker->latest.subject.reads_clock ? WAIT_TIMER : WAIT_CORE, false};
 }
 
 static uint32_t word_at(const aries_machine *machine, unsigned mpe, uint32_t address)
@@ -152,16 +159,19 @@ void waits_enter_interrupt(wait_watch *watch, const aries_machine *machine, unsi
         level->values[i] = word_at(machine, mpe, level->polled.addresses[i]);
 }
 
-void waits_leave_interrupt(wait_watch *watch, const aries_machine *machine, unsigned mpe)
+wait_cause waits_leave_interrupt(wait_watch *watch, const aries_machine *machine, unsigned mpe)
 {
     waits_settle(watch);
     watch->interrupt_depth--;
+    wait_cause ended = WAIT_CAUSES;
     const wait_level *level = level_of(watch);
     for (size_t i = 0; i < level->polled.count; i++) {
         uint32_t address = level->polled.addresses[i];
         if (memory_is_register(address) || level->values[i] == word_at(machine, mpe, address))
             continue;
-        remember(watch, address, cause_of_interrupts(level->interrupts));
-        explain(watch, cause_of_interrupts(level->interrupts));
+        ended = cause_of_interrupts(level->interrupts);
+        remember(watch, address, ended);
+        explain(watch, ended);
     }
+    return ended;
 }

@@ -9,6 +9,11 @@
 
 typedef enum { WAIT_DMA, WAIT_COMM, WAIT_VIDEO, WAIT_CORE, WAIT_TIMER, WAIT_NOTHING, WAIT_CAUSES } wait_cause;
 
+typedef struct {
+    wait_cause cause;
+    bool is_for_other_bus; /* if it is for DMA */
+} wait_kind;
+
 extern const char *const wait_cause_names[WAIT_CAUSES];
 
 enum { WAITS_MOST_POLLED = KNOWN_POLLED_WORDS, WAITS_REMEMBERED = 64 };
@@ -42,11 +47,13 @@ void waits_open(wait_watch *watch, const aries_machine *machine);
 /* For a load, by its aligned address. */
 void waits_note_load(wait_watch *watch, uint32_t address);
 
-/* An iteration of a loop has ended, having waited for so many cycles, or none. */
-void waits_end_iteration(wait_watch *watch, const polling_tracker *tracker, uint64_t cycles);
+/* An iteration of a loop has ended, having waited for so many cycles, or none. Returns what it seems to wait for. */
+wait_kind waits_end_iteration(wait_watch *watch, const polling_tracker *tracker, uint64_t cycles);
 
 void waits_enter_interrupt(wait_watch *watch, const aries_machine *machine, unsigned mpe);
-void waits_leave_interrupt(wait_watch *watch, const aries_machine *machine, unsigned mpe);
+
+/* Returns the interrupt's cause if its handler changed a word that was being polled, and otherwise WAIT_CAUSES. */
+wait_cause waits_leave_interrupt(wait_watch *watch, const aries_machine *machine, unsigned mpe);
 
 /* Gives the unexplained cycles their likeliest cause. */
 void waits_settle(wait_watch *watch);

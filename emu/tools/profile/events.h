@@ -1,0 +1,37 @@
+/*
+ * What an engine tells the profiler, besides the calls, returns and loops that each core's flow reports. Each core's
+ * events come in order, but none needs to know where the other cores are. stepped.c makes them from the stepper's
+ * cycles.
+ */
+#ifndef EMU_TOOLS_PROFILE_EVENTS_H
+#define EMU_TOOLS_PROFILE_EVENTS_H
+
+#include "emu/tools/profile/profile.h"
+
+/* The flow's `site` has reached the execute stage. The core's `counting` is then where its cycles are to be added. */
+void profile_take_packet(run_profile *profile, core_flow *flow);
+
+/* The cycle that the flow has yet to count ends an iteration, of which so many cycles were waiting. */
+void profile_note_wait(run_profile *profile, unsigned mpe, uint64_t cycles, wait_kind kind);
+
+/* The core has taken an interrupt. */
+void profile_note_interrupt(run_profile *profile, unsigned mpe);
+
+/* It has started or halted. */
+void profile_note_running(run_profile *profile, unsigned mpe, bool is_running);
+
+void profile_note_signal(run_profile *profile, core_signal signal);
+void profile_note_bus(run_profile *profile, uint64_t now, const observed_bus *step);
+
+/* For a time that all the cores have reached. */
+void profile_advance_path(run_profile *profile, bool is_end);
+
+/* The observer that feeds all this from the stepper. */
+chip_observer stepped_observer(run_profile *profile);
+
+static inline size_t profile_level_of(const profiled_core *core)
+{
+    return dma_earlier(core->waits.interrupt_depth, POLLING_LEVELS - 1);
+}
+
+#endif
