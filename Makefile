@@ -18,7 +18,7 @@ CFLAGS ?= -O2 -g
 
 LIBRARY_MODULES = libelf libdw libpng jansson libxxhash libzstd libarchive zlib icu-i18n icu-uc
 CORE_MODULES = $(LIBRARY_MODULES) samplerate
-APP_MODULES = $(CORE_MODULES) sdl2 SDL2_gfx libedit libjpeg
+APP_MODULES = $(CORE_MODULES) glib-2.0 sdl2 SDL2_gfx libedit libjpeg
 TEST_MODULES = $(APP_MODULES) check
 
 # The fast engine's code generator: x86, which encodes with Zydis, or none. Each is a folder of emu/fast/backend.
@@ -29,7 +29,8 @@ x86_LIBRARIES = -lZydis
 # Only recipes expand these, so pkg-config is asked after the packages are there.
 MODULES = $(APP_MODULES)
 MODULE_FLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(MODULES)))
-LIBRARIES = $(strip $(shell pkg-config --libs $(MODULES)) $($(GENERATOR)_LIBRARIES) -lm)
+SOLVER_LIBRARIES = $(if $(filter glib-2.0,$(MODULES)),-lcadical -l:libstdc++.so.6) # for the program alone
+LIBRARIES = $(strip $(shell pkg-config --libs $(MODULES)) $($(GENERATOR)_LIBRARIES) $(SOLVER_LIBRARIES) -lm)
 SOURCE_FLAGS = -std=c17 -D_DEFAULT_SOURCE -Wall -Wextra -Wconversion -I. $(MODULE_FLAGS) $(DEFINES) $(CPPFLAGS)
 
 # The same objects make the program and the shared libraries. Hidden symbols keep that from slowing the program.
@@ -76,7 +77,7 @@ clean:
 library-packages:
 	@sh emu/packaging/install-packages '$(firstword $(CC))' pkg-config $(CORE_MODULES:%=%.pc) $($(GENERATOR)_HEADERS)
 packages: library-packages
-	@sh emu/packaging/install-packages $(APP_MODULES:%=%.pc)
+	@sh emu/packaging/install-packages $(APP_MODULES:%=%.pc) ccadical.h
 libretro-packages: library-packages $(if $(filter-out libretro,$(MAKECMDGOALS)),packages)
 	@sh emu/packaging/install-packages libretro-common/libretro.h
 test-packages: packages libretro-packages

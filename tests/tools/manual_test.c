@@ -15,8 +15,8 @@ static const struct {
     const char *path;
     int commands, status;
 } pages[] = {
-    {"docs/running.md", 1, 0}, {"docs/profiling.md", 6, 0}, {"docs/debugging.md", 2, 1},
-    {"docs/pixels.md", 2, 0},  {"docs/races.md", 2, 1},     {"docs/testing.md", 1, 0},
+    {"docs/running.md", 1, 0}, {"docs/optimising.md", 3, 0}, {"docs/profiling.md", 6, 0}, {"docs/debugging.md", 2, 1},
+    {"docs/pixels.md", 2, 0},  {"docs/races.md", 2, 1},      {"docs/testing.md", 1, 0},
 };
 
 static cli_result run_command(char *line)

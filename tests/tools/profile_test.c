@@ -257,7 +257,11 @@ START_TEST(the_timeline_shows_units_stalls_dma_and_the_bound)
     ck_assert_int_eq(run.status, 0);
     ASSERT_MENTIONS(run.out, "| ld_s mdmactl,r7 | ");
     ASSERT_MENTIONS(run.out, "stall: branch [main DMA: 1 active]");
-    ASSERT_MENTIONS(run.out, "6 cycles an iteration. The busiest unit, mem, has work for 1:");
+    ASSERT_MENTIONS(run.out, "6 cycles an iteration. The lower bound is 1, from the work of mem");
+    cli_write_text("chain.s", "st_s #9,rc0\nl: mul r1,r0\n nop\n{ mul r1,r0\n dec rc0 }\n bra c0ne,l,nop\n halt\n");
+    run = ARIES("profile", "--bare", "chain.s", "--timeline", "l");
+    ASSERT_MENTIONS(run.out, "| waits for r0, from mul on line 2\n");
+    ASSERT_MENTIONS(run.out, "6 cycles an iteration. The lower bound is 4, from the chain through r0.");
     run = ARIES("profile", "--bare", "cases/loops/dma_write-100.cof", "--timeline", "$20300400");
     ck_assert_int_eq(run.status, 2);
     ASSERT_MENTIONS(run.err, "no core came to $20300400");

@@ -27,7 +27,8 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    const char *operands; /* as --help shows them */
+    const char *other_name; /* its American spelling, or NULL */
+    const char *operands;   /* as --help shows them */
     int least_operands, most_operands;
     const char *summary;
     const command_option *options;        /* or NULL */
@@ -40,6 +41,7 @@ typedef struct {
 extern const command run_command, profile_command, compare_command, check_command, debug_command, dap_command,
     test_command;
 extern const command pixel_command;
+extern const command analyse_command, optimise_command;
 extern const command as_command, dis_command, info_command, instructions_command, timing_command, controls_command;
 
 extern const command new_command, image_command;

@@ -7,9 +7,9 @@
 #include <string.h>
 
 static const command *const commands[] = {
-    &run_command,  &profile_command,      &compare_command, &check_command,    &pixel_command, &debug_command,
-    &dap_command,  &test_command,         &new_command,     &image_command,    &as_command,    &dis_command,
-    &info_command, &instructions_command, &timing_command,  &controls_command,
+    &run_command,   &profile_command, &compare_command, &analyse_command,      &optimise_command, &check_command,
+    &pixel_command, &debug_command,   &dap_command,     &test_command,         &new_command,      &image_command,
+    &as_command,    &dis_command,     &info_command,    &instructions_command, &timing_command,   &controls_command,
 };
 
 enum { COMMAND_COUNT = sizeof commands / sizeof commands[0] };
@@ -33,7 +33,8 @@ static void print_help(FILE *stream)
 static const command *command_named(const char *name)
 {
     for (int i = 0; i < COMMAND_COUNT; i++)
-        if (strcmp(commands[i]->name, name) == 0)
+        if (strcmp(commands[i]->name, name) == 0 ||
+            (commands[i]->other_name && strcmp(commands[i]->other_name, name) == 0))
             return commands[i];
     return NULL;
 }

@@ -2,6 +2,7 @@
 #include "emu/io/markup.h"
 #include "emu/io/number.h"
 #include "emu/session/report.h"
+#include "emu/tools/profile/bounds.h"
 #include "emu/tools/profile/page_data.h"
 
 #include <inttypes.h>
@@ -53,6 +54,7 @@ static void print_name_cell(const char *name, FILE *file)
 
 static void print_loops(const run_profile *profile, unsigned mpe, FILE *file)
 {
+    enum { LOOP_COLUMNS = 7 };
     fputs("<table>\n<tr><th class=\"name\">Loop<th>working<th>iterations<th>least<th>mean<th>most"
           "<th class=\"name\">Cycles an iteration, stalls apart\n",
           file);
@@ -68,6 +70,7 @@ static void print_loops(const run_profile *profile, unsigned mpe, FILE *file)
                 (double)loop->whole_cycles / (double)loop->whole_iterations, loop->most);
         print_name_cell(profile_iteration_lengths(loop).text, file);
         fputc('\n', file);
+        bounds_print_row(profile, loop, LOOP_COLUMNS, file);
     }
     fputs("</table>\n", file);
 }

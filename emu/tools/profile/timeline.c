@@ -1,9 +1,9 @@
 #include "emu/tools/profile/timeline.h"
 
 #include "emu/session/report.h"
+#include "emu/tools/profile/bounds.h"
 #include "emu/tools/profile/outputs.h"
-
-enum { JUMP_CYCLES = 3 };
+#include "isa/base/text.h"
 
 static void end_take(loop_timeline *timeline)
 {
@@ -64,7 +64,13 @@ static void print_cell(code_map *map, const timeline_row *row, isa_unit unit, ch
         code_map_print(map, row->site->place, &alone, row->site->key.pc, text);
 }
 
-static void print_aside(const timeline_row *row, FILE *file)
+static bool is_traced(const timeline_row *row)
+{
+    return row->stall == PIPELINE_NO_STALL || row->stall == ARIES_STALL_BRANCH;
+}
+
+/* `cycle` is the row's in the trace. */
+static void print_aside(const timeline_row *row, const cycle_trace *trace, int cycle, FILE *file)
 {
     static const char *const buses[] = {"main", "other"};
     if (row->stall != PIPELINE_NO_STALL)
@@ -73,22 +79,41 @@ static void print_aside(const timeline_row *row, FILE *file)
         if (row->dma[bus] & (CHANNEL_PENDING | 15))
             fprintf(file, " [%s DMA: %d active%s]", buses[bus], row->dma[bus] & 15,
                     row->dma[bus] & CHANNEL_PENDING ? ", 1 pending" : "");
+    g_autoptr(GString) reason = g_string_new("");
+    if (is_traced(row))
+        bound_append_idleness(reason, trace, cycle);
+    fputs(!reason->len ? "" : row->stall == PIPELINE_NO_STALL ? " " : ", ", file);
+    text_put_escaped(reason->str, reason->len, "", file);
     fputc('\n', file);
 }
 
+/* The cycles in which a packet runs or a jump is taken, from row `first` up to `end`. The caller frees them. */
+static cycle_trace trace_of(const timeline_take *take, size_t first, size_t end)
+{
+    trace_cycle *cycles = g_new0(trace_cycle, end - first + 1);
+    int count = 0;
+    for (const timeline_row *row = take->rows + first; row < take->rows + end; row++)
+        if (is_traced(row))
+            cycles[count++] =
+                row->stall == PIPELINE_NO_STALL ? bounds_cycle_of(row->site, take->head) : (trace_cycle){0};
+    return (cycle_trace){cycles, count, take->iterations > 0};
+}
+
+/* Iterations may take different paths. The bound is that of the first. */
 static void print_bound(const timeline_take *take, FILE *file)
 {
-    size_t uses[ISA_UNIT_COUNT] = {0};
-    size_t busiest = 0;
-    for (size_t unit = 0; unit < ISA_UNIT_COUNT; unit++) {
-        for (const timeline_row *row = take->rows; row < take->rows + take->count; row++)
-            uses[unit] += row->stall == PIPELINE_NO_STALL && profile_uses_unit(&row->site->packet, (isa_unit)unit);
-        busiest = uses[unit] > uses[busiest] ? unit : busiest;
-    }
-    double iterations = (double)take->iterations;
-    fprintf(file, "\n%.3g cycles an iteration. The busiest unit, %s, has work for %.3g: that is the lower bound%s.\n",
-            (double)take->count / iterations, profile_unit_names[busiest], (double)uses[busiest] / iterations,
-            uses[busiest] < JUMP_CYCLES * take->iterations ? ", but a jump takes 3 unless the loop is unrolled" : "");
+    size_t end = 1;
+    while (end < take->count && !take->rows[end].starts_iteration)
+        end++;
+    cycle_trace trace = trace_of(take, 0, end);
+    loop_bound bound = bound_of(&trace);
+    g_autoptr(GString) text = g_string_new("\n");
+    bound_append_details(text, &trace, &bound);
+    g_string_append_printf(text, "%.3g cycles an iteration. ", (double)take->count / (double)take->iterations);
+    bound_append_verdict(text, &trace, &bound);
+    text_put_escaped(text->str, text->len, "\n", file);
+    fputc('\n', file);
+    g_free((void *)trace.cycles);
 }
 
 bool timeline_print(const loop_timeline *timeline, code_map *map, FILE *file)
@@ -111,6 +136,8 @@ bool timeline_print(const loop_timeline *timeline, code_map *map, FILE *file)
     for (isa_unit unit = 0; unit < ISA_UNIT_COUNT; unit++)
         fprintf(file, " | %-*s", widths[unit], profile_unit_names[unit]);
     fputs(" |\n", file);
+    cycle_trace trace = trace_of(take, 0, take->count);
+    int traced = 0;
     for (size_t i = 0, iteration = 0; i < take->count; i++) {
         const timeline_row *row = &take->rows[i];
         iteration += row->starts_iteration;
@@ -120,8 +147,10 @@ bool timeline_print(const loop_timeline *timeline, code_map *map, FILE *file)
             fprintf(file, " | %-*s", widths[unit], text);
         }
         fputs(" |", file);
-        print_aside(row, file);
+        print_aside(row, &trace, traced, file);
+        traced += is_traced(row);
     }
+    g_free((void *)trace.cycles);
     if (take->iterations)
         print_bound(take, file);
     else
