@@ -10,6 +10,7 @@
 enum { RUNS = 3 };
 
 static const double MOST_TIME_RATIO = 2;
+static const double MOST_WORST_RATIO = 2.5;
 static const double MOST_MEMORY_RATIO = 1.1;
 
 typedef struct {
@@ -55,7 +56,18 @@ static bool compare_times(const char *program)
 
 static double megabytes_for(const char *frames)
 {
-    return COST_OF("profile", "builtin:orbit", "--frames", frames, "--trace", "/dev/null").megabytes;
+    return COST_OF("profile", "builtin:orbit", "--frames", frames, "--trace", "/dev/null", "--html", "/dev/zero")
+        .megabytes;
+}
+
+static bool compare_worst_with_run(void)
+{
+    double run = COST_OF("run", "builtin:orbit", "--headless", "--frames", "1200").seconds;
+    process_cost worst = COST_OF("profile", "builtin:orbit", "--worst", "1", "--frames", "1200");
+    double shorter = COST_OF("profile", "builtin:orbit", "--worst", "1", "--frames", "600").megabytes;
+    printf("--worst 1 in 1,200 frames: %.2f times the run's time, and %.1f MB against %.1f MB for 600\n",
+           worst.seconds / run, worst.megabytes, shorter);
+    return worst.seconds <= MOST_WORST_RATIO * run && worst.megabytes <= MOST_MEMORY_RATIO * shorter;
 }
 
 int main(void)
@@ -68,9 +80,10 @@ int main(void)
         meets &= compare_times(programs[i]);
     double shorter = megabytes_for("15");
     double longer = megabytes_for("90");
-    printf("Peak memory with a trace: %.1f MB for 15 frames, and %.1f MB for 90\n", shorter, longer);
+    printf("Peak memory with a trace and a page: %.1f MB for 15 frames, and %.1f MB for 90\n", shorter, longer);
     meets &= longer <= MOST_MEMORY_RATIO * shorter;
-    printf("The targets, of %g times the stepper's time and level memory, are %s.\n\n", MOST_TIME_RATIO,
-           meets ? "met" : "MISSED");
+    meets &= compare_worst_with_run();
+    printf("The targets, of %g times the stepper's time, %g times the run's for --worst and level memory, are %s.\n\n",
+           MOST_TIME_RATIO, MOST_WORST_RATIO, meets ? "met" : "MISSED");
     return meets ? EXIT_SUCCESS : EXIT_FAILURE;
 }

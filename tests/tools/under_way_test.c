@@ -24,7 +24,8 @@ static const char *const programs[] = {
 START_TEST(the_outer_calls_have_their_names_and_all_the_time)
 {
     cli_write_text("program.s", programs[_i]);
-    json_t *report = PROFILE("program.s", "--from-frame", "3", "--frames", "4");
+    json_t *report = PROFILE("program.s", "--from-frame", "3", "--frames", "4", "--callgrind", "calls");
+    ASSERT_MENTIONS(cli_read("calls"), "\ncfn=mpe3:game\n");
     json_int_t cycles = cli_integer(json_object_get(report, "profile"), "cycles");
     static const char *const names[] = {"start", "game", "draw"};
     for (int i = 0; i < COUNT(names); i++)

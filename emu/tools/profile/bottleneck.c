@@ -132,7 +132,7 @@ static machine_limit limit_of_effort(const machine_bottleneck *found, const uint
 static bool is_limited_by_waits(const run_profile *profile, const machine_bottleneck *found)
 {
     double spare = found->frames_a_picture - found->frames_until_ready;
-    if (!found->chief.function || !found->frames_a_picture)
+    if (!found->chief.function || !profile->pictures)
         return 2 * found->busy <= profile->cycles;
     return spare >= (found->frames_a_picture <= EVERY_FRAME ? SOME_TIME : 1);
 }
@@ -196,7 +196,7 @@ bottleneck_sentence bottleneck_verdict(const run_profile *profile, const machine
                 profile_percent(cycles, profile->cycles), profile_percent(chief->effort[EFFORT_COMPUTE], cycles),
                 profile_percent(chief->effort[EFFORT_DMA], cycles),
                 profile_percent(chief->effort[EFFORT_CACHE], cycles));
-    if (found->frames_a_picture)
+    if (profile->pictures)
         fprintf(file, "\n%s takes %.2f frames, and is ready after %.2f.",
                 profile->pictures > 1 ? "On average, a picture" : "The picture", found->frames_a_picture,
                 found->frames_until_ready);

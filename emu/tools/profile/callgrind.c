@@ -85,6 +85,14 @@ void profile_print_callgrind(const profile_results *results, FILE *file)
         print_counts(&cost->counts, file);
         previous = cost;
     }
+    for (size_t i = 0; i < profile->functions.count; i++) {
+        const profiled_function *function = profile->functions.all[i];
+        if (profile_cycles(&function->self))
+            continue;
+        fputc('\n', file); /* its call was under way throughout */
+        print_function(profile, "", function, file);
+        print_calls(profile, function, file);
+    }
     fputs("\ntotals:", file);
     print_counts(&totals, file);
 }

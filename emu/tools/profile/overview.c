@@ -54,9 +54,9 @@ static void merge(overview_span *into, const overview_span *span)
 
 static void append(overview_lane *lane, overview_span span, uint64_t grain)
 {
-    overview_span *last = lane->count ? &lane->all[lane->count - 1] : NULL;
-    if (last && ((last->length < grain && span.length < grain) || is_alike(last, &span)))
-        merge(last, &span);
+    overview_span *end = lane->all + lane->count;
+    if (lane->count && ((end[-1].length < grain && span.length < grain) || is_alike(end - 1, &span)))
+        merge(end - 1, &span);
     else
         lane->all[lane->count++] = span;
 }

@@ -130,7 +130,7 @@ bool worst_examine(worst_search *search, const picture_list *pictures, size_t wa
         timed_picture slow = pictures->slowest_first[i];
         worst_picture worst = {.slow = find_examined(search, slow),
                                .usual = find_examined(search, pictures_usual_near(pictures, slow))};
-        if (!worst.slow->is_done || !worst.usual->is_done)
+        if (!worst.slow || !worst.usual || !worst.slow->is_done || !worst.usual->is_done)
             break;
         if (!set_side_by_side(&worst))
             return fail_with(error, "out of memory");
