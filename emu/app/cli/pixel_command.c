@@ -51,9 +51,8 @@ static bool read_question(const command_line *line, run_options *asked, pixel_hi
     return history->wants_overdraw || message_fail("pixel needs a program and a pixel, such as: game.elf 160,120");
 }
 
-static int answer(const command_line *line, pixel_history *history)
+static int answer(const command_line *line, program_runner *runner, pixel_history *history)
 {
-    program_runner *runner = history->runner;
     const char *json = command_value(line, "json");
     const char *overdraw = command_value(line, "overdraw");
     aries_error error;
@@ -89,7 +88,7 @@ static int pixel(const command_line *line)
         ((session_open(&asked, &runner, &error) && pixel_history_open(&history, &runner, &error)) ||
          message_error(&error))) {
         runner_run_headless(&runner);
-        status = session_close(&asked, &runner, answer(line, &history));
+        status = session_close(&asked, &runner, answer(line, &runner, &history));
     }
     pixel_history_close(&history);
     runner_free(&runner);

@@ -49,7 +49,7 @@ static bool fills_whole_tiles(run_checker *checker, const sdram_read *read, shad
 {
     bitmap_format format = footprint_format(read->flags);
     uint32_t band =
-        (PLAIN_TILE_ROWS << format.is_clustered) * format.width * pixel_layout_of(format.type).cell_bits / 8;
+        ((uint32_t)PLAIN_TILE_ROWS << format.is_clustered) * format.width * pixel_layout_of(format.type).cell_bits / 8;
     uint32_t first = band ? read->address - (read->address - read->base) % band : read->address;
     return may_have_filled(checker, fill, first) && may_have_filled(checker, fill, first + band - SHADOW_UNIT);
 }

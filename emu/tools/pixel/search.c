@@ -131,6 +131,12 @@ static rerun_start start_for(const pixel_history *history, uint64_t frame)
     return start;
 }
 
+static bool ends_alike(const pixel_history *history, const program_runner *again)
+{
+    return chip_cycle(chip_of(again)) == chip_cycle(chip_of(history->runner)) &&
+           shown_buffer_value(&history->buffer, chip_of(again)->sdram, history->x, history->y) == history->value;
+}
+
 static bool watch_stretch(pixel_history *history, frame_stretch stretch, pixel_writes *writes, aries_error *error)
 {
     program_runner again;
@@ -149,10 +155,13 @@ static bool watch_stretch(pixel_history *history, frame_stretch stretch, pixel_w
             recorder_finish(recorder);
     }
     bool was_interrupted = again.stop == RUN_QUIT;
+    bool has_strayed = is_open && again.stop != RUN_GOING && !ends_alike(history, &again);
     rerun_close(&again);
     pixel_writes_sort(writes);
     return is_open && (!was_interrupted || fail_with(error, "it was interrupted")) &&
-           (!writes->has_failed || fail_with(error, "out of memory"));
+           (!writes->has_failed || fail_with(error, "out of memory")) &&
+           (!has_strayed ||
+            fail_with(error, "a repeat of the run ended differently; did a file that it reads change?"));
 }
 
 /* Choosing */
