@@ -129,13 +129,10 @@ static void move_data(main_bus *bus, const dma_port *port, uint64_t until)
     }
 }
 
-/* In one cycle, data comes before commands. */
-void main_bus_step(main_bus *bus, const dma_port *port, uint64_t until)
+void main_bus_step_data(main_bus *bus, const dma_port *port, uint64_t until)
 {
-    if (bus->command_due < bus->data_due) {
-        main_bus_step_commands(bus, port);
-    } else if (bus->phase == MAIN_BUS_DATA) {
-        move_data(bus, port, dma_earlier(until, bus->command_due));
+    if (bus->phase == MAIN_BUS_DATA) {
+        move_data(bus, port, until);
     } else {
         if (bus->phase == MAIN_BUS_ENDING) {
             if (bus->chain_open && bus->queued == 1) /* it was dropped unread */
@@ -143,9 +140,17 @@ void main_bus_step(main_bus *bus, const dma_port *port, uint64_t until)
             main_bus_retire_command(bus, port, bus->data_due);
             until = bus->data_due;
         }
-        until = dma_earlier(until, bus->command_due);
         while (bus->data_due <= until && serve_next(bus, port->timing))
             continue;
     }
     bus->due = dma_earlier(bus->command_due, bus->data_due);
+}
+
+/* In one cycle, data comes before commands. */
+void main_bus_step(main_bus *bus, const dma_port *port)
+{
+    if (bus->command_due < bus->data_due)
+        main_bus_step_commands(bus, port);
+    else
+        main_bus_step_data(bus, port, bus->data_due);
 }

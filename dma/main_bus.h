@@ -61,8 +61,12 @@ typedef struct {
 
 void main_bus_reset(main_bus *bus, const dma_timing *timing, uint64_t now);
 
-/* Runs the event at `bus->due`. It may take in those that follow up to cycle `until`, if they only move data. */
-void main_bus_step(main_bus *bus, const dma_port *port, uint64_t until);
+/* Runs the event at `bus->due`. */
+void main_bus_step(main_bus *bus, const dma_port *port);
+
+/* The same for one stage. The second may take in the events that follow up to cycle `until`, if they only move data. */
+void main_bus_step_commands(main_bus *bus, const dma_port *port);
+void main_bus_step_data(main_bus *bus, const dma_port *port, uint64_t until);
 
 void main_bus_write_mdmactl(main_bus *bus, unsigned mpe, uint32_t value);
 void main_bus_write_mdmacptr(main_bus *bus, const dma_port *port, unsigned mpe, uint32_t pointer, uint64_t now);
@@ -104,7 +108,6 @@ static inline void main_bus_wake_data(main_bus *bus, uint64_t when)
 }
 
 void main_bus_publish(main_bus *bus, unsigned mpe);
-void main_bus_step_commands(main_bus *bus, const dma_port *port);
 
 /* The last command in the queue has been read to its end, at `now`. */
 void main_bus_release_command(main_bus *bus, const dma_port *port, uint64_t now);

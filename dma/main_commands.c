@@ -258,6 +258,7 @@ void main_bus_step_commands(main_bus *bus, const dma_port *port)
         if (!find_requests(bus, bus->command_due, &next))
             bus->command_due = next;
     }
+    bus->due = dma_earlier(bus->command_due, bus->data_due);
 }
 
 /* A batch counts once, by its last command, or by the one that fails (p. 158). */

@@ -136,6 +136,11 @@ static void take_command(other_bus *bus, const dma_port *port)
     start_data(bus, port->timing);
 }
 
+unsigned other_bus_tail(const dma_transfer *transfer)
+{
+    return reaches_sdram(transfer) && transfer->flags & DMA_READ ? READ_TAIL_CYCLES : 0;
+}
+
 static void move_data(other_bus *bus, const dma_port *port, uint64_t until)
 {
     dma_transfer *transfer = &bus->transfer;
@@ -143,7 +148,7 @@ static void move_data(other_bus *bus, const dma_port *port, uint64_t until)
     bus->counters.bytes += 4 * (uint64_t)moved.words;
     hold(bus, moved.cycles);
     if (transfer->finished && reaches_sdram(transfer)) {
-        hold(bus, transfer->flags & DMA_READ ? READ_TAIL_CYCLES : 0);
+        hold(bus, other_bus_tail(transfer));
         bus->sdram_free = bus->due;
     }
 }

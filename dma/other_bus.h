@@ -25,6 +25,9 @@ void other_bus_work_out_registers(other_bus *bus);
 /* Runs the event at `bus->due`. It may take in those that follow up to cycle `until`, if they only move data. */
 void other_bus_step(other_bus *bus, const dma_port *port, uint64_t until);
 
+/* The cycles from the end of a transfer's data to the end of the transfer. */
+unsigned other_bus_tail(const dma_transfer *transfer);
+
 void other_bus_write_odmactl(other_bus *bus, unsigned mpe, uint32_t value, uint64_t now);
 void other_bus_write_odmacptr(other_bus *bus, const dma_port *port, unsigned mpe, uint32_t pointer, uint64_t now);
 void other_bus_request_line(other_bus *bus, unsigned mpe, dma_cache cache, dma_line_request line);

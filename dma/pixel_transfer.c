@@ -163,9 +163,11 @@ static unsigned beat_cycles(const dma_transfer *transfer, const dma_timing *timi
     return bursts * (SDRAM_BURST_WORDS + (transfer->format.compare ? timing->pixel_z : 0));
 }
 
-static bool has_fixed_source(const dma_transfer *transfer)
+transfer_rest transfer_foresee_pixels(const dma_transfer *transfer, const dma_timing *timing)
 {
-    return !(transfer->flags & DMA_READ) && transfer->flags & (DMA_DIRECT | DMA_DUP);
+    const transfer_strip *strip = &transfer->strip;
+    uint32_t bytes = (strip->length * (strip->following + 1) - strip->done) << transfer->format.size_order;
+    return (transfer_rest){beat_cycles(transfer, timing, bytes), transfer->internal, (bytes + 3) & ~3U, 0};
 }
 
 /* A direct command's 16-bit pixel is the top half of its data. */
@@ -184,7 +186,7 @@ static transfer_beat move_beat(dma_transfer *transfer, const dma_port *port, sdr
     unsigned filled = 0;
     unsigned fetched = 0;
     unsigned cycles = 0;
-    for (; has_fixed_source(transfer) && fetched < DMA_BEAT_WORDS; fetched++)
+    for (; transfer_has_fixed_source(transfer) && fetched < DMA_BEAT_WORDS; fetched++)
         bytes_set32(buffer + 4 * fetched, fixed_long(transfer));
     while (filled < sizeof buffer && !transfer->finished) {
         unsigned count =
@@ -204,24 +206,29 @@ static transfer_beat move_beat(dma_transfer *transfer, const dma_port *port, sdr
     unsigned words = (filled + 3) / 4;
     if (reading)
         transfer_write(transfer, port, transfer->internal, buffer, words);
-    transfer->internal += has_fixed_source(transfer) ? 0 : 4 * words;
+    transfer->internal += transfer_has_fixed_source(transfer) ? 0 : 4 * words;
     return (transfer_beat){cycles + beat_cycles(transfer, port->timing, filled), words};
 }
 
-/* The strip's last beat is left out where it has more to do than move data: a chain's reads the next link. */
+/*
+ * A strip's last beat is left out where it has more to do than move data: a chain's reads the next link, and a short
+ * one takes in the next strip, or fills up its last word.
+ */
 transfer_beat transfer_move_pixels(dma_transfer *transfer, const dma_port *port, sdram_rows *rows, uint64_t span)
 {
     unsigned order = transfer->format.size_order;
     unsigned left = (transfer->strip.length - transfer->strip.done) << order;
+    bool may_end_short = !transfer->chain_open && !transfer->strip.following && left % 4 == 0;
+    unsigned reach = may_end_short ? left + DMA_BEAT_BYTES - 1 : left - transfer->chain_open;
     dma_pace pace = {.spacing = beat_cycles(transfer, port->timing, DMA_BEAT_BYTES)};
-    pace.beats = transfer_beats_within(span, pace.spacing, (left - transfer->chain_open) / DMA_BEAT_BYTES);
-    unsigned words = pace.beats * DMA_BEAT_WORDS;
+    pace.beats = transfer_beats_within(span, pace.spacing, reach / DMA_BEAT_BYTES);
+    unsigned words = (unsigned)dma_earlier(pace.beats * DMA_BEAT_WORDS, left / 4);
     unsigned count = 4 * words >> order;
     uint32_t fixed = fixed_long(transfer);
-    if (!pace.beats || (has_fixed_source(transfer) && order == 1 && fixed >> 16 != (fixed & 0xffff)))
+    if (!pace.beats || (transfer_has_fixed_source(transfer) && order == 1 && fixed >> 16 != (fixed & 0xffff)))
         return move_beat(transfer, port, rows);
 
-    if (has_fixed_source(transfer)) {
+    if (transfer_has_fixed_source(transfer)) {
         uint8_t item[8];
         bytes_set32(item, fixed);
         bytes_set32(item + 4, fixed);
@@ -235,6 +242,7 @@ transfer_beat transfer_move_pixels(dma_transfer *transfer, const dma_port *port,
         transfer->internal += 4 * words;
     }
     bool strip_ended = transfer->strip.done == transfer->strip.length;
-    return (transfer_beat){pace.beats * pace.spacing + (strip_ended ? find_next_strip(transfer, port, rows) : 0),
+    return (transfer_beat){beat_cycles(transfer, port->timing, 4 * words) +
+                               (strip_ended ? find_next_strip(transfer, port, rows) : 0),
                            words};
 }

@@ -113,4 +113,9 @@ static inline uint64_t dma_earlier(uint64_t a, uint64_t b)
     return a < b ? a : b;
 }
 
+static inline uint64_t dma_later(uint64_t a, uint64_t b)
+{
+    return a > b ? a : b;
+}
+
 #endif

@@ -237,7 +237,7 @@ static transfer_beat move_linear_beat(dma_transfer *transfer, const dma_port *po
     bool reading = transfer->flags & DMA_READ;
     unsigned cycles = linear_cycles(transfer, port->timing, units);
 
-    if (!reading && transfer->flags & (DMA_DIRECT | DMA_DUP)) {
+    if (transfer_has_fixed_source(transfer)) {
         for (size_t i = 0; i < words; i++)
             bytes_set32(buffer + 4 * i, transfer->data);
     } else if (!reading && !transfer_read(transfer, port, transfer->internal, buffer, words)) {
@@ -257,8 +257,7 @@ static transfer_beat move_linear_beat(dma_transfer *transfer, const dma_port *po
 static transfer_beat move_linear(dma_transfer *transfer, const dma_port *port, uint64_t span)
 {
     bool reading = transfer->flags & DMA_READ;
-    if (transfer->flags & SPARSE_BITS || dma_is_mpe_space(transfer->base) ||
-        (!reading && transfer->flags & (DMA_DIRECT | DMA_DUP)))
+    if (transfer->flags & SPARSE_BITS || dma_is_mpe_space(transfer->base) || transfer_has_fixed_source(transfer))
         return move_linear_beat(transfer, port);
     dma_pace pace = {.spacing = linear_cycles(transfer, port->timing, DMA_BEAT_WORDS)};
     pace.beats = transfer_beats_within(span, pace.spacing, (transfer->left + DMA_BEAT_WORDS - 1) / DMA_BEAT_WORDS);
@@ -290,6 +289,21 @@ unsigned transfer_open(const dma_transfer *transfer, const dma_timing *timing, s
     uint32_t sparse = transfer->flags & SPARSE_BITS;
     uint32_t last = (transfer->left - 1) * (sparse & WORD_UNITS ? 2 : 4) << (sparse >> 1);
     return cycles + sdram_open_range(rows, timing, transfer->base, last + 1);
+}
+
+bool transfer_foresee(const dma_transfer *transfer, const dma_timing *timing, transfer_rest *rest)
+{
+    if (transfer->chain_open || transfer->finished)
+        return false;
+    if (transfer_is_pixel(transfer->flags))
+        *rest = transfer_foresee_pixels(transfer, timing);
+    else if (transfer->flags & (TYPE_BITS | SPARSE_BITS))
+        return false;
+    else
+        *rest = (transfer_rest){linear_cycles(transfer, timing, transfer->left), transfer->internal, 4 * transfer->left,
+                                4 * transfer->left};
+    rest->size = transfer_has_fixed_source(transfer) ? 0 : rest->size;
+    return true;
 }
 
 transfer_beat transfer_move(dma_transfer *transfer, const dma_port *port, sdram_rows *rows, uint64_t span)

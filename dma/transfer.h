@@ -81,7 +81,22 @@ unsigned transfer_open(const dma_transfer *transfer, const dma_timing *timing, s
 /* Moves a beat, and maybe those that would begin in the `span` cycles after it. `rows` is for the Main Bus. */
 transfer_beat transfer_move(dma_transfer *transfer, const dma_port *port, sdram_rows *rows, uint64_t span);
 
+/* What is left of a transfer. It uses no MPE's RAM if the size is 0. */
+typedef struct {
+    uint32_t least_cycles;
+    uint32_t internal, size;
+    uint32_t external_size; /* from its base, or 0 for pixels, which cannot leave SDRAM */
+} transfer_rest;
+
+/* False unless all that is left is to move data between one stretch at the internal address and the base. */
+bool transfer_foresee(const dma_transfer *transfer, const dma_timing *timing, transfer_rest *rest);
+
 /* For this module's own files. */
+
+static inline bool transfer_has_fixed_source(const dma_transfer *transfer)
+{
+    return !(transfer->flags & DMA_READ) && transfer->flags & (DMA_DIRECT | DMA_DUP);
+}
 
 static inline uint32_t transfer_beats_within(uint64_t span, uint32_t spacing, uint32_t most)
 {
@@ -99,6 +114,7 @@ bool transfer_write(dma_transfer *transfer, const dma_port *port, uint32_t addre
 bool transfer_command_words(dma_transfer *transfer, const dma_port *port, uint32_t *values, unsigned count);
 void transfer_start_pixels(dma_transfer *transfer, const dma_port *port, uint32_t x, uint32_t y);
 transfer_extent transfer_measure_pixels(dma_transfer *transfer, const dma_port *port);
+transfer_rest transfer_foresee_pixels(const dma_transfer *transfer, const dma_timing *timing);
 unsigned transfer_open_pixels(const dma_transfer *transfer, const dma_timing *timing, sdram_rows *rows);
 transfer_beat transfer_move_pixels(dma_transfer *transfer, const dma_port *port, sdram_rows *rows, uint64_t span);
 bool transfer_mpeg_is_modelled(uint32_t flags);

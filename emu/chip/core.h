@@ -146,7 +146,7 @@ typedef struct {
     uint32_t missing_line, missing_at;             /* the line's address, and its offset in local RAM */
     uint32_t victim;                               /* the tag that it replaces, for observers; no part of the state */
     uint64_t probed_by;                            /* the clock by which a store has searched the ways */
-    uint8_t tags[MPE_MOST_TAG_BYTES];
+    _Alignas(16) uint8_t tags[MPE_MOST_TAG_BYTES];
 } mpe_cache;
 
 typedef struct {
@@ -189,8 +189,8 @@ typedef struct {
     uint32_t ram_bytes, iram_bytes, tag_bytes;
     polling_tracker polling;
     mpe_missed_store missed;
-    mpe_cache caches[DMA_CACHES];
     _Alignas(64) uint8_t dtram[MPE_MOST_RAM + 64]; /* the spare bytes let a fetch read a whole vector */
+    mpe_cache caches[DMA_CACHES];
     uint8_t iram[MPE_MOST_RAM + 64];
 } mpe_core;
 

@@ -31,3 +31,10 @@ void inspect_pause(aries_machine *machine)
 {
     chip_attend(&machine->chip, ATTENTION_OBSERVER);
 }
+
+void inspect_mark_packets(aries_machine *machine, packet_filter marks)
+{
+    machine->marks = marks;
+    if (machine->fast)
+        fast_set_marks(machine->fast, marks);
+}

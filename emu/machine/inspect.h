@@ -27,6 +27,12 @@ const bios_context *inspect_host(const aries_machine *machine);
 /* Tells `observer` of every cycle from now on, which takes the stepper. NULL ends that. */
 void inspect_watch(aries_machine *machine, const chip_observer *observer);
 
+/*
+ * Without an observer, stops a run at the end of each bus cycle in which one of these packets reaches an execute stage.
+ * The run is then on the fast engine, or its interpreter. The test must keep its answers until this is called again.
+ */
+void inspect_mark_packets(aries_machine *machine, packet_filter marks);
+
 /* For an observer: stops the run at the end of this bus cycle. */
 void inspect_pause(aries_machine *machine);
 

@@ -23,6 +23,7 @@ struct aries_machine {
     /* The host's. */
     bios_context host;
     mpe_stepper stepper;
+    packet_filter marks;
     fast_engine *fast;                 /* made when it is first needed */
     struct loaded_state *room_to_load; /* or NULL */
     uint64_t loaded_states;

@@ -3,6 +3,7 @@
 #include "emu/chip/evaluate.h"
 #include "emu/mpe/cache.h"
 #include "emu/mpe/reset.h"
+#include "emu/mpe/waiting.h"
 #include "emu/mpe/wiring.h"
 
 enum {
@@ -25,13 +26,6 @@ control_file_register control_file_register_at(uint32_t address)
 static bool is_in_vector(uint32_t address, uint32_t vector)
 {
     return address - vector < 16;
-}
-
-bool control_store_is_work(const aries_chip *chip, const mpe_core *core, uint32_t address)
-{
-    if (is_in_vector(address, CONTROL_COMMXMIT))
-        return !chip->comm.stations[core->index].transmit_failed;
-    return address != CONTROL_INTCTL && address != CONTROL_COMMINFO && address != CONTROL_COMMCTL;
 }
 
 static uint32_t read_elsewhere(aries_chip *chip, mpe_core *core, uint32_t address)
@@ -171,7 +165,7 @@ static void write_elsewhere(aries_chip *chip, mpe_core *core, mpe_writes *writes
         chip_notify(chip, NOTICE_REGISTER, core->index, address);
 }
 
-static bool write_bus_register(aries_chip *chip, mpe_core *core, uint32_t address, uint32_t value)
+static void write_bus_register(aries_chip *chip, mpe_core *core, uint32_t pc, uint32_t address, uint32_t value)
 {
     uint64_t now = chip_cycle(chip);
     uint64_t sent = chip_request_cycle(chip, core);
@@ -179,23 +173,37 @@ static bool write_bus_register(aries_chip *chip, mpe_core *core, uint32_t addres
     switch (address) {
     case CONTROL_ODMACTL: other_bus_write_odmactl(&chip->other, core->index, value, now); break;
     case CONTROL_ODMACPTR:
-        core->dma_packet[DMA_OTHER] = core->execute.pc;
+        core->dma_packet[DMA_OTHER] = pc;
         other_bus_write_odmacptr(&chip->other, &port, core->index, value, sent);
         break;
     case CONTROL_MDMACTL: main_bus_write_mdmactl(&chip->main, core->index, value); break;
     case CONTROL_MDMACPTR:
-        core->dma_packet[DMA_MAIN] = core->execute.pc;
+        core->dma_packet[DMA_MAIN] = pc;
         main_bus_write_mdmacptr(&chip->main, &port, core->index, value, sent);
         break;
     case CONTROL_COMMINFO: comm_bus_write_comminfo(&chip->comm, core->index, value); break;
     case CONTROL_COMMCTL: comm_bus_write_commctl(&chip->comm, core->index, value, now); break;
-    default:
-        if (!is_in_vector(address, CONTROL_COMMXMIT))
-            return false;
-        comm_bus_write_commxmit(&chip->comm, core->index, address / 4 % 4, value, now);
+    default: comm_bus_write_commxmit(&chip->comm, core->index, address / 4 % 4, value, now);
     }
     chip_reschedule(chip);
-    return true;
+}
+
+/* Setting up a packet is no work, and nor is sending again one that was refused. */
+static bool is_work(const aries_chip *chip, const mpe_core *core, uint32_t address)
+{
+    if (is_in_vector(address, CONTROL_COMMXMIT))
+        return !chip->comm.stations[core->index].transmit_failed;
+    return address != CONTROL_COMMINFO && address != CONTROL_COMMCTL;
+}
+
+void control_store_to_bus(aries_chip *chip, mpe_core *core, uint32_t pc, uint32_t address, const uint8_t *bytes,
+                          uint32_t size)
+{
+    core->recent.effects.work |= is_work(chip, core, address);
+    if (address == CONTROL_MDMACPTR || address == CONTROL_ODMACPTR)
+        waiting_note_stalls(core);
+    for (uint32_t at = 0; at < control_access_bytes(address, size); at += 4)
+        write_bus_register(chip, core, pc, address + at, bytes_get32(bytes + at));
 }
 
 static void write_trap(aries_chip *chip, mpe_core *core, uint32_t value)
@@ -250,7 +258,9 @@ void control_write(aries_chip *chip, mpe_core *core, mpe_writes *writes, uint32_
         break;
     case CONTROL_TRAP: write_trap(chip, core, value); break;
     default:
-        if (!write_bus_register(chip, core, address, value))
+        if (control_is_of_bus(address))
+            write_bus_register(chip, core, core->execute.pc, address, value);
+        else
             write_elsewhere(chip, core, writes, address, value);
     }
 }

@@ -17,8 +17,24 @@ control_file_register control_file_register_at(uint32_t address);
 
 enum { CONTROL_IMASKS = IMASK_HW1 | IMASK_SW1 | IMASK_HW2 | IMASK_SW2 };
 
-/* Whether a store there makes a loop a working one. Masking interrupts and repeating a refused send do not. */
-bool control_store_is_work(const aries_chip *chip, const mpe_core *core, uint32_t address);
+/* Registers other than the Comm Bus's buffers are one word, at the start of their vector. */
+static inline uint32_t control_access_bytes(uint32_t address, uint32_t size)
+{
+    bool is_buffer = address - CONTROL_COMMXMIT < 32;
+    return is_buffer && size > 4 ? size : 4;
+}
+
+/* Whether a store to that word goes to one of the three buses. */
+static inline bool control_is_of_bus(uint32_t address)
+{
+    return address == CONTROL_MDMACPTR || address == CONTROL_MDMACTL || address == CONTROL_ODMACPTR ||
+           address == CONTROL_ODMACTL || address == CONTROL_COMMINFO || address == CONTROL_COMMCTL ||
+           address - CONTROL_COMMXMIT < 16;
+}
+
+/* Such a store, by the packet at `pc`. */
+void control_store_to_bus(aries_chip *chip, mpe_core *core, uint32_t pc, uint32_t address, const uint8_t *bytes,
+                          uint32_t size);
 
 /* As DMA reads it. */
 uint32_t control_read(aries_chip *chip, mpe_core *core, uint32_t address);

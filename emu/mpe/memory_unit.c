@@ -43,17 +43,10 @@ static access_outcome reach_nothing(aries_chip *chip, mpe_core *core, bool stori
     return ACCESS_DONE;
 }
 
-/* Registers other than the Comm Bus's buffers are one word, at the start of their vector. */
-static uint32_t register_bytes(uint32_t address, uint32_t size)
-{
-    bool is_buffer = address - CONTROL_COMMXMIT < 32;
-    return is_buffer && size > 4 ? size : 4;
-}
-
 EVERY_CYCLE access_outcome access_registers(aries_chip *chip, mpe_core *core, const request *wanted)
 {
     uint32_t first = wanted->aligned & ~3U;
-    uint32_t count = register_bytes(first, wanted->access.size);
+    uint32_t count = control_access_bytes(first, wanted->access.size);
     uint8_t bytes[16] = {0};
     if (!isa_is_store(wanted->operation)) {
         for (uint32_t at = 0; at < count; at += 4)
@@ -64,9 +57,11 @@ EVERY_CYCLE access_outcome access_registers(aries_chip *chip, mpe_core *core, co
     if (first == CONTROL_TRAP && cache_is_busy(&core->caches[DMA_DCACHE], core->clock))
         return wait_for_last_store(core);
     perform(core, wanted, bytes);
-    core->recent.effects.work |= control_store_is_work(chip, core, first);
-    if (first == CONTROL_MDMACPTR || first == CONTROL_ODMACPTR)
-        waiting_note_stalls(core);
+    if (control_is_of_bus(first)) {
+        control_store_to_bus(chip, core, core->execute.pc, first, bytes, count);
+        return ACCESS_DONE;
+    }
+    core->recent.effects.work |= first != CONTROL_INTCTL;
     for (uint32_t at = 0; at < count; at += 4)
         control_write(chip, core, &core->now, first + at, bytes_get32(bytes + at));
     return ACCESS_DONE;

@@ -42,6 +42,18 @@ typedef struct {
     stored_packet packets[PACKET_STORE_SIZE];
 } packet_store;
 
+/* Packets that a debugger wants to stop at. The test is NULL if there are none. */
+typedef struct {
+    bool (*test)(void *context, uint32_t pc, const uint8_t *bytes, size_t length);
+    void *context;
+} packet_filter;
+
+static inline bool packet_is_marked(const packet_filter *marks, mpe_stage stage, const stored_packet *packet)
+{
+    return marks->test && stage.kind == STAGE_PACKET &&
+           marks->test(marks->context, stage.pc, (const uint8_t *)packet->bits, packet->decoded.length);
+}
+
 /* `bytes` has to have ISA_MAX_PACKET_BYTES, here and below. */
 static inline bool packet_matches(const stored_packet *packet, const uint8_t *bytes)
 {

@@ -9,14 +9,12 @@
 
 #define DEVICE_WRITE 0x80000000U
 
-/* When DMA and the core collide, the core waits (Architecture manual, p. 19). */
 static void occupy_local_ram(const aries_chip *chip, mpe_core *core, uint32_t local, dma_pace pace)
 {
-    uint64_t last_beat = chip_cycle(chip) + (pace.beats - 1) * pace.spacing;
     if (local - MPE_DTRAM < core->ram_bytes)
-        core->dtram_busy_until = (last_beat + chip->timing.dma_ram_stall) * TICKS_A_CYCLE;
+        wiring_occupy_data_ram(chip, core, pace);
     else if (local - MPE_IRAM < core->iram_bytes && chip->timing.dma_fetch_stall)
-        core->iram_busy_until = (last_beat + chip->timing.dma_fetch_stall) * TICKS_A_CYCLE;
+        core->iram_busy_until = (wiring_last_beat(chip, pace) + chip->timing.dma_fetch_stall) * TICKS_A_CYCLE;
 }
 
 /* The silicon raises an exception for this (p. 377). */
@@ -182,19 +180,15 @@ static bool comm_device(void *context, unsigned mpe, unsigned id, uint32_t packe
     }
 }
 
-dma_port wiring_port(aries_chip *chip)
-{
-    static const dma_hooks hooks = {
-        .claim = claim,
-        .read = read_words,
-        .write = write_words,
-        .command_taken = command_taken,
-        .command_done = command_done,
-        .line_done = line_done,
-        .failed = failed,
-        .comm_sent = comm_sent,
-        .comm_received = comm_received,
-        .comm_device = comm_device,
-    };
-    return (dma_port){chip, &hooks, &chip->timing.dma, chip->sdram};
-}
+const dma_hooks WIRING_HOOKS = {
+    .claim = claim,
+    .read = read_words,
+    .write = write_words,
+    .command_taken = command_taken,
+    .command_done = command_done,
+    .line_done = line_done,
+    .failed = failed,
+    .comm_sent = comm_sent,
+    .comm_received = comm_received,
+    .comm_device = comm_device,
+};

@@ -13,14 +13,14 @@ static void tell_of_bus(const chip_observer *observer, observed_bus step)
         observer->bus(observer->context, &step);
 }
 
-void observer_step_main_bus(main_bus *bus, const dma_port *port, uint64_t now, const chip_observer *observer)
+void observer_step_main_bus(main_bus *bus, const dma_port *port, const chip_observer *observer)
 {
     const main_bus_command *oldest = main_bus_queued(bus, 0);
     unsigned owner = oldest->owner;
     unsigned requester = oldest->requester;
     bool retires = bus->data_due <= bus->command_due && bus->phase == MAIN_BUS_ENDING;
     uint64_t busy = bus->counters.busy;
-    main_bus_step(bus, port, now);
+    main_bus_step(bus, port);
     if (retires && owner != MAIN_BUS_AUDIO && observer->transfer_done)
         observer->transfer_done(observer->context, DMA_MAIN, owner, requester);
     if (bus->counters.busy != busy)

@@ -41,7 +41,7 @@ typedef struct chip_observer {
     void (*host_wrote)(void *context, unsigned mpe, uint32_t address, uint32_t size);
 } chip_observer;
 
-void observer_step_main_bus(main_bus *bus, const dma_port *port, uint64_t now, const chip_observer *observer);
+void observer_step_main_bus(main_bus *bus, const dma_port *port, const chip_observer *observer);
 void observer_step_other_bus(other_bus *bus, const dma_port *port, uint64_t now, const chip_observer *observer);
 void observer_step_comm_bus(comm_bus *bus, const dma_port *port, const chip_observer *observer);
 

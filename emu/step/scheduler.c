@@ -67,7 +67,7 @@ EVERY_CYCLE void run_events(aries_chip *chip, const dma_port *port, uint64_t now
 {
     run_timed_events(chip, now);
     while (chip->main.due <= now)
-        observer ? observer_step_main_bus(&chip->main, port, now, observer) : main_bus_step(&chip->main, port, now);
+        observer ? observer_step_main_bus(&chip->main, port, observer) : main_bus_step(&chip->main, port);
     while (chip->other.due <= now)
         observer ? observer_step_other_bus(&chip->other, port, now, observer) : other_bus_step(&chip->other, port, now);
     while (chip->comm.due <= now)

@@ -1,4 +1,5 @@
 /* That the fast engine does what makes it fast, and copes with its host. Its results are the differential test's. */
+#include "emu/machine/inspect.h"
 #include "emu/machine/machine.h"
 #include "tests/support/suite.h"
 
@@ -129,6 +130,50 @@ START_TEST(code_that_is_always_new_empties_the_stores_and_loses_nothing)
 }
 END_TEST
 
+static bool is_at(void *pc, uint32_t at, const uint8_t *bytes, size_t length)
+{
+    return at == *(uint32_t *)pc && bytes && length;
+}
+
+/* Each packet in turn, of a loop with a call through a register, slots and dead cycles. */
+START_TEST(a_run_stops_each_time_that_a_marked_packet_arrives)
+{
+    static const char source[] = "again: mv_s #leaf,r1\n"
+                                 "       jsr (r1)\n"
+                                 "       add #1,r2\n"
+                                 "       add #1,r3\n"
+                                 "       bra again,nop\n"
+                                 "leaf:  add #1,r4\n"
+                                 "       add #1,r5\n"
+                                 "       rts nop\n";
+    enum { WARM = 3000, STOPS = 100 };
+    aries_error error;
+    aries_program *program = aries_program_parse("marks", (const uint8_t *)source, sizeof source - 1, &error);
+    ck_assert_msg(program, "%s", error.message);
+    aries_machine *stepped = aries_create();
+    aries_machine *marked = aries_create();
+    aries_set_engine(stepped, ARIES_ENGINE_STEP);
+    ck_assert(aries_load(stepped, program, &error) && aries_load(marked, program, &error));
+    aries_run_cycles(stepped, WARM + (uint64_t)_i);
+    aries_run_cycles(marked, WARM + (uint64_t)_i);
+    const mpe_stage *execute = &stepped->chip.cores[0].execute;
+    uint32_t pc = execute->pc;
+    bool is_packet = execute->kind == STAGE_PACKET;
+    inspect_mark_packets(marked, (packet_filter){is_at, &pc});
+    for (int stop = 0; is_packet && stop < STOPS; stop++) {
+        do
+            aries_run_cycles(stepped, 1);
+        while (execute->pc != pc || execute->kind != STAGE_PACKET);
+        aries_run_cycles(marked, WARM);
+        ck_assert_uint_eq(marked->chip.now, stepped->chip.now);
+    }
+    ck_assert_uint_eq(aries_state_hash(marked), aries_state_hash(stepped));
+    aries_destroy(stepped);
+    aries_destroy(marked);
+    aries_program_free(program);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("fast engine");
@@ -139,5 +184,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, code_memory_is_never_writable_and_executable);
     tcase_add_loop_test(tests, blocks_are_interpreted_once_executable_memory_is_refused, 0, 2);
     tcase_add_test(tests, code_that_is_always_new_empties_the_stores_and_loses_nothing);
+    tcase_add_loop_test(tests, a_run_stops_each_time_that_a_marked_packet_arrives, 0, 12);
     return suite;
 }

@@ -117,14 +117,14 @@ static const ir_node *run_path(fast_frame *frame, const ir_program *program)
 
 uint32_t interpret_blocks(fast_frame *frame, const fast_block *block)
 {
-    for (;;) {
+    frame->next_pc = block_pc(block);
+    while (block && frame_has_time_for(frame, block) && frame_suits(frame, block)) {
         const ir_node *end = run_path(frame, &block->program);
         if (end->operation != IR_LINK)
             return end->k;
         frame->next_pc = frame->values[end->a].scalar;
         const frame_entry *entry = &frame->entries[frame_entry_index(frame->next_pc)];
-        block = entry->block;
-        if (entry->pc != frame->next_pc || !frame_has_time_for(frame, block) || !frame_suits(frame, block))
-            return 0;
+        block = entry->pc == frame->next_pc ? entry->block : NULL;
     }
+    return 0;
 }

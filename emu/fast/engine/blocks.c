@@ -2,6 +2,7 @@
 #include "emu/fast/backend/interpret.h"
 #include "emu/fast/engine/lookahead.h"
 #include "emu/fast/runtime/assist.h"
+#include "emu/fast/runtime/posting.h"
 #include "emu/mpe/waiting.h"
 
 /* With less time than this before an examination is due, a run goes on past it and looks at each jump back. */
@@ -9,30 +10,70 @@ enum { SHORTEST_RUN_TO_ALARM = 2 * BLOCK_MOST_CYCLES };
 
 static const frame_streak NO_STREAK = {.head = 1};
 
-static bool results_may_land_early(const fast_runner *runner)
+static bool results_may_land_early(const fast_runner *runner, const stored_packet *packet)
 {
     const mpe_writes *results = &runner->core->now;
     uint64_t registers = 0;
     for (uint32_t i = 0; i < results->count; i++)
         registers |= results->entries[i].reg < ISA_ZERO ? (uint64_t)1 << results->entries[i].reg : 0;
-    return !block_meets_hazard(runner->stages->execute, registers, results->ports,
-                               runner->chip->timing.late_write_wins);
+    return !results->count ||
+           !block_meets_hazard(packet, registers, results->ports, runner->chip->timing.late_write_wins);
 }
 
-static const fast_block *find_block(fast_runner *runner)
+static block_stage stage_of(mpe_stage stage, const stored_packet *packet)
+{
+    return (block_stage){stage, stage.kind == STAGE_PACKET ? packet : NULL};
+}
+
+/* What does not matter is 0, so that pipelines which mean the same are equal. */
+static block_pipeline pipeline_of(const fast_runner *runner)
+{
+    const mpe_core *core = runner->core;
+    return (block_pipeline){stage_of(core->execute, runner->stages->execute),
+                            stage_of(core->route, runner->stages->route),
+                            core->pcfetch,
+                            core->delay_slots ? core->last_jump : 0,
+                            core->delay_slots,
+                            core->delay_slots ? core->jump_kind : 0};
+}
+
+static bool can_start(const block_pipeline *at)
+{
+    if (!at->delay_slots)
+        return at->execute.packet && at->route.packet;
+    return at->execute.stage.kind <= STAGE_AFTER_JUMP && at->jump_kind != POLLING_FROM_INTERRUPT;
+}
+
+static const fast_block *look_up(fast_runner *runner, const block_pipeline *at)
 {
     const fast_frame *frame = &runner->frame;
-    const mpe_core *core = runner->core;
-    if (core->execute.kind != STAGE_PACKET || core->route.kind != STAGE_PACKET ||
-        (core->now.count && !results_may_land_early(runner)))
+    const frame_entry *entry = &frame->entries[frame_entry_index(at->execute.stage.pc)];
+    if (entry->pc == at->execute.stage.pc && block_starts_at(entry->block, at) && frame_suits(frame, entry->block))
+        return entry->block;
+    return can_start(at) ? catalogue_find(runner->catalogue, &runner->residents, at, !frame->run.is_replay) : NULL;
+}
+
+SOMETIMES const fast_block *search_for_block(fast_runner *runner)
+{
+    block_pipeline at = pipeline_of(runner);
+    if (at.execute.packet && !results_may_land_early(runner, at.execute.packet))
         return NULL;
-    const frame_entry *entry = &frame->entries[frame_entry_index(core->execute.pc)];
-    const fast_block *block = entry->block;
-    if (entry->pc != core->execute.pc || block->first != runner->stages->execute ||
-        block->second != runner->stages->route || !frame_suits(frame, block))
-        block = catalogue_find(runner->catalogue, &runner->residents, runner->stages, !runner->frame.run.is_replay);
+    const fast_block *block = look_up(runner, &at);
     runner->frame.run.met_obstacle = block && !block->longest;
-    return block && frame_has_time_for(frame, block) && !runner->catalogue->has_lost_code ? block : NULL;
+    if (!block || !block->longest || runner->catalogue->has_lost_code)
+        return NULL;
+    if (runner->exit && !runner->exit->is_computed && !runner->exit->meets_hazard)
+        runner->exit->sequel = block;
+    return frame_has_time_for(&runner->frame, block) ? block : NULL;
+}
+
+/* A sequel may turn out not to suit, which its own first checks find. */
+EVERY_CYCLE const fast_block *find_block(fast_runner *runner)
+{
+    const fast_block *block = runner->exit ? runner->exit->sequel : NULL;
+    if (block && !block->is_withdrawn && block_is_resident(block, runner->core))
+        return block;
+    return search_for_block(runner);
 }
 
 /* The block that led there has made sure that these fetches do not stall. */
@@ -43,26 +84,36 @@ static void fetch_from_next_pc(fast_runner *runner, unsigned packets)
         pipeline_fetch_next(runner->chip, runner->stepper, runner->core);
 }
 
-static void leave_by(fast_runner *runner, const fast_exit *exit)
+EVERY_CYCLE void count_exit(fast_runner *runner, const fast_exit *exit)
 {
     mpe_core *core = runner->core;
-    runner->frame.tally += exit->tally;
-    polling_note(&core->recent.effects, &exit->effects);
-    core->recent.effects.work |= exit->has_stored;
+    fast_frame *frame = &runner->frame;
+    frame->position += exit->cycles;
+    frame->kept += exit->kept;
+    frame->tally += exit->tally;
+    if (exit->has_stored)
+        core->recent.effects.work = 1;
+    else
+        polling_note(&core->recent.effects, &exit->effects);
     for (unsigned i = 0; i < exit->late_count; i++)
-        mpe_write(&core->now, exit->late_registers[i], runner->frame.late[i]);
+        mpe_write(&core->now, exit->late_registers[i], frame->late[i]);
     core->now.ports = exit->late_ports;
+    core->last_jump = exit->pipeline.last_jump;
+}
 
-    core->execute = exit->execute.stage;
-    core->route = exit->route.stage;
-    runner->stages->execute = exit->execute.packet;
-    runner->stages->route = exit->route.packet;
-    core->pcfetch = exit->pcfetch;
-    core->last_jump = exit->last_jump;
-    core->delay_slots = exit->delay_slots;
-    core->jump_kind = exit->jump_kind;
+EVERY_CYCLE void take_pipeline(fast_runner *runner, const fast_exit *exit)
+{
+    mpe_core *core = runner->core;
+    const block_pipeline *at = &exit->pipeline;
+    core->execute = at->execute.stage;
+    core->route = at->route.stage;
+    runner->stages->execute = at->execute.packet;
+    runner->stages->route = at->route.packet;
+    core->pcfetch = at->pcfetch;
+    core->delay_slots = at->delay_slots;
+    core->jump_kind = at->jump_kind;
     if (exit->is_computed)
-        fetch_from_next_pc(runner, 2U - exit->delay_slots);
+        fetch_from_next_pc(runner, 2U - at->delay_slots);
 }
 
 static void choose_jumps_to_see(fast_runner *runner)
@@ -87,11 +138,11 @@ static void count_streak(fast_runner *runner)
 }
 
 /* Returns whether it was an iteration of a plain poll. */
-static bool end_turn(fast_runner *runner)
+static bool end_turn(fast_runner *runner, uint32_t head)
 {
     mpe_core *core = runner->core;
     checkpoint_save_polling(&runner->frame.checkpoint, core);
-    bool waited = waiting_jump_back(core, core->execute.pc, runner->frame.position, frame_instructions(&runner->frame));
+    bool waited = waiting_jump_back(core, head, runner->frame.position, frame_instructions(&runner->frame));
     choose_jumps_to_see(runner);
     begin_streak(runner);
     return waited;
@@ -104,90 +155,146 @@ static void review_line(fast_runner *runner, const fast_exit *exit)
         catalogue_withdraw(runner->catalogue, &runner->residents, exit->block);
 }
 
-static void abandon(fast_runner *runner, const fast_exit *exit)
+void runner_learn_site(fast_runner *runner, const fast_exit *exit, uint32_t pc, site_kind kind)
 {
-    runner->catalogue->context.strays[translate_site(exit->execute.stage.pc)] = true;
+    uint8_t *site = &runner->catalogue->context.sites[translate_site(pc)];
+    *site = (uint8_t)dma_later(*site, kind);
     catalogue_withdraw(runner->catalogue, &runner->residents, exit->block);
-    checkpoint_restore(&runner->frame.checkpoint, &runner->frame, runner->stages);
 }
 
-/* Returns the exit that was taken, or NULL if a link found no block. */
-static const fast_exit *run_linked(fast_runner *runner, const fast_block *block)
+static void review_refused_store(fast_runner *runner)
 {
-    const block_catalogue *catalogue = runner->catalogue;
+    const mpe_core *core = runner->core;
+    if (runner->catalogue->context.sites[translate_site(core->execute.pc)] != SITE_ANYTHING &&
+        posting_takes(runner->stages->execute->decoded.unit[ISA_MEM].operation))
+        runner_learn_site(runner, runner->exit, core->execute.pc, SITE_BUS_REGISTERS);
+}
+
+/* Returns the exit that was taken, or NULL if a block did not suit, or a link found none. */
+EVERY_CYCLE fast_exit *run_linked(fast_runner *runner, const fast_block *block)
+{
+    block_catalogue *catalogue = runner->catalogue;
     fast_frame *frame = &runner->frame;
+    if (runner->core->now.count)
+        mpe_land(runner->core, &runner->core->now);
     uint32_t offset = catalogue->native ? native_run(catalogue->native, frame, block) : interpret_blocks(frame, block);
     if (frame->streak.end)
         count_streak(runner);
-    if (!offset)
+    return offset ? (fast_exit *)(catalogue->arena.bytes + offset) : NULL;
+}
+
+/* The block that a link to `pc` would lead to, if it can follow that exit at once. */
+static const fast_block *linked_block(const fast_runner *runner, const fast_exit *exit, uint32_t pc)
+{
+    const frame_entry *entry = &runner->frame.entries[frame_entry_index(pc)];
+    const fast_block *block = entry->block;
+    bool is_there = entry->pc == pc && block->longest && (exit->is_computed || exit->can_link);
+    return is_there && results_may_land_early(runner, block->start.execute.packet) ? block : NULL;
+}
+
+/* After an iteration of waiting, with the core at the loop's head. Returns whether it is parked. */
+SOMETIMES bool try_to_park(fast_runner *runner)
+{
+    frame_run *run = &runner->frame.run;
+    const mpe_core *core = runner->core;
+    if (run->is_replay || core->execute.kind != STAGE_PACKET ||
+        !results_may_land_early(runner, runner->stages->execute))
+        return false;
+    mpe_land(runner->core, &runner->core->now);
+    run->period = parking_find_period(&runner->sample, &runner->frame);
+    return run->period.cycles;
+}
+
+/* For an exit between two stretches of code. Returns the block to go on with, or NULL with the pipeline set. */
+EVERY_CYCLE const fast_block *go_on(fast_runner *runner, const fast_exit *exit)
+{
+    fast_frame *frame = &runner->frame;
+    uint32_t pc = exit->is_computed ? frame->next_pc : exit->pipeline.execute.stage.pc;
+    bool waited = exit->reason == EXIT_ITERATION && end_turn(runner, pc);
+    bool is_examined = runner->core->polling.agenda.is_running;
+    const fast_block *block = waited || is_examined || exit->is_simple_poll ? NULL : linked_block(runner, exit, pc);
+    if (block)
+        return block;
+    take_pipeline(runner, exit);
+    if (is_examined)
         return NULL;
-    const fast_exit *exit = (const fast_exit *)(catalogue->arena.bytes + offset);
-    frame->position += exit->cycles;
-    frame->kept += exit->kept;
-    return exit;
+    if (exit->is_simple_poll && !frame->run.is_replay && frame->run.latest_stall + exit->cycles <= frame->position) {
+        frame->run.period = parking_period_of(exit);
+        return NULL;
+    }
+    return waited && try_to_park(runner) ? NULL : find_block(runner);
 }
 
 /* Returns false if the run had to be abandoned. */
-static bool run_from(fast_runner *runner, const fast_block *block)
+EVERY_CYCLE bool end_at(fast_runner *runner, const fast_exit *exit)
 {
     frame_run *run = &runner->frame.run;
-    for (bool waited = false; block; block = find_block(runner)) {
-        mpe_land(runner->core, &runner->core->now);
-        if (waited && !run->is_replay && (run->period = parking_find_period(&runner->sample, &runner->frame)).cycles)
-            break;
-        const fast_exit *exit = run_linked(runner, block);
-        waited = false;
+    if (exit->reason == EXIT_ABORT) {
+        runner_learn_site(runner, exit, exit->pipeline.execute.stage.pc, SITE_STRAYS);
+        return false;
+    }
+    take_pipeline(runner, exit);
+    run->post = exit->reason == EXIT_POST ? exit : NULL;
+    run->met_obstacle = !run->post;
+    if (exit->reason == EXIT_LINE)
+        review_line(runner, exit);
+    if (run->met_bus_register)
+        review_refused_store(runner);
+    return true;
+}
+
+/* After a refusal. The pipeline is still set if the run has got nowhere, and is otherwise at the start of a stretch. */
+SOMETIMES const fast_block *find_another(fast_runner *runner)
+{
+    if (runner->frame.position) {
+        runner->core->delay_slots = 0;
+        fetch_from_next_pc(runner, ISA_DELAY_SLOTS);
+        runner->exit = NULL;
+    }
+    return search_for_block(runner);
+}
+
+EVERY_CYCLE bool run_from(fast_runner *runner, const fast_block *block)
+{
+    while (block) {
+        fast_exit *exit = run_linked(runner, block);
         if (!exit) {
-            fetch_from_next_pc(runner, 2);
+            block = find_another(runner);
             continue;
         }
-        if (exit->reason == EXIT_ABORT) {
-            abandon(runner, exit);
-            return false;
-        }
-        leave_by(runner, exit);
-        if (exit->reason == EXIT_ITERATION)
-            waited = end_turn(runner);
-        if (runner->core->polling.agenda.is_running)
-            break;
-        if (exit->is_simple_poll && !run->is_replay && run->latest_stall + exit->cycles <= runner->frame.position) {
-            run->period = parking_period_of(exit);
-            break;
-        }
-        if (exit->reason == EXIT_LINE)
-            review_line(runner, exit);
-        if (exit->reason >= EXIT_STEP) {
-            run->met_obstacle = true;
-            break;
-        }
+        runner->exit = exit;
+        count_exit(runner, exit);
+        if (exit->reason > EXIT_ITERATION)
+            return end_at(runner, exit);
+        block = go_on(runner, exit);
     }
     return true;
 }
 
-uint32_t runner_run_blocks(fast_runner *runner, uint32_t limit)
+uint32_t runner_run_blocks(fast_runner *runner, uint32_t limit, bool is_replay)
 {
     fast_frame *frame = &runner->frame;
-    frame_run *run = &runner->frame.run;
-    int64_t to_alarm = waiting_cycles_to_alarm(runner->core);
-    run->passes_alarm = to_alarm < limit && to_alarm < SHORTEST_RUN_TO_ALARM;
-    frame->limit = run->passes_alarm ? limit : (uint32_t)dma_earlier(limit, (uint64_t)to_alarm);
-    choose_jumps_to_see(runner);
-    frame->streak = NO_STREAK;
-    frame->kept = frame->tally = run->period.cycles = run->words_read = 0;
-    run->read_before_last = run->latest_read = run->latest_stall = 0;
-    run->has_set_masks = run->met_obstacle = run->waits_for_status = false;
+    mpe_core *core = runner->core;
+    int64_t to_alarm = waiting_cycles_to_alarm(core);
+    bool passes_alarm = to_alarm < limit && to_alarm < SHORTEST_RUN_TO_ALARM;
+    frame->limit = passes_alarm ? limit : (uint32_t)dma_earlier(limit, (uint64_t)to_alarm);
+    frame->run = (frame_run){.passes_alarm = passes_alarm, .is_replay = is_replay};
     const fast_block *block = find_block(runner);
     if (!block)
         return 0;
-    checkpoint_save(&runner->frame.checkpoint, runner->core, runner->stages);
-    assist_set_window(frame);
-    runner->sample.patience = 0;
-    if (!run_from(runner, block))
+    choose_jumps_to_see(runner);
+    frame->streak = NO_STREAK;
+    frame->kept = frame->tally = runner->sample.patience = 0;
+    checkpoint_save(&frame->checkpoint, core, runner->stages);
+    if (core->tag_bytes)
+        assist_set_window(frame);
+    if (!run_from(runner, block) || !frame->position) { /* results in flight may have landed too soon */
+        checkpoint_restore(&frame->checkpoint, frame, runner->stages);
+        runner->exit = NULL;
         return 0;
-    if (!frame->position) /* results in flight have landed too soon */
-        checkpoint_restore(&runner->frame.checkpoint, frame, runner->stages);
-    frame_add_tally(runner->core, frame->tally, 1);
-    runner->core->clock += frame->position;
+    }
+    frame_add_tally(core, frame->tally, 1);
+    core->clock += frame->position;
     runner->statistics->translated_cycles += frame->position;
     return frame->position;
 }

@@ -10,7 +10,7 @@ void catalogue_clear(block_catalogue *catalogue)
     arena_clear(&catalogue->arena);
     memset((void *)catalogue->buckets, 0, sizeof catalogue->buckets);
     memset(catalogue->visits, 0, sizeof catalogue->visits);
-    memset(catalogue->context.strays, 0, sizeof catalogue->context.strays);
+    memset(catalogue->context.sites, 0, sizeof catalogue->context.sites);
     memset(catalogue->context.lines.buckets, 0, sizeof catalogue->context.lines.buckets);
     catalogue->context.arena = catalogue->context.lines.arena = &catalogue->arena;
     catalogue->needs_clearing = false;
@@ -24,17 +24,19 @@ bool catalogue_is_full(const block_catalogue *catalogue)
            arena_is_full(&catalogue->arena) || (catalogue->native && native_is_full(catalogue->native));
 }
 
-static fast_block **bucket_of(block_catalogue *catalogue, uint32_t pc, const stored_packet *first,
-                              const stored_packet *second)
+static fast_block **bucket_of(block_catalogue *catalogue, const block_pipeline *start)
 {
-    uint64_t mixed = (pc + (uintptr_t)first * 31 + (uintptr_t)second) * 0x9e3779b97f4a7c15U;
+    uint64_t mixed = (start->pcfetch + (uintptr_t)start->execute.packet * 31 + (uintptr_t)start->route.packet +
+                      ((uint64_t)start->execute.stage.pc << 20)) *
+                     0x9e3779b97f4a7c15U;
     return &catalogue->buckets[(mixed >> 32) % CATALOGUE_BUCKETS];
 }
 
-void catalogue_withdraw(block_catalogue *catalogue, resident_blocks *residents, const fast_block *block)
+void catalogue_withdraw(block_catalogue *catalogue, resident_blocks *residents, fast_block *block)
 {
+    block->is_withdrawn = true;
     residents_uninstall(residents, block);
-    fast_block **link = bucket_of(catalogue, block->pc, block->first, block->second);
+    fast_block **link = bucket_of(catalogue, &block->start);
     while (*link && *link != block)
         link = &(*link)->next;
     if (*link)
@@ -56,39 +58,40 @@ static void make_runnable(block_catalogue *catalogue, fast_block *block)
         block->longest = 0;
 }
 
-static fast_block *make_block(block_catalogue *catalogue, mpe_core *core)
+static fast_block *make_block(block_catalogue *catalogue, mpe_core *core, const block_pipeline *start)
 {
     uint8_t *visits = &catalogue->visits[translate_site(core->execute.pc)];
     if ((*visits)++ < catalogue->cold_visits)
         return NULL;
     *visits = 0;
     catalogue->needs_clearing |= catalogue_is_full(catalogue);
-    fast_block *block = catalogue->needs_clearing ? NULL : translate_block(&catalogue->context, core);
+    fast_block *block = catalogue->needs_clearing ? NULL : translate_block(&catalogue->context, core, start);
     if (!block)
         return NULL;
     if (block->longest)
         make_runnable(catalogue, block);
     catalogue->made++;
-    fast_block **bucket = bucket_of(catalogue, block->pc, block->first, block->second);
+    fast_block **bucket = bucket_of(catalogue, start);
     block->next = *bucket;
     *bucket = block;
     return block;
 }
 
-/* Only the lines that the cache has now have keys. */
-static bool find_head_keys(block_catalogue *catalogue, fast_frame *frame)
+/* Only the lines that the cache has now have keys. A slot's line does not matter, as it is never fetched again. */
+static bool find_head_keys(block_catalogue *catalogue, fast_frame *frame, const block_pipeline *start)
 {
-    const mpe_core *core = frame->core;
     line_registry *lines = &catalogue->context.lines;
-    return lines_refresh(lines, frame, core->execute.pc) && lines_refresh(lines, frame, core->pcfetch - 2);
+    if (memory_is_local(start->pcfetch) || start->delay_slots == ISA_DELAY_SLOTS)
+        return true;
+    return lines_refresh(lines, frame, (start->delay_slots ? start->route : start->execute).stage.pc) &&
+           lines_refresh(lines, frame, start->pcfetch - 2);
 }
 
-const fast_block *catalogue_find(block_catalogue *catalogue, resident_blocks *residents, const core_decodings *stages,
+const fast_block *catalogue_find(block_catalogue *catalogue, resident_blocks *residents, const block_pipeline *start,
                                  bool may_translate)
 {
     fast_frame *frame = residents->frame;
-    uint32_t pc = frame->core->execute.pc;
-    if (!memory_is_local(pc) && !find_head_keys(catalogue, frame))
+    if (!find_head_keys(catalogue, frame, start))
         return NULL;
     if (residents_are_full(residents)) {
         catalogue->needs_clearing = true;
@@ -96,19 +99,18 @@ const fast_block *catalogue_find(block_catalogue *catalogue, resident_blocks *re
     }
     unsigned variants = 0;
     fast_block *oldest = NULL;
-    for (fast_block *block = *bucket_of(catalogue, pc, stages->execute, stages->route); block; block = block->next) {
-        if (block->pc != pc || block->first != stages->execute || block->second != stages->route)
+    for (fast_block *block = *bucket_of(catalogue, start); block; block = block->next) {
+        if (!block_starts_at(block, start))
             continue;
         if (frame_suits(frame, block) && residents_install(residents, block))
             return block;
         variants++;
         oldest = block;
     }
-    fast_block *block = may_translate ? make_block(catalogue, frame->core) : NULL;
+    fast_block *block = may_translate ? make_block(catalogue, frame->core, start) : NULL;
     if (!block)
         return NULL;
     if (variants >= MOST_VARIANTS)
         catalogue_withdraw(catalogue, residents, oldest);
-    bool is_as_fetched = block->first == stages->execute && block->second == stages->route;
-    return is_as_fetched && frame_suits(frame, block) && residents_install(residents, block) ? block : NULL;
+    return frame_suits(frame, block) && residents_install(residents, block) ? block : NULL;
 }

@@ -26,11 +26,11 @@ void catalogue_clear(block_catalogue *catalogue);
 /* Whether the next translation might find no room, in the packet store either. */
 bool catalogue_is_full(const block_catalogue *catalogue);
 
-/* Finds or makes the block for the two packets in a core's pipeline, and installs it there. NULL if there is none. */
-const fast_block *catalogue_find(block_catalogue *catalogue, resident_blocks *residents, const core_decodings *stages,
+/* Finds or makes the block for a core's pipeline, and installs it there. NULL if there is none. */
+const fast_block *catalogue_find(block_catalogue *catalogue, resident_blocks *residents, const block_pipeline *start,
                                  bool may_translate);
 
 /* The block rests on something that has turned out to be untrue. A core that has it installed may find that again. */
-void catalogue_withdraw(block_catalogue *catalogue, resident_blocks *residents, const fast_block *block);
+void catalogue_withdraw(block_catalogue *catalogue, resident_blocks *residents, fast_block *block);
 
 #endif

@@ -1,6 +1,8 @@
 /* Gives the next turn to whatever is earliest: a device, a bus, or a core that has come to the end of its run. */
 #include "emu/fast/engine/engine.h"
 
+#include "emu/fast/engine/buses.h"
+#include "emu/fast/runtime/assist.h"
 #include "emu/step/scheduler.h"
 
 #include <stdlib.h>
@@ -24,6 +26,7 @@ static void connect_runner(fast_engine *engine, unsigned index)
     runner->statistics = &engine->statistics;
     runner->core = runner->frame.core = &chip->cores[index];
     runner->frame.chip = chip;
+    runner->frame.lags_until = engine->lags_until;
     runner->frame.status[STATUS_MDMACTL] = &chip->main.mdmactl[index];
     runner->frame.status[STATUS_ODMACTL] = &chip->other.odmactl[index];
     runner->frame.status[STATUS_COMMCTL] = &chip->comm.commctl[index];
@@ -46,7 +49,9 @@ static void forget_blocks(fast_engine *engine)
                         catalogue->native ? native_refusal(catalogue->native) : NULL);
         runner->frame.ram_bytes = runner->core->ram_bytes;
         runner->frame.window.tags = NULL;
+        assist_set_window(&runner->frame);
         runner->reach = FRAME_MOST_CYCLES;
+        runner->exit = NULL;
     }
 }
 
@@ -92,6 +97,12 @@ void fast_prepare(fast_engine *engine, bool may_generate_code, unsigned cold_vis
     }
 }
 
+void fast_set_marks(fast_engine *engine, packet_filter marks)
+{
+    engine->catalogue.context.marks = marks;
+    engine->catalogue.needs_clearing = true;
+}
+
 fast_statistics fast_get_statistics(const fast_engine *engine)
 {
     fast_statistics statistics = engine->statistics;
@@ -113,58 +124,47 @@ static void review(fast_engine *engine, unsigned cores)
 {
     for (; cores; cores &= cores - 1) {
         fast_runner *runner = &engine->runners[__builtin_ctz(cores)];
-        if (runner_needs_review(runner))
+        if (runner_needs_review(runner)) {
+            buses_catch_up_with(engine, runner);
             runner_review(runner);
-    }
-}
-
-static unsigned changed_cores(const uint32_t *before, const uint32_t *after)
-{
-    return (unsigned)(before[0] != after[0]) | (unsigned)(before[1] != after[1]) << 1 |
-           (unsigned)(before[2] != after[2]) << 2 | (unsigned)(before[3] != after[3]) << 3;
-}
-
-/* The two DMA buses have the chip to themselves up to cycle `until`, or until they touch a core. Each moves as far at
- * once as the other lets it. */
-static void run_buses(fast_engine *engine, uint64_t until)
-{
-    aries_chip *chip = engine->chip;
-    main_bus *main = &chip->main;
-    other_bus *other = &chip->other;
-    engine->touched = 0;
-    do {
-        if (main->due <= other->due) {
-            uint32_t before[DMA_MPES] = {main->mdmactl[0], main->mdmactl[1], main->mdmactl[2], main->mdmactl[3]};
-            chip->now = main->due * TICKS_A_CYCLE;
-            main_bus_step(main, &engine->port, dma_earlier(until, other->due));
-            engine->touched |= changed_cores(before, main->mdmactl);
-        } else {
-            chip->now = other->due * TICKS_A_CYCLE;
-            other_bus_step(other, &engine->port, dma_earlier(until, main->due - 1));
         }
-    } while (!engine->touched && dma_earlier(main->due, other->due) <= until);
-    review(engine, engine->touched);
+    }
+    engine->touched = 0;
 }
 
-static void run_event(fast_engine *engine, uint64_t due, uint64_t devices_due, uint64_t until)
+/* A cycle in which a device has something to do is run as the stepper runs it. */
+static void run_devices(fast_engine *engine, uint64_t now)
 {
     aries_chip *chip = engine->chip;
-    if (devices_due > due && due >= chip_cycle(chip)) {
-        run_buses(engine, dma_earlier(until, devices_due - 1));
-        return;
-    }
-    uint64_t now = due > chip_cycle(chip) ? due : chip_cycle(chip);
+    engine->statistics.events++;
+    buses_stop_lagging(engine, now - 1);
     chip->now = now * TICKS_A_CYCLE;
     scheduler_run_events(chip, &engine->port, now);
     chip_reschedule(chip);
     review(engine, ALL_CORES);
+    buses_plan(engine, DMA_MAIN);
+    buses_plan(engine, DMA_OTHER);
+}
+
+/* DMA that has lagged may turn out to have delayed the core, which is then no longer due. */
+static void give_turn(fast_engine *engine, fast_runner *runner, uint64_t stop)
+{
+    engine->chip->now = runner->tick;
+    engine->is_main_turn = false;
+    engine->statistics.events++;
+    buses_catch_up_with(engine, runner);
+    if (runner->tick != engine->chip->now)
+        return;
+    runner_take_turn(runner, stop * TICKS_A_CYCLE);
+    for (dma_bus bus = DMA_MAIN; bus <= DMA_OTHER; bus++)
+        if (engine->lags_on[bus] == runner)
+            buses_plan(engine, bus);
 }
 
 /* As in the stepper, a cycle's events come before its cores, and those of the cycle at which it stops are run. */
 static void run_until(fast_engine *engine, uint64_t stop)
 {
     aries_chip *chip = engine->chip;
-    const packet_store *packets = &engine->stepper->store;
     uint64_t devices_due = 0;
     chip_reschedule(chip);
     for (;;) {
@@ -173,20 +173,23 @@ static void run_until(fast_engine *engine, uint64_t stop)
             chip->horizon = DMA_NEVER;
             devices_due = scheduler_devices_due(chip);
         }
-        uint64_t due = dma_earlier(devices_due, dma_earlier(chip->main.due, chip->other.due));
+        uint64_t due = dma_earlier(devices_due, buses_due(engine));
         uint64_t until = dma_earlier(runner->tick / TICKS_A_CYCLE, stop);
         if (due <= until) {
-            run_event(engine, due, devices_due, until);
+            if (due == devices_due || due < chip_cycle(chip)) {
+                run_devices(engine, dma_later(due, chip_cycle(chip)));
+            } else {
+                buses_run(engine, dma_earlier(until, devices_due - 1));
+                review(engine, engine->touched);
+            }
             if (chip->attention)
                 stop = dma_earlier(stop, chip_cycle(chip));
         } else if (until < stop) {
-            chip->now = runner->tick;
-            runner_take_turn(runner, stop * TICKS_A_CYCLE);
-            /* The stepper must not be left to empty the store, under the runs that point into it. */
-            engine->catalogue.needs_clearing |= packets->count > PACKET_STORE_SIZE - TRANSLATE_MOST_PACKETS;
+            give_turn(engine, runner, stop);
             if (chip->attention || engine->catalogue.needs_clearing)
                 stop = dma_earlier(stop, chip_cycle(chip) + 1);
         } else {
+            buses_stop_lagging(engine, stop);
             chip->now = stop * TICKS_A_CYCLE;
             return;
         }

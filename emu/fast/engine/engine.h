@@ -4,14 +4,20 @@
 
 #include "emu/fast/engine/lookahead.h"
 
-enum { ALL_CORES = (1 << ARIES_CORES) - 1 };
+enum { ALL_CORES = (1 << ARIES_CORES) - 1, DMA_BUSES = 2 };
 
 struct fast_engine {
     aries_chip *chip;
     mpe_stepper *stepper;
-    const dma_hooks *wiring; /* that the hooks of `port` pass on to */
     dma_port port;
     unsigned touched; /* a bit for each core to which a bus has done more than move data */
+
+    /* For each dma_bus: the cycle before which its data may be left unmoved, or 0; and the core whose RAM it uses. */
+    uint64_t lags_until[DMA_BUSES];
+    fast_runner *lags_on[DMA_BUSES];
+    bool is_catching_up;
+    bool is_main_turn; /* so the Other Bus has yet to have its own in this cycle */
+
     fast_native *native;
     bool has_asked_for_native;
     uint64_t generation; /* of the packet store, to which blocks point */

@@ -16,6 +16,7 @@ typedef struct fast_engine fast_engine;
 /* Since the engine was made, for tests and benchmarks. Cycles that are run again count again. */
 typedef struct {
     uint64_t translated_cycles, stepped_cycles, skipped_cycles;
+    uint64_t events; /* turns of a core, a bus or a device */
     uint64_t blocks, rewinds, flushes;
     bool generates_code;
 } fast_statistics;
@@ -26,6 +27,9 @@ void fast_destroy(fast_engine *engine);
 
 /* Before a run, whenever anything but this engine and the BIOS's services may have changed the chip. */
 void fast_prepare(fast_engine *engine, bool may_generate_code, unsigned cold_visits);
+
+/* From now on, a run stops with the cycle in which one of these packets reaches an execute stage. */
+void fast_set_marks(fast_engine *engine, packet_filter marks);
 
 /* Like scheduler_run. */
 void fast_run(fast_engine *engine, uint64_t limit);

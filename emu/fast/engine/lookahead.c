@@ -1,5 +1,6 @@
 #include "emu/fast/engine/lookahead.h"
 
+#include "emu/fast/runtime/posting.h"
 #include "emu/mpe/control.h"
 
 enum { LEAST_REACH = 256, NO_BLOCKS_FOR_CYCLES = 3 };
@@ -63,6 +64,12 @@ static bool arrive(fast_runner *runner, uint64_t tick)
 
 void runner_resume(fast_runner *runner)
 {
+    runner->exit = NULL;
+    runner_release(runner);
+}
+
+void runner_release(fast_runner *runner)
+{
     runner->must_step = false;
     arrive(runner, runner->chip->now);
 }
@@ -78,8 +85,7 @@ static uint32_t waking_interrupts(const mpe_core *core, bool has_set_masks)
 static bool needs_the_stepper(const fast_runner *runner)
 {
     const mpe_core *core = runner->core;
-    return core->delay_slots || core->bad_access_delay || core->clock < core->held_until ||
-           core->polling.agenda.is_running ||
+    return core->bad_access_delay || core->clock < core->held_until || core->polling.agenda.is_running ||
            core->mpectl & (MPECTL_SINGLE_STEP | MPECTL_READ_BREAK | MPECTL_WRITE_BREAK) ||
            (mpe_enabled_interrupts(core) && mpe_interrupt_level(core)) || runner->tick < core->iram_busy_until ||
            runner->tick < runner->lockstep_until;
@@ -93,17 +99,19 @@ static bool go_ahead(fast_runner *runner, uint64_t stop)
     uint32_t order = tick_order(core);
     if (needs_the_stepper(runner) || runner->tick >= stop || runner->chip->attention)
         return false;
+    runner->frame.start = runner->tick;
     uint32_t length =
-        runner_run_blocks(runner, (uint32_t)dma_earlier(runner->reach, (stop - runner->tick - 1) >> order));
+        runner_run_blocks(runner, (uint32_t)dma_earlier(runner->reach, (stop - runner->tick - 1) >> order), false);
     runner->must_step = (run->met_obstacle || !length) && !run->waits_for_status;
     if (!length) {
         run->words_read = 0;
         return false;
     }
     for (unsigned word = 0; word < STATUS_WORDS; word++)
-        run->status[word] = *runner->frame.status[word];
+        runner->frame.assumed[word] = *runner->frame.status[word];
     run->waking_interrupts = waking_interrupts(core, run->has_set_masks);
     contention_begin(&runner->contention, &runner->frame, runner->tick, order, run->period.cycles);
+    runner->contention.end -= run->post != NULL;
     if (core->dtram_busy_until > runner->tick)
         contention_occupy(&runner->contention, runner->tick, core->dtram_busy_until - runner->tick, (dma_pace){1, 0});
     runner->state = RUNNER_AHEAD;
@@ -141,9 +149,17 @@ static bool step(fast_runner *runner)
 {
     mpe_core *core = runner->core;
     aries_chip *chip = runner->chip;
-    pipeline_step(chip, runner->stepper, core);
+    bool was_dead = core->execute.kind != STAGE_PACKET;
+    aries_stall stall = pipeline_step(chip, runner->stepper, core);
+    if (stall != ARIES_STALL_ICACHE && stall != ARIES_STALL_DCACHE)
+        runner->exit = NULL;
+    if (packet_is_marked(&runner->catalogue->context.marks, core->execute, runner->stages->execute) &&
+        (stall == PIPELINE_NO_STALL || was_dead))
+        chip_attend(chip, ATTENTION_OBSERVER);
     runner->statistics->stepped_cycles++;
     runner->must_step = false;
+    /* The stepper must not be left to empty the store, under the runs that point into it. */
+    runner->catalogue->needs_clearing |= runner->stepper->store.count > PACKET_STORE_SIZE - TRANSLATE_MOST_PACKETS;
     if (chip->written.size)
         take_written(runner);
     if (runner->code_way != core->caches[DMA_ICACHE].way) {
@@ -153,8 +169,28 @@ static bool step(fast_runner *runner)
     return arrive(runner, (chip->now | tick_order(core)) + 1);
 }
 
+static void finish_post(fast_runner *runner, uint64_t stop)
+{
+    const fast_exit *post = runner->frame.run.post;
+    if (!posting_is_safe(&runner->frame)) {
+        if (!control_is_of_bus(runner->frame.post_address))
+            runner_learn_site(runner, post, post->post_pc, SITE_ANYTHING);
+        runner_settle(runner);
+        runner->must_step = true;
+        return;
+    }
+    keep_run(runner);
+    posting_finish(&runner->frame, post);
+    arrive(runner, (runner->chip->now | tick_order(runner->core)) + 1);
+    go_ahead(runner, stop);
+}
+
 void runner_take_turn(fast_runner *runner, uint64_t stop)
 {
+    if (runner->state == RUNNER_AHEAD && runner->frame.run.post) {
+        finish_post(runner, stop);
+        return;
+    }
     if (runner->state == RUNNER_AHEAD)
         keep_run(runner);
     else if (runner->state == RUNNER_HELD)
@@ -170,8 +206,8 @@ static void swap_status(fast_runner *runner)
 {
     for (unsigned word = 0; word < STATUS_WORDS; word++) {
         uint32_t present = *runner->frame.status[word];
-        *runner->frame.status[word] = runner->frame.run.status[word];
-        runner->frame.run.status[word] = present;
+        *runner->frame.status[word] = runner->frame.assumed[word];
+        runner->frame.assumed[word] = present;
     }
 }
 
@@ -185,19 +221,18 @@ static void replay(fast_runner *runner, uint32_t cycles)
     uint64_t dtram_busy_until = core->dtram_busy_until;
     core->dtram_busy_until = 0;
     swap_status(runner);
-    runner->frame.run.is_replay = true;
     for (uint32_t pause = 0; cycles; cycles--) {
         if (pause) {
             pause--;
-        } else if (cycles > NO_BLOCKS_FOR_CYCLES && !core->delay_slots && core->clock >= core->held_until) {
-            cycles -= runner_run_blocks(runner, cycles - 1);
+        } else if (cycles > NO_BLOCKS_FOR_CYCLES && core->clock >= core->held_until) {
+            cycles -= runner_run_blocks(runner, cycles - 1, true);
             frame_clear_trace(&runner->frame);
             pause = runner->frame.run.met_obstacle ? 0 : NO_BLOCKS_FOR_CYCLES;
         }
+        runner->exit = NULL;
         pipeline_step(runner->chip, runner->stepper, core);
         runner->statistics->stepped_cycles++;
     }
-    runner->frame.run.is_replay = false;
     swap_status(runner);
     core->dtram_busy_until = dtram_busy_until;
 }
@@ -207,6 +242,7 @@ static void come_back(fast_runner *runner)
     const run_contention *contention = &runner->contention;
     uint64_t position = contention_position(contention, runner->chip->now);
     uint64_t reached = 0;
+    runner->exit = NULL;
     if (position > contention->length) {
         uint64_t periods = (position - contention->length - 1) / contention->period;
         skip_periods(runner, periods);
@@ -260,11 +296,12 @@ static bool has_read_too_early(fast_runner *runner)
     const run_contention *contention = &runner->contention;
     for (uint32_t words = run->words_read; words; words &= words - 1) {
         unsigned word = (unsigned)__builtin_ctz(words);
-        if (*runner->frame.status[word] == run->status[word])
+        if (*runner->frame.status[word] == runner->frame.assumed[word])
             continue;
         uint64_t position = contention_position(contention, runner->chip->now);
-        if (run->last_read[word] >= position ||
-            (run->last_read[word] >= contention->length - contention->period && !end_after_turn(runner, position)))
+        if (runner->frame.last_read[word] >= position ||
+            (runner->frame.last_read[word] >= contention->length - contention->period &&
+             !end_after_turn(runner, position)))
             return true;
         run->words_read &= ~(1U << word);
     }

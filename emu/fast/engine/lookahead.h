@@ -24,6 +24,7 @@ typedef struct {
     block_catalogue *catalogue;
     fast_statistics *statistics;
 
+    fast_exit *exit; /* that left the pipeline and the results in flight as they are, or NULL */
     bool must_step;
     uint8_t code_way;        /* of the instruction cache, for which the frame's keys hold */
     uint32_t reach;          /* cycles; it shrinks when runs are undone */
@@ -37,6 +38,9 @@ typedef struct {
 
 /* An exact core has been changed from outside, at the chip's present tick. */
 void runner_resume(fast_runner *runner);
+
+/* The same, if only its stall has changed. */
+void runner_release(fast_runner *runner);
 
 /* The core is the earliest thing in the chip. No run goes as far as tick `stop`. */
 void runner_take_turn(fast_runner *runner, uint64_t stop);
@@ -55,6 +59,9 @@ static inline bool runner_needs_review(const fast_runner *runner)
 void runner_forget_code(fast_runner *runner);
 
 /* blocks.c: saves a checkpoint and runs blocks for at most `limit` cycles. Returns how many. */
-uint32_t runner_run_blocks(fast_runner *runner, uint32_t limit);
+uint32_t runner_run_blocks(fast_runner *runner, uint32_t limit, bool is_replay);
+
+/* The packet at `pc` in the block of that exit has turned out to be of that kind. */
+void runner_learn_site(fast_runner *runner, const fast_exit *exit, uint32_t pc, site_kind kind);
 
 #endif

@@ -2,9 +2,10 @@
 
 #include "emu/chip/memory_map.h"
 #include "emu/mpe/control.h"
+#include "emu/mpe/waiting.h"
 
-/* So early in a run, a status word has probably not changed. A run that has guessed so does not go much further. */
-enum { YOUNG_CYCLES = 8, CYCLES_AFTER_GUESS = 96, DMA_BUSY_BITS = 31 };
+/* So early in a run, a status word has probably not changed. */
+enum { YOUNG_CYCLES = 8, DMA_BUSY_BITS = 31 };
 
 static const uint8_t INVALID_TAGS[MPE_MOST_TAG_BYTES];
 
@@ -38,8 +39,8 @@ __attribute__((noinline)) static uint32_t locate_in_cache(fast_frame *frame, uin
 {
     mpe_core *core = frame->core;
     mpe_cache *cache = &core->caches[DMA_DCACHE];
-    if (!frame->window.way_tag_bytes || cache->phase != CACHE_IDLE)
-        return ASSIST_REFUSED;
+    if (!frame->window.way_tag_bytes || cache->phase != CACHE_IDLE || (storing && frame->run.has_stored_tags))
+        return ASSIST_REFUSED; /* dirty bits are undone last, so they have to be set first */
     cache_lookup found = cache_search(core, cache, true, address);
     if (!found.hit)
         return ASSIST_REFUSED;
@@ -89,21 +90,40 @@ bool assist_serves_register(uint32_t address)
     }
 }
 
-/* A word that may change by then is better read once the rest of the chip has caught up, unless this is a poll. */
+/* The first cycle in which mdmactl or odmactl is likely to differ. */
+static uint64_t next_change(const fast_frame *frame, dma_bus bus, uint32_t status)
+{
+    const aries_chip *chip = frame->chip;
+    const dma_channel *channel = &(bus == DMA_MAIN ? chip->main.channels : chip->other.channels)[frame->core->index];
+    uint64_t taken = channel->from + (bus == DMA_MAIN ? TRANSFER_LINEAR_WORDS : chip->timing.dma.other_command);
+    uint64_t ended = dma_later(bus == DMA_MAIN ? chip->main.data_due : chip->other.due, frame->lags_until[bus]);
+    return dma_earlier(status & CHANNEL_PENDING ? taken : DMA_NEVER, channel->active ? ended : DMA_NEVER);
+}
+
+/* A poll may go on where there is no telling when its word will change. */
+static bool is_worth_guessing(const fast_frame *frame, unsigned word, uint32_t position)
+{
+    uint32_t status = *frame->status[word];
+    if (!position || frame->run.is_replay || (word <= STATUS_ODMACTL && !(status & DMA_BUSY_BITS)))
+        return true;
+    bool is_polling = frame->run.words_read >> word & 1 && !frame->kept;
+    if (word > STATUS_ODMACTL)
+        return is_polling || position <= YOUNG_CYCLES;
+    uint64_t start = frame->start / TICKS_A_CYCLE;
+    uint64_t change = next_change(frame, word == STATUS_MDMACTL ? DMA_MAIN : DMA_OTHER, status);
+    return start + position < change || (is_polling && change <= start);
+}
+
+/* A word that may change by then is better read once the rest of the chip has caught up. */
 static bool may_read_status(fast_frame *frame, unsigned word, uint32_t position)
 {
     frame_run *run = &frame->run;
-    bool is_at_rest = word <= STATUS_ODMACTL && !(*frame->status[word] & DMA_BUSY_BITS);
-    bool is_polling = run->words_read >> word & 1 && !frame->kept;
-    if (!is_at_rest && position && !run->is_replay) {
-        run->waits_for_status = !is_polling && position > YOUNG_CYCLES;
-        if (run->waits_for_status)
-            return false;
-        if (!is_polling)
-            frame->limit = (uint32_t)dma_earlier(frame->limit, position + CYCLES_AFTER_GUESS);
+    if (!is_worth_guessing(frame, word, position)) {
+        run->waits_for_status = true;
+        return false;
     }
     run->words_read |= 1U << word;
-    run->last_read[word] = position;
+    frame->last_read[word] = position;
     run->read_before_last = run->latest_read;
     run->latest_read = position + 1;
     return true;
@@ -114,6 +134,11 @@ static uint32_t serve(mpe_core *core, uint32_t address, uint32_t value)
     memset(core->dtram + FRAME_SCRATCH, 0, 16);
     bytes_set32(core->dtram + FRAME_SCRATCH, value);
     return FRAME_SCRATCH + address % 4;
+}
+
+EVERY_CYCLE uint32_t read_status(fast_frame *frame, unsigned word, uint32_t address, uint32_t position)
+{
+    return may_read_status(frame, word, position) ? serve(frame->core, address, *frame->status[word]) : ASSIST_REFUSED;
 }
 
 __attribute__((noinline)) static uint32_t locate_elsewhere(fast_frame *frame, uint32_t address, uint32_t size)
@@ -127,6 +152,22 @@ __attribute__((noinline)) static uint32_t locate_elsewhere(fast_frame *frame, ui
     return FRAME_SCRATCH;
 }
 
+/* The tags lie after data RAM, so that the trace can undo a store to them. */
+__attribute__((noinline)) static uint32_t locate_tags(fast_frame *frame, uint32_t at, bool storing)
+{
+    enum { TAGS_AT = offsetof(mpe_core, caches[DMA_DCACHE].tags) - offsetof(mpe_core, dtram) };
+    _Static_assert(TAGS_AT % 16 == 0 && TAGS_AT + MPE_MOST_TAG_BYTES <= TRACE_OFFSET, "the trace has to reach them");
+    mpe_core *core = frame->core;
+    if (core->caches[DMA_DCACHE].phase != CACHE_IDLE || frame_has_streak(frame))
+        return ASSIST_REFUSED;
+    if (waiting_watch(core)->count) {
+        checkpoint_save_polling(&frame->checkpoint, core);
+        watch_note_tags(waiting_watch(core));
+    }
+    frame->run.has_stored_tags |= storing;
+    return TAGS_AT + at;
+}
+
 uint32_t assist_locate(fast_frame *frame, uint32_t address, uint32_t request)
 {
     uint32_t size = request & ASSIST_SIZE;
@@ -136,13 +177,16 @@ uint32_t assist_locate(fast_frame *frame, uint32_t address, uint32_t request)
         return locate_in_cache(frame, address, request & ASSIST_STORE, position);
     if (address - MPE_DTRAM < frame->ram_bytes)
         return address - MPE_DTRAM;
-    if (request & ASSIST_STORE)
+    if (address == CONTROL_MDMACTL && !(request & ASSIST_STORE)) /* by far the commonest */
+        return read_status(frame, STATUS_MDMACTL, address, position);
+    if (address - MPE_DTAGS < frame->core->tag_bytes)
+        return locate_tags(frame, address - MPE_DTAGS, request & ASSIST_STORE);
+    if (request & ASSIST_STORE) {
+        frame->run.met_bus_register = control_is_of_bus(address);
         return ASSIST_REFUSED;
+    }
     int word = status_word_at(address & ~3U);
-    if (word < 0)
-        return locate_elsewhere(frame, address, size);
-    return may_read_status(frame, (unsigned)word, position) ? serve(frame->core, address, *frame->status[word])
-                                                            : ASSIST_REFUSED;
+    return word < 0 ? locate_elsewhere(frame, address, size) : read_status(frame, (unsigned)word, address, position);
 }
 
 uint32_t assist_set_masks(fast_frame *frame, uint32_t value)

@@ -22,8 +22,9 @@ void contention_begin(run_contention *contention, const fast_frame *frame, uint6
     contention->period_uses_ram = false;
     contention->position = contention->gaps[0].to = contention->gaps[1].to = 0;
     for (uint32_t at = frame->position - period; at < frame->position; at++)
-        if (uses_ram(frame->trace[at]))
-            contention->period_uses_ram = true;
+        contention->period_uses_ram |= uses_ram(frame->trace[at]);
+    if (!frame->kept)
+        contention->gaps[0] = (contention_gap){0, MPE_MOST_RAM};
 }
 
 static bool uses_ram_at(const run_contention *contention, uint64_t position)

@@ -66,21 +66,21 @@ typedef struct {
 /* The registers that others change, and that a run may read nonetheless. */
 enum { STATUS_MDMACTL, STATUS_ODMACTL, STATUS_COMMCTL, STATUS_COMMINFO, STATUS_INTSRC, STATUS_WORDS };
 
-/* What a run of blocks took for granted, and how it ended. */
+/* What a run of blocks took for granted, and how it ended. It starts as zeros. */
 typedef struct {
     uint32_t waking_interrupts; /* that would have been taken */
     uint32_t words_read;        /* a bit for each status word */
-    uint32_t status[STATUS_WORDS];
-    uint32_t last_read[STATUS_WORDS]; /* positions */
-    uint32_t read_before_last;        /* of any word, plus 1; or 0 */
-    uint32_t latest_read;             /* likewise */
-    uint32_t latest_stall;            /* the position at which it ended */
-    parking_period period;
-    bool has_set_masks;
+    uint32_t read_before_last;  /* the position of the read of any word, plus 1; or 0 */
+    uint32_t latest_read;       /* likewise */
+    uint32_t latest_stall;      /* the position at which it ended */
+    bool has_set_masks, has_stored_tags;
     bool passes_alarm; /* an examination may fall due in it */
     bool is_replay;
     bool met_obstacle;     /* the next cycle is not one for blocks... */
     bool waits_for_status; /* ...or only not yet */
+    bool met_bus_register; /* in a store that was not expected to */
+    const fast_exit *post; /* if its last cycle stores to a bus */
+    parking_period period;
 } frame_run;
 
 typedef union {
@@ -92,7 +92,7 @@ typedef struct fast_frame {
     uint32_t position, limit; /* a block starts only if it cannot pass the limit */
     uint32_t kept;            /* bytes of `old` */
     uint32_t tally;
-    uint32_t next_pc;
+    uint32_t next_pc, post_address;
     uint32_t ram_bytes;
     uint32_t enough_looks; /* a jump back to a head that has had fewer leaves the block, for waiting_jump_back */
     frame_streak streak;
@@ -100,7 +100,10 @@ typedef struct fast_frame {
     mpe_core *core;
     uint32_t late[MPE_MOST_LATE_WRITES];
     frame_run run;
+    uint64_t start; /* a tick */
     uint32_t *status[STATUS_WORDS];
+    uint32_t assumed[STATUS_WORDS], last_read[STATUS_WORDS]; /* values, and positions */
+    const uint64_t *lags_until; /* for each dma_bus, a cycle before which no transfer ends */
     aries_chip *chip;
     core_checkpoint checkpoint;
     uint32_t line_keys[FRAME_LINE_SLOTS + 1];
@@ -117,8 +120,17 @@ static inline uint32_t frame_entry_index(uint32_t pc)
 
 static inline void frame_clear_trace(fast_frame *frame)
 {
-    memset(frame->trace, 0, frame->position * sizeof *frame->trace);
+    enum { AT_ONCE = 64 }; /* most runs are short, so this saves a call, and a branch that is hard to predict */
+    memset(frame->trace, 0, AT_ONCE / 2 * sizeof *frame->trace);
+    memset(frame->trace + AT_ONCE / 2, 0, AT_ONCE / 2 * sizeof *frame->trace);
+    if (frame->position > AT_ONCE)
+        memset(frame->trace + AT_ONCE, 0, (frame->position - AT_ONCE) * sizeof *frame->trace);
     frame->position = 0;
+}
+
+static inline bool frame_has_streak(const fast_frame *frame)
+{
+    return frame->streak.head % 2 == 0;
 }
 
 /* The instructions of the run so far, which the core has yet to count. */

@@ -48,10 +48,13 @@ static bool take_in(resident_blocks *residents, fast_block *block)
 
 bool residents_install(resident_blocks *residents, fast_block *block)
 {
-    if (block->span_count && !(block->resident_on >> residents->frame->core->index & 1) && !take_in(residents, block))
+    if (!block_is_resident(block, residents->frame->core) && !take_in(residents, block))
         return false;
-    frame_entry *entry = &residents->frame->entries[frame_entry_index(block->pc)];
-    *entry = (frame_entry){.code = block->longest ? block->code : residents->refusal, .pc = block->pc, .block = block};
+    if (block->start.delay_slots)
+        return true;
+    frame_entry *entry = &residents->frame->entries[frame_entry_index(block_pc(block))];
+    *entry =
+        (frame_entry){.code = block->longest ? block->code : residents->refusal, .pc = block_pc(block), .block = block};
     for (unsigned line = 0; line < BLOCK_HEAD_LINES; line++) {
         entry->slots[line] = (uint16_t)(line < block->line_count ? block->lines[line].slot : FRAME_NO_SLOT);
         entry->keys[line] = line < block->line_count ? block->lines[line].key : 0;
@@ -61,7 +64,7 @@ bool residents_install(resident_blocks *residents, fast_block *block)
 
 void residents_uninstall(resident_blocks *residents, const fast_block *block)
 {
-    frame_entry *entry = &residents->frame->entries[frame_entry_index(block->pc)];
+    frame_entry *entry = &residents->frame->entries[frame_entry_index(block_pc(block))];
     if (entry->block == block)
         *entry = empty_entry(residents);
 }

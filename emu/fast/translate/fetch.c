@@ -35,7 +35,7 @@ static bool require_line(translation *work, const block_line *line)
     for (uint32_t i = 0; i < path->line_count; i++)
         if (path->lines[i] == line->address)
             return true;
-    if (work->block->second) {
+    if (work->has_started) {
         ir_ref key = ir_add(
             ir, (ir_node){.operation = IR_FIELD, .k = (uint32_t)offsetof(fast_frame, line_keys) + 4 * line->slot});
         path_exit_if(work, ir_apply(ir, ISA_UNEQUAL, key, ir_constant(ir, line->key), 0), EXIT_LINE)->line = *line;
@@ -79,7 +79,7 @@ static bool fetch_through_cache(translation *work, uint32_t pc, const stored_pac
 
 bool translate_fetch(translation *work, block_stage *fetched)
 {
-    uint32_t pc = work->path->pcfetch;
+    uint32_t pc = work->path->at.pcfetch;
     const stored_packet *packet;
     if (!(work->is_cached ? fetch_through_cache(work, pc, &packet) : fetch_locally(work, pc, &packet)))
         return false;

@@ -1,6 +1,7 @@
 /* Translates the units of one packet, with their results in the stepper's order. */
 #include "emu/chip/memory_map.h"
 #include "emu/fast/runtime/assist.h"
+#include "emu/fast/runtime/posting.h"
 #include "emu/fast/translate/expressions.h"
 #include "emu/mpe/control.h"
 #include "emu/mpe/units.h"
@@ -30,7 +31,7 @@ static bool load_register(const request *wanted, uint32_t address, isa_value *va
     else if (address == CONTROL_CC && !(late >> ISA_FLAG_Z))
         *value = isa_get_cc(wanted->now);
     else if (address == CONTROL_PCEXEC && !path->computed_target)
-        *value = K(path->route.stage.pc);
+        *value = K(path->at.route.stage.pc);
     else
         return false;
     return true;
@@ -68,11 +69,38 @@ static bool access_own_register(const request *wanted, uint32_t address)
     return true;
 }
 
+static site_kind site_of(const translation *work)
+{
+    return work->context->sites[translate_site(work->path->at.execute.stage.pc)];
+}
+
+static bool is_posted(const request *wanted)
+{
+    isa_value address = wanted->access.address;
+    if (!posting_takes(wanted->instruction->operation))
+        return false;
+    return address.ir ? site_of(wanted->work) == SITE_BUS_REGISTERS
+                      : control_is_of_bus(address.number & -wanted->access.size);
+}
+
+/* The runner finds the address in the frame, and the data in the scratch bytes. */
+static void post(const request *wanted)
+{
+    block_path *path = wanted->work->path;
+    ir_builder *ir = wanted->work->ir;
+    ir_ref address = node_of(ir, OF(AND, wanted->access.address, K(-wanted->access.size)));
+    ir_add(ir, (ir_node){.operation = IR_SET_FIELD, .a = address, .k = offsetof(fast_frame, post_address)});
+    isa_run_access(wanted->late, wanted->instruction, wanted->instruction->operation, &wanted->access,
+                   (isa_place){ir, ir_constant(ir, FRAME_SCRATCH)});
+    path->post_size = (uint8_t)wanted->access.size;
+    path->post_pc = path->at.execute.stage.pc;
+}
+
 /* Code in local RAM, and any use of the stack, is taken to keep to data RAM until it is caught straying. */
 static bool keeps_to_data_ram(const request *wanted)
 {
     const translation *work = wanted->work;
-    if (work->context->strays[translate_site(work->path->execute.stage.pc)])
+    if (site_of(work) != SITE_DATA_RAM)
         return false;
     if (!wanted->access.address.ir)
         return wanted->access.address.number - MPE_DTRAM < MPE_MOST_RAM;
@@ -129,6 +157,10 @@ static bool translate_access(isa_machine now, isa_machine late, const isa_instru
                       isa_is_store(instruction->operation)};
     if (!wanted.access.size)
         return false;
+    if (is_posted(&wanted)) {
+        post(&wanted);
+        return true;
+    }
     uint32_t address = wanted.access.address.number & -wanted.access.size;
     if (!wanted.access.address.ir && memory_is_register(address)) {
         if (access_own_register(&wanted, address))
@@ -147,7 +179,7 @@ static bool translate_jump(isa_machine machine, const isa_instruction *instructi
     if (instruction->operation == ISA_OP_HALT || instruction->operation == ISA_OP_RTI)
         return false;
     isa_value taken = isa_condition_holds(machine, instruction->condition);
-    uint32_t pc = work->path->execute.stage.pc;
+    uint32_t pc = work->path->at.execute.stage.pc;
     isa_value target = isa_jump_target(machine, instruction, pc);
     if (instruction->operation != ISA_OP_BRA)
         jump->is_computed = target.ir || !work->is_cached || memory_is_local(target.number);
@@ -164,7 +196,7 @@ static bool translate_jump(isa_machine machine, const isa_instruction *instructi
 bool translate_packet(translation *work, path_jump *jump)
 {
     block_path *path = work->path;
-    const stored_packet *packet = path->execute.packet;
+    const stored_packet *packet = path->at.execute.packet;
     const isa_instruction *unit = packet->decoded.unit;
     path_writes now_writes;
     path_writes late_writes;
@@ -175,7 +207,7 @@ bool translate_packet(translation *work, path_jump *jump)
     if (packet->parts & PART_BREAKPOINT || path_meets_hazard(work, packet) ||
         packet->effects.inputs & path_unknown_modes(work))
         return false;
-    if (packet->parts & PART_ECU && !path->delay_slots && !translate_jump(now, &unit[ISA_ECU], jump))
+    if (packet->parts & PART_ECU && !path->at.delay_slots && !translate_jump(now, &unit[ISA_ECU], jump))
         return false;
     if (packet->parts & PART_ACCESS && !translate_access(now, late, &unit[ISA_MEM]))
         return false;

@@ -126,7 +126,7 @@ static void add_effect(translation *work, ir_operation operation, ir_ref a, uint
 static void note_length(translation *work)
 {
     if (work->path->cycles > work->block->longest)
-        work->block->longest = work->path->cycles;
+        work->block->longest = (uint16_t)work->path->cycles;
 }
 
 static void hand_over_late_results(translation *work, fast_exit *exit)
@@ -141,20 +141,29 @@ static void hand_over_late_results(translation *work, fast_exit *exit)
     }
 }
 
+static bool can_link(const translation *work)
+{
+    const block_path *path = work->path;
+    if (path->computed_target)
+        return !path->late.count;
+    return path->at.execute.stage.kind == STAGE_PACKET && path->at.route.stage.kind == STAGE_PACKET &&
+           !path_meets_hazard(work, path->at.execute.packet);
+}
+
 fast_exit *path_exit(translation *work, exit_reason reason)
 {
     const block_path *path = work->path;
     fast_exit known = {
+        .pipeline = path->at,
         .reason = (uint8_t)reason,
-        .delay_slots = path->delay_slots,
-        .jump_kind = path->jump_kind,
         .is_computed = path->computed_target,
+        .has_turned = path->has_turned,
+        .can_link = can_link(work),
+        .meets_hazard = path->at.execute.packet && path_meets_hazard(work, path->at.execute.packet),
+        .post_size = path->post_size,
+        .post_pc = path->post_pc,
         .late_ports = path->late_ports,
-        .pcfetch = path->pcfetch,
-        .last_jump = path->last_jump,
-        .execute = path->execute,
-        .route = path->route,
-        .cycles = path->cycles,
+        .cycles = (uint16_t)path->cycles,
         .kept = path->kept,
         .tally = path->tally,
         .effects = path->effects,
@@ -181,13 +190,11 @@ fast_exit *path_exit_if(translation *work, ir_ref test, exit_reason reason)
     return exit;
 }
 
-static bool can_link(const translation *work)
+static bool has_come_round(const translation *work)
 {
     const block_path *path = work->path;
-    if (path->computed_target)
-        return !path->late.count;
-    return path->execute.stage.kind == STAGE_PACKET && path->route.stage.kind == STAGE_PACKET &&
-           !path_meets_hazard(work, path->execute.packet);
+    return path->has_turned && !path->computed_target && !work->block->start.delay_slots &&
+           path->at.execute.stage.pc == block_pc(work->block);
 }
 
 /* The checks at the block's start need not be made again, and what the next iteration overwrites need not be stored. */
@@ -198,14 +205,13 @@ static bool can_loop(const translation *work)
     for (const block_mode *mode = block->modes; mode < block->modes + block->mode_count; mode++)
         if (path->written & BIT(mode->reg))
             return false;
-    return path->has_turned && !path->is_side && !path->computed_target && path->execute.stage.pc == block->pc;
+    return !path->is_side && has_come_round(work);
 }
 
 static bool is_simple_poll(const translation *work)
 {
     const block_path *path = work->path;
-    return path->has_turned && !path->computed_target && path->execute.stage.pc == work->block->pc &&
-           !path->has_stored && !path->has_hidden_state && !path->late.count &&
+    return has_come_round(work) && !path->has_stored && !path->has_hidden_state && !path->late.count &&
            !(path->effects.inputs & path->effects.outputs) && !path->effects.work;
 }
 
@@ -307,7 +313,7 @@ void path_link(translation *work)
         path_exit(work, EXIT_ITERATION)->is_simple_poll = true;
         return;
     }
-    ir_ref pc = path->computed_target ? path->computed_target : ir_constant(ir, path->execute.stage.pc);
+    ir_ref pc = path->computed_target ? path->computed_target : ir_constant(ir, path->at.execute.stage.pc);
     if (path->has_turned)
         turn_aside_for_waits(work, pc);
     count_path(work);

@@ -19,11 +19,11 @@ static uint32_t length_of(const block_stage *stage)
 
 static void move_stages(block_path *path, const block_stage *fetched)
 {
-    path->execute = path->route;
+    path->at.execute = path->at.route;
     if (path->computed_target)
         return;
-    path->route = *fetched;
-    path->pcfetch += length_of(fetched);
+    path->at.route = *fetched;
+    path->at.pcfetch += length_of(fetched);
 }
 
 /* The stages have moved on already, so that the execute stage holds the first slot. */
@@ -32,16 +32,17 @@ static void take_jump(translation *work, const block_stage *origin, const path_j
     block_path *path = work->path;
     const isa_instruction *instruction = &origin->packet->decoded.unit[ISA_ECU];
     if (instruction->operation == ISA_OP_JSR) {
-        ir_ref back = ir_constant(work->ir, isa_return_address(instruction, path->execute.stage.pc, path->pcfetch));
+        ir_ref back =
+            ir_constant(work->ir, isa_return_address(instruction, path->at.execute.stage.pc, path->at.pcfetch));
         path_land(work, &(path_writes){1, {{ISA_RZ, 1, back}}});
     }
     if (instruction->dead_cycles)
-        path->execute.stage.kind = path->route.stage.kind = STAGE_AFTER_JUMP;
-    path->last_jump = origin->stage.pc;
-    path->delay_slots = ISA_DELAY_SLOTS;
-    path->jump_kind = backward ? POLLING_BACKWARD : POLLING_ONWARD;
+        path->at.execute.stage.kind = path->at.route.stage.kind = STAGE_AFTER_JUMP;
+    path->at.last_jump = origin->stage.pc;
+    path->at.delay_slots = ISA_DELAY_SLOTS;
+    path->at.jump_kind = backward ? POLLING_BACKWARD : POLLING_ONWARD;
     path->computed_target = jump->is_computed ? jump->target : 0;
-    path->pcfetch = work->ir->nodes[jump->target].k;
+    path->at.pcfetch = work->ir->nodes[jump->target].k;
 }
 
 typedef struct {
@@ -87,7 +88,7 @@ static void branch(translation *work, const block_stage *origin, const path_jump
     if (ir_is_constant(ir, jump->taken)) {
         if (ir->nodes[jump->taken].k)
             take_either_kind(work, origin, jump);
-    } else if (!work->path->is_side && !jump->is_computed && ir->nodes[jump->target].k == work->block->pc) {
+    } else if (!work->path->is_side && !jump->is_computed && ir->nodes[jump->target].k == block_pc(work->block)) {
         begin_side(work, &side, ir_apply(ir, ISA_XOR, jump->taken, ir_constant(ir, 1), 0), ISA_DELAY_SLOTS);
         finish_side(work, &side);
         take_either_kind(work, origin, jump);
@@ -98,13 +99,22 @@ static void branch(translation *work, const block_stage *origin, const path_jump
     }
 }
 
+/* The cycle that brings a marked packet to the execute stage is the stepper's. */
+static bool comes_to_mark(const translation *work)
+{
+    const block_path *path = work->path;
+    bool is_route_known = !path->computed_target || path->at.delay_slots == ISA_DELAY_SLOTS;
+    return is_route_known && packet_is_marked(&work->context->marks, path->at.route.stage, path->at.route.packet);
+}
+
 static bool translate_cycle(translation *work)
 {
     block_path *path = work->path;
-    block_stage executed = path->execute;
+    block_stage executed = path->at.execute;
     block_stage fetched = {0};
     path_jump jump = {0};
-    if (executed.stage.kind > STAGE_AFTER_JUMP || (!path->computed_target && !translate_fetch(work, &fetched)))
+    if (executed.stage.kind > STAGE_AFTER_JUMP || comes_to_mark(work) ||
+        (!path->computed_target && !translate_fetch(work, &fetched)))
         return false;
     if (executed.stage.kind == STAGE_AFTER_JUMP) {
         path_land(work, &path->late);
@@ -114,7 +124,7 @@ static bool translate_cycle(translation *work)
         return false;
     }
     path->cycles++;
-    path->has_turned = path->delay_slots && !--path->delay_slots && path->jump_kind == POLLING_BACKWARD;
+    path->has_turned = path->at.delay_slots && !--path->at.delay_slots && path->at.jump_kind == POLLING_BACKWARD;
     move_stages(path, &fetched);
     if (jump.taken)
         branch(work, &executed, &jump);
@@ -124,33 +134,39 @@ static bool translate_cycle(translation *work)
 static bool should_link(const translation *work)
 {
     const block_path *path = work->path;
-    if (path->delay_slots || !path->cycles)
+    if (path->at.delay_slots || !path->cycles)
         return false;
     return path->has_turned || path->computed_target || path->cycles >= path->enough_cycles ||
-           (path->execute.packet && path->execute.packet->effects.inputs & path_unknown_modes(work));
+           (path->at.execute.packet && path->at.execute.packet->effects.inputs & path_unknown_modes(work));
 }
 
 static void follow(translation *work)
 {
-    while (!should_link(work)) {
+    while (!work->path->post_size && !should_link(work)) {
         if (!translate_cycle(work)) {
             path_exit(work, EXIT_STEP);
             return;
         }
     }
-    path_link(work);
+    if (work->path->post_size)
+        path_exit(work, EXIT_POST);
+    else
+        path_link(work);
 }
 
-static bool fill_pipeline(translation *work)
+/* The stages that hold no slot are fetched again, so that the block depends on the code that a link would find. */
+static bool fill_pipeline(translation *work, const block_pipeline *start)
 {
-    for (unsigned stage = 0; stage < 2; stage++) {
+    block_path *path = work->path;
+    const block_stage *stages[ISA_DELAY_SLOTS] = {&start->execute, &start->route};
+    for (unsigned stage = start->delay_slots; stage < ISA_DELAY_SLOTS; stage++) {
         block_stage fetched;
-        if (!translate_fetch(work, &fetched) || !fetched.packet)
+        path->at.pcfetch = stages[stage]->stage.pc;
+        if (!translate_fetch(work, &fetched) || fetched.packet != stages[stage]->packet)
             return false;
-        move_stages(work->path, &fetched);
     }
-    work->block->first = work->path->execute.packet;
-    work->block->second = work->path->route.packet;
+    path->at = *start;
+    work->has_started = true;
     return true;
 }
 
@@ -159,22 +175,24 @@ static void keep_spans(translation *work)
     fast_arena *arena = work->context->arena;
     for (block_span *span = work->spans; span < work->spans + work->span_count; span++)
         span->bytes = arena_copy(arena, work->core->iram + span->at, span->length);
-    work->block->span_count = work->span_count;
+    work->block->span_count = (uint8_t)work->span_count;
     work->block->spans = arena_copy(arena, work->spans, work->span_count * sizeof *work->spans);
 }
 
-fast_block *translate_block(translate_context *context, mpe_core *core)
+fast_block *translate_block(translate_context *context, mpe_core *core, const block_pipeline *start)
 {
-    uint32_t pc = core->execute.pc;
+    /* With no block there, a jump through a register to a marked packet is left to the stepper too. */
+    if (packet_is_marked(&context->marks, start->execute.stage, start->execute.packet))
+        return NULL;
     uint32_t used = context->arena->used;
     fast_block *block = arena_copy(context->arena, &(fast_block){0}, sizeof *block);
-    bool is_cached = !memory_is_local(pc);
-    for (uint32_t cycles = is_cached ? CACHED_CYCLES : LOCAL_CYCLES;; cycles /= 4) {
-        block_path path = {.pcfetch = pc, .enough_cycles = cycles};
+    bool is_cached = !memory_is_local(start->pcfetch);
+    for (uint32_t cycles = start->delay_slots ? 1 : is_cached ? CACHED_CYCLES : LOCAL_CYCLES;; cycles /= 4) {
+        block_path path = {.enough_cycles = cycles};
         translation work = {context, core, &context->ir, block, &path, .is_cached = is_cached};
-        *block = (fast_block){.pc = pc};
+        *block = (fast_block){.start = *start};
         ir_begin(work.ir);
-        if (!fill_pipeline(&work)) {
+        if (!fill_pipeline(&work, start)) {
             if (!is_cached) /* keys may have been made since */
                 context->arena->used = used;
             return NULL;

@@ -1,4 +1,4 @@
-/* Iterations the code at a core's execute stage into a block. */
+/* Turns the code in a core's pipeline, and after it, into a block. */
 #ifndef EMU_FAST_TRANSLATE_TRANSLATE_H
 #define EMU_FAST_TRANSLATE_TRANSLATE_H
 
@@ -6,12 +6,21 @@
 
 enum { TRANSLATE_SITES = 1 << 16 };
 
+/* What the loads or stores of a packet have been seen to reach. */
+typedef enum {
+    SITE_DATA_RAM,
+    SITE_STRAYS,        /* beyond data RAM */
+    SITE_BUS_REGISTERS, /* stores only */
+    SITE_ANYTHING,      /* both those registers and memory */
+} site_kind;
+
 typedef struct {
     aries_chip *chip;
     packet_store *packets;
     fast_arena *arena;
+    packet_filter marks;
     line_registry lines;
-    bool strays[TRANSLATE_SITES]; /* by address: packets that have reached beyond data RAM */
+    uint8_t sites[TRANSLATE_SITES]; /* a site_kind, by address */
     ir_builder ir;
     ir_orderer orderer;
 } translate_context;
@@ -28,6 +37,6 @@ enum { TRANSLATE_MOST_PACKETS = 1024 };
  * The block is in the arena, and its program lasts until the next call. NULL if the first two packets are not where
  * blocks can be made from.
  */
-fast_block *translate_block(translate_context *context, mpe_core *core);
+fast_block *translate_block(translate_context *context, mpe_core *core, const block_pipeline *start);
 
 #endif

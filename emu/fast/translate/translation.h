@@ -22,11 +22,11 @@ typedef struct {
     path_writes late;
     uint8_t late_ports;
 
-    block_stage execute, route;
-    uint32_t pcfetch, last_jump;
+    block_pipeline at;
     ir_ref computed_target; /* in place of pcfetch; what is fetched from there is not known */
-    uint8_t delay_slots, jump_kind;
-    bool has_turned; /* the slots of a jump back have just ended */
+    bool has_turned;        /* the slots of a jump back have just ended */
+    uint8_t post_size;      /* of a store to a bus's register, which ends the path */
+    uint32_t post_pc;
 
     uint32_t cycles, kept, tally;
     uint32_t enough_cycles;
@@ -44,6 +44,7 @@ typedef struct {
     fast_block *block;
     block_path *path;
     bool is_cached, has_failed;
+    bool has_started; /* the pipeline is full */
     uint32_t span_count;
     block_span spans[TRANSLATION_MOST_SPANS];
 } translation;

@@ -90,7 +90,7 @@ static uint32_t write_assist(generator *out, uintptr_t function, unsigned vector
 static void write_checks(generator *out, const fast_block *block)
 {
     x86_operand refusal = shared_target(out, out->shared.refusal);
-    EMIT(CMP, EAX, x86_number(block->pc));
+    EMIT(CMP, EAX, x86_number(block_pc(block)));
     EMIT(JNZ, refusal);
     EMIT(LEA, ECX, x86_memory(8, POSITION, (int32_t)block->longest));
     EMIT(CMP, ECX, IN_FRAME(limit));
@@ -245,5 +245,5 @@ __attribute__((no_sanitize("undefined"))) uint32_t native_run(const fast_native 
     uint32_t (*enter)(fast_frame *, const void *, uint32_t);
     const uint8_t *address = native->memory + native->out.shared.enter;
     memcpy((void *)&enter, (const void *)&address, sizeof enter);
-    return enter(frame, block->code, block->pc);
+    return enter(frame, block->code, block_pc(block));
 }

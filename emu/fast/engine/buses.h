@@ -1,0 +1,51 @@
+/*
+ * The two DMA buses, as the fast engine runs them. While a bus only moves data that nobody is looking at, it *lags*: it
+ * has no events, and catches up in one piece when the transfer may be over, or when something depends on it.
+ */
+#ifndef EMU_FAST_ENGINE_BUSES_H
+#define EMU_FAST_ENGINE_BUSES_H
+
+#include "emu/fast/engine/engine.h"
+
+static inline uint64_t buses_main_data_due(const fast_engine *engine)
+{
+    return dma_later(engine->chip->main.data_due, engine->lags_until[DMA_MAIN]);
+}
+
+static inline uint64_t buses_other_due(const fast_engine *engine)
+{
+    return dma_later(engine->chip->other.due, engine->lags_until[DMA_OTHER]);
+}
+
+static inline uint64_t buses_due(const fast_engine *engine)
+{
+    return dma_earlier(engine->chip->main.command_due,
+                       dma_earlier(buses_main_data_due(engine), buses_other_due(engine)));
+}
+
+/* They have the chip to themselves up to cycle `until`, or until they touch a core. */
+void buses_run(fast_engine *engine, uint64_t until);
+
+/* A core's interrupts or status words may have changed. */
+static inline void buses_note_news(fast_engine *engine, unsigned mpe)
+{
+    engine->touched |= (unsigned)runner_needs_review(&engine->runners[mpe]) << mpe;
+}
+
+/* Both catch up to the end of that cycle, and lag no more. */
+void buses_stop_lagging(fast_engine *engine, uint64_t cycle);
+
+/* Lets a bus lag if it can, and stops it if its core has begun a run that forbids that. */
+void buses_plan(fast_engine *engine, dma_bus bus);
+
+/* The bus that lags on a core catches up to the present. */
+void buses_catch_up(fast_engine *engine, fast_runner *runner);
+
+/* Before anything looks at a core, or uses its RAM. */
+static inline void buses_catch_up_with(fast_engine *engine, fast_runner *runner)
+{
+    if (engine->lags_on[DMA_MAIN] == runner || engine->lags_on[DMA_OTHER] == runner)
+        buses_catch_up(engine, runner);
+}
+
+#endif
