@@ -98,6 +98,11 @@ static void add_named_symbol(assembler *as, void *subject)
         named->object_index = asm_add_object_symbol(((symbol_to_add *)subject)->maker, symbol);
 }
 
+void asm_add_named_symbol(object_maker *maker, asm_symbol *named)
+{
+    asm_try(maker->as, add_named_symbol, &(symbol_to_add){maker, named});
+}
+
 /* The compiler starts its own labels with L, and those of the C source with an underscore. */
 static bool is_wanted(const assembler *as, const asm_symbol *named)
 {
@@ -112,7 +117,7 @@ static void add_symbols(object_maker *maker)
     for (int wants_defined = 1; wants_defined >= 0; wants_defined--)
         for (asm_symbol *named = as->symbols; named; named = named->next)
             if (is_wanted(as, named) && asm_is_listed(named) == wants_defined)
-                asm_try(as, add_named_symbol, &(symbol_to_add){maker, named});
+                asm_add_named_symbol(maker, named);
     for (size_t i = 0; i < maker->file.section_count; i++)
         asm_add_object_symbol(maker, (object_symbol){asm_format(as, ".%.*s", SHORT_NAME, maker->file.sections[i].name),
                                                      .section = (int16_t)(i + 1), .storage_class = OBJECT_STATIC,

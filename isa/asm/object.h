@@ -22,6 +22,9 @@ bool asm_place_object_symbol(assembler *as, asm_value value, object_symbol *symb
 /* The same for the label, equate or common area of that name. False if there is none to list. */
 bool asm_place_named_symbol(assembler *as, const asm_symbol *named, object_symbol *symbol);
 
+/* Adds that, or the name as an import. */
+void asm_add_named_symbol(object_maker *maker, asm_symbol *named);
+
 /* object_lines.c */
 
 /* Adds the symbols of files, and the lines: those of the compiler's C source if it made this, else the source's own. */

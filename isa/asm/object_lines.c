@@ -99,6 +99,14 @@ static void add_symbol(assembler *as, record_reader *reader)
     link_to_neighbours(reader, record->index);
 }
 
+/* Debuggers know a file of C by this label, which has to come before its records. */
+static void add_compiler_mark(object_maker *maker)
+{
+    asm_symbol *mark = asm_global_symbol(maker->as, "gcc2_compiled.", strlen("gcc2_compiled."));
+    if (!mark->object_index)
+        asm_add_named_symbol(maker, mark);
+}
+
 static void add_record(assembler *as, void *subject)
 {
     record_reader *reader = subject;
@@ -106,6 +114,7 @@ static void add_record(assembler *as, void *subject)
     as->place = record->place;
     if (record->kind == RECORD_FILE) {
         add_file(reader->maker, record->symbol.name);
+        add_compiler_mark(reader->maker);
     } else if (record->kind == RECORD_SYMBOL) {
         add_symbol(as, reader);
     } else if (record->kind == RECORD_LINE) {

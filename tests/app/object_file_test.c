@@ -176,7 +176,7 @@ END_TEST
 
 START_TEST(the_compilers_records_describe_its_functions_and_types)
 {
-    assemble(".file \"rock.c\"\nnop\n"
+    assemble(".file \"rock.c\"\ngcc2_compiled.:\nnop\n"
              ".def _rock; .scl 10; .type 8; .size 12; .endef\n"
              ".def _at; .val 0; .scl 8; .dim 3,2; .size 12; .type 243; .endef\n"
              ".def .eos; .val 12; .scl 102; .tag _rock; .size 12; .endef\n"
@@ -186,6 +186,7 @@ START_TEST(the_compilers_records_describe_its_functions_and_types)
              "nop\n.ln 2\nL1: nop\n.def .ef; .val .; .scl 101; .line 3; .endef\nnop\n"
              ".def _move; .val .; .scl -1; .endef\n");
     ck_assert_str_eq((const char *)symbol_at(1), "rock.c");
+    ck_assert_uint_eq(index_of("gcc2_compiled."), 2);
     assert_symbol("_rock", 0, -2, 10);
     assert_symbol("_move", 2, 1, 2);
     assert_symbol("_it", (uint32_t)-8, -1, 9);
