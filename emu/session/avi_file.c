@@ -150,9 +150,7 @@ static void compress(struct jpeg_compress_struct *jpeg, const aries_picture *pic
 
 static bool write_jpeg(struct jpeg_compress_struct *jpeg, const aries_picture *picture, FILE *file)
 {
-    jmp_buf on_error;
-    jpeg->client_data = (void *)&on_error;
-    if (setjmp(on_error))
+    if (setjmp(*(jmp_buf *)jpeg->client_data))
         return false;
     jpeg_create_compress(jpeg);
     jpeg_stdio_dest(jpeg, file);
@@ -164,8 +162,9 @@ bool avi_file_add_picture(avi_file *avi, const aries_picture *picture)
 {
     if (picture->width != avi->width || picture->height != avi->height || avi->size > MOST_BYTES)
         return false;
+    jmp_buf on_error;
     struct jpeg_error_mgr errors;
-    struct jpeg_compress_struct jpeg = {.err = jpeg_std_error(&errors)};
+    struct jpeg_compress_struct jpeg = {.err = jpeg_std_error(&errors), .client_data = (void *)&on_error};
     errors.error_exit = give_up;
     char *bytes = NULL;
     size_t size = 0;

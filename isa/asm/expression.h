@@ -151,8 +151,8 @@ asm_value asm_address_in(const asm_segment *segment, uint32_t address);
 asm_value asm_external(assembler *as, const char *name);
 _Noreturn void asm_fail_unlinked(assembler *as, const asm_base *base);
 
-/* As asm_apply, where a value has a base. */
-asm_value asm_apply_to_bases(assembler *as, int operation, asm_value left, asm_value right);
+/* As asm_apply, where a value has that base. */
+asm_value asm_apply_to_base(assembler *as, int operation, const asm_base *base, asm_value left, asm_value right);
 
 /* As asm_integer, leaving out any base. */
 uint32_t asm_addend(assembler *as, asm_value value);

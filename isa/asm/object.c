@@ -63,7 +63,7 @@ bool asm_place_named_symbol(assembler *as, const asm_symbol *named, object_symbo
         symbol->value = named->common->size | (uint32_t)__builtin_ctz(named->common->alignment) << COMMON_ALIGNMENT_AT;
         return true;
     }
-    if (!asm_is_listed(named))
+    if (!definition || !asm_is_listed(named))
         return false;
     as->place = definition->place;
     asm_value value = asm_value_of(as, definition);

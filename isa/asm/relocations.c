@@ -36,13 +36,12 @@ void asm_fail_unlinked(assembler *as, const asm_base *base)
              base->segment ? "" : ", which is not defined here");
 }
 
-asm_value asm_apply_to_bases(assembler *as, int operation, asm_value left, asm_value right)
+asm_value asm_apply_to_base(assembler *as, int operation, const asm_base *base, asm_value left, asm_value right)
 {
-    const asm_base *base = left.base ? left.base : right.base;
     bool cancels = operation == OP_SUBTRACT && left.base == right.base;
     bool is_offset = operation == OP_ADD ? !left.base || !right.base : operation == OP_SUBTRACT && !right.base;
     if (!cancels && !is_offset)
-        asm_fail_unlinked(as, right.base ? right.base : left.base);
+        asm_fail_unlinked(as, base);
     left.base = right.base = NULL;
     asm_value result = asm_apply(as, operation, left, right);
     if (result.scale && !cancels)

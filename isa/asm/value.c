@@ -117,7 +117,7 @@ static asm_value lane_of(assembler *as, asm_value vector, asm_value index)
 asm_value asm_apply(assembler *as, int operation, asm_value left, asm_value right)
 {
     if (left.base || right.base)
-        return asm_apply_to_bases(as, operation, left, right);
+        return asm_apply_to_base(as, operation, right.base ? right.base : left.base, left, right);
     switch (operation) {
     case OP_EITHER: return asm_number(asm_real(as, left) != 0 || asm_real(as, right) != 0);
     case OP_BOTH: return asm_number(asm_real(as, left) != 0 && asm_real(as, right) != 0);

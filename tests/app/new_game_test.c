@@ -31,7 +31,7 @@ START_TEST(the_c_game_has_its_art_and_settings_and_names_a_missing_compiler)
         cli_string(
             json_array_get(json_object_get(cli_parse_json(cli_read("game/.vscode/launch.json")), "configurations"), 0),
             "program"),
-        "${workspaceFolder}/build/game.cof");
+        "${workspaceFolder}/game.cof");
 }
 END_TEST
 

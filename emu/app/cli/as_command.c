@@ -196,7 +196,8 @@ static bool assemble(assembly *job)
     bool has_streams = options->messages && (options->listing || !job->listing_path) &&
                        (options->object || !is_for_linker(job->format));
     bool ok = has_streams ? asm_assemble(&job->source, &job->image, &error) : message_fail("out of memory");
-    if (!close_stream(options->listing) | !close_stream(options->object))
+    bool has_listing = close_stream(options->listing);
+    if (!close_stream(options->object) || !has_listing)
         ok = message_fail("out of memory");
     if (options->messages && fclose(options->messages) == 0)
         message_put_lines(messages);

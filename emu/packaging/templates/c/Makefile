@@ -1,4 +1,4 @@
-# make          builds the game, as build/game.cof
+# make          builds the game, as game.cof
 # make run      plays it, and reloads it whenever you build it again; ARGS='...' adds options
 # make test     checks its pictures and its cycle budget
 # make goldens  accepts its present pictures as the right ones
@@ -11,7 +11,7 @@ CFLAGS = -g -O1 -Wall
 SPRITE := $(shell $(ARIES) --share-folder)/sprite
 ART = $(patsubst art/%.png,build/%.h,$(wildcard art/*.png))
 OBJECTS = $(patsubst %.c,build/%.o,$(wildcard *.c))
-GAME = build/game.cof
+GAME = game.cof
 PLAY = --input tests/play.input --frames 150
 
 .PHONY: all run test goldens check profile clean compiler
@@ -53,4 +53,4 @@ profile: $(GAME)
 	$(ARIES) profile $(GAME) $(PLAY) --html build/profile.html $(ARGS)
 
 clean:
-	rm -rf build tests/failures
+	rm -rf $(GAME) build tests/failures
