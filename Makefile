@@ -212,7 +212,7 @@ check-format: | lint-packages
 	@clang-format --dry-run -Werror $(C_FILES)
 
 check-scripts: | lint-packages
-	@NODE_PATH=/usr/share/nodejs eslint --format unix --max-warnings 0 $(wildcard emu/tools/*/*.js tests/tools/*.js)
+	@NODE_PATH=/usr/share/nodejs eslint --format unix --max-warnings 0 $(wildcard emu/*/*/*.js tests/tools/*.js tests/dap/*.js)
 
 format: | lint-packages
 	@clang-format -i $(C_FILES)

@@ -161,13 +161,13 @@ static bool may_change(const c_token *name, const c_token *first)
            starts_with(name - 2, "++") || starts_with(name - 2, "--") || is_given_to_macro(name, first);
 }
 
-static void find_unchanged(completer *work, const c_token *first, const c_token *end, c_variable *argument)
+static void find_fate(completer *work, const c_token *first, const c_token *end, c_variable *argument)
 {
     const c_token *token = first + 2;
     while (token < end && work->steps++ < MOST_STEPS &&
            !(c_token_is(token, argument->name) && may_change(token, first)))
         token++;
-    argument->is_unchanged = token == end;
+    argument->fate = token == end ? C_NEVER_CHANGES : C_CHANGES;
 }
 
 static void complete_function(completer *work, c_function *function)
@@ -183,7 +183,7 @@ static void complete_function(completer *work, c_function *function)
             if (is_in_doubt(local->type))
                 complete(work, find_between(work, file, name, end, local->name, UINT32_MAX), &local->type);
             if (local->is_argument && local->storage == C_IN_REGISTER)
-                find_unchanged(work, name, end, local);
+                find_fate(work, name, end, local);
         }
         return;
     }

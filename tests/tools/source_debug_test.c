@@ -118,6 +118,35 @@ START_TEST(a_fault_prints_its_backtrace)
 }
 END_TEST
 
+START_TEST(a_profile_gives_cycles_by_source_line)
+{
+    cli_copy(ROCKS, "rocks.cof");
+    cli_file source = cli_read("cases/source/rocks.c");
+    memcpy(strstr(source.text, "distance;"), "<script> ", strlen("distance;"));
+    cli_write("rocks.c", source.text, source.size);
+    cli_result run = ARIES("profile", "rocks.cof", "--html", "page.html", "--json", "all.json", "--callgrind", "calls");
+    ASSERT_MENTIONS(run.out, "rocks.c:17            int distance = rock->speed * step;\n");
+    ASSERT_MENTIONS(cli_read("page.html"), "pre\">    rock-&gt;y += &lt;script&gt;");
+    ASSERT_MENTIONS(cli_read("calls"), "\n0x80010072 18 ");
+
+    /* Line 18 has 19 packets and no jump, and runs 15 times. */
+    const json_t *report = cli_parse_json(cli_read("all.json"));
+    const json_t *core = json_array_get(json_object_get(json_object_get(report, "profile"), "cores"), 3);
+    json_int_t unstalled = 0;
+    json_int_t in_move = 0;
+    json_int_t called = 0;
+    for (size_t i = 0; i < json_array_size(json_object_get(core, "lines")); i++) {
+        const json_t *line = json_array_get(json_object_get(core, "lines"), i);
+        json_int_t number = cli_integer(line, "line");
+        unstalled += number == 18 ? cli_integer(line, "cycles") - cli_integer(line, "stalled") : 0;
+        in_move += number >= 16 && number <= 20 ? cli_integer(line, "cycles") : 0;
+        called += number == 33 ? cli_integer(line, "in_calls") : 0;
+    }
+    ck_assert_int_eq(unstalled, 19 * 15);
+    ck_assert_int_eq(called, in_move);
+}
+END_TEST
+
 START_TEST(sources_are_found_beside_the_program_or_under_a_source_dir)
 {
     ck_assert(mkdir("src", 0700) == 0 && mkdir("src/game", 0700) == 0 && mkdir("bin", 0700) == 0);
@@ -200,6 +229,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, a_mistake_is_named, 0, COUNT(mistakes));
     tcase_add_test(tests, the_manuals_session_is_what_is_printed);
     tcase_add_test(tests, a_fault_prints_its_backtrace);
+    tcase_add_test(tests, a_profile_gives_cycles_by_source_line);
     tcase_add_test(tests, sources_are_found_beside_the_program_or_under_a_source_dir);
     tcase_add_test(tests, a_program_cannot_name_a_file_outside_its_folder);
     tcase_add_test(tests, lines_of_overlays_are_told_apart_in_an_elf_file);

@@ -64,17 +64,20 @@ static bool find_on_arrival(const stack_frame *frame, const c_variable *argument
     return value->home != VALUE_LOST || argument->storage == C_IN_REGISTER || arrival == REGISTERS;
 }
 
-/* Its own register is best, since that is the one to set. */
+/* Its own register is best, since that is the one to set. A copy elsewhere counts only if it cannot be out of date. */
 static bool find_unchanged(const stack_frame *frame, const c_variable *argument, c_value *value)
 {
     uint32_t arrival = arrival_register(frame->source.function, argument);
     uint32_t holders = 0;
-    if (!argument->is_unchanged || argument->storage != C_IN_REGISTER || argument->type->size != 4 ||
+    if (argument->fate == C_CHANGES || argument->storage != C_IN_REGISTER || argument->type->size != 4 ||
         arrival == REGISTERS || !argument_flow_find(frame, arrival, &holders))
         return false;
-    *value = in_register(argument->type, holders >> argument->where % REGISTERS & 1 ? argument->where
-                                         : holders ? (uint32_t)(31 - __builtin_clz(holders))
-                                                   : REGISTERS);
+    if (holders >> argument->where % REGISTERS & 1)
+        *value = in_register(argument->type, argument->where);
+    else if (holders && argument->fate == C_NEVER_CHANGES)
+        *value = in_register(argument->type, (uint32_t)(31 - __builtin_clz(holders)));
+    else
+        *value = (c_value){.type = argument->type, .home = VALUE_LOST};
     return true;
 }
 
@@ -109,7 +112,7 @@ c_value c_value_of_variable(const stack_frame *frame, const c_variable *variable
     if (variable->storage == C_AT_ADDRESS)
         return value;
     c_value moved;
-    if (variable->is_argument && (find_unchanged(frame, variable, &moved) || find_on_arrival(frame, variable, &moved)))
+    if (variable->is_argument && (find_on_arrival(frame, variable, &moved) || find_unchanged(frame, variable, &moved)))
         return moved;
     if (variable->storage == C_IN_REGISTER)
         return in_register(variable->type, variable->where);

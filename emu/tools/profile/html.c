@@ -3,6 +3,7 @@
 #include "emu/io/number.h"
 #include "emu/session/report.h"
 #include "emu/tools/profile/bounds.h"
+#include "emu/tools/profile/lines.h"
 #include "emu/tools/profile/page_data.h"
 
 #include <inttypes.h>
@@ -116,6 +117,7 @@ static void print_core(run_profile *profile, unsigned mpe, FILE *file)
     fprintf(file, "<h2 id=\"mpe%u\">MPE %u</h2>\n", mpe, mpe);
     if (profile_cycles(&profile->cores[mpe].counts))
         print_loops(profile, mpe, file);
+    profile_lines_print_html(profile, mpe, file);
     for (size_t first = 0, end = 0, shown = 0; first < profile->costs.count && shown < MOST_ROWS; first = end) {
         const profiled_function *function = ((const packet_cost *)profile->costs.all[first])->function;
         while (end < profile->costs.count && ((const packet_cost *)profile->costs.all[end])->function == function)

@@ -1,5 +1,6 @@
 /* The report, with the profile added. Scripts rely on every name here, so none may change or go. */
 #include "emu/session/report.h"
+#include "emu/tools/profile/lines.h"
 #include "emu/tools/profile/outputs.h"
 #include "isa/base/text.h"
 
@@ -143,6 +144,7 @@ static json_t *summary_json(const run_profile *profile)
     json_t *cores = json_array();
     for (int mpe = 0; mpe < ARIES_CORES; mpe++) {
         json_t *core = core_json(&profile->cores[mpe], mpe);
+        report_put(&core, "lines", profile_lines_json(profile, (unsigned)mpe));
         report_put(&core, "misses", named_counts(profile->evictions.misses[mpe], conflict_cache_names, DMA_CACHES));
         report_append(&cores, core);
     }

@@ -1,6 +1,7 @@
 /* The profile as text: the top of each table for each core, the buses, and the critical path. */
 #include "emu/io/number.h"
 #include "emu/session/report.h"
+#include "emu/tools/profile/lines.h"
 #include "emu/tools/profile/outputs.h"
 
 #include <inttypes.h>
@@ -240,6 +241,7 @@ void profile_print_text(const profile_results *results, FILE *file)
             profile->cores[mpe].waits.cycles[WAIT_NOTHING] / LEAST_SHARE_SHOWN)
             continue;
         print_functions(results, mpe, file);
+        profile_lines_print_text(profile, mpe, results->top, file);
         print_loops(results, mpe, file);
         if (by_stalls)
             print_stalled_packets(results, by_stalls, mpe, file);
