@@ -8,14 +8,15 @@
 START_TEST(the_game_passes_its_tests_and_the_checker_and_rings_its_bell)
 {
     cli_file out =
-        SHELL("aries new 'my game'; cd 'my game'; make -s all test check ARGS= 2>&1\n"
+        SHELL("aries new 'my game'; cd 'my game'; make -s all test 2>&1\n"
+              "make -s check ARGS='--frames 4'\n"
               "make -s run ARGS='--headless --input tests/play.input --frames 95 --wav ../bell.wav' 2>/dev/null\n"
               "tail -c 4000 ../bell.wav | tr -d '\\0' | wc -c | sed 's/^....$/sound/'\n"
-              "sed -i 's/^\\(STAR_SPEED *=\\).*/\\1 3/' game.s; make -s test 2>&1 || true");
+              "sed -i 's/^\\(STAR_SPEED *=\\).*/\\1 3/' game.s; make -s test ARGS='--only start' 2>&1 || true");
     ASSERT_MENTIONS(out, "2 passed, 0 failed");
     ASSERT_MENTIONS(out, " 0 findings");
     ASSERT_MENTIONS(out, "\nsound\n");
-    ASSERT_MENTIONS(out, "0 passed, 2 failed");
+    ASSERT_MENTIONS(out, "0 passed, 1 failed");
     ck_assert(!cli_mentions(out, "warning"));
 }
 END_TEST

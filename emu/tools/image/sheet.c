@@ -69,6 +69,6 @@ void sheet_unpack(pixel_sheet *sheet, size_t unit, const uint8_t *bytes)
         size_t place = place_of(sheet, unit, i);
         for (uint32_t left = sheet_pixel_bits(sheet->type); left > 0; left -= NIBBLE_BITS, place++)
             sheet->pixels[i] =
-                sheet->pixels[i] << NIBBLE_BITS | (bytes[place / 2] >> (place % 2 ? 0 : NIBBLE_BITS) & 15U);
+                sheet->pixels[i] << NIBBLE_BITS | ((uint32_t)bytes[place / 2] >> (place % 2 ? 0 : NIBBLE_BITS) & 15U);
     }
 }
