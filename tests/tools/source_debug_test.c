@@ -126,7 +126,7 @@ START_TEST(a_profile_gives_cycles_by_source_line)
     cli_write("rocks.c", source.text, source.size);
     cli_result run = ARIES("profile", "rocks.cof", "--html", "page.html", "--json", "all.json", "--callgrind", "calls");
     ASSERT_MENTIONS(run.out, "rocks.c:17            int distance = rock->speed * step;\n");
-    ASSERT_MENTIONS(cli_read("page.html"), "pre\">    rock-&gt;y += &lt;script&gt;");
+    ASSERT_MENTIONS(cli_read("page.html"), ">    rock-&#62;y += &#60;script&#62;");
     ASSERT_MENTIONS(cli_read("calls"), "\n0x80010072 18 ");
 
     /* Line 18 has 19 packets and no jump, and runs 15 times. */

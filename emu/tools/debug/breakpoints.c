@@ -225,6 +225,14 @@ void traps_remove(trap_set *traps, debug_trap *trap)
     memmove(trap, trap + 1, (size_t)(traps->all + --traps->count - trap) * sizeof *trap);
 }
 
+bool traps_have_hit(const trap_set *traps)
+{
+    for (const debug_trap *trap = traps->all; trap < traps->all + traps->count; trap++)
+        if (trap->is_hit)
+            return true;
+    return false;
+}
+
 void traps_forget_hits(trap_set *traps)
 {
     for (debug_trap *trap = traps->all; trap < traps->all + traps->count; trap++)
@@ -246,7 +254,7 @@ void traps_prepare(trap_set *traps)
 bool traps_need_watching(const trap_set *traps)
 {
     for (const debug_trap *trap = traps->all; trap < traps->all + traps->count; trap++)
-        if (!trap->is_disabled /* && trap->kind != TRAP_BREAK */)
+        if (trap->kind != TRAP_BREAK && !trap->is_disabled)
             return true;
     return false;
 }

@@ -45,6 +45,13 @@ typedef struct {
     aries_error complaint; /* about the condition, or empty */
 } debug_trap;
 
+/* Where a step that passes over a long call on the fast engine comes out. Deeper calls have lower stack pointers. */
+typedef struct {
+    bool is_set, is_reached;
+    unsigned mpe;
+    uint32_t pc, c_stack, sp;
+} call_waypoint;
+
 typedef struct {
     run_tracker tracker;
     bool is_armed;
@@ -53,6 +60,7 @@ typedef struct {
     unsigned last_number;
     debug_trap all[TRAPS_MOST];
     step_watch steps;
+    call_waypoint waypoint;
     bool wants_stop;
     call_stack scratch;
 } trap_set;
@@ -67,6 +75,7 @@ void traps_remove(trap_set *traps, debug_trap *trap);
 /* NULL if there is none. */
 debug_trap *traps_find(trap_set *traps, unsigned long number);
 
+bool traps_have_hit(const trap_set *traps);
 void traps_forget_hits(trap_set *traps);
 
 /* Before each run: looks afresh at the watched memory. */

@@ -118,14 +118,6 @@ static void aim_step(debugger *session, debug_motion motion, uint64_t goal, size
     steps->most_depth = is_unbounded ? FLOW_MOST_FRAMES : flow->depth - dma_earlier(levels, flow->depth - 1);
 }
 
-static bool has_hit(const debugger *session)
-{
-    for (size_t i = 0; i < session->traps.count; i++)
-        if (session->traps.all[i].is_hit)
-            return true;
-    return false;
-}
-
 static bool go_on(debugger *session, debug_motion motion, size_t levels)
 {
     bool counts_points = motion.unit == UNIT_PACKETS || motion.unit == UNIT_LINES;
@@ -136,7 +128,7 @@ static bool go_on(debugger *session, debug_motion motion, size_t levels)
                        motion.unit == UNIT_FRAMES ? inspect_chip(session->runner.machine)->frames + motion.count
                                                   : ARIES_NO_LIMIT))
             return false;
-        goes_on = session->traps.wants_stop && !has_hit(session) && !session->was_interrupted;
+        goes_on = session->traps.wants_stop && !traps_have_hit(&session->traps) && !session->was_interrupted;
     }
     return true;
 }

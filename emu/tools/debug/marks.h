@@ -5,11 +5,12 @@
 #include "emu/tools/debug/breakpoints.h"
 
 typedef struct {
-    trap_set *traps;               /* NULL if it is off */
-    uint64_t packets[ARIES_CORES]; /* that each core had run when it was last looked at on a marked packet, plus 1 */
+    trap_set *traps;            /* NULL if there is nothing to stop at */
+    uint64_t seen[ARIES_CORES]; /* 1 plus the packets that each core had run when it was last seen to come to one */
 } packet_marks;
 
-void marks_begin(packet_marks *marks, trap_set *traps, bool is_on);
+/* For a run that nothing watches. The traps must not change before marks_end. */
+void marks_begin(packet_marks *marks, trap_set *traps);
 
 /* Each time that the machine has stopped. */
 void marks_look(packet_marks *marks);

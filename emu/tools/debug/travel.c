@@ -85,13 +85,14 @@ static void run(debugger *session, uint64_t cycle, uint64_t frame, bool is_armed
     program_runner *runner = &session->runner;
     trap_set *traps = &session->traps;
     aries_listener *listen = runner->listen;
-    packet_marks marks;
+    packet_marks marks = {0};
     if (is_watched && !session->is_watching)
         travel_resume_watching(session);
     set_watching(session, is_watched);
     traps->is_armed = is_armed;
     traps_prepare(traps);
-    marks_begin(&marks, traps, is_armed && !is_watched);
+    if (!is_watched)
+        marks_begin(&marks, traps);
     runner->pause_cycle = cycle;
     runner->listen = traps->is_replaying ? NULL : listen;
     while (!traps->wants_stop && debugger_cycle(session) < cycle && chip_of(session)->frames < frame) {
@@ -133,40 +134,103 @@ static const past_moment *return_to_before(debugger *session, uint64_t end)
     return moment;
 }
 
-/* Runs the last stretch again under watch, unless that would write the guest's files a second time. */
-static bool catch_up(debugger *session)
+/* Runs the stretch before a cycle again under watch, unless that would write the guest's files a second time. */
+static bool catch_up(debugger *session, uint64_t cycle)
 {
-    uint64_t now = debugger_cycle(session);
     if (session->is_watching)
         return true;
     if (session->runner.setup.is_writable || session->runner.stop == RUN_QUIT || !session->history.moment_count ||
-        now == session->history.moments[0]->cycle) {
+        cycle == session->history.moments[0]->cycle) {
         travel_resume_watching(session);
         return true;
     }
     session->traps.is_replaying = true;
-    if (!return_to_before(session, now))
+    if (!return_to_before(session, cycle))
         return false;
-    run(session, now, ARIES_NO_LIMIT, false, true);
+    run(session, cycle, ARIES_NO_LIMIT, false, true);
     return true;
 }
 
-static bool can_run_fast(const debugger *session, bool is_armed)
+/* A core at 108 MHz may have run a marked packet by the end of the bus cycle, which is too late for its condition. */
+static bool can_use_marks(const debugger *session)
 {
-    return !session->traps.steps.is_counting && !(is_armed && traps_need_watching(&session->traps));
+    return chip_of(session)->model != ARIES_CHIP_3;
+}
+
+static bool can_run_fast(const debugger *session)
+{
+    return !session->traps.steps.is_counting && !traps_need_watching(&session->traps) &&
+           (can_use_marks(session) || !session->traps.count);
+}
+
+static bool has_stopped(const debugger *session)
+{
+    return session->traps.wants_stop || session->was_interrupted || session->runner.stop != RUN_GOING;
+}
+
+/* At the call that the stepping core's frame at `level` has made, or at its return. False if that is not known. */
+static bool set_waypoint(debugger *session, size_t level, bool is_at_return)
+{
+    trap_set *traps = &session->traps;
+    backtrace_of_flow(&traps->tracker.cores[traps->steps.mpe].flow, &traps->scratch);
+    const unwound_call *call = level && level < traps->scratch.count ? &traps->scratch.frames[level].call : NULL;
+    if (!call || !can_use_marks(session) || !call->is_caller || !call->r[CALLERS_C_STACK].held || !call->r[ISA_SP].held)
+        return false;
+    traps->waypoint = (call_waypoint){true,
+                                      false,
+                                      traps->steps.mpe,
+                                      is_at_return ? call->resumes_at : call->pc,
+                                      call->r[CALLERS_C_STACK].value,
+                                      call->r[ISA_SP].value};
+    return true;
+}
+
+/* If a step is within a call that it has no need to watch, runs to the cycle before that call's return, or to a stop.
+ */
+static bool pass_over_call(debugger *session)
+{
+    trap_set *traps = &session->traps;
+    const core_flow *flow = &traps->tracker.cores[traps->steps.mpe].flow;
+    if (traps->steps.enters || flow->depth <= traps->steps.most_depth || !flow->is_held || traps_need_watching(traps) ||
+        session->runner.setup.is_writable || !session->history.moment_count ||
+        !set_waypoint(session, flow->depth - traps->steps.most_depth, true))
+        return true;
+    run(session, ARIES_NO_LIMIT, ARIES_NO_LIMIT, true, false);
+    bool has_returned = traps->waypoint.is_reached && !traps_have_hit(traps) && session->runner.stop == RUN_GOING;
+    bool wants_stop = traps->wants_stop;
+    traps->waypoint = (call_waypoint){0};
+    if (!catch_up(session, debugger_cycle(session) - has_returned))
+        return false;
+    traps->wants_stop = wants_stop && !has_returned;
+    traps->is_replaying = false;
+    traps->steps.is_counting = true;
+    traps->steps.most_depth = flow->depth - (flow->depth > 1);
+    return true;
+}
+
+static bool step_on(debugger *session)
+{
+    do {
+        run(session, debugger_cycle(session) + FIELD_CYCLES, ARIES_NO_LIMIT, true, true);
+        if (!has_stopped(session) && !pass_over_call(session))
+            return false;
+    } while (!has_stopped(session));
+    return true;
 }
 
 /* The first field is watched, so a stop that comes soon has a recorded stack, and costs no replay. */
 bool travel_on(debugger *session, uint64_t cycle, uint64_t frame)
 {
     uint64_t soon = debugger_cycle(session) + FIELD_CYCLES;
-    bool is_far = can_run_fast(session, true) && cycle > soon + FIELD_CYCLES && frame - chip_of(session)->frames > 2;
+    bool is_far = can_run_fast(session) && cycle > soon + FIELD_CYCLES && frame - chip_of(session)->frames > 2;
     session->traps.is_replaying = false;
+    if (session->traps.steps.is_counting)
+        return step_on(session);
     run(session, is_far ? soon : cycle, frame, true, true);
-    if (!is_far || session->traps.wants_stop || session->was_interrupted || session->runner.stop != RUN_GOING)
+    if (!is_far || has_stopped(session))
         return true;
     run(session, cycle, frame, true, false);
-    return catch_up(session);
+    return catch_up(session, debugger_cycle(session));
 }
 
 bool travel_back_to(debugger *session, uint64_t cycle, uint64_t frame)
@@ -180,7 +244,7 @@ bool travel_back_to(debugger *session, uint64_t cycle, uint64_t frame)
         return false;
     bool is_near = cycle - moment->cycle <= 2 * FIELD_CYCLES || frame - moment->frame <= 2;
     run(session, cycle, frame, false, is_near);
-    return catch_up(session);
+    return catch_up(session, debugger_cycle(session));
 }
 
 static bool return_to_start(debugger *session)
@@ -189,14 +253,15 @@ static bool return_to_start(debugger *session)
     return return_to(session, session->history.moments[0]);
 }
 
-/* The cycle of the last hit up to `end`, or 0. */
+/* The cycle of the last hit up to `end`, or 0. It is the waypoint's, if that is set. */
 static uint64_t find_last_hit(debugger *session, uint64_t end)
 {
     uint64_t last = 0;
-    bool is_watched = !can_run_fast(session, true) || end - debugger_cycle(session) <= 2 * FIELD_CYCLES;
+    bool is_armed = !session->traps.waypoint.is_set;
+    bool is_watched = is_armed && (!can_run_fast(session) || end - debugger_cycle(session) <= 2 * FIELD_CYCLES);
     do {
         traps_forget_hits(&session->traps);
-        run(session, end, ARIES_NO_LIMIT, true, is_watched);
+        run(session, end, ARIES_NO_LIMIT, is_armed, is_watched);
         last = session->traps.wants_stop ? debugger_cycle(session) : last;
     } while (session->traps.wants_stop);
     return last;
@@ -222,7 +287,7 @@ bool travel_back_to_trap(debugger *session)
         const past_moment *moment = moments_before(&session->history, end - 1, ARIES_NO_LIMIT);
         if (session->was_interrupted)
             return travel_back_to(session, end, ARIES_NO_LIMIT);
-        if (!(can_run_fast(session, true) ? return_to(session, moment) : return_to_before(session, end) != NULL))
+        if (!(can_run_fast(session) ? return_to(session, moment) : return_to_before(session, end) != NULL))
             return false;
         uint64_t start = debugger_cycle(session);
         uint64_t hit = find_last_hit(session, end);
@@ -271,6 +336,30 @@ bool travel_back_by_packets(debugger *session, uint64_t count)
     return return_to_start(session);
 }
 
+/* Moves `end` back to the call that the frame `levels` out is making there, and `levels` with it, if that is known. */
+static bool pass_back_over_call(debugger *session, uint64_t *end, size_t *levels)
+{
+    const past_moment *start = moments_before(&session->history, *end, ARIES_NO_LIMIT);
+    if (!*levels || start->cycle != *end || !start->was_watched)
+        return true;
+    if (!return_to(session, start))
+        return false;
+    if (!session->traps.tracker.cores[session->traps.steps.mpe].flow.is_held || !set_waypoint(session, *levels, false))
+        return true;
+    bool is_loaded = true;
+    for (uint64_t until = *end;
+         is_loaded && *levels && until > session->history.moments[0]->cycle && !session->was_interrupted;) {
+        is_loaded = return_to(session, moments_before(&session->history, until - 1, ARIES_NO_LIMIT));
+        uint64_t from = debugger_cycle(session);
+        uint64_t call = is_loaded ? find_last_hit(session, until) : 0;
+        *end = call ? call : *end;
+        *levels = call ? 0 : *levels;
+        until = from;
+    }
+    session->traps.waypoint = (call_waypoint){0};
+    return is_loaded;
+}
+
 /* Depths are compared only within one stretch, since the stack at its start may have been inferred. */
 bool travel_back_by_step(debugger *session, size_t levels)
 {
@@ -293,6 +382,8 @@ bool travel_back_by_step(debugger *session, size_t levels)
             return return_to_point(session, point, end);
         levels = first_depth - dma_earlier(dma_earlier(depth, steps->least_depth), first_depth);
         end = start;
+        if (!steps->enters && !pass_back_over_call(session, &end, &levels))
+            return false;
     }
     return return_to_start(session);
 }

@@ -140,6 +140,16 @@ void profile_lines_print_text(const run_profile *profile, unsigned mpe, size_t t
     release(&lines);
 }
 
+static void print_with_tabs(const char *text, FILE *file)
+{
+    char *copy = strdup(text);
+    for (char *rest = copy; rest;) {
+        markup_put_text(strsep(&rest, "\t"), file);
+        fputs(rest ? "\t" : "", file);
+    }
+    free(copy);
+}
+
 static void print_row(line_costs *lines, uint32_t file_index, uint32_t line, const line_cost *cost, uint64_t dearest,
                       FILE *file)
 {
@@ -154,8 +164,8 @@ static void print_row(line_costs *lines, uint32_t file_index, uint32_t line, con
     } else {
         return;
     }
-    fprintf(file, "<td>%u<td class=\"name\" style=\"white-space:pre\">", line);
-    markup_put_text(text ? text : "", file);
+    fprintf(file, "<td>%u<td class=\"name\" style=\"white-space:pre;tab-size:4\">", line);
+    print_with_tabs(text ? text : "", file);
     fputc('\n', file);
 }
 
