@@ -1,4 +1,5 @@
 /* aries profile --worst: it finds a planted stutter, and names the function. */
+#include "emu/tools/profile/pictures.h"
 #include "tests/tools/profiled.h"
 
 static json_t *worst_of(const json_t *report, size_t index)
@@ -70,6 +71,20 @@ START_TEST(a_run_without_a_whole_frame_has_no_slow_picture)
 }
 END_TEST
 
+START_TEST(a_long_wait_for_the_bus_is_a_slow_picture_and_no_pause)
+{
+    frame_cost costs[36];
+    for (int i = 0; i < COUNT(costs); i++)
+        costs[i] =
+            (frame_cost){.flips = i < 3 || i > 33, .cycles = 1000, .working[3] = 50, .main_busy = _i ? 950 : 200};
+    picture_list pictures;
+    ck_assert(pictures_find(&(frame_list){.count = COUNT(costs), .all = costs}, &pictures));
+    ck_assert_uint_eq(pictures.pauses, !_i);
+    ck_assert_uint_eq(pictures.slowest_first->frames, _i ? 32 : 1);
+    pictures_free(&pictures);
+}
+END_TEST
+
 static const char *const bad_words[][3] = {
     {"--worst=0", "--top=1", "from 1 to 100"},
     {"--worst=101", "--top=1", "from 1 to 100"},
@@ -93,5 +108,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_program_that_never_flips_has_its_frames_ranked);
     tcase_add_test(tests, a_run_without_a_whole_frame_has_no_slow_picture);
     tcase_add_loop_test(tests, a_bad_option_is_refused_before_the_run, 0, COUNT(bad_words));
+    tcase_add_loop_test(tests, a_long_wait_for_the_bus_is_a_slow_picture_and_no_pause, 0, 2);
     return suite;
 }

@@ -5,8 +5,9 @@
 
 enum {
     LEAST_PICTURES = 2,
-    PAUSE_FRAMES = 30,  /* a picture that lasts this long is a pause... */
-    PAUSE_PERCENT = 10, /* ...if the cores together work for less of that time */
+    PAUSE_FRAMES = 30,      /* a picture that lasts this long is a pause... */
+    PAUSE_PERCENT = 10,     /* ...if the cores together work for less of that time... */
+    PAUSE_BUS_PERCENT = 60, /* ...and the buses, which serve the display too, for less than this */
     NEIGHBOURS = 5,
 };
 
@@ -36,12 +37,15 @@ static void add_picture(const frame_list *frames, size_t first, size_t end, pict
 {
     timed_picture picture = {frames->first_frame + first, end - first, 0};
     uint64_t cycles = 0;
+    uint64_t bus_busy = 0;
     for (const frame_cost *cost = frames->all + first; cost < frames->all + end; cost++) {
         cycles += cost->cycles;
+        bus_busy += cost->main_busy + cost->other_busy;
         for (int mpe = 0; mpe < ARIES_CORES; mpe++)
             picture.working += frame_cost_working_time(cost, mpe);
     }
-    if (picture.frames >= PAUSE_FRAMES && 100 * picture.working < PAUSE_PERCENT * cycles)
+    if (picture.frames >= PAUSE_FRAMES && 100 * picture.working < PAUSE_PERCENT * cycles &&
+        100 * bus_busy < PAUSE_BUS_PERCENT * cycles)
         pictures->pauses++;
     else
         pictures->in_order[pictures->count++] = picture;
