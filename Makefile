@@ -1,4 +1,5 @@
 # make         builds build/aries, the libraries and man page in build/public, and build/calibrate.cof
+# make release  builds the same in build/release, faster to run and slower to build
 # make run     runs the built-in program; ARGS='...' passes a program and options
 # make libretro  builds build/aries_libretro.so, the core for RetroArch, which needs no SDL
 # make vscode  packs the extension for VS Code, as build/aries-nuon.vsix
@@ -9,7 +10,7 @@
 # make coverage  prints how many lines of the chip, isa/, dma/ and video/ the tests reach
 # make lint    checks the format and which folder includes which, and runs clang-tidy and ESLint
 # make format  rewrites the C files in the project's format
-# make install, uninstall, dist, deb  see docs/install.md
+# make install, install-release, uninstall, dist, deb  see docs/install.md
 #
 # Each installs the packages that it lacks. Give another CFLAGS its own BUILD folder.
 
@@ -38,8 +39,8 @@ CODE_FLAGS = -fPIC -fvisibility=hidden
 
 # A line for each step; V=1 shows the whole command.
 SHOW = $(if $(V),,@$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,echo '$(1) $@' &&))
-COMPILE = $(call SHOW,compile) $(CC) $(SOURCE_FLAGS) $(CODE_FLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
-LINK = $(call SHOW,link) $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
+COMPILE = $(call SHOW,compile) $(CC) $(SOURCE_FLAGS) $(CODE_FLAGS) $(CFLAGS) $(if $(filter $@,$(LIBRARY)),$(RELEASE_FLAGS)) -MMD -MP -c -o $@ $<
+LINK = $(call SHOW,link) $(CC) $(CFLAGS) $(RELEASE_FLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(wildcard $(1)))
 ISA = $(call objects,isa/*.c isa/*/*.c)
@@ -109,6 +110,9 @@ $(PAGE_FILES:%=$(BUILD)/%.o): $(BUILD)/%.o: % | library-packages
 	@mkdir -p $(@D)
 	$(call SHOW,embed) { echo 'const char $(subst .,_,$(<F))[] = {'; od -An -v -td1 $< | sed 's/[0-9] /&,/g; s/$$/,/'; echo '0};'; } | \
 	    $(CC) $(CODE_FLAGS) $(CFLAGS) -x c -c -o $@ -
+
+# The engines store fields one at a time and read them soon after, which a vector load of several has to wait for.
+$(BUILD)/dma/%.o $(BUILD)/emu/chip/%.o $(BUILD)/emu/mpe/%.o $(BUILD)/emu/fast/%.o: private DEFINES = -fno-tree-slp-vectorize
 
 # Scan-out is written for the vectoriser, which -O2 alone holds back.
 $(BUILD)/video/%.o: private DEFINES = -ftree-vectorize

@@ -127,9 +127,13 @@ static uint64_t find_requests(const main_bus *bus, uint64_t now, uint64_t *next)
 {
     uint64_t asking = bus->audio_words ? (uint64_t)1 << MAIN_BUS_AUDIO << 8 * bus->audio_priority : 0;
     *next = DMA_NEVER;
-    for (unsigned mpe = 0; mpe < DMA_MPES; mpe++) {
+    unsigned pending = 0;
+    for (unsigned mpe = 0; mpe < DMA_MPES; mpe++)
+        pending |= (bus->mdmactl[mpe] & CHANNEL_PENDING) / CHANNEL_PENDING << mpe;
+    for (; pending; pending &= pending - 1) {
+        unsigned mpe = (unsigned)__builtin_ctz(pending);
         const dma_channel *channel = &bus->channels[mpe];
-        uint64_t from = bus->mdmactl[mpe] & CHANNEL_PENDING ? channel_next_request(channel) : DMA_NEVER;
+        uint64_t from = channel_next_request(channel);
         if (from <= now)
             asking |= (uint64_t)1 << mpe << 8 * (channel->priority ? channel->priority : 1);
         else
@@ -241,6 +245,7 @@ static void take_command(main_bus *bus, const dma_port *port)
         return;
     }
     enqueue(bus, bus->command_due);
+    transfer_prefetch(&command->transfer, port->sdram);
     bus->chain_open = command->transfer.chain_open;
     if (bus->chain_open)
         publish_channel(bus, mpe);

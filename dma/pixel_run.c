@@ -125,6 +125,21 @@ static uint32_t widen_pixels(uint8_t *items, const uint8_t *cells, uint32_t coun
     return count & ~3U;
 }
 
+/* A 16-bit pixel and its Z, wherever they lie in their cell. */
+static void write_with_short_z(uint8_t *cells, const pixel_format *format, const uint8_t *items, unsigned step,
+                               uint32_t count, unsigned compare)
+{
+    uint8_t *colour = cells + format->colour_at;
+    uint8_t *z = cells + format->z_at;
+    size_t cell = format->cell;
+    for (size_t at = 0; count--; at += cell, items += step) {
+        if (compare && is_inhibited(compare, bytes_get16(z + at), bytes_get16(items + 2)))
+            continue;
+        memcpy(colour + at, items, 2);
+        memcpy(z + at, items + 2, 2);
+    }
+}
+
 /* Copies double in length, so that a long fill is a few calls. */
 static void fill(uint8_t *cells, const uint8_t *item, size_t size, size_t bytes)
 {
@@ -155,6 +170,10 @@ void pixel_run_write(pixel_run run, const pixel_format *format, const uint8_t *i
             memcpy(cells, items, run.count * run.stride);
         else
             fill(cells, items, run.stride, run.count * run.stride);
+        return;
+    }
+    if (whole && format->colour == 2 && format->z == 2) {
+        write_with_short_z(cells, format, items, step, run.count, format->compare);
         return;
     }
     uint32_t done = whole && format->converts && step && CONVERTS_IN_LANES ? narrow_pixels(cells, items, run.count) : 0;

@@ -137,22 +137,28 @@ unsigned transfer_open_pixels(const dma_transfer *transfer, const dma_timing *ti
     return open_strip(transfer, timing, rows);
 }
 
-/* Moves the next `count` items of the strip. `step` is their size, or 0 to write one item over and over. */
-static void move_items(dma_transfer *transfer, const dma_port *port, uint8_t *items, unsigned step, unsigned count)
+pixel_run transfer_next_pixels(const dma_transfer *transfer, uint8_t *sdram, unsigned count)
 {
-    transfer_strip *strip = &transfer->strip;
+    const transfer_strip *strip = &transfer->strip;
     const pixel_format *format = &transfer->format;
     bool backward = transfer->flags & BACKWARD_ALONG;
     uint32_t along = strip->start + (backward ? strip->length - 1 - strip->done : strip->done);
     uint32_t row_bytes = (width_of(transfer) >> format->pixel_order) * format->cell;
     uint32_t stride = transfer->flags & VERTICAL ? row_bytes : format->cell;
     uint32_t offset = along * stride + strip->across * (transfer->flags & VERTICAL ? format->cell : row_bytes);
-    pixel_run run = {port->sdram, (transfer->base & ~1U) + offset, backward ? -stride : stride, count};
+    return (pixel_run){sdram, (transfer->base & ~1U) + offset, backward ? -stride : stride, count};
+}
+
+/* Moves the next `count` items of the strip. `step` is their size, or 0 to write one item over and over. */
+static void move_items(dma_transfer *transfer, const dma_port *port, uint8_t *items, unsigned step, unsigned count)
+{
+    const pixel_format *format = &transfer->format;
+    pixel_run run = transfer_next_pixels(transfer, port->sdram, count);
     if (transfer->flags & DMA_READ)
         pixel_run_read(run, format, items);
     else
         pixel_run_write(run, format, items, step);
-    strip->done += count;
+    transfer->strip.done += count;
 }
 
 /* A column needs a burst for each pixel, and a comparison has to read the stored Z first (p. 153). */

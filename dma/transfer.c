@@ -306,6 +306,15 @@ bool transfer_foresee(const dma_transfer *transfer, const dma_timing *timing, tr
     return true;
 }
 
+void transfer_prefetch(const dma_transfer *transfer, uint8_t *sdram)
+{
+    enum { HOST_LINE = 64, LINES = 3 };
+    uint32_t offset =
+        transfer_is_pixel(transfer->flags) ? transfer_next_pixels(transfer, sdram, 0).offset : transfer->base;
+    for (uint32_t line = 0; line < LINES; line++)
+        __builtin_prefetch(sdram + (offset + line * HOST_LINE) % SDRAM_BYTES);
+}
+
 transfer_beat transfer_move(dma_transfer *transfer, const dma_port *port, sdram_rows *rows, uint64_t span)
 {
     if (transfer_is_pixel(transfer->flags))

@@ -78,6 +78,9 @@ void transfer_take_line(dma_transfer *transfer, dma_bus bus, unsigned mpe, dma_l
 /* Opens the SDRAM rows that a Main Bus transfer starts with, and returns the cycles for that. */
 unsigned transfer_open(const dma_transfer *transfer, const dma_timing *timing, sdram_rows *rows);
 
+/* Asks the host to bring the first bytes at the base into its own cache, where they seldom are. */
+void transfer_prefetch(const dma_transfer *transfer, uint8_t *sdram);
+
 /* Moves a beat, and maybe those that would begin in the `span` cycles after it. `rows` is for the Main Bus. */
 transfer_beat transfer_move(dma_transfer *transfer, const dma_port *port, sdram_rows *rows, uint64_t span);
 
@@ -114,6 +117,7 @@ bool transfer_write(dma_transfer *transfer, const dma_port *port, uint32_t addre
 bool transfer_command_words(dma_transfer *transfer, const dma_port *port, uint32_t *values, unsigned count);
 void transfer_start_pixels(dma_transfer *transfer, const dma_port *port, uint32_t x, uint32_t y);
 transfer_extent transfer_measure_pixels(dma_transfer *transfer, const dma_port *port);
+pixel_run transfer_next_pixels(const dma_transfer *transfer, uint8_t *sdram, unsigned count);
 transfer_rest transfer_foresee_pixels(const dma_transfer *transfer, const dma_timing *timing);
 unsigned transfer_open_pixels(const dma_transfer *transfer, const dma_timing *timing, sdram_rows *rows);
 transfer_beat transfer_move_pixels(dma_transfer *transfer, const dma_port *port, sdram_rows *rows, uint64_t span);

@@ -54,7 +54,7 @@ static inline uint8_t to_byte(int32_t sum)
 
 enum { BATCH = 16 * VIDEO_BLOCK };
 
-VIDEO_VECTORISED static void convert_batch(const uint8_t *restrict ycrcb, uint8_t *restrict rgb)
+WIDELY_VECTORISED static void convert_batch(const uint8_t *restrict ycrcb, uint8_t *restrict rgb)
 {
     for (size_t i = 0; i < BATCH * COMPONENTS; i += COMPONENTS) {
         int32_t luma = (ycrcb[i + VIDEO_Y] - BLACK_LEVEL) * PER_Y + (1 << (FRACTION_BITS - 1));

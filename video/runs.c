@@ -29,8 +29,8 @@ SPECIALISED void set_half(void *run, size_t index, uint16_t half)
         memcpy(to + i * sizeof colour, &colour, sizeof colour);                                     \
     }
 
-VIDEO_VECTORISED void video_run_gather(const uint8_t *restrict cells, size_t stride, size_t size, size_t count,
-                                       uint8_t *restrict to)
+WIDELY_VECTORISED void video_run_gather(const uint8_t *restrict cells, size_t stride, size_t size, size_t count,
+                                        uint8_t *restrict to)
 {
     if (size == sizeof(uint32_t)) {
         GATHER(uint64_t, uint32_t)
@@ -44,8 +44,8 @@ VIDEO_VECTORISED void video_run_gather(const uint8_t *restrict cells, size_t str
     }
 }
 
-VIDEO_VECTORISED void video_run_from_indices(const uint8_t *restrict indices, unsigned bits, size_t count,
-                                             video_pixel *restrict to)
+WIDELY_VECTORISED void video_run_from_indices(const uint8_t *restrict indices, unsigned bits, size_t count,
+                                              video_pixel *restrict to)
 {
     if (bits == 8) {
         for (size_t i = 0; i < video_whole_blocks(count); i++)
@@ -96,7 +96,7 @@ SPECIALISED void filter_32(video_taps taps, size_t tap_count, size_t count, vide
     }
 }
 
-VIDEO_VECTORISED void video_run_filter_16(const video_taps *taps, size_t count, video_pixel *restrict to)
+WIDELY_VECTORISED void video_run_filter_16(const video_taps *taps, size_t count, video_pixel *restrict to)
 {
     switch (taps->count) {
     case 1: filter_16(*taps, 1, count, to); break;
@@ -105,7 +105,7 @@ VIDEO_VECTORISED void video_run_filter_16(const video_taps *taps, size_t count, 
     }
 }
 
-VIDEO_VECTORISED void video_run_filter_32(const video_taps *taps, size_t count, video_pixel *restrict to)
+WIDELY_VECTORISED void video_run_filter_32(const video_taps *taps, size_t count, video_pixel *restrict to)
 {
     switch (taps->count) {
     case 1: memcpy(to, taps->rows[0], video_whole_blocks(count) * sizeof *to); break;
@@ -114,8 +114,8 @@ VIDEO_VECTORISED void video_run_filter_32(const video_taps *taps, size_t count, 
     }
 }
 
-VIDEO_VECTORISED void video_run_interleave(const video_pixel *restrict even, const video_pixel *restrict odd,
-                                           size_t count, video_pixel *restrict to)
+WIDELY_VECTORISED void video_run_interleave(const video_pixel *restrict even, const video_pixel *restrict odd,
+                                            size_t count, video_pixel *restrict to)
 {
     for (size_t i = 0; i < video_whole_blocks(count); i++) {
         to[2 * i] = even[i];
@@ -123,20 +123,20 @@ VIDEO_VECTORISED void video_run_interleave(const video_pixel *restrict even, con
     }
 }
 
-VIDEO_VECTORISED void video_run_fill(video_pixel pixel, size_t count, video_pixel *to)
+WIDELY_VECTORISED void video_run_fill(video_pixel pixel, size_t count, video_pixel *to)
 {
     for (size_t i = 0; i < video_whole_blocks(count); i++)
         to[i] = pixel;
 }
 
-VIDEO_VECTORISED void video_run_add_alpha(uint8_t alpha, size_t count, video_pixel *pixels)
+WIDELY_VECTORISED void video_run_add_alpha(uint8_t alpha, size_t count, video_pixel *pixels)
 {
     for (size_t i = 0; i < video_whole_blocks(count); i++)
         pixels[i] |= (uint32_t)alpha << video_shift_of(VIDEO_ALPHA);
 }
 
-VIDEO_VECTORISED void video_run_clip_row(const video_pixel *restrict from, video_pixel low, video_pixel high,
-                                         uint8_t *restrict to)
+WIDELY_VECTORISED void video_run_clip_row(const video_pixel *restrict from, video_pixel low, video_pixel high,
+                                          uint8_t *restrict to)
 {
     enum { AT_ONCE = 8, BYTES = AT_ONCE * sizeof(video_pixel) };
     uint8_t lows[BYTES];
@@ -155,7 +155,7 @@ VIDEO_VECTORISED void video_run_clip_row(const video_pixel *restrict from, video
 }
 
 /* Alpha 0 is opaque and 255 almost transparent; colour 0, 0, 0 is always transparent (p. 184). */
-VIDEO_VECTORISED void video_run_blend(const video_pixel *restrict over, size_t count, video_pixel *restrict under)
+WIDELY_VECTORISED void video_run_blend(const video_pixel *restrict over, size_t count, video_pixel *restrict under)
 {
     uint32_t weights[VIDEO_WIDTH + VIDEO_BLOCK]; /* of `under`, once for each half of a pixel */
     for (size_t i = 0; i < video_whole_blocks(count); i++) {

@@ -5,17 +5,10 @@
 #ifndef VIDEO_RUNS_H
 #define VIDEO_RUNS_H
 
+#include "isa/base/vectorised.h"
 #include "video/display.h"
 
 #include <stddef.h>
-
-/* Where the loader can choose, such a function is built twice, for the host's wider vectors too. */
-#if defined __x86_64__ && defined __GLIBC__ && !defined __clang__ && !defined __SANITIZE_ADDRESS__ && \
-    !defined __SANITIZE_THREAD__
-#define VIDEO_VECTORISED __attribute__((target_clones("avx2", "default")))
-#else
-#define VIDEO_VECTORISED
-#endif
 
 enum {
     VIDEO_BLOCK = 32,

@@ -75,7 +75,7 @@ static void subsample(counter scale, size_t count, video_pixel *to)
 }
 
 /* Steps a whole pixel at a time, so one phase serves throughout. */
-VIDEO_VECTORISED static void shift(counter scale, size_t count, video_pixel *restrict to)
+WIDELY_VECTORISED static void shift(counter scale, size_t count, video_pixel *restrict to)
 {
     const video_pixel *first = scale.pixels + pixel_at(scale.position);
     if (phase_at(scale.position) == 0) {
@@ -114,7 +114,7 @@ static inline pixel_pair weigh(const int16_t *widened, size_t at, const phase *p
     return left * weights->left + right * weights->right;
 }
 
-VIDEO_VECTORISED static void resample(counter scale, size_t count, video_pixel *restrict to)
+WIDELY_VECTORISED static void resample(counter scale, size_t count, video_pixel *restrict to)
 {
     int16_t widened[(VIDEO_MAX_RUN + 2 * VIDEO_BLOCK) * VIDEO_PIXEL_BYTES];
     int16_t sums[MOST_PIXELS * VIDEO_PIXEL_BYTES];

@@ -30,8 +30,9 @@ void watch_close(loop_watch *watch, const watched_loop *loop)
 
 void watch_begin_iteration(loop_watch *watch, uint32_t head, uint32_t most, watch_time now)
 {
+    uint32_t instructions = now.instructions - watch->origin.instructions;
     for (watched_loop *loop = watch->loops; loop < watch->loops + watch->count; loop++)
-        if (watch_age(watch, loop, now).instructions > loop->most + UNFINISHED_LENGTH)
+        if (instructions - loop->began.instructions > loop->most + UNFINISHED_LENGTH)
             loop->most = 0;
     uint32_t over = watch->count == WATCH_LOOPS;
     while (over < watch->count && !watch->loops[over].most)

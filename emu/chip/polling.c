@@ -27,8 +27,12 @@ static void append(polling_loop *loop, const polling_effects *effects, uint64_t 
 
 static void open_loop(polling_nest *nest, uint32_t head)
 {
-    if (nest->count == POLLING_LOOPS)
-        memmove(nest->loops, nest->loops + 1, --nest->count * sizeof *nest->loops);
+    if (nest->count == POLLING_LOOPS) {
+        nest->count--;
+#pragma GCC unroll 4
+        for (unsigned i = 0; i < POLLING_LOOPS - 1; i++)
+            nest->loops[i] = nest->loops[i + 1];
+    }
     nest->loops[nest->count++] = (polling_loop){.head = head};
 }
 

@@ -38,3 +38,8 @@ void inspect_mark_packets(aries_machine *machine, packet_filter marks)
     if (machine->fast)
         fast_set_marks(machine->fast, marks);
 }
+
+uint64_t inspect_events(const aries_machine *machine)
+{
+    return machine->fast ? fast_get_statistics(machine->fast).events : 0;
+}

@@ -24,6 +24,9 @@ const mpe_stepper *inspect_stepper(const aries_machine *machine);
 /* The program, the firmware and the notices. */
 const bios_context *inspect_host(const aries_machine *machine);
 
+/* How often the fast engine has given a turn to a core, a bus or a device. Its speed depends mostly on that. */
+uint64_t inspect_events(const aries_machine *machine);
+
 /* Tells `observer` of every cycle from now on, which takes the stepper. NULL ends that. */
 void inspect_watch(aries_machine *machine, const chip_observer *observer);
 

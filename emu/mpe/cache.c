@@ -40,6 +40,7 @@ static void start_fill(aries_chip *chip, mpe_core *core, dma_cache which, uint32
     mpe_cache *cache = &core->caches[which];
     bytes_set32(tag_at(core, which, cache->missing_at), 0);
     cache->phase = CACHE_FILLING;
+    __builtin_prefetch(memory_external(chip, cache->missing_line, line_bytes(cache))); /* into the host's own cache */
     request_transfer(chip, core, which, cache->missing_line, DMA_READ, delay);
 }
 

@@ -49,7 +49,7 @@ EVERY_CYCLE access_outcome access_registers(aries_chip *chip, mpe_core *core, co
     uint32_t count = control_access_bytes(first, wanted->access.size);
     uint8_t bytes[16] = {0};
     if (!isa_is_store(wanted->operation)) {
-        for (uint32_t at = 0; at < count; at += 4)
+        for (uint32_t at = 0; at < count && at < sizeof bytes; at += 4)
             bytes_set32(bytes + at, control_load(chip, core, first + at));
         return perform(core, wanted, bytes + wanted->aligned % 4);
     }

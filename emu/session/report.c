@@ -2,6 +2,7 @@
 #include "emu/session/report.h"
 
 #include "emu/io/output_file.h"
+#include "emu/machine/inspect.h"
 #include "emu/session/timing_range.h"
 
 #include <inttypes.h>
@@ -156,7 +157,8 @@ json_t *report_json(const program_runner *runner)
     if (runner->ends)
         report_put(&object, "range", range_json(runner, &spread));
     report_put(&object, "host",
-               json_pack("{s:f, s:f}", "seconds", runner->host_seconds, "realtime", runner_speed(runner)));
+               json_pack("{s:f, s:f, s:I}", "seconds", runner->host_seconds, "realtime", runner_speed(runner), "events",
+                         (json_int_t)inspect_events(machine)));
     return object;
 }
 

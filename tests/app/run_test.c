@@ -25,7 +25,7 @@ START_TEST(the_report_has_exactly_the_published_fields)
                        " s:{s:{s:I, s:I}, s:{s:I, s:I}, s:{s:I, s:I}}, s:o, s:{s:f, s:f}}",
                        "schema", "chip", "mhz", "pal", "stop", "exit_code", "cycles", "frames", "flips", "frame_hash",
                        "audio_hash", "state_hash", "cores", "buses", "main", "busy", "bytes", "other", "busy", "bytes",
-                       "comm", "busy", "bytes", "timing", "host", "seconds", "realtime");
+                       "comm", "busy", "bytes", "timing", "host", "seconds", "realtime", "events");
     ck_assert_msg(!differs, "%s", error.text);
     ck_assert_int_eq(cli_integer(report, "schema"), 1);
     ck_assert_str_eq(cli_string(report, "chip"), "aries2");

@@ -1,13 +1,15 @@
 /*
- * Runs each workload on the stepper and on the fast engine, and gives their speeds. The arguments are further programs,
- * each followed by its own options, which all take a value:
+ * Runs each workload on the stepper and on the fast engine, and gives their speeds by processor time. The arguments are
+ * further programs, each followed by its own options, which all take a value:
  *
  *   make bench ARGS='game.cof --input play.input --frames 1800 other.cof'
+ *
+ * ARIES_TIMED names the binary, if it is not the one beside this. If ARIES_AGAINST names another, that one's fast
+ * engine takes the stepper's place.
  */
-#include "emu/io/host_clock.h"
-
 #include <fcntl.h>
 #include <jansson.h>
+#include <math.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,24 +18,40 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MOST_WORDS = 32, FAST_RUNS = 3, START_UP_RUNS = 9 };
+enum { MOST_WORDS = 32, RUNS = 3, START_UP_RUNS = 25, CYCLES_A_SECOND = 54000000 };
+
+typedef struct {
+    const char *binary, *engine;
+} contender;
 
 typedef struct {
     json_t *report; /* without "host"; NULL if the run failed */
-    double speed, seconds, megabytes;
+    double seconds, megabytes, events;
 } measurement;
 
-/* `words` is the program and its options. Later options win, so they may change the frames. */
-static measurement measure(const char *engine, const char *const *words, size_t count)
+typedef struct {
+    contender timed, rival;
+    bool rival_is_stepper;
+    double log_sum; /* of the ratios */
+    unsigned count;
+} contest;
+
+static double seconds_of(struct timeval time)
 {
-    const char *command[MOST_WORDS] = {ARIES_COMMAND, "run", "--headless", "--frames", "60", "--engine", engine};
-    size_t length = 7;
+    return (double)time.tv_sec + (double)time.tv_usec / 1e6;
+}
+
+/* `words` is the program and its options. Later options win, so they may change the frames. */
+static measurement measure(contender who, const char *const *words, size_t count)
+{
+    const char *command[MOST_WORDS] = {who.binary, "run",      "--headless", "--frames", "60",
+                                       "--engine", who.engine, "--report",   "-"};
+    size_t length = 9;
     for (size_t i = 0; i < count && length < MOST_WORDS - 1; i++)
         command[length++] = words[i];
     int ends[2];
     if (pipe(ends) != 0)
         return (measurement){0};
-    double start = host_clock_seconds();
     pid_t child = fork();
     if (child == 0) {
         dup2(ends[1], STDOUT_FILENO);
@@ -47,59 +65,83 @@ static measurement measure(const char *engine, const char *const *words, size_t 
     struct rusage usage = {0};
     int status;
     wait4(child, &status, 0, &usage);
-    result.seconds = host_clock_seconds() - start;
+    result.seconds = seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime);
     result.megabytes = (double)usage.ru_maxrss / 1024;
-    result.speed = json_number_value(json_object_get(json_object_get(result.report, "host"), "realtime"));
+    result.events = json_number_value(json_object_get(json_object_get(result.report, "host"), "events"));
     json_object_del(result.report, "host");
     return result;
 }
 
-static double packets_in(const json_t *report)
+static void keep_best(measurement *best, measurement next)
 {
-    double packets = 0;
-    const json_t *cores = json_object_get(report, "cores");
-    for (size_t i = 0; i < json_array_size(cores); i++)
-        packets += json_number_value(json_object_get(json_array_get(cores, i), "packets"));
-    return packets;
+    bool is_better = !best->seconds || next.seconds < best->seconds;
+    json_decref(is_better ? best->report : next.report);
+    if (is_better)
+        *best = next;
 }
 
-static bool compare(const char *const *given, size_t count)
+static bool has_run(const measurement *run)
 {
-    const char *words[MOST_WORDS] = {"--report", "-"};
-    size_t length = 2;
-    for (size_t i = 0; i < count && length < MOST_WORDS; i++)
-        words[length++] = given[i];
-    const char *name = strrchr(given[0], '/') ? strrchr(given[0], '/') + 1 : given[0];
-    measurement step = measure("step", words, length);
-    measurement best = {0};
-    const char *stop = json_string_value(json_object_get(step.report, "stop"));
-    bool ran = stop && strcmp(stop, "fault") != 0;
-    bool agree = true;
-    for (int run = 0; ran && run < FAST_RUNS; run++) {
-        measurement fast = measure("fast", words, length);
-        agree = agree && json_equal(fast.report, step.report);
-        json_decref(fast.report);
-        best = fast.speed > best.speed ? fast : best;
+    const char *stop = json_string_value(json_object_get(run->report, "stop"));
+    return stop && strcmp(stop, "fault") != 0;
+}
+
+static double emulated_seconds(const measurement *run)
+{
+    return json_number_value(json_object_get(run->report, "cycles")) / CYCLES_A_SECOND;
+}
+
+/* The two take turns, so that they meet the same noise. Another binary may rightly give another report. */
+static bool compare(contest *both, const char *const *words, size_t count)
+{
+    const char *name = strrchr(words[0], '/') ? strrchr(words[0], '/') + 1 : words[0];
+    measurement rival = {0};
+    measurement timed = {0};
+    for (int run = 0; run < RUNS; run++) {
+        if (!run || !both->rival_is_stepper)
+            keep_best(&rival, measure(both->rival, words, count));
+        keep_best(&timed, measure(both->timed, words, count));
     }
-    double millions = packets_in(step.report) * 54 / json_number_value(json_object_get(step.report, "cycles"));
-    if (ran && agree)
-        printf("%-16s %6.3fx %7.2fx %6.1f %9.1f %9.0f %7.0f\n", name, step.speed, best.speed, best.speed / step.speed,
-               millions * step.speed, millions * best.speed, best.megabytes);
-    else
-        printf("%-16s %s\n", name, ran ? "the engines' reports differ" : "does not run; try it with aries run");
+    const char *problem = !has_run(&rival) || !has_run(&timed) ? "does not run; try it with aries run"
+                          : both->rival_is_stepper && !json_equal(rival.report, timed.report)
+                              ? "the engines' reports differ"
+                              : NULL;
+    if (problem) {
+        printf("%-18s %s\n", name, problem);
+    } else {
+        double rival_speed = emulated_seconds(&rival) / rival.seconds;
+        double speed = emulated_seconds(&timed) / timed.seconds;
+        printf("%-18s %7.3fx %7.2fx %6.2f %12.0f %7.0f %6.0f\n", name, rival_speed, speed, speed / rival_speed,
+               timed.events / emulated_seconds(&timed) / 1000, rival.megabytes, timed.megabytes);
+        both->log_sum += log(speed / rival_speed);
+        both->count++;
+    }
     fflush(stdout);
-    json_decref(step.report);
-    return ran && agree;
+    json_decref(rival.report);
+    json_decref(timed.report);
+    return !problem;
 }
 
-static void time_start_up(void)
+static void print_mean(contest *both)
 {
-    double least = 0;
+    if (both->count)
+        printf("%-36s %6.2f\n", "Geometric mean", exp(both->log_sum / both->count));
+    both->log_sum = both->count = 0;
+}
+
+static void time_start_up(const contest *both)
+{
+    static const char *const words[] = {"--cycles", "3"};
+    measurement rival = {0};
+    measurement timed = {0};
     for (int run = 0; run < START_UP_RUNS; run++) {
-        double seconds = measure("fast", (const char *[]){"--cycles", "3"}, 2).seconds;
-        least = !run || seconds < least ? seconds : least;
+        keep_best(&rival, measure(both->rival, words, 2));
+        keep_best(&timed, measure(both->timed, words, 2));
     }
-    printf("A whole process that runs the first packet of the built-in program: %.0f ms\n\n", 1000 * least);
+    printf("A whole process that runs the first packet of the built-in program: %.1f ms, against %.1f ms\n\n",
+           1000 * timed.seconds, 1000 * rival.seconds);
+    json_decref(rival.report);
+    json_decref(timed.report);
 }
 
 int main(int count, char **words)
@@ -107,22 +149,32 @@ int main(int count, char **words)
     static const char *const workloads[][3] = {
         {"tests/bench/workloads/render.s", "--frames", "30"},
         {"tests/bench/workloads/sprites.s", "--frames", "30"},
+        {"tests/bench/workloads/tiles.s", "--frames", "30"},
         {"tests/bench/workloads/interrupts.s", "--frames", "30"},
         {"tests/bench/workloads/compiled.s", "--frames", "30"},
         {"tests/bench/workloads/messages.s", "--frames", "30"},
         {"tests/bench/workloads/overlays.s", "--frames", "30"},
         {"tests/bench/workloads/idle.s", "--frames", "180"},
     };
+    const char *timed = getenv("ARIES_TIMED") ? getenv("ARIES_TIMED") : ARIES_COMMAND;
+    const char *against = getenv("ARIES_AGAINST");
+    contest both = {
+        {timed, "fast"}, {against ? against : timed, against ? "fast" : "step"}, .rival_is_stepper = !against};
+    const char *rival = against ? "other" : "step";
+    const char *own = against ? "this" : "fast";
     bool ok = true;
-    puts("                 Times real time         Million packets/s    Peak\n"
-         "Workload            step     fast  ratio      step      fast      MB");
+    printf("                    Times real time            Thousand        Peak MB\n"
+           "Workload           %8s %8s  ratio     events/s %7s %6s\n",
+           rival, own, rival, own);
     for (size_t i = 0; i < sizeof workloads / sizeof *workloads; i++)
-        ok = compare(workloads[i], 3) && ok;
+        ok = compare(&both, workloads[i], 3) && ok;
+    print_mean(&both);
     for (int first = 1, next; first < count; first = next) {
         for (next = first + 1; next + 1 < count && words[next][0] == '-';)
             next += 2;
-        ok = compare((const char *const *)words + first, (size_t)(next - first)) && ok;
+        ok = compare(&both, (const char *const *)words + first, (size_t)(next - first)) && ok;
     }
-    time_start_up();
+    print_mean(&both);
+    time_start_up(&both);
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -63,7 +63,8 @@ static outcome run_workload(const char *name, aries_engine engine, uint64_t cycl
     return result;
 }
 
-static const char *const WORKLOADS[] = {"render", "sprites", "interrupts", "compiled", "messages", "overlays", "idle"};
+static const char *const WORKLOADS[] = {"render",   "sprites",  "tiles",    "interrupts",
+                                        "compiled", "messages", "overlays", "idle"};
 
 START_TEST(the_benchmarks_workloads_agree_and_are_hardly_stepped)
 {

@@ -3,6 +3,7 @@
 #include "emu/fast/engine/lookahead.h"
 #include "emu/fast/runtime/assist.h"
 #include "emu/fast/runtime/posting.h"
+#include "emu/fast/runtime/status.h"
 #include "emu/mpe/waiting.h"
 
 /* With less time than this before an examination is due, a run goes on past it and looks at each jump back. */
@@ -62,8 +63,10 @@ SOMETIMES const fast_block *search_for_block(fast_runner *runner)
     runner->frame.run.met_obstacle = block && !block->longest;
     if (!block || !block->longest || runner->catalogue->has_lost_code)
         return NULL;
-    if (runner->exit && !runner->exit->is_computed && !runner->exit->meets_hazard)
+    if (runner->exit && !runner->exit->is_computed && !runner->exit->meets_hazard) {
         runner->exit->sequel = block;
+        runner->exit->sequel_code = block->code;
+    }
     return frame_has_time_for(&runner->frame, block) ? block : NULL;
 }
 
@@ -137,15 +140,16 @@ static void count_streak(fast_runner *runner)
     streak->end = 0;
 }
 
-/* Returns whether it was an iteration of a plain poll. */
+/* Returns whether it was an iteration of waiting. */
 static bool end_turn(fast_runner *runner, uint32_t head)
 {
     mpe_core *core = runner->core;
     checkpoint_save_polling(&runner->frame.checkpoint, core);
-    bool waited = waiting_jump_back(core, head, runner->frame.position, frame_instructions(&runner->frame));
+    uint64_t waiting = core->polling.waiting;
+    bool is_plain = waiting_jump_back(core, head, runner->frame.position, frame_instructions(&runner->frame));
     choose_jumps_to_see(runner);
     begin_streak(runner);
-    return waited;
+    return is_plain || (core->polling.waiting != waiting && !runner->frame.kept);
 }
 
 static void review_line(fast_runner *runner, const fast_exit *exit)
@@ -205,6 +209,13 @@ SOMETIMES bool try_to_park(fast_runner *runner)
     return run->period.cycles;
 }
 
+/* Others go before the core does again, which is time enough for the host to fetch these. */
+static void prefetch_sequel(const fast_exit *exit)
+{
+    __builtin_prefetch(exit->sequel);
+    __builtin_prefetch(exit->sequel_code);
+}
+
 /* For an exit between two stretches of code. Returns the block to go on with, or NULL with the pipeline set. */
 EVERY_CYCLE const fast_block *go_on(fast_runner *runner, const fast_exit *exit)
 {
@@ -220,6 +231,7 @@ EVERY_CYCLE const fast_block *go_on(fast_runner *runner, const fast_exit *exit)
         return NULL;
     if (exit->is_simple_poll && !frame->run.is_replay && frame->run.latest_stall + exit->cycles <= frame->position) {
         frame->run.period = parking_period_of(exit);
+        prefetch_sequel(exit);
         return NULL;
     }
     return waited && try_to_park(runner) ? NULL : find_block(runner);
@@ -234,8 +246,9 @@ EVERY_CYCLE bool end_at(fast_runner *runner, const fast_exit *exit)
         return false;
     }
     take_pipeline(runner, exit);
+    prefetch_sequel(exit);
     run->post = exit->reason == EXIT_POST ? exit : NULL;
-    run->met_obstacle = !run->post;
+    run->met_obstacle = exit->reason >= EXIT_STEP;
     if (exit->reason == EXIT_LINE)
         review_line(runner, exit);
     if (run->met_bus_register)
@@ -282,6 +295,8 @@ uint32_t runner_run_blocks(fast_runner *runner, uint32_t limit, bool is_replay)
     const fast_block *block = find_block(runner);
     if (!block)
         return 0;
+    frame->mdmactl = *frame->status[STATUS_MDMACTL];
+    frame->mdmactl_lasts = status_lasts(frame, STATUS_MDMACTL);
     choose_jumps_to_see(runner);
     frame->streak = NO_STREAK;
     frame->kept = frame->tally = runner->sample.patience = 0;
@@ -293,6 +308,7 @@ uint32_t runner_run_blocks(fast_runner *runner, uint32_t limit, bool is_replay)
         runner->exit = NULL;
         return 0;
     }
+    frame->run.words_read |= (uint32_t)(frame->run.read_until[STATUS_MDMACTL] != 0) << STATUS_MDMACTL;
     frame_add_tally(core, frame->tally, 1);
     core->clock += frame->position;
     runner->statistics->translated_cycles += frame->position;

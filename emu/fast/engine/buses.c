@@ -87,15 +87,15 @@ static bool keeps_to_external_ram(dma_bus bus, const dma_transfer *transfer, uin
 }
 
 /* Whether the core's run, if it has made one, will at most be delayed. */
-static bool leaves_core_alone(fast_runner *runner, const transfer_rest *rest, bool writing)
+static bool leaves_core_alone(fast_runner *runner, const lagging_stretch *rest)
 {
     const mpe_core *core = runner->core;
-    uint32_t local = dma_system_address(0, rest->internal);
+    uint32_t local = rest->address;
     bool is_ahead = runner->state == RUNNER_AHEAD;
     if (!memory_within(local, rest->size, MPE_DTRAM, core->ram_bytes))
         return !is_ahead && memory_within(local, rest->size, MPE_IRAM, core->iram_bytes);
     return !is_ahead || !contention_races(&runner->contention, dma_later(runner->chip->now, runner->contention.start),
-                                          local - MPE_DTRAM, rest->size, writing);
+                                          local - MPE_DTRAM, rest->size, rest->is_written);
 }
 
 /* A core's RAM has to see beats in order of time, so only one bus may lag on it. */
@@ -107,8 +107,10 @@ static void plan_transfer(fast_engine *engine, dma_bus bus, const dma_transfer *
         return;
     if (rest.size) {
         uint32_t mpe = memory_owner_index(rest.internal);
+        engine->stretches[bus] =
+            (lagging_stretch){dma_system_address(0, rest.internal), rest.size, transfer->flags & DMA_READ};
         if (mpe >= ARIES_CORES || engine->lags_on[!bus] == &engine->runners[mpe] ||
-            !leaves_core_alone(&engine->runners[mpe], &rest, transfer->flags & DMA_READ))
+            !leaves_core_alone(&engine->runners[mpe], &engine->stretches[bus]))
             return;
         engine->lags_on[bus] = &engine->runners[mpe];
     }
@@ -131,6 +133,13 @@ void buses_plan(fast_engine *engine, dma_bus bus)
     }
 }
 
+void buses_review_run(fast_engine *engine, fast_runner *runner)
+{
+    dma_bus bus = engine->lags_on[DMA_MAIN] == runner ? DMA_MAIN : DMA_OTHER;
+    if (!leaves_core_alone(runner, &engine->stretches[bus]))
+        buses_plan(engine, bus); /* what it has moved since does not count */
+}
+
 /* Events */
 
 static void step_main_data(fast_engine *engine, uint64_t now, uint64_t until)
@@ -145,6 +154,14 @@ static void step_main_data(fast_engine *engine, uint64_t now, uint64_t until)
                            dma_earlier(until, dma_earlier(bus->command_due, buses_other_due(engine))));
         buses_note_news(engine, owner);
     }
+    buses_plan(engine, DMA_MAIN);
+}
+
+static void start_main_data(fast_engine *engine, uint64_t now)
+{
+    main_bus *bus = &engine->chip->main;
+    if (bus->data_due == now)
+        main_bus_step_data(bus, &engine->port, now);
     buses_plan(engine, DMA_MAIN);
 }
 
@@ -166,7 +183,7 @@ static void step_main_commands(fast_engine *engine, uint64_t now)
     if (delays_data)
         engine->lags_until[DMA_MAIN] += bus->data_due - data_due;
     else if (was_empty && bus->queued)
-        end_lag(engine, DMA_MAIN);
+        start_main_data(engine, now);
 }
 
 static void step_other(fast_engine *engine, uint64_t now, uint64_t until)

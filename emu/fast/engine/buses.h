@@ -35,8 +35,16 @@ static inline void buses_note_news(fast_engine *engine, unsigned mpe)
 /* Both catch up to the end of that cycle, and lag no more. */
 void buses_stop_lagging(fast_engine *engine, uint64_t cycle);
 
-/* Lets a bus lag if it can, and stops it if its core has begun a run that forbids that. */
+/* Lets a bus lag if it can. */
 void buses_plan(fast_engine *engine, dma_bus bus);
+
+static inline bool buses_lag_on(const fast_engine *engine, const fast_runner *runner)
+{
+    return engine->lags_on[DMA_MAIN] == runner || engine->lags_on[DMA_OTHER] == runner;
+}
+
+/* The bus that lags on a core stops doing so if the core's new run races with it. */
+void buses_review_run(fast_engine *engine, fast_runner *runner);
 
 /* The bus that lags on a core catches up to the present. */
 void buses_catch_up(fast_engine *engine, fast_runner *runner);
@@ -44,7 +52,7 @@ void buses_catch_up(fast_engine *engine, fast_runner *runner);
 /* Before anything looks at a core, or uses its RAM. */
 static inline void buses_catch_up_with(fast_engine *engine, fast_runner *runner)
 {
-    if (engine->lags_on[DMA_MAIN] == runner || engine->lags_on[DMA_OTHER] == runner)
+    if (buses_lag_on(engine, runner))
         buses_catch_up(engine, runner);
 }
 

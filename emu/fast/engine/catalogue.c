@@ -81,8 +81,10 @@ static fast_block *make_block(block_catalogue *catalogue, mpe_core *core, const 
 static bool find_head_keys(block_catalogue *catalogue, fast_frame *frame, const block_pipeline *start)
 {
     line_registry *lines = &catalogue->context.lines;
-    if (memory_is_local(start->pcfetch) || start->delay_slots == ISA_DELAY_SLOTS)
+    if (memory_is_local(start->pcfetch))
         return true;
+    if (start->delay_slots == ISA_DELAY_SLOTS) /* the block would end at once, with a miss */
+        return lines_refresh(lines, frame, start->pcfetch);
     return lines_refresh(lines, frame, (start->delay_slots ? start->route : start->execute).stage.pc) &&
            lines_refresh(lines, frame, start->pcfetch - 2);
 }

@@ -156,9 +156,8 @@ static void give_turn(fast_engine *engine, fast_runner *runner, uint64_t stop)
     if (runner->tick != engine->chip->now)
         return;
     runner_take_turn(runner, stop * TICKS_A_CYCLE);
-    for (dma_bus bus = DMA_MAIN; bus <= DMA_OTHER; bus++)
-        if (engine->lags_on[bus] == runner)
-            buses_plan(engine, bus);
+    if (buses_lag_on(engine, runner))
+        buses_review_run(engine, runner);
 }
 
 /* As in the stepper, a cycle's events come before its cores, and those of the cycle at which it stops are run. */

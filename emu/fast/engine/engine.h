@@ -6,6 +6,12 @@
 
 enum { ALL_CORES = (1 << ARIES_CORES) - 1, DMA_BUSES = 2 };
 
+/* Bytes of a core's local RAM, by the core's own address. */
+typedef struct {
+    uint32_t address, size;
+    bool is_written;
+} lagging_stretch;
+
 struct fast_engine {
     aries_chip *chip;
     mpe_stepper *stepper;
@@ -15,6 +21,7 @@ struct fast_engine {
     /* For each dma_bus: the cycle before which its data may be left unmoved, or 0; and the core whose RAM it uses. */
     uint64_t lags_until[DMA_BUSES];
     fast_runner *lags_on[DMA_BUSES];
+    lagging_stretch stretches[DMA_BUSES];
     bool is_catching_up;
     bool is_main_turn; /* so the Other Bus has yet to have its own in this cycle */
 

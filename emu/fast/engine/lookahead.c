@@ -76,19 +76,19 @@ void runner_release(fast_runner *runner)
 
 /* Going ahead */
 
-static uint32_t waking_interrupts(const mpe_core *core, bool has_set_masks)
+static uint32_t waking_interrupts(const mpe_core *core, uint32_t masks)
 {
-    uint32_t masks = has_set_masks ? 0 : core->intctl;
     return mpe_unmasked_sources(core, masks, 2) | mpe_unmasked_sources(core, masks, 1);
 }
 
-static bool needs_the_stepper(const fast_runner *runner)
+/* These are all rare, so they are tested together. */
+static bool needs_the_stepper(const fast_runner *runner, uint32_t waking, uint64_t stop)
 {
     const mpe_core *core = runner->core;
-    return core->bad_access_delay || core->clock < core->held_until || core->polling.agenda.is_running ||
-           core->mpectl & (MPECTL_SINGLE_STEP | MPECTL_READ_BREAK | MPECTL_WRITE_BREAK) ||
-           (mpe_enabled_interrupts(core) && mpe_interrupt_level(core)) || runner->tick < core->iram_busy_until ||
-           runner->tick < runner->lockstep_until;
+    return (core->bad_access_delay | core->polling.agenda.is_running | (core->intsrc & waking) |
+            runner->chip->attention | (core->mpectl & (MPECTL_SINGLE_STEP | MPECTL_READ_BREAK | MPECTL_WRITE_BREAK))) ||
+           core->clock < core->held_until || runner->tick < core->iram_busy_until ||
+           runner->tick < runner->lockstep_until || runner->tick >= stop;
 }
 
 /* The cycle before the stop is left to the stepper, which has to be the last to have run there. */
@@ -97,7 +97,8 @@ static bool go_ahead(fast_runner *runner, uint64_t stop)
     const mpe_core *core = runner->core;
     frame_run *run = &runner->frame.run;
     uint32_t order = tick_order(core);
-    if (needs_the_stepper(runner) || runner->tick >= stop || runner->chip->attention)
+    uint32_t waking = waking_interrupts(core, core->intctl);
+    if (needs_the_stepper(runner, waking, stop))
         return false;
     runner->frame.start = runner->tick;
     uint32_t length =
@@ -107,11 +108,12 @@ static bool go_ahead(fast_runner *runner, uint64_t stop)
         run->words_read = 0;
         return false;
     }
+#pragma GCC unroll 8
     for (unsigned word = 0; word < STATUS_WORDS; word++)
         runner->frame.assumed[word] = *runner->frame.status[word];
-    run->waking_interrupts = waking_interrupts(core, run->has_set_masks);
-    contention_begin(&runner->contention, &runner->frame, runner->tick, order, run->period.cycles);
-    runner->contention.end -= run->post != NULL;
+    run->waking_interrupts = run->has_set_masks ? waking_interrupts(core, 0) : waking;
+    uint64_t end = run->period.cycles ? parking_end(&runner->frame) : length - (run->post != NULL);
+    contention_begin(&runner->contention, &runner->frame, order, end);
     if (core->dtram_busy_until > runner->tick)
         contention_occupy(&runner->contention, runner->tick, core->dtram_busy_until - runner->tick, (dma_pace){1, 0});
     runner->state = RUNNER_AHEAD;
@@ -272,19 +274,17 @@ void runner_settle(fast_runner *runner)
     runner->must_step = false;
 }
 
-/* A parked core that has made its one read of this turn can finish the turn, and need not be brought back. */
-static bool end_after_turn(fast_runner *runner, uint64_t position)
+/* A parked core that has made the only access of its iteration can finish that, and need not be brought back. */
+static bool end_after_iteration(fast_runner *runner, uint32_t read_until, uint64_t position)
 {
-    const frame_run *run = &runner->frame.run;
     run_contention *contention = &runner->contention;
-    if (!contention->period || run->read_before_last > contention->length - contention->period ||
-        position < run->latest_read)
+    if (contention->period_accesses != 1)
         return false;
-    uint64_t end = contention->length +
-                   (uint64_t)((uint32_t)(position - run->latest_read) / contention->period) * contention->period;
+    uint64_t end =
+        contention->length + (uint64_t)((uint32_t)(position - read_until) / contention->period) * contention->period;
     if (end < position)
         return false;
-    contention->end = end;
+    contention->end = dma_earlier(contention->end, end);
     runner->tick = contention_end(contention);
     runner->must_step = false;
     return true;
@@ -299,9 +299,9 @@ static bool has_read_too_early(fast_runner *runner)
         if (*runner->frame.status[word] == runner->frame.assumed[word])
             continue;
         uint64_t position = contention_position(contention, runner->chip->now);
-        if (runner->frame.last_read[word] >= position ||
-            (runner->frame.last_read[word] >= contention->length - contention->period &&
-             !end_after_turn(runner, position)))
+        uint32_t read_until = run->read_until[word];
+        if (read_until > position || (read_until > contention->length - contention->period &&
+                                      !end_after_iteration(runner, read_until, position)))
             return true;
         run->words_read &= ~(1U << word);
     }

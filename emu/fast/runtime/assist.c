@@ -1,11 +1,9 @@
 #include "emu/fast/runtime/assist.h"
 
 #include "emu/chip/memory_map.h"
+#include "emu/fast/runtime/status.h"
 #include "emu/mpe/control.h"
 #include "emu/mpe/waiting.h"
-
-/* So early in a run, a status word has probably not changed. */
-enum { YOUNG_CYCLES = 8, DMA_BUSY_BITS = 31 };
 
 static const uint8_t INVALID_TAGS[MPE_MOST_TAG_BYTES];
 
@@ -90,45 +88,6 @@ bool assist_serves_register(uint32_t address)
     }
 }
 
-/* The first cycle in which mdmactl or odmactl is likely to differ. */
-static uint64_t next_change(const fast_frame *frame, dma_bus bus, uint32_t status)
-{
-    const aries_chip *chip = frame->chip;
-    const dma_channel *channel = &(bus == DMA_MAIN ? chip->main.channels : chip->other.channels)[frame->core->index];
-    uint64_t taken = channel->from + (bus == DMA_MAIN ? TRANSFER_LINEAR_WORDS : chip->timing.dma.other_command);
-    uint64_t ended = dma_later(bus == DMA_MAIN ? chip->main.data_due : chip->other.due, frame->lags_until[bus]);
-    return dma_earlier(status & CHANNEL_PENDING ? taken : DMA_NEVER, channel->active ? ended : DMA_NEVER);
-}
-
-/* A poll may go on where there is no telling when its word will change. */
-static bool is_worth_guessing(const fast_frame *frame, unsigned word, uint32_t position)
-{
-    uint32_t status = *frame->status[word];
-    if (!position || frame->run.is_replay || (word <= STATUS_ODMACTL && !(status & DMA_BUSY_BITS)))
-        return true;
-    bool is_polling = frame->run.words_read >> word & 1 && !frame->kept;
-    if (word > STATUS_ODMACTL)
-        return is_polling || position <= YOUNG_CYCLES;
-    uint64_t start = frame->start / TICKS_A_CYCLE;
-    uint64_t change = next_change(frame, word == STATUS_MDMACTL ? DMA_MAIN : DMA_OTHER, status);
-    return start + position < change || (is_polling && change <= start);
-}
-
-/* A word that may change by then is better read once the rest of the chip has caught up. */
-static bool may_read_status(fast_frame *frame, unsigned word, uint32_t position)
-{
-    frame_run *run = &frame->run;
-    if (!is_worth_guessing(frame, word, position)) {
-        run->waits_for_status = true;
-        return false;
-    }
-    run->words_read |= 1U << word;
-    frame->last_read[word] = position;
-    run->read_before_last = run->latest_read;
-    run->latest_read = position + 1;
-    return true;
-}
-
 static uint32_t serve(mpe_core *core, uint32_t address, uint32_t value)
 {
     memset(core->dtram + FRAME_SCRATCH, 0, 16);
@@ -138,7 +97,14 @@ static uint32_t serve(mpe_core *core, uint32_t address, uint32_t value)
 
 EVERY_CYCLE uint32_t read_status(fast_frame *frame, unsigned word, uint32_t address, uint32_t position)
 {
-    return may_read_status(frame, word, position) ? serve(frame->core, address, *frame->status[word]) : ASSIST_REFUSED;
+    frame_run *run = &frame->run;
+    if (position >= (word == STATUS_MDMACTL ? frame->mdmactl_lasts : status_lasts(frame, word))) {
+        run->waits_for_status = true;
+        return ASSIST_REFUSED;
+    }
+    run->read_until[word] = position + 1;
+    run->words_read |= 1U << word;
+    return serve(frame->core, address, *frame->status[word]);
 }
 
 __attribute__((noinline)) static uint32_t locate_elsewhere(fast_frame *frame, uint32_t address, uint32_t size)

@@ -40,13 +40,13 @@ typedef struct {
 
 /* One that starts in a jump's slots ends with them, and no link leads to it. */
 typedef struct fast_block {
-    block_pipeline start;
     const void *code;
     uint16_t longest; /* path, in cycles; 0 if the first packet is the stepper's */
     bool is_withdrawn;
     uint8_t mode_count, line_count;
     uint8_t resident_on; /* a bit for each core whose instruction RAM is known to hold the spans */
     uint8_t span_count;
+    block_pipeline start;
     block_mode modes[BLOCK_MOST_MODES];
     block_line lines[BLOCK_HEAD_LINES]; /* of the first two packets; the block checks later ones as it gets there */
     const block_span *spans;
@@ -58,6 +58,7 @@ typedef enum {
     EXIT_ONWARD,    /* another block may go on from here */
     EXIT_ITERATION, /* likewise, once the polling tracker has seen the jump back */
     EXIT_POST,      /* its last packet stores to a bus's register, which has to wait for the rest of the chip */
+    EXIT_STATUS,    /* the next packet reads a status word, which may have changed by then */
     EXIT_STEP,      /* the next cycle is the stepper's */
     EXIT_LINE,      /* the next fetch is from `line`, whose key is not there */
     EXIT_ABORT,     /* the packet in the execute stage reaches beyond data RAM, which was not provided for */
@@ -77,9 +78,10 @@ typedef struct {
     uint16_t cycles;
     uint32_t kept, tally;
     const fast_block *sequel; /* a block that starts from here, or NULL */
-    polling_effects effects;
+    const void *sequel_code;
     uint32_t post_pc;
     uint8_t late_count, late_ports, late_registers[MPE_MOST_LATE_WRITES];
+    polling_effects effects;
     block_line line;
     fast_block *block;
 } fast_exit;

@@ -1,6 +1,7 @@
 #include "emu/fast/runtime/contention.h"
 
 #include "emu/chip/chip.h"
+#include "isa/base/vectorised.h"
 
 enum { VECTOR_BYTES = 16 };
 
@@ -10,21 +11,12 @@ static bool uses_ram(uint32_t entry)
     return (entry & ~(uint32_t)TRACE_STORE) - 1 < MPE_MOST_RAM - 1;
 }
 
-void contention_begin(run_contention *contention, const fast_frame *frame, uint64_t start, uint32_t order,
-                      uint32_t period)
+void contention_survey_period(run_contention *contention)
 {
-    contention->trace = frame->trace;
-    contention->start = contention->stalled_from = contention->stalled_until = start;
-    contention->order = order;
-    contention->length = frame->position;
-    contention->period = period;
-    contention->end = period ? DMA_NEVER : frame->position;
-    contention->period_uses_ram = false;
-    contention->position = contention->gaps[0].to = contention->gaps[1].to = 0;
-    for (uint32_t at = frame->position - period; at < frame->position; at++)
-        contention->period_uses_ram |= uses_ram(frame->trace[at]);
-    if (!frame->kept)
-        contention->gaps[0] = (contention_gap){0, MPE_MOST_RAM};
+    for (uint32_t at = contention->length - contention->period; at < contention->length; at++) {
+        contention->period_uses_ram |= uses_ram(contention->trace[at]);
+        contention->period_accesses += contention->trace[at] != 0;
+    }
 }
 
 static bool uses_ram_at(const run_contention *contention, uint64_t position)
@@ -77,7 +69,8 @@ void contention_occupy(run_contention *contention, uint64_t first, uint64_t tick
 }
 
 /* The least of each entry's `bits` less `base`, modulo 2^16. It is signed for the sake of the host's vector minimum. */
-static uint32_t least_distance(const uint16_t *entries, const uint16_t *end, uint16_t bits, uint16_t base)
+WIDELY_VECTORISED static uint32_t least_distance(const uint16_t *entries, const uint16_t *end, uint16_t bits,
+                                                 uint16_t base)
 {
     int16_t least[FRAME_SCAN_ENTRIES];
     for (unsigned i = 0; i < FRAME_SCAN_ENTRIES; i++)

@@ -19,14 +19,31 @@ typedef struct {
     uint32_t period; /* if not 0, so many of the last cycles repeat... */
     uint64_t end;    /* ...up to this position, or DMA_NEVER */
     bool period_uses_ram;
+    uint32_t period_accesses; /* to anything */
 
     /* The last stall, or an empty one at the start. The core was at `position` all through it. */
     uint64_t stalled_from, stalled_until, position;
     contention_gap gaps[2]; /* bytes that DMA is known to be free to read, and to write */
 } run_contention;
 
-void contention_begin(run_contention *contention, const fast_frame *frame, uint64_t start, uint32_t order,
-                      uint32_t period);
+void contention_survey_period(run_contention *contention);
+
+static inline void contention_begin(run_contention *contention, const fast_frame *frame, uint32_t order, uint64_t end)
+{
+    *contention = (run_contention){
+        .trace = frame->trace,
+        .start = frame->start,
+        .order = order,
+        .length = frame->position,
+        .period = frame->run.period.cycles,
+        .end = end,
+        .stalled_from = frame->start,
+        .stalled_until = frame->start,
+        .gaps[0].to = frame->kept ? 0 : MPE_MOST_RAM,
+    };
+    if (contention->period)
+        contention_survey_period(contention);
+}
 
 /* The tick after the run's last cycle. */
 static inline uint64_t contention_end(const run_contention *contention)

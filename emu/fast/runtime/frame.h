@@ -59,7 +59,8 @@ typedef struct {
 typedef struct {
     uint32_t cycles; /* 0 unless the core is parked */
     uint32_t tally;
-    uint64_t waiting, data_stalls;
+    uint32_t waiting, data_stalls;
+    uint32_t to_alarm;             /* a known wait brings the next examination nearer */
     const polling_effects *unseen; /* of an iteration that the polling tracker has yet to judge; or NULL */
 } parking_period;
 
@@ -68,11 +69,10 @@ enum { STATUS_MDMACTL, STATUS_ODMACTL, STATUS_COMMCTL, STATUS_COMMINFO, STATUS_I
 
 /* What a run of blocks took for granted, and how it ended. It starts as zeros. */
 typedef struct {
-    uint32_t waking_interrupts; /* that would have been taken */
-    uint32_t words_read;        /* a bit for each status word */
-    uint32_t read_before_last;  /* the position of the read of any word, plus 1; or 0 */
-    uint32_t latest_read;       /* likewise */
-    uint32_t latest_stall;      /* the position at which it ended */
+    uint32_t waking_interrupts;        /* that would have been taken */
+    uint32_t words_read;               /* a bit for each status word, once the run has ended */
+    uint32_t read_until[STATUS_WORDS]; /* the position after the last read of each, or 0 */
+    uint32_t latest_stall;             /* the position at which it ended */
     bool has_set_masks, has_stored_tags;
     bool passes_alarm; /* an examination may fall due in it */
     bool is_replay;
@@ -100,9 +100,10 @@ typedef struct fast_frame {
     mpe_core *core;
     uint32_t late[MPE_MOST_LATE_WRITES];
     frame_run run;
-    uint64_t start; /* a tick */
+    uint64_t start;                  /* a tick */
+    uint32_t mdmactl, mdmactl_lasts; /* and the position up to which it probably will */
     uint32_t *status[STATUS_WORDS];
-    uint32_t assumed[STATUS_WORDS], last_read[STATUS_WORDS]; /* values, and positions */
+    uint32_t assumed[STATUS_WORDS];
     const uint64_t *lags_until; /* for each dma_bus, a cycle before which no transfer ends */
     aries_chip *chip;
     core_checkpoint checkpoint;

@@ -7,11 +7,10 @@ static watch_time time_of(const fast_frame *frame)
     return waiting_time(frame->core, frame->position, frame_instructions(frame));
 }
 
-/* With no work done, no examination comes nearer. */
 static bool tracker_has_come_round(const parking_sample *sample, const fast_frame *frame)
 {
     const polling_tracker *tracker = &frame->core->polling;
-    return sample->time.working == time_of(frame).working && sample->alarm == tracker->agenda.alarm &&
+    return sample->time.working == time_of(frame).working && sample->stalls_waited == tracker->stalls_waited &&
            polling_nests_are_equal(&sample->nest, &tracker->nests[tracker->level]) &&
            watches_are_equal(&sample->watch, sample->time, &tracker->watches[tracker->level], time_of(frame));
 }
@@ -31,9 +30,13 @@ parking_period parking_find_period(parking_sample *sample, const fast_frame *fra
     if (sample->patience && sample->head != core->execute.pc && --sample->patience)
         return (parking_period){0};
     if (sample->patience && has_come_round(sample, frame))
-        return (parking_period){frame->position - sample->position, frame->tally - sample->tally,
-                                core->polling.waiting - sample->waiting,
-                                core->counters.stalls[ARIES_STALL_DCACHE] - sample->data_stalls, NULL};
+        return (parking_period){
+            .cycles = frame->position - sample->position,
+            .tally = frame->tally - sample->tally,
+            .waiting = (uint32_t)(core->polling.waiting - sample->waiting),
+            .data_stalls = (uint32_t)(core->counters.stalls[ARIES_STALL_DCACHE] - sample->data_stalls),
+            .to_alarm = (uint32_t)(sample->alarm - core->polling.agenda.alarm),
+        };
     sample->patience = POLLING_LOOPS;
     sample->head = core->execute.pc;
     sample->position = frame->position;
@@ -44,11 +47,21 @@ parking_period parking_find_period(parking_sample *sample, const fast_frame *fra
     sample->waiting = core->polling.waiting;
     sample->data_stalls = core->counters.stalls[ARIES_STALL_DCACHE];
     memcpy(sample->r, core->r, sizeof sample->r);
+    sample->stalls_waited = core->polling.stalls_waited;
     sample->alarm = core->polling.agenda.alarm;
     sample->time = time_of(frame);
     polling_copy_nest(&sample->nest, &core->polling.nests[core->polling.level]);
     watch_copy(&sample->watch, waiting_watch(frame->core));
     return (parking_period){0};
+}
+
+uint64_t parking_end(const fast_frame *frame)
+{
+    const parking_period *period = &frame->run.period;
+    if (!period->to_alarm)
+        return DMA_NEVER;
+    int64_t room = waiting_cycles_to_alarm(frame->core) - period->cycles;
+    return frame->position + (room > 0 ? (uint64_t)room / period->to_alarm * period->cycles : 0);
 }
 
 /* To the tracker, many iterations of waiting are the same as one long one. */
@@ -57,6 +70,7 @@ void parking_skip(const parking_period *period, mpe_core *core, uint64_t times)
     frame_add_tally(core, period->tally, times);
     core->counters.stalls[ARIES_STALL_DCACHE] += times * period->data_stalls;
     core->polling.waiting += times * period->waiting;
+    core->polling.agenda.alarm -= times * period->to_alarm;
     core->clock += times * period->cycles;
     if (!period->unseen) {
         core->recent.start = (uint32_t)core->clock;

@@ -12,7 +12,7 @@ typedef struct {
     uint32_t patience; /* the iterations of other loops for which this is kept; 0 if there is none */
     uint32_t head, position, kept, tally;
     uint32_t intctl, data_way;
-    uint64_t waiting, data_stalls;
+    uint64_t waiting, stalls_waited, data_stalls;
     uint32_t r[ISA_ZERO];
     uint64_t alarm;
     watch_time time;
@@ -28,6 +28,9 @@ static inline parking_period parking_period_of(const fast_exit *poll)
 {
     return (parking_period){.cycles = poll->cycles, .tally = poll->tally, .unseen = &poll->effects};
 }
+
+/* The position at which a core that has just been parked has to go on, since an examination is nearly due. */
+uint64_t parking_end(const fast_frame *frame);
 
 void parking_skip(const parking_period *period, mpe_core *core, uint64_t times);
 

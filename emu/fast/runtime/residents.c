@@ -39,10 +39,14 @@ static bool take_in(resident_blocks *residents, fast_block *block)
     for (const block_span *span = block->spans; span < end; span++)
         if (span->at + span->length > core->iram_bytes || memcmp(core->iram + span->at, span->bytes, span->length) != 0)
             return false;
-    for (const block_span *span = block->spans; span < end; span++)
+    resident_block resident = {block, MPE_MOST_RAM, 0};
+    for (const block_span *span = block->spans; span < end; span++) {
         mark(residents, span->at, span->at + span->length, true);
+        resident.from = (uint32_t)dma_earlier(resident.from, span->at);
+        resident.to = (uint32_t)dma_later(resident.to, span->at + span->length);
+    }
     block->resident_on |= (uint8_t)(1U << core->index);
-    residents->blocks[residents->count++] = block;
+    residents->blocks[residents->count++] = resident;
     return true;
 }
 
@@ -95,8 +99,9 @@ void residents_evict(resident_blocks *residents, uint32_t at, uint32_t length)
     uint32_t end = (uint32_t)dma_earlier(grains_to(at + length + OVERLAY_BYTES) * RESIDENTS_GRAIN, MPE_MOST_RAM);
     at -= at % RESIDENTS_GRAIN;
     for (uint32_t i = residents->count; i--;) {
-        fast_block *block = residents->blocks[i];
-        if (!overlaps(block, at, end))
+        const resident_block *resident = &residents->blocks[i];
+        fast_block *block = resident->block;
+        if (resident->from >= end || resident->to <= at || (resident->from < at && !overlaps(block, at, end)))
             continue;
         block->resident_on &= (uint8_t) ~(1U << residents->frame->core->index);
         residents_uninstall(residents, block);

@@ -9,11 +9,17 @@
 
 enum { RESIDENTS_MOST = 4096, RESIDENTS_GRAIN = 8 };
 
+/* The bounds let an eviction pass most blocks over without looking at them. */
+typedef struct {
+    fast_block *block;
+    uint32_t from, to;
+} resident_block;
+
 typedef struct {
     fast_frame *frame;
     const void *refusal; /* the code of an entry that has no block */
     uint32_t count;
-    fast_block *blocks[RESIDENTS_MOST];
+    resident_block blocks[RESIDENTS_MOST];
     bool is_covered[MPE_MOST_RAM / RESIDENTS_GRAIN]; /* at least wherever a resident block lies */
 } resident_blocks;
 

@@ -96,6 +96,23 @@ static void post(const request *wanted)
     path->post_pc = path->at.execute.stage.pc;
 }
 
+/* Programs read this one so often that it is worth sparing the call to assist_locate. */
+static void load_mdmactl(const request *wanted)
+{
+    translation *work = wanted->work;
+    ir_builder *ir = work->ir;
+    isa_value position = OF(ADD, value_of(ir, ir_add(ir, (ir_node){.operation = IR_POSITION})), K(work->path->cycles));
+    isa_value lasts = value_of(ir, path_field(work, offsetof(fast_frame, mdmactl_lasts)));
+    path_exit_if(work, node_of(ir, OF(NOT_BELOW, position, lasts)), EXIT_STATUS);
+    ir_add(ir, (ir_node){.operation = IR_SET_FIELD,
+                         .a = node_of(ir, OF(ADD, position, K(1))),
+                         .k = offsetof(fast_frame, run.read_until[STATUS_MDMACTL])});
+    ir_add(ir, (ir_node){.operation = IR_TRACE,
+                         .a = ir_constant(ir, FRAME_SCRATCH | trace_size_code(4)),
+                         .k = work->path->cycles});
+    isa_put(wanted->late, wanted->instruction->dest.reg, value_of(ir, path_field(work, offsetof(fast_frame, mdmactl))));
+}
+
 /* Code in local RAM, and any use of the stack, is taken to keep to data RAM until it is caught straying. */
 static bool keeps_to_data_ram(const request *wanted)
 {
@@ -115,7 +132,7 @@ static isa_value locate(const request *wanted)
     if (!offset.ir && offset.number < SMALLEST_RAM)
         return offset;
     if (keeps_to_data_ram(wanted)) {
-        ir_ref ram_bytes = ir_add(ir, (ir_node){.operation = IR_FIELD, .k = offsetof(fast_frame, ram_bytes)});
+        ir_ref ram_bytes = path_field(work, offsetof(fast_frame, ram_bytes));
         path_exit_if(work, node_of(ir, OF(NOT_BELOW, offset, value_of(ir, ram_bytes))), EXIT_ABORT);
         return offset;
     }
@@ -163,6 +180,10 @@ static bool translate_access(isa_machine now, isa_machine late, const isa_instru
     }
     uint32_t address = wanted.access.address.number & -wanted.access.size;
     if (!wanted.access.address.ir && memory_is_register(address)) {
+        if (address == CONTROL_MDMACTL && instruction->operation == ISA_OP_LD_S) {
+            load_mdmactl(&wanted);
+            return true;
+        }
         if (access_own_register(&wanted, address))
             return true;
         if (wanted.storing || !assist_serves_register(address & ~3U))

@@ -17,6 +17,11 @@ ir_ref path_get(translation *work, unsigned reg)
     return *value;
 }
 
+ir_ref path_field(translation *work, size_t offset)
+{
+    return ir_add(work->ir, (ir_node){.operation = IR_FIELD, .k = (uint32_t)offset});
+}
+
 /* The lanes that a register's value was taken from, if it is in its own place there. */
 static ir_ref lanes_behind(const translation *work, unsigned reg)
 {
@@ -232,7 +237,7 @@ static void loop(translation *work, ir_ref pc)
 {
     ir_builder *ir = work->ir;
     ir_ref position = ir_add(ir, (ir_node){.operation = IR_POSITION});
-    ir_ref limit = ir_add(ir, (ir_node){.operation = IR_FIELD, .k = offsetof(fast_frame, limit)});
+    ir_ref limit = path_field(work, offsetof(fast_frame, limit));
     ir_ref furthest = ir_apply(ir, ISA_ADD, position, ir_constant(ir, work->block->longest), 0);
     ir_ref opening = ir_if(ir, ir_apply(ir, ISA_BELOW, limit, furthest, 0));
     go_to_next_block(work, pc);
@@ -251,11 +256,6 @@ static void count_path(translation *work)
     add_effect(work, IR_ADVANCE, 0, path->kept << 16 | path->cycles);
 }
 
-static ir_ref field(translation *work, size_t offset)
-{
-    return ir_add(work->ir, (ir_node){.operation = IR_FIELD, .k = (uint32_t)offset});
-}
-
 static ir_ref with_constant(translation *work, isa_primitive primitive, ir_ref value, uint32_t number)
 {
     return ir_apply(work->ir, primitive, value, ir_constant(work->ir, number), 0);
@@ -268,14 +268,14 @@ static void continue_streak(translation *work, ir_ref head, ir_ref has_worked)
     block_path *parent = work->path;
     block_path path = *parent;
     work->path = &path;
-    ir_ref due = field(work, offsetof(fast_frame, streak.due));
-    ir_ref tally = with_constant(work, ISA_ADD, field(work, offsetof(fast_frame, tally)), path.tally);
+    ir_ref due = path_field(work, offsetof(fast_frame, streak.due));
+    ir_ref tally = with_constant(work, ISA_ADD, path_field(work, offsetof(fast_frame, tally)), path.tally);
     ir_ref differences =
         ir_apply(ir, ISA_OR, ir_apply(ir, ISA_XOR, with_constant(work, ISA_AND, tally, FRAME_TALLY_STALL - 1), due, 0),
-                 ir_apply(ir, ISA_XOR, field(work, offsetof(fast_frame, streak.head)), head, 0), 0);
+                 ir_apply(ir, ISA_XOR, path_field(work, offsetof(fast_frame, streak.head)), head, 0), 0);
     path_exit_if(work, ir_apply(ir, ISA_OR, differences, with_constant(work, ISA_XOR, has_worked, 1), 0),
                  EXIT_ITERATION);
-    add_effect(work, IR_SET_FIELD, ir_apply(ir, ISA_ADD, due, field(work, offsetof(fast_frame, streak.length)), 0),
+    add_effect(work, IR_SET_FIELD, ir_apply(ir, ISA_ADD, due, path_field(work, offsetof(fast_frame, streak.length)), 0),
                offsetof(fast_frame, streak.due));
     count_path(work);
     add_effect(work, IR_SET_FIELD, ir_add(ir, (ir_node){.operation = IR_POSITION}), offsetof(fast_frame, streak.end));
@@ -296,7 +296,7 @@ static void turn_aside_for_waits(translation *work, ir_ref head)
         has_worked = ir_add(ir, (ir_node){.operation = IR_WORK, .k = steps});
         looks = ir_apply(ir, ISA_MULTIPLY, looks, has_worked, 0);
     }
-    ir_ref opening = ir_if(ir, ir_apply(ir, ISA_BELOW, looks, field(work, offsetof(fast_frame, enough_looks)), 0));
+    ir_ref opening = ir_if(ir, ir_apply(ir, ISA_BELOW, looks, path_field(work, offsetof(fast_frame, enough_looks)), 0));
     continue_streak(work, head, has_worked);
     ir_end(ir, opening);
 }

@@ -52,6 +52,7 @@ typedef struct {
 /* path.c */
 
 ir_ref path_get(translation *work, unsigned reg);
+ir_ref path_field(translation *work, size_t offset); /* a word of the frame */
 ir_ref path_get_lanes(translation *work, unsigned reg, unsigned count);
 uint32_t path_get_mode(translation *work, unsigned reg, uint32_t bits);
 

@@ -25,6 +25,7 @@ enum { MOST_SIDE_REGIONS = 512, MOST_DETOURS = 256 };
 
 typedef struct {
     ir_ref holder[PLACES];
+    uint16_t spills; /* the places in the frame that have been used */
 } value_places;
 
 /* These two are written after the main path, to keep it dense. */

@@ -21,7 +21,8 @@ static void put(generator *out, unsigned place, ir_ref value)
 
 void values_begin(generator *out, ir_ref first, ir_ref end, const value_places *places)
 {
-    for (unsigned place = 0; place < PLACES; place++) {
+    out->places = *places;
+    for (unsigned place = 0; place < PLACE_SPILLS + (unsigned)places->spills; place++) {
         put(out, place, places->holder[place]);
         out->last_use[places->holder[place]] = 0;
     }
@@ -85,6 +86,8 @@ static void spill(generator *out, unsigned from)
     while (place < PLACES - 1 && is_live(out, out->places.holder[place]))
         place++;
     out->encoder.has_failed |= is_live(out, out->places.holder[place]);
+    if (place - PLACE_SPILLS >= out->places.spills)
+        out->places.spills = (uint16_t)(place - PLACE_SPILLS + 1);
     put(out, place, value);
     move(out, outside_registers(out, value), pin(out, from));
 }

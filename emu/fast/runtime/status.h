@@ -1,0 +1,41 @@
+/*
+ * How far into a run a status word is worth guessing. A later read ends the run, to be made once the rest of the chip
+ * has caught up. The guesses are checked, so these rules only save time.
+ */
+#ifndef EMU_FAST_RUNTIME_STATUS_H
+#define EMU_FAST_RUNTIME_STATUS_H
+
+#include "emu/fast/runtime/frame.h"
+
+enum { STATUS_YOUNG_CYCLES = 8, STATUS_DMA_BUSY = 31 };
+
+/* The first cycle in which a busy mdmactl or odmactl is likely to differ. */
+EVERY_CYCLE uint64_t status_next_change(const fast_frame *frame, dma_bus bus, uint32_t status)
+{
+    const aries_chip *chip = frame->chip;
+    const dma_channel *channel = &(bus == DMA_MAIN ? chip->main.channels : chip->other.channels)[frame->core->index];
+    uint64_t taken = channel->from + (bus == DMA_MAIN ? TRANSFER_LINEAR_WORDS : chip->timing.dma.other_command);
+    uint64_t ended = dma_later(bus == DMA_MAIN ? chip->main.data_due : chip->other.due, frame->lags_until[bus]);
+    if (!(status & CHANNEL_PENDING) || (bus == DMA_OTHER && chip->other.phase == OTHER_BUS_DATA))
+        return ended;
+    return dma_earlier(taken, channel->active ? ended : DMA_NEVER);
+}
+
+/* The first position at which the word is not to be read. A poll may go on where there is no telling. */
+EVERY_CYCLE uint32_t status_lasts(const fast_frame *frame, unsigned word)
+{
+    uint32_t status = *frame->status[word];
+    if (frame->run.is_replay)
+        return UINT32_MAX;
+    if (word > STATUS_ODMACTL)
+        return frame->run.read_until[word] && !frame->kept ? UINT32_MAX : STATUS_YOUNG_CYCLES;
+    if (!(status & STATUS_DMA_BUSY))
+        return UINT32_MAX;
+    uint64_t start = frame->start / TICKS_A_CYCLE;
+    uint64_t change = status_next_change(frame, word == STATUS_MDMACTL ? DMA_MAIN : DMA_OTHER, status);
+    if (change + STATUS_YOUNG_CYCLES < start)
+        return 2 * STATUS_YOUNG_CYCLES;
+    return change > start ? (uint32_t)(change - start) : 1;
+}
+
+#endif
