@@ -22,7 +22,7 @@ START_TEST(the_report_has_exactly_the_published_fields)
     int differs =
         json_unpack_ex(report, &error, how,
                        "{s:i, s:s, s:i, s:b, s:s, s:n, s:I, s:I, s:I, s:s, s:s, s:s, s:[oooo],"
-                       " s:{s:{s:I, s:I}, s:{s:I, s:I}, s:{s:I, s:I}}, s:o, s:{s:f, s:f}}",
+                       " s:{s:{s:I, s:I}, s:{s:I, s:I}, s:{s:I, s:I}}, s:o, s:{s:f, s:f, s:I}}",
                        "schema", "chip", "mhz", "pal", "stop", "exit_code", "cycles", "frames", "flips", "frame_hash",
                        "audio_hash", "state_hash", "cores", "buses", "main", "busy", "bytes", "other", "busy", "bytes",
                        "comm", "busy", "bytes", "timing", "host", "seconds", "realtime", "events");
