@@ -36,7 +36,13 @@ static uint32_t command_of(const generator *gen, dma_bus bus)
 
 static void poll_bus(generator *gen, dma_bus bus, uint32_t bits)
 {
-    write_poll(gen, bus_prefix(bus), say("%sctl", bus_prefix(bus)).text, bits, true);
+    if (chance(gen, 85)) {
+        write_poll(gen, bus_prefix(bus), say("%sctl", bus_prefix(bus)).text, bits, true);
+        return;
+    }
+    phrase head = new_label(gen, "poll_through_pointer");
+    emit(gen, "mv_s #$%x,temp1; %s:; ld_s (temp1),temp0; nop; ftst #$%x,temp0; bra ne,%s,nop",
+         bus == DMA_MAIN ? CONTROL_MDMACTL : CONTROL_ODMACTL, head.text, bits, head.text);
 }
 
 void wait_for_bus(generator *gen, dma_bus bus)
@@ -51,9 +57,29 @@ static uint32_t begin_command(generator *gen, dma_bus bus)
     return command_of(gen, bus);
 }
 
+/* The command's address goes in temp0, and the register's in temp1. */
+static void aim_at_pointer(generator *gen, dma_bus bus)
+{
+    emit(gen, "mv_s #$%x,temp0; mv_s #$%x,temp1", command_of(gen, bus),
+         bus == DMA_MAIN ? CONTROL_MDMACPTR : CONTROL_ODMACPTR);
+}
+
+/* By the register's name or through a pointer, and perhaps beside a jump or in one of its slots. */
 static void submit(generator *gen, dma_bus bus)
 {
-    emit(gen, "st_s #$%x,%scptr", command_of(gen, bus), bus_prefix(bus));
+    phrase store = say("st_s #$%x,%scptr", command_of(gen, bus), bus_prefix(bus));
+    if (chance(gen, 30)) {
+        aim_at_pointer(gen, bus);
+        store = say("st_s temp0,(temp1)");
+    }
+    phrase after = new_label(gen, "submitted");
+    switch (roll(gen, 0, 7)) {
+    case 0: emit(gen, "bra %s; %s; nop; nop; %s:", after.text, store.text, after.text); break;
+    case 1: emit(gen, "bra ne,%s; nop; %s; nop; %s:", after.text, store.text, after.text); break;
+    case 2: emit(gen, "mv_s #%s,temp2; jmp (temp2); %s; nop; nop; %s:", after.text, store.text, after.text); break;
+    case 3: emit(gen, "{ bra eq,%s,nop; %s }; nop; %s:", after.text, store.text, after.text); break;
+    default: emit(gen, "%s", store.text);
+    }
 }
 
 static void put_linear(generator *gen, uint32_t command, uint32_t flags, const char *base, const char *internal)
@@ -157,6 +183,21 @@ static void mpeg_transfer(generator *gen)
     emit(gen, "st_s #$%x,$%x", scratch_for(gen, gen->core, MOST_PIXELS), command + 16);
     submit(gen, DMA_MAIN);
     maybe_wait(gen, DMA_MAIN);
+}
+
+/* One packet, in the last slot of a loop, that starts a transfer in most iterations and stores to RAM in the others. */
+static void submit_from_last_slot(generator *gen)
+{
+    dma_bus bus = any_bus(gen);
+    phrase head = new_label(gen, "submit_again");
+    put_random_linear(gen, bus, begin_command(gen, bus), 0);
+    emit(gen, "mv_s #%u,temp3; %s:", roll(gen, 2, 12), head.text);
+    begin_command(gen, bus);
+    aim_at_pointer(gen, bus);
+    if (chance(gen, 50))
+        emit(gen, "cmp #1,temp3; bra ne,%s_aimed,nop; mv_s #$%x,temp1; %s_aimed:", head.text,
+             scratch_for(gen, gen->core, 1), head.text);
+    emit(gen, "sub #1,temp3; bra gt,%s; nop; st_s temp0,(temp1)", head.text);
 }
 
 /* The way of a renderer: the same command again and again, with a little work between. */
@@ -395,6 +436,7 @@ const action bus_actions[] = {
     {pixel_transfer, 8, FEATURE_DMA, IN_BUSY_ROUTINE},
     {mpeg_transfer, 2, FEATURE_DMA, IN_BUSY_ROUTINE},
     {stream_transfers, 4, FEATURE_DMA, IN_BUSY_ROUTINE},
+    {submit_from_last_slot, 3, FEATURE_DMA, IN_BUSY_ROUTINE},
     {change_priority, 2, FEATURE_DMA, IN_BUSY_ROUTINE},
     {bad_transfer, 2, FEATURE_DMA | FEATURE_EXCEPTIONS, IN_BUSY_ROUTINE},
     {remote_memory, 5, FEATURE_REMOTE, IN_BUSY_ROUTINE},
