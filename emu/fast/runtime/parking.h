@@ -1,6 +1,6 @@
 /*
  * A core that comes back to the head of a polling loop just as it was will go round in the same way until something
- * outside it changes. It is then parked, and its turns are added up when it wakes.
+ * outside it changes. It is then parked, and its iterations are added up when it wakes.
  */
 #ifndef EMU_FAST_RUNTIME_PARKING_H
 #define EMU_FAST_RUNTIME_PARKING_H
