@@ -21,6 +21,9 @@ enum { PROGRAM_CYCLES = 2000000 };
 
 static const char *const PROGRAMS[] = {"builtin:orbit"};
 
+/* In these, a replay comes to a store to RAM that has since been translated as one to a bus. */
+static const int TELLING_SEEDS[] = {66, 141};
+
 static uint64_t setting(const char *name, uint64_t usual)
 {
     const char *text = getenv(name);
@@ -144,6 +147,8 @@ Suite *test_suite(void)
         return suite;
     }
     tcase_add_loop_test(tests, engines_agree_on_a_random_program, 1, USUAL_SEEDS + 1);
+    for (size_t i = 0; i < COUNT(TELLING_SEEDS); i++)
+        tcase_add_loop_test(tests, engines_agree_on_a_random_program, TELLING_SEEDS[i], TELLING_SEEDS[i] + 1);
     tcase_add_loop_test(tests, engines_agree_on_a_program_with_the_bios, 0, COUNT(PROGRAMS));
     tcase_add_loop_test(tests, a_difference_is_traced_to_its_cycle_and_field, 0, 2);
     return suite;

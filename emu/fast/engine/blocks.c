@@ -245,6 +245,8 @@ EVERY_CYCLE bool end_at(fast_runner *runner, const fast_exit *exit)
         runner_learn_site(runner, exit, exit->pipeline.execute.stage.pc, SITE_STRAYS);
         return false;
     }
+    if (exit->reason == EXIT_POST && run->is_replay) /* the run stored to RAM here, in an older block */
+        return false;
     take_pipeline(runner, exit);
     prefetch_sequel(exit);
     run->post = exit->reason == EXIT_POST ? exit : NULL;
