@@ -21,8 +21,10 @@ enum { PROGRAM_CYCLES = 2000000 };
 
 static const char *const PROGRAMS[] = {"builtin:orbit"};
 
-/* In these, a replay comes to a store to RAM that has since been translated as one to a bus. */
-static const int TELLING_SEEDS[] = {66, 141};
+static const int TELLING_SEEDS[] = {
+    66,  /* a replay comes to a store to RAM that has since been translated as one to a bus */
+    254, /* a bus would lag after beats that have stalled a run near its start */
+};
 
 static uint64_t setting(const char *name, uint64_t usual)
 {

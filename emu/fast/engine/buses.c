@@ -94,8 +94,9 @@ static bool leaves_core_alone(fast_runner *runner, const lagging_stretch *rest)
     bool is_ahead = runner->state == RUNNER_AHEAD;
     if (!memory_within(local, rest->size, MPE_DTRAM, core->ram_bytes))
         return !is_ahead && memory_within(local, rest->size, MPE_IRAM, core->iram_bytes);
-    return !is_ahead || !contention_races(&runner->contention, dma_later(runner->chip->now, runner->contention.start),
-                                          local - MPE_DTRAM, rest->size, rest->is_written);
+    /* The run may start after the present, and beats that have just been moved may have fallen after it. */
+    uint64_t tick = dma_later(runner->chip->now, runner->contention.stalled_from);
+    return !is_ahead || !contention_races(&runner->contention, tick, local - MPE_DTRAM, rest->size, rest->is_written);
 }
 
 /* A core's RAM has to see beats in order of time, so only one bus may lag on it. */
