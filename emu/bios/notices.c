@@ -80,7 +80,10 @@ void notices_drain(bios_context *context)
 /* The mini-BIOS's addresses are its own MPE's alone, and only while it is there. */
 static const image_symbol *symbol_at(const bios_context *context, const mpe_core *core, uint32_t pc)
 {
-    const image_symbol *symbol = context->bios->is_chained ? NULL : image_symbol_at(&context->program->image, pc);
+    uint8_t code[8 * ISA_MAX_PACKET_BYTES];
+    size_t size = guest_read(context->chip, core->index, pc, code, sizeof code);
+    const image_symbol *symbol =
+        context->bios->is_chained ? NULL : image_symbol_of_code(&context->program->image, pc, code, size);
     bool is_local = memory_is_local(pc);
     bool bios_is_there = is_local ? bios_has_mini_bios(context->bios, core->index) : context->chip->has_traps;
     const program_image *firmware = is_local ? bios_mini_image(context, core->index) : &context->firmware;

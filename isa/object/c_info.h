@@ -43,6 +43,7 @@ typedef struct {
     c_storage storage;
     uint32_t where; /* the address, the offset in the frame, or the register's number */
     bool is_argument;
+    int32_t passed_at; /* the offset in the frame that an argument was first described at, or INT32_MIN */
     enum { C_MAY_CHANGE, C_CHANGES, C_NEVER_CHANGES } fate; /* of an argument in a register, if its source was found */
     uint32_t start, end;                                    /* the code of a local's block */
     uint32_t file; /* that a variable outside functions is private to, or C_ANY_FILE */

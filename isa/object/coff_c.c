@@ -154,6 +154,7 @@ static bool read_variable(c_reader *reader, coff_symbol symbol, c_variable *vari
                                                        : C_AT_ADDRESS,
                              .where = symbol.value,
                              .is_argument = symbol.class == CLASS_ARGUMENT || symbol.class == CLASS_REGISTER_ARGUMENT,
+                             .passed_at = symbol.class == CLASS_ARGUMENT ? (int32_t)symbol.value : INT32_MIN,
                              .file = symbol.class == CLASS_EXTERNAL ? C_ANY_FILE : reader->file};
     return variable->name && variable->type;
 }
@@ -171,6 +172,7 @@ static bool read_local(c_reader *reader, coff_symbol symbol)
         c_variable *argument = &function->variables[i];
         if (argument->is_argument && strcmp(argument->name, variable.name) == 0) {
             variable.is_argument = true;
+            variable.passed_at = argument->passed_at;
             *argument = variable;
             return true;
         }

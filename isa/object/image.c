@@ -134,17 +134,39 @@ const image_section *image_section_at(const program_image *image, uint32_t addre
     return NULL;
 }
 
-const image_symbol *image_symbol_at(const program_image *image, uint32_t address)
+static const image_symbol *symbol_in(const program_image *image, const image_section *section, uint32_t address)
 {
-    const image_section *section = image_section_at(image, address);
     const image_symbol *nearest = NULL;
     for (size_t i = 0; section && i < image->symbol_count; i++) {
         const image_symbol *symbol = &image->symbols[i];
         bool is_below = symbol->value >= section->run_address && symbol->value <= address;
-        if (symbol->is_label && is_below && (!nearest || symbol->value > nearest->value))
+        bool is_own = !symbol->section || symbol->section == section - image->sections + 1;
+        if (symbol->is_label && is_below && is_own && (!nearest || symbol->value > nearest->value))
             nearest = symbol;
     }
     return nearest;
+}
+
+const image_symbol *image_symbol_at(const program_image *image, uint32_t address)
+{
+    return symbol_in(image, image_section_at(image, address), address);
+}
+
+const image_symbol *image_symbol_of_code(const program_image *image, uint32_t address, const uint8_t *bytes,
+                                         size_t size)
+{
+    const image_section *best = image_section_at(image, address);
+    size_t longest = 0;
+    for (const image_section *section = image->sections; section < image->sections + image->section_count; section++) {
+        uint32_t offset = address - section->run_address;
+        size_t length = 0;
+        while (section->bytes && length < size && offset + length < section->size &&
+               section->bytes[offset + length] == bytes[length])
+            length++;
+        best = length > longest ? section : best;
+        longest = length > longest ? length : longest;
+    }
+    return symbol_in(image, best, address);
 }
 
 /* A label may stand at the very end of its section. */

@@ -129,4 +129,8 @@ const image_section *image_section_at(const program_image *image, uint32_t addre
 /* The nearest label at or below `address` in the section that runs there, or NULL. */
 const image_symbol *image_symbol_at(const program_image *image, uint32_t address);
 
+/* The same where overlays may share the address. The one that counts is the one that most agrees with these bytes. */
+const image_symbol *image_symbol_of_code(const program_image *image, uint32_t address, const uint8_t *bytes,
+                                         size_t size);
+
 #endif

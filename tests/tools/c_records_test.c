@@ -7,23 +7,26 @@
 #include "isa/object/coff_layout.h"
 #include "tests/support/cli.h"
 
-static const char assembly[] = ".segment local_ram\n"
-                               "flags: .dc.s $f4fa0078\n either: .dc.s $3fc00000\n big: .dc.s 1,2\n"
-                               "grid: .dc.s 1,2,3,4,5,6\n link: .dc.s either\n .align.v\n unwritten:\n"
-                               ".segment instruction_ram\n"
-                               "start: mv_s #$20100800,r31\n mv_s #2,r0\n jsr count,nop\n halt\n nop\n nop\n"
-                               "count: ld_s rz,r29\n sub #16,r31\n st_v v7,(r31)\n"
-                               "line_9: mv_s r0,r28\n cmp #0,r0\n bra eq,line_13,nop\n"
-                               "line_10: sub #1,r0\n jsr count,nop\n"
-                               "line_13: mv_s r28,r0\n jsr triple,nop\n"
-                               "line_14: ld_v (r31),v7\n nop\n st_s r29,rz\n rts\n add #16,r31\n nop\n"
-                               "triple: mv_s r0,r4\n"
-                               "reuse: mv_s #$20100400,r0\n ld_s (r0),r5\n nop\n st_s r5,(r0)\n"
-                               "lose: mul #3,r4,>>#0,r4\n nop\n"
-                               "leave: mv_s r4,r0\n rts nop\n"
-                               "end:\n"
-                               ".overlay one\n.origin $20300800\n add #1,r0\n rts nop\n"
-                               ".overlay two\n.origin $20300800\n add #2,r0\n rts nop\n";
+static const char assembly[] =
+    ".segment local_ram\n"
+    "flags: .dc.s $f4fa0078\n either: .dc.s $3fc00000\n big: .dc.s 1,2\n"
+    "grid: .dc.s 1,2,3,4,5,6\n link: .dc.s either\n .align.v\n unwritten:\n"
+    ".segment instruction_ram\n"
+    "start: mv_s #$20100800,r31\n mv_s #2,r0\n jsr count,nop\n"
+    " mv_s #7,r1\n mv_s #8,r2\n mv_s #9,r3\n st_s r3,(r31)\n jsr variadic,nop\n halt\n nop\n nop\n"
+    "count: ld_s rz,r29\n sub #16,r31\n st_v v7,(r31)\n"
+    "line_9: mv_s r0,r28\n cmp #0,r0\n bra eq,line_13,nop\n"
+    "line_10: sub #1,r0\n jsr count,nop\n"
+    "line_13: mv_s r28,r0\n jsr triple,nop\n"
+    "line_14: ld_v (r31),v7\n nop\n st_s r29,rz\n rts\n add #16,r31\n nop\n"
+    "triple: mv_s r0,r4\n"
+    "reuse: mv_s #$20100400,r0\n ld_s (r0),r5\n nop\n st_s r5,(r0)\n"
+    "lose: mul #3,r4,>>#0,r4\n nop\n"
+    "leave: mv_s r4,r0\n rts nop\n"
+    "variadic: sub #16,r31\n { st_v v7,(r31)\n copy r31,r30 }\n rts\n add #16,r31\n nop\n"
+    "end:\n"
+    ".overlay one\n.origin $20300800\n add #1,r0\n rts nop\n"
+    ".overlay two\n.origin $20300800\n add #2,r0\n rts nop\n";
 
 static const char c_file[] = "#include \"triple.h\"\n"
                              "struct flags { unsigned a : 1; int b : 5; unsigned c : 12; char d; } flags;\n"
@@ -124,12 +127,20 @@ static void describe_functions(int text)
     line(at("line_14"), 7);
 
     line(symbol("_triple", at("triple"), text, FUNCTION | TYPE_INT, CLASS_STATIC), 0);
-    auxiliary(0, at("end") - at("triple"), 0);
+    auxiliary(0, at("variadic") - at("triple"), 0);
     mark(".bf", CLASS_FUNCTION, "triple", 2);
     symbol("_v", 0, IS_ABSOLUTE, TYPE_INT, CLASS_REGISTER_ARGUMENT);
     mark(".ef", CLASS_FUNCTION, "leave", 3);
     line(at("reuse"), 2);
     line(at("leave"), 3);
+
+    /* It returns a struct, whose address takes r0, and its last named argument is on the stack. */
+    line(symbol("_variadic", at("variadic"), text, FUNCTION | TYPE_STRUCT, CLASS_EXTERNAL), 0);
+    auxiliary(0, at("end") - at("variadic"), 0);
+    mark(".bf", CLASS_FUNCTION, "variadic", 20);
+    symbol("_first", (uint32_t)-4, IS_ABSOLUTE, TYPE_INT, CLASS_ARGUMENT);
+    symbol("_last", 16, IS_ABSOLUTE, TYPE_INT, CLASS_ARGUMENT);
+    mark(".ef", CLASS_FUNCTION, "end", 1);
 }
 
 static void section(const char *name, uint32_t address, int number, uint32_t size)
@@ -231,7 +242,7 @@ static const struct {
     {"p grid\n whatis grid[1]", "{{1, 2, 3}, {4, 5, 6}}\ntype = int [3]\n"},
     {"break triple.h:3\n c", "triple (v=0) at triple.h:3\n3\t    return 3 * v;\n"},
     {"break triple.h:3\n c\n bt",
-     "in count (n=0) at count.c:13\n#2  $20300024 in count (n=1) at count.c:11\n#3  $20300024 in count (n=2)"},
+     "in count (n=0) at count.c:13\n#2  $20300030 in count (n=1) at count.c:11\n#3  $20300030 in count (n=2)"},
     {"break triple.h:3\n c\n c\n step 4 packets\n info args", "v = 1\n"},
     {"break leave\n c\n c\n info args", "v = <optimised out>\n"},
     {"break count.c:9 if n == 1\n c\n info locals", "No locals.\n"},
@@ -240,6 +251,7 @@ static const struct {
     {"break count.c:13\n c\n delete\n up 2\n set n = 5\n finish", "Value returned = 15\n"},
     {"break count.c:11\n c\n delete\n next", "count (n=2) at count.c:13\n"},
     {"break count.c:14 if n == 2\n c\n reverse-next 2", "count (n=2) at count.c:11\n"},
+    {"break variadic\n c\n info args", "first = 7\nlast = 9\n"},
     {"break in_one\n break in_two\n info breakpoints", "<in_one>\nBreakpoint 2 at $20300800 <in_two>\n"},
 };
 

@@ -183,6 +183,19 @@ START_TEST(lines_of_overlays_are_told_apart_in_an_elf_file)
 }
 END_TEST
 
+START_TEST(a_fault_in_an_overlay_has_that_overlays_label)
+{
+    cli_write_text("a.s", ".segment local_ram\n command: .dc.s 4 << 16 | 1 << 13,_two_start,$20300800,0\n"
+                          ".segment instruction_ram\n start: st_s #command,mdmacptr\n"
+                          "wait: ld_s mdmactl,r0\n nop\n bits #4,>>#0,r0\n bra ne,wait,nop\n jsr $20300800,nop\n halt\n"
+                          ".overlay one\n.origin $20300800\n first: add #1,r0\n add #1,r0\n rts nop\n"
+                          ".overlay two\n.origin $20300800\n second: nop\n st_s r0,(r0)\n nop\n nop\n nop\n rts nop\n");
+    cli_result run = ARIES("run", "--headless", "--bare", "a.s");
+    ASSERT_MENTIONS(run.err, "faulted at $20300802 (second+$2)");
+    ASSERT_MENTIONS(run.err, "#0  $20300802 <second+$2> in second at a.s:19\n#1 ");
+}
+END_TEST
+
 static uint32_t word_at(const char *bytes)
 {
     return (uint32_t)(uint8_t)bytes[0] << 24 | (uint32_t)(uint8_t)bytes[1] << 16 | (uint32_t)(uint8_t)bytes[2] << 8 |
@@ -233,6 +246,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, sources_are_found_beside_the_program_or_under_a_source_dir);
     tcase_add_test(tests, a_program_cannot_name_a_file_outside_its_folder);
     tcase_add_test(tests, lines_of_overlays_are_told_apart_in_an_elf_file);
+    tcase_add_test(tests, a_fault_in_an_overlay_has_that_overlays_label);
     tcase_add_loop_test(tests, damaged_records_cost_only_the_debug_information, 0, 2);
     tcase_add_test(tests, no_damage_to_lines_or_symbols_stops_a_program_from_loading);
     return suite;

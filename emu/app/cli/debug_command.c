@@ -38,6 +38,14 @@ static int tend_window(void)
     return poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, WINDOW_POLL_MILLISECONDS) != 0;
 }
 
+/* The line editor takes no notice of signals while it has a hook, so one that ends Aries has to end its input. */
+static int tend_window_at_terminal(void)
+{
+    if (runner_was_signalled() && !runner_take_interrupt())
+        close(STDIN_FILENO);
+    return tend_window();
+}
+
 static char *read_piped_line(char *line, int size)
 {
     while (window && !tend_window())
@@ -103,7 +111,7 @@ static bool run_pipe(script_reader *reader)
 static void run_terminal(debugger *session)
 {
     char *last = NULL;
-    rl_event_hook = window ? tend_window : NULL;
+    rl_event_hook = window ? tend_window_at_terminal : NULL;
     while (!session->has_quit) {
         char *line = readline("(aries) ");
         bool was_interrupted = runner_take_interrupt();

@@ -57,8 +57,8 @@ static json_t *describe_frame(const dap_server *server, const stack_frame *frame
 {
     const c_function *function = frame->source.function;
     json_t *described =
-        json_pack("{sI si si so}", "id", (json_int_t)(1 + frame->mpe * FLOW_MOST_FRAMES + level), "line", 0, "column",
-                  0, "instructionPointerReference", memory_requests_reference(frame->call.pc));
+        json_pack("{sI si si so}", "id", 1 + frame->mpe * FLOW_MOST_FRAMES + (json_int_t)level, "line", 0, "column", 0,
+                  "instructionPointerReference", memory_requests_reference(frame->call.pc));
     bool has_source = stack_requests_add_source(server, frame->source.line, "source", described);
     json_object_set_new(described, "name", channel_text(function ? function->name : backtrace_frame_name(frame).text));
     if (has_source)

@@ -69,7 +69,9 @@ static void part_of_value(const stack_frame *frame, const variable_parts *whole,
     char outer[sizeof whole->expression];
     snprintf(outer, sizeof outer, is_plain ? "%.190s" : "(%.190s)", whole->expression);
     char *expression = part->parts.expression;
-    if (c_type_has_fields(inner.type)) {
+    if (!inner.type) {
+        part->parts.value.home = VALUE_LOST;
+    } else if (c_type_has_fields(inner.type)) {
         part->parts.value = c_value_member(&inner, &inner.type->members[index]);
         snprintf(part->name, sizeof part->name, "%s", inner.type->members[index].name);
         snprintf(expression, sizeof outer, "%.130s%s%.60s", outer, is_pointer ? "->" : ".", part->name);
@@ -229,7 +231,9 @@ bool variable_requests_find(dap_server *server, const json_t *arguments, variabl
             return true;
         }
     }
-    return frame && REFUSE("there is no '%.60s' there", name);
+    if (frame)
+        REFUSE("there is no '%.60s' there", name);
+    return false;
 }
 
 /* The prompt's commands that only look, such as "info dma", work in the client's console too. */

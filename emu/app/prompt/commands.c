@@ -77,14 +77,13 @@ static bool choose_core(debugger *session, const char *rest, int variant)
 
 static bool take_buffer(debugger *session, const char *rest, still_picture *raw)
 {
-    uint32_t numbers[4] = {[3] = 4}; /* the address, the width, the height and the pixel type */
-    for (size_t i = 0; i < 4 && (i < 3 || *rest); i++) {
+    code_place place;
+    if (!take_place(session, &rest, &place))
+        return false;
+    uint32_t numbers[4] = {place.address, [3] = 4}; /* then the width, the height and the pixel type */
+    for (size_t i = 1; i < 4 && (i < 3 || *rest); i++) {
         rest += *rest == ',';
-        if (!take_number(session, &rest, i % 3 ? 1 : 0,
-                         i == 0   ? UINT32_MAX
-                         : i == 3 ? 15
-                                  : MOST_PIXELS_EACH_WAY,
-                         &numbers[i]))
+        if (!take_number(session, &rest, i < 3, i < 3 ? MOST_PIXELS_EACH_WAY : 15, &numbers[i]))
             return false;
     }
     return take_end(session, rest) && picture_read(session->runner.machine, (int)session->mpe, numbers[0],

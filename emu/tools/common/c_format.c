@@ -36,7 +36,7 @@ static void put_character(formatter *out, uint8_t character, char quote)
     else if (character < ' ' || character > '~')
         put(out, "\\%03o", character);
     else
-        put(out, "%s%c", character == quote || character == '\\' ? "\\" : "", character);
+        put(out, "%s%c", character == (uint8_t)quote || character == '\\' ? "\\" : "", character);
 }
 
 /* Returns how many bytes could be read. */

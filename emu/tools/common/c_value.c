@@ -27,68 +27,28 @@ bool c_value_returned(const c_function *function, c_value *value)
     return type->kind != C_VOID && !c_type_has_fields(type);
 }
 
-/* Arguments take the next free registers if they fit, and otherwise go on the stack. REGISTERS for that. */
-static uint32_t arrival_register(const c_function *function, const c_variable *argument)
-{
-    uint32_t next = 0;
-    for (const c_variable *each = function->variables;; each++) {
-        bool fits = each->is_argument && next + words_of(each->type) <= CALLERS_ARGUMENT_REGISTERS;
-        if (each == argument)
-            return fits ? next : REGISTERS;
-        next += fits ? words_of(each->type) : 0;
-    }
-}
-
 static uint32_t start_of(const stack_frame *frame)
 {
     return frame->call.pc - frame->place.address + frame->source.function->start;
 }
 
-/* The debug information gives only an argument's lasting home, which the function's first packets move it to. */
-static bool find_on_arrival(const stack_frame *frame, const c_variable *argument, c_value *value)
+static prologue_summary prologue_of(const stack_frame *frame)
 {
     const c_function *function = frame->source.function;
-    uint32_t arrival = arrival_register(function, argument);
-    bool is_in_prologue = frame->place.address < function->body || frame->place.address == function->start;
-    if (frame->call.is_caller || (argument->storage == C_IN_FRAME && !is_in_prologue))
-        return false;
-    prologue_summary so_far = callers_read_prologue(frame->map, frame->mpe, start_of(frame), frame->call.pc);
-    if (so_far.end != frame->call.pc ||
-        (argument->storage == C_IN_REGISTER && so_far.written >> argument->where % REGISTERS & 1))
-        return false;
-    if (arrival == REGISTERS && argument->storage == C_IN_FRAME && (int32_t)argument->where > 0)
-        return false;
-    *value = in_register(argument->type, arrival);
-    if (so_far.written >> arrival & 1)
-        value->home = VALUE_LOST;
-    return value->home != VALUE_LOST || argument->storage == C_IN_REGISTER || arrival == REGISTERS;
+    uint32_t length = (function->body > function->start ? function->body : function->end) - function->start;
+    return callers_read_prologue(frame->map, frame->mpe, start_of(frame), start_of(frame) + length);
 }
 
-/* Its own register is best, since that is the one to set. A copy elsewhere counts only if it cannot be out of date. */
-static bool find_unchanged(const stack_frame *frame, const c_variable *argument, c_value *value)
+static uint32_t base_below_entry(prologue_summary prologue)
 {
-    uint32_t arrival = arrival_register(frame->source.function, argument);
-    uint32_t holders = 0;
-    if (argument->fate == C_CHANGES || argument->storage != C_IN_REGISTER || argument->type->size != 4 ||
-        arrival == REGISTERS || !argument_flow_find(frame, arrival, &holders))
-        return false;
-    if (holders >> argument->where % REGISTERS & 1)
-        *value = in_register(argument->type, argument->where);
-    else if (holders && argument->fate == C_NEVER_CHANGES)
-        *value = in_register(argument->type, (uint32_t)(31 - __builtin_clz(holders)));
-    else
-        *value = (c_value){.type = argument->type, .home = VALUE_LOST};
-    return true;
+    return prologue.frame_ready ? prologue.frame_offset : prologue.stack_used;
 }
 
 /* Offsets count from the frame pointer, or without one, from the stack pointer as the prologue leaves it. */
 static bool find_frame_base(const stack_frame *frame, uint32_t *base)
 {
-    const c_function *function = frame->source.function;
-    uint32_t length = (function->body > function->start ? function->body : function->end) - function->start;
-    prologue_summary prologue =
-        callers_read_prologue(frame->map, frame->mpe, start_of(frame), start_of(frame) + length);
-    uint32_t below_entry = prologue.frame_ready ? prologue.frame_offset : prologue.stack_used;
+    prologue_summary prologue = prologue_of(frame);
+    uint32_t below_entry = base_below_entry(prologue);
     unwound_register pointer = frame->call.r[prologue.frame_ready ? CALLERS_FRAME_POINTER : CALLERS_C_STACK];
     unwound_call caller;
     *base = frame->entry_stack - below_entry;
@@ -103,6 +63,65 @@ static bool find_frame_base(const stack_frame *frame, uint32_t *base)
     }
     *base = pointer.value;
     return pointer.held;
+}
+
+/*
+ * Arguments take the next free registers, after a pointer to any struct that is returned. Those that the caller's own
+ * stack has, because they do not fit or the function is variadic, give REGISTERS.
+ */
+static uint32_t arrival_register(const stack_frame *frame, const c_variable *argument)
+{
+    const c_function *function = frame->source.function;
+    int32_t own_bytes = (int32_t)base_below_entry(prologue_of(frame));
+    uint32_t next = c_type_has_fields(function->type->target);
+    for (const c_variable *each = function->variables;; each++) {
+        bool fits = each->is_argument && each->passed_at < own_bytes &&
+                    next + words_of(each->type) <= CALLERS_ARGUMENT_REGISTERS;
+        if (each == argument)
+            return fits ? next : REGISTERS;
+        next += fits ? words_of(each->type) : 0;
+    }
+}
+
+/* The debug information gives only an argument's lasting home, which the function's first packets move it to. */
+static bool find_on_arrival(const stack_frame *frame, const c_variable *argument, c_value *value)
+{
+    const c_function *function = frame->source.function;
+    bool is_in_prologue = frame->place.address < function->body || frame->place.address == function->start;
+    if (frame->call.is_caller || (argument->storage == C_IN_FRAME && !is_in_prologue))
+        return false;
+    prologue_summary so_far = callers_read_prologue(frame->map, frame->mpe, start_of(frame), frame->call.pc);
+    if (so_far.end != frame->call.pc ||
+        (argument->storage == C_IN_REGISTER && so_far.written >> argument->where % REGISTERS & 1))
+        return false;
+    uint32_t arrival = arrival_register(frame, argument);
+    uint32_t base = 0;
+    *value = in_register(argument->type, arrival);
+    if (arrival < REGISTERS && so_far.written >> arrival & 1)
+        value->home = VALUE_LOST;
+    if (arrival == REGISTERS && argument->passed_at >= 0 && find_frame_base(frame, &base)) {
+        bool was_widened = argument->type->size < 4 && argument->passed_at % 4 == 0;
+        base += (uint32_t)argument->passed_at + (was_widened ? 4 - argument->type->size : 0);
+        *value = (c_value){.type = argument->type, .home = VALUE_IN_MEMORY, .address = base};
+    }
+    return value->home != VALUE_LOST || argument->storage == C_IN_REGISTER;
+}
+
+/* Its own register is best, since that is the one to set. A copy elsewhere counts only if it cannot be out of date. */
+static bool find_unchanged(const stack_frame *frame, const c_variable *argument, c_value *value)
+{
+    uint32_t arrival = argument->storage == C_IN_REGISTER ? arrival_register(frame, argument) : REGISTERS;
+    uint32_t holders = 0;
+    if (argument->fate == C_CHANGES || argument->type->size < 4 || arrival == REGISTERS ||
+        !argument_flow_find(frame, arrival, &holders))
+        return false;
+    if (holders >> argument->where % REGISTERS & 1)
+        *value = in_register(argument->type, argument->where);
+    else if (holders && argument->fate == C_NEVER_CHANGES && argument->type->size == 4)
+        *value = in_register(argument->type, (uint32_t)(31 - __builtin_clz(holders)));
+    else
+        *value = (c_value){.type = argument->type, .home = VALUE_LOST};
+    return true;
 }
 
 c_value c_value_of_variable(const stack_frame *frame, const c_variable *variable)

@@ -195,7 +195,7 @@ static bool read_register(const stack_frame *frame, const char *name, uint32_t *
 /* A $ starts a register, as in GDB. Without one a symbol comes before a register. */
 bool c_words_take_symbol(const stack_frame *frame, const char **text, c_value *value, aries_error *error)
 {
-    char word[IMAGE_LONGEST_NAME + 1];
+    char word[IMAGE_LONGEST_NAME + 1] = "";
     size_t length = 0;
     while (length < IMAGE_LONGEST_NAME && is_in_symbol(*text))
         word[length++] = *(*text)++;

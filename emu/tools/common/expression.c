@@ -131,7 +131,7 @@ static bool select_member(parser *in, c_value *value)
 
 static bool select_element(parser *in, c_value *value)
 {
-    c_value index;
+    c_value index = {0};
     if (!parse_within(in, &index, false, false, parse_choice) || !to_number(in, &index) || !expect(in, "]"))
         return false;
     if (!value->type || (value->type->kind != C_ARRAY && value->type->kind != C_POINTER))
@@ -232,7 +232,7 @@ static bool parse_binary(parser *in, int precedence, c_value *value);
 /* GDB's first@count, which makes an array of what starts at `first`. */
 static bool parse_repeat(parser *in, c_value *value)
 {
-    c_value count;
+    c_value count = {0};
     const c_type *element = value->type ? value->type : &c_basic_types[C_TYPE_INT];
     if (!parse_binary(in, REPEAT_PRECEDENCE + 1, &count) || !to_number(in, &count))
         return false;
@@ -248,7 +248,7 @@ static bool parse_right_side(parser *in, c_operator which, c_value *value)
 {
     if (!to_number(in, value))
         return false;
-    c_value right;
+    c_value right = {0};
     code_place place = value->place;
     bool was_trial = in->is_trial;
     in->is_trial |= which <= OPERATOR_AND && c_number_is_true(value) == (which == OPERATOR_OR);
@@ -289,7 +289,7 @@ static bool parse_choice(parser *in, c_value *value)
         return false;
     if (!take(in, "?"))
         return true;
-    c_value sides[2];
+    c_value sides[2] = {0};
     if (!to_number(in, value))
         return false;
     bool holds = c_number_is_true(value);
@@ -326,7 +326,7 @@ bool expression_read_all(const stack_frame *frame, expression_mode mode, const c
 bool expression_read_place(const stack_frame *frame, expression_mode mode, const char **text, code_place *place,
                            aries_error *error)
 {
-    c_value value;
+    c_value value = {0};
     if (!expression_read(frame, mode, text, &value, error))
         return false;
     if (mode == EXPRESSION_ADDRESS && value.home == VALUE_IN_MEMORY && value.type && c_type_has_fields(value.type))
@@ -340,7 +340,7 @@ bool expression_read_place(const stack_frame *frame, expression_mode mode, const
 
 bool expression_is_true(const stack_frame *frame, const char *text, bool *is_true, aries_error *error)
 {
-    c_value value;
+    c_value value = {0};
     if (!expression_read_all(frame, EXPRESSION_VALUE, text, &value, error) || !c_value_read(frame, &value, error))
         return false;
     *is_true = c_number_is_true(&value);

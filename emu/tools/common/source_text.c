@@ -23,7 +23,7 @@ static void read_file(const char *path, source_file *file)
     size_t count = 0;
     for (size_t i = 0; file->text && i < size; i++)
         count += file->text[i] == '\n';
-    file->lines = calloc(count + 1, sizeof *file->lines);
+    file->lines = file->text ? calloc(count + 1, sizeof *file->lines) : NULL;
     for (char *line = file->text; file->lines && file->line_count < count; line++) {
         file->lines[file->line_count++] = line;
         line = memchr(line, '\n', (size_t)(file->text + size - line));

@@ -86,7 +86,8 @@ void marks_look(packet_marks *marks)
         if (memory_is_local(pc))
             code_map_recognise(map);
         if (marks->traps->is_armed)
-            traps_reach(marks->traps, mpe, &(code_site){.key = {mpe, pc}, .place = code_map_code_place(map, mpe, pc)});
+            traps_reach(marks->traps, mpe,
+                        &(code_site){.key = {.mpe = mpe, .pc = pc}, .place = code_map_code_place(map, mpe, pc)});
     }
 }
 

@@ -2,7 +2,7 @@
 
 #include "emu/tools/debug/marks.h"
 
-enum { FIELD_CYCLES = 900900, FRAMES_BETWEEN_FAST_MOMENTS = 240 };
+enum { FIELD_CYCLES = 900900, FRAMES_BETWEEN_FAST_MOMENTS = 120 };
 
 static const aries_chip *chip_of(const debugger *session)
 {
