@@ -9,9 +9,6 @@ ROUNDING        = UNITY / 512           ; st_p drops what is under a level
 RED_SCALE       = 0.5
 GREEN_SCALE     = 0.5
 BLUE_SCALE      = 0.25
-RED_BITS        = 29
-GREEN_BITS      = 29
-BLUE_BITS       = 28
 
 .macro set_fraction value,register
         mv_s    #integer(floor((value) * 16384 + 0.5)) << 16,register

@@ -31,6 +31,11 @@ STYLE_TINTED    = 18
 STYLE_FOLDED    = 19                    ; the tint is one matrix
 STYLE_SHAPE     = 20                    ; a line or box
 
+; The widths to which a tint clamps R, G and B, as colours.s scales them.
+RED_BITS        = 29
+GREEN_BITS      = 29
+BLUE_BITS       = 28
+
 ; A job: one rendering MPE's part in one drawing.
 JOB_NEXT        = 0                     ; record
 JOB_END         = 4

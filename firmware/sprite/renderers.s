@@ -1,22 +1,20 @@
 ; The renderers, each an overlay of at most RENDERER_BYTES, and the table from which a sprite's kind chooses one.
+; Those in renderers/ that start with a line from aries optimise are what it made of their namesakes in untuned/.
 
+.macro renderer_in name,file
+        .overlay name
+        .origin RENDERER
+        .include file
+.mend
+
+        .include "renderers/names.i"
+
+.if TUNED_RENDERERS
         .include "renderers/common.i"
         .include "renderers/coloured.i"
-        .include "renderers/bilinear.i"
-
-        .overlay spr_p
-        .origin RENDERER
-        .include "renderers/plain.s"
-
-        .overlay spr_t
-        .origin RENDERER
-render_tinted:
-        tint_in_full WHOLE_SPAN
-
-        .overlay spr_tf
-        .origin RENDERER
-render_tinted_folded:
-        tint_folded WHOLE_SPAN
+        renderer_in spr_p,"renderers/plain.s"
+        renderer_in spr_t,"renderers/tinted.s"
+        renderer_in spr_tf,"renderers/tinted_folded.s"
 
         .overlay spr_kt
         .origin RENDERER
@@ -26,12 +24,9 @@ render_keyed_tinted:
         .overlay spr_ktf
         .origin RENDERER
 render_keyed_tinted_folded:
-        tint_folded KEYED_CHAIN
+        tint_folded
 
-        .overlay spr_ko
-        .origin RENDERER
-render_keyed_translucent:
-        blend_only
+        renderer_in spr_ko,"renderers/keyed_translucent.s"
 
         .overlay spr_e
         .origin RENDERER
@@ -42,20 +37,9 @@ render_everything:
         everything_untuned
 .endif
 
-        .overlay spr_ef
-        .origin RENDERER
-render_everything_folded:
-        tint_folded KEYED_BLEND
-
-        .overlay spr_b
-        .origin RENDERER
-render_bilinear:
-        bilinear_whole_span
-
-        .overlay spr_bko
-        .origin RENDERER
-render_bilinear_translucent:
-        bilinear_keyed_blend
+        renderer_in spr_ef,"renderers/everything_folded.s"
+        renderer_in spr_b,"renderers/bilinear.s"
+        renderer_in spr_bko,"renderers/bilinear_translucent.s"
 
         .overlay spr_k
         .origin RENDERER
@@ -63,6 +47,20 @@ render_bilinear_translucent:
         .include "renderers/keyed.s"
 .else
         .include "renderers/keyed_diary.s"
+.endif
+.else
+        .include "untuned/steps.i"
+        renderer_in spr_p,"untuned/plain.s"
+        renderer_in spr_t,"untuned/tinted.s"
+        renderer_in spr_tf,"untuned/tinted_folded.s"
+        renderer_in spr_kt,"untuned/keyed_tinted.s"
+        renderer_in spr_ktf,"untuned/keyed_tinted_folded.s"
+        renderer_in spr_ko,"untuned/keyed_translucent.s"
+        renderer_in spr_e,"untuned/everything.s"
+        renderer_in spr_ef,"untuned/everything_folded.s"
+        renderer_in spr_b,"untuned/bilinear.s"
+        renderer_in spr_bko,"untuned/bilinear_translucent.s"
+        renderer_in spr_k,"untuned/keyed.s"
 .endif
 
         .overlay spr_line

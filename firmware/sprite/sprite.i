@@ -48,6 +48,9 @@ KEYED_LOOP                      = KEYED_TUNED
 .ifndef OVERLAPPED_DMA
 OVERLAPPED_DMA                  = 1
 .endif
+.ifndef TUNED_RENDERERS
+TUNED_RENDERERS                 = 1
+.endif
 .ifndef TUNED_TRANSLUCENCY
 TUNED_TRANSLUCENCY              = 1
 .endif

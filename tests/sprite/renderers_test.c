@@ -203,6 +203,7 @@ static const struct {
     {{"", 6, 5}, SPRITE_KINDS},
     {{"", ALL_MPES, 1}, SPRITE_KINDS},
     {{"OVERLAPPED_DMA = 0", ALL_MPES, 16}, SPRITE_KINDS},
+    {{"TUNED_RENDERERS = 0", ALL_MPES, 16}, SPRITE_KINDS},
     {{"KEYED_LOOP = 1", ALL_MPES, 16}, SPRITE_KEYED},
     {{"KEYED_LOOP = 2", ALL_MPES, 16}, SPRITE_KEYED},
     {{"KEYED_LOOP = 3", ALL_MPES, 16}, SPRITE_KEYED},

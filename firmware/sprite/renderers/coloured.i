@@ -1,17 +1,8 @@
-; The loops that tint and blend. A mode says what becomes of a pixel.
+; The keyed loops that tint, packed by hand. A mode says what becomes of a pixel.
 
-WHOLE_SPAN      = 0                     ; all are drawn
 KEYED_CHAIN     = 1                     ; the chain steps over transparent ones
 KEYED_BLEND     = 2                     ; the others are mixed with the background
 
-texel           = v0                    ; its fourth element is 1, for the matrices' last column
-result          = v2                    ; its fourth element is `four`, which stores as an opaque alpha
-background      = v3
-raw             = r15                   ; the texel, as a word
-share           = next_row              ; the background's
-blend_key       = link
-chain_key       = r12
-chain_position  = r13
 run_start       = r14                   ; `out`, when the last link was made
 
 .macro test_key mode
@@ -28,9 +19,6 @@ run_start       = r14                   ; `out`, when the last link was made
         count_pixels
         mv_s    #UNITY,texel[3]
         mv_s    #4,four
-.if mode == WHOLE_SPAN
-        link_whole_span
-.endif
 .if mode == KEYED_CHAIN
         and     #$ffff,strip,chain_position
 {       ld_s    RECORD + AT_COLOUR,chain_key
@@ -40,25 +28,11 @@ run_start       = r14                   ; `out`, when the last link was made
         ld_s    RECORD + AT_COLOUR,blend_key
         ld_w    RECORD + AT_BLEND,share
 .endif
-        load_raw mode
+        ld_s    (uv),raw
 {       ld_p    (uv),texel
         addr    step_u,ru }
 {       test_key mode
         addr    step_v,rv }
-.mend
-
-; These go inside packets.
-
-.macro load_raw mode
-.if mode != WHOLE_SPAN
-        ld_s    (uv),raw
-.endif
-.mend
-
-.macro skip_if_transparent mode,target
-.if mode != WHOLE_SPAN
-        bra     eq,target,nop
-.endif
 .mend
 
 ; The last packet of a turn.
@@ -76,9 +50,6 @@ run_start       = r14                   ; `out`, when the last link was made
 ; Steps over a transparent pixel. The loop falls into it at the end too, which closes the last run. `reload` is the
 ; matrix row that the first packet of a turn has replaced in v4, or 0.
 .macro skip_pixel mode,loop,reload
-.if mode == WHOLE_SPAN
-        rts     nop
-.else
 .if mode == KEYED_CHAIN
 {       sub     run_start,out,r8
         mv_s    chain_position,r9 }
@@ -113,7 +84,6 @@ run_start       = r14                   ; `out`, when the last link was made
 .else
         rts     nop
 .endif
-.endif
 .mend
 
 ; To RGB, clamped, and back: 10 cycles a pixel, or 11 with a blend, whose share is already in the second matrix.
@@ -124,7 +94,7 @@ run_start       = r14                   ; `out`, when the last link was made
         ld_sv   TO_RGB + 8,v5
         start_span mode
 `pixel:
-{       skip_if_transparent mode,`skip
+{       bra     eq,`skip,nop
         dotp    v4,texel,>>#30,v1[0]
         ld_sv   TO_RGB + 16,v4 }
 {       dotp    v5,texel,>>#30,v1[1]
@@ -141,7 +111,7 @@ run_start       = r14                   ; `out`, when the last link was made
 .endif
         ld_sv   FROM_RGB + 8,v4 }
 {       sat     #BLUE_BITS,v1[2],v1[2]
-        load_raw mode }
+        ld_s    (uv),raw }
 {       dotp    v5,v1,>>#30,result[0]
         ld_sv   FROM_RGB + 16,v5 }
 {       dotp    v4,v1,>>#30,result[1]
@@ -164,60 +134,25 @@ run_start       = r14                   ; `out`, when the last link was made
 `skip:  skip_pixel mode,`pixel,TO_RGB
 .mend
 
-; One matrix: 5 cycles a pixel, or 7 with a blend.
-.macro tint_folded mode
+; One matrix, with a chain: 5 cycles a pixel.
+.macro tint_folded
         ld_sv   FROM_RGB,v1
         ld_sv   FROM_RGB + 8,v4
         ld_sv   FROM_RGB + 16,v5
-        start_span mode
-`pixel:
-{       skip_if_transparent mode,`skip
-.if mode == KEYED_BLEND
-        ld_p    (out),background
-.endif
-        dotp    v1,texel,>>#30,result[0] }
-{       dotp    v4,texel,>>#30,result[1]
-        load_raw mode
-        dec     rc0 }
-{       dotp    v5,texel,>>#30,result[2]
-.if mode != KEYED_BLEND
-        bra     c0ne,`pixel
-.endif
-        ld_p    (uv),texel
-        addr    step_u,ru }
-{
-.if mode == KEYED_BLEND
-        mul_p   share,background,>>#30,background
-.endif
-        addr    step_v,rv }
-.if mode == KEYED_BLEND
-        bra     c0ne,`pixel
-        add_p   background,result,result
-.endif
-        store_result mode
-`skip:  skip_pixel mode,`pixel,0
-.mend
-
-; No tint: 6 cycles a pixel.
-.macro blend_only
-        ld_w    RECORD + AT_BLEND + 2,v4[0]
-        ld_sv   BLEND_OFFSET,v1
-        start_span KEYED_BLEND
+        start_span KEYED_CHAIN
 `pixel:
 {       bra     eq,`skip,nop
-        mul_p   v4[0],texel,>>#30,result
-        ld_p    (out),background }
-{       ld_s    (uv),raw
+        dotp    v1,texel,>>#30,result[0] }
+{       dotp    v4,texel,>>#30,result[1]
+        ld_s    (uv),raw
         dec     rc0 }
-{       mul_p   share,background,>>#30,background
-        add_p   v1,result,result
+{       dotp    v5,texel,>>#30,result[2]
+        bra     c0ne,`pixel
         ld_p    (uv),texel
         addr    step_u,ru }
-{       bra     c0ne,`pixel
-        addr    step_v,rv }
-        add_p   background,result,result
-        store_result KEYED_BLEND
-`skip:  skip_pixel KEYED_BLEND,`pixel,0
+        addr    step_v,rv
+        store_result KEYED_CHAIN
+`skip:  skip_pixel KEYED_CHAIN,`pixel,0
 .mend
 
 ; `everything` as one would first write it, an instruction at a time. It gives the same pixels as tint_in_full.

@@ -1,0 +1,17 @@
+; tinted_folded: tints every texel, with one matrix.
+
+.ifndef RENDERER
+        .include "../untuned/steps.i"
+.endif
+
+render_tinted_folded:
+        count_pixels
+        link_whole_span
+        mv_s    #UNITY,texel[3]
+        mv_s    #4,result[3]
+`pixel: ld_p    (uv),texel
+        next_texel
+        tint_folded
+        st_pz   result,(out)
+        end_pixel `pixel
+        rts     nop
