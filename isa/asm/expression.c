@@ -99,6 +99,8 @@ asm_value asm_value_of(assembler *as, const asm_definition *definition)
     default:
         if (asm_register_in_any_case(definition->name, &value))
             return value;
+        if (asm_outline_import(as, definition->name, &value))
+            return value;
         if (!asm_makes_object(as) || definition->name[0] == '`')
             asm_fail(as, "'%s' is not defined", definition->name);
         return asm_external(as, definition->name);

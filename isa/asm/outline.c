@@ -4,6 +4,7 @@
 #include "isa/table.h"
 
 #include <string.h>
+#include <xxhash.h>
 
 struct asm_noted_statement {
     asm_statement statement;
@@ -79,6 +80,7 @@ void asm_outline_statement(assembler *as)
         .is_in_macro = as->place.reading->macro,
         .is_outermost = outer.reading == as->place.reading,
         .is_global = asm_is_mark(first + 1, "::"),
+        .is_cached = as->is_cached,
         .outer_text = outer.reading->file->name == ASM_OPTION_FILE ? NULL : outer.reading->file->text,
         .outer_size = outer.reading->file->size,
         .outer_offset = outer.offset,
@@ -128,6 +130,17 @@ void asm_outline_instruction(assembler *as, const asm_token *name, const asm_ins
             depth += asm_is_mark(token, "(") - asm_is_mark(token, ")");
         statement->operands[i].text = text_of(as, first, token++, false);
     }
+}
+
+/* The addresses are within reach of every load, and need the longest form of every other operand. */
+bool asm_outline_import(assembler *as, const char *name, asm_value *value)
+{
+    enum { STAND_INS = 96, VECTOR_BYTES = 16 };
+    size_t length = strlen(name);
+    if (!as->source->options.outliner.take || !(name[0] == '_' || asm_global_symbol(as, name, length)->is_exported))
+        return false;
+    *value = asm_number((double)(ISA_DTRAM_BASE + VECTOR_BYTES * (XXH3_64bits(name, length) % STAND_INS)));
+    return true;
 }
 
 static void evaluate_operand(assembler *as, const asm_operand *source, asm_outline_operand *operand)

@@ -36,6 +36,7 @@ typedef struct {
     bool is_in_macro;
     bool is_outermost; /* in neither a macro nor an included file */
     bool is_global;    /* a label with two colons */
+    bool is_cached;    /* under .cache */
     bool holds;        /* a condition */
 
     /* The statement of the outermost file that led to it. The text is NULL for a definition among the options. */

@@ -347,6 +347,9 @@ void asm_outline_condition(assembler *as, bool holds);
 void asm_outline_instruction(assembler *as, const asm_token *name, const asm_instruction *instruction);
 void asm_write_outline(assembler *as);
 
+/* Tools can read source that has yet to be linked. Gives a name that is imported, or is C's, an address to stand in. */
+bool asm_outline_import(assembler *as, const char *name, asm_value *value);
+
 /* relocations.c */
 
 /* Whether the linker can put an address in that field of the form, and if so what it calls it. */

@@ -88,6 +88,22 @@ START_TEST(what_it_wrote_can_be_optimised_again)
 }
 END_TEST
 
+/* The library has the optimiser's own schedule for most of the rest. */
+static const struct {
+    const char *name, *figures;
+} renderers[] = {
+    {"plain", "before, 2 after"}, {"keyed", "before, 4 to 5 after"}, {"keyed_tinted_folded", "before, 6 to 7 after"}};
+
+START_TEST(a_plain_renderer_takes_the_cycles_that_the_manual_gives)
+{
+    g_autofree char *name = g_strdup_printf("../../firmware/sprite/untuned/%s", renderers[_i].name);
+    g_autofree char *label = g_strdup_printf("render_%s", renderers[_i].name);
+    g_autofree char *old = read_loop(name);
+    g_autofree char *new = optimised(old, (optimised_options){label, "v0-v5", .is_disjoint = true, .most_bytes = 256});
+    ck_assert_msg(strstr(new, renderers[_i].figures), "%.600s", new);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("optimise loops");
@@ -96,5 +112,6 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, without_promises_buffers_may_overlap_and_registers_are_kept, 0, IN_THE_MANUAL);
     tcase_add_test(tests, a_limit_on_bytes_gives_a_smaller_schedule_or_a_refusal);
     tcase_add_loop_test(tests, what_it_wrote_can_be_optimised_again, 0, 2);
+    tcase_add_loop_test(tests, a_plain_renderer_takes_the_cycles_that_the_manual_gives, 0, COUNT(renderers));
     return suite;
 }

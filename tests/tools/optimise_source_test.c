@@ -73,6 +73,8 @@ static const char *const awkward[] = {
     HARNESS "routine: st_s r2,rc0\nitem: rts c0eq,nop\n dec rc0\n ld_s (r0),r4\n add #4,r0\n btst #7,r4\n bra "
             "eq,item,nop\n st_s r4,(r1)\n"
             " add #4,r1\n bra item,nop\n",
+    /* An aligned loop. */
+    HARNESS "routine: st_s r2,rc0\n.align 32,nop\n" COPY_LOOP " rts nop\n",
     /* A count that is written in, and is long. */
     HARNESS "routine: mv_s #20000,r5\nitem: eor r2,r3\n rot #3,r3,r3\n sub #1,r5\n bra ne,item,nop\n st_s r3,result\n "
             "rts nop\n",
@@ -111,6 +113,40 @@ START_TEST(cached_code_leaves_a_gap_after_a_load_unless_its_pointers_are_local)
 }
 END_TEST
 
+/* An interrupt handler in C would overwrite a word below r31. */
+START_TEST(the_c_stack_is_lowered_before_it_is_used_and_raised_after)
+{
+    g_autofree char *new = optimised(
+        "routine: sub #16,r31\n copy r31,r4\n st_s r0,(r4)\n nop\n ld_s (r4),r1\n nop\n add #16,r31\n rts nop\n",
+        ALL_PROMISES);
+    const char *lowered = strstr(new, "#16,r31");
+    ck_assert(lowered && lowered < strstr(new, "st_s") && !strstr(new, "unchanged"));
+    const char *load = strstr(new, "ld_s");
+    ck_assert_ptr_nonnull(strstr(strchr(load, '\n'), "add     #16,r31"));
+    ck_assert(load[-8] == ' ' || strchr(load, '}') < strstr(load, "#16,r31"));
+}
+END_TEST
+
+START_TEST(names_may_be_left_for_the_linker)
+{
+    g_autofree char *new =
+        optimised(".import table\nroutine: mv_s #table + 4,r0\n st_s r2,rc0\n" COPY_LOOP " jmp _next,nop\n",
+                  (optimised_options){0});
+    ASSERT_HAS(new, "#table + 4,r0");
+    ASSERT_HAS(new, "jmp     _next,nop");
+    ASSERT_HAS(new, "before, 3 after");
+}
+END_TEST
+
+START_TEST(a_device_is_known_through_a_pointer_too)
+{
+    g_autofree char *new =
+        optimised("routine: mv_s #addrof(mdmacptr),r5\n ld_s (r0),r4\n nop\n st_s r4,(r1)\n st_s r1,(r5)\n rts nop\n",
+                  ALL_PROMISES);
+    ck_assert(strstr(new, "r4,(r1)") < strstr(new, "r1,(r5)"));
+}
+END_TEST
+
 START_TEST(a_condition_that_was_resolved_is_guarded)
 {
     static const char old[] = HARNESS "routine: st_s r2,rc0\nitem: ld_s (r0),r4\n nop\n.if COUNT > 9\n not r4\n.else\n "
@@ -145,7 +181,7 @@ static const struct {
     {"routine: nop\n mv_s #back,r4\nback: rts nop\n", "test.s:2: this uses an address inside the routine"},
     {" jmp routine + 2,nop\nroutine: nop\n nop\n rts nop\n", "test.s:1: this uses an address inside the routine"},
     {"routine: nop\n rti (rzi1),nop\n", "test.s:2: an interrupt handler"},
-    {"routine: nop\n.align 8,nop\n rts nop\n", "test.s:2: .align cannot keep its place"},
+    {"routine: nop\n.align 8,nop\nother:: rts nop\n", "test.s:2: .align cannot keep its place"},
     {"routine: add r0,r1\n add r1,r2\n", "test.s:2: the routine runs past its last instruction"},
     {".macro m\nroutine: nop\n rts nop\n.mend\n m\n", "test.s:2: the routine has to start in the file itself"},
     {"routine: add r0,r1\n nop\n bra routine,nop\n", "test.s:1: the new schedule cannot be checked"},
@@ -206,6 +242,9 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, an_awkward_routine_gains_and_keeps_its_results, 0, COUNT(awkward));
     tcase_add_test(tests, a_load_in_the_callers_delay_slot_has_time_to_land);
     tcase_add_test(tests, cached_code_leaves_a_gap_after_a_load_unless_its_pointers_are_local);
+    tcase_add_test(tests, the_c_stack_is_lowered_before_it_is_used_and_raised_after);
+    tcase_add_test(tests, names_may_be_left_for_the_linker);
+    tcase_add_test(tests, a_device_is_known_through_a_pointer_too);
     tcase_add_test(tests, a_condition_that_was_resolved_is_guarded);
     tcase_add_test(tests, a_routine_that_cannot_gain_keeps_its_lines);
     tcase_add_loop_test(tests, a_refusal_names_the_line, 0, COUNT(refused));

@@ -10,7 +10,7 @@ static const char NAME[] = "tests/data/cases/naive/test.s";
 char *optimised_or_refused(const char *source, optimised_options options, aries_error *error)
 {
     static const char *const definitions[] = {"COUNT=64"};
-    static const char *const folders[] = {"tests/data/optimise", "firmware/sprite"};
+    static const char *const folders[] = {"tests/data/optimise", "firmware/sprite/untuned"};
     asm_source input = {
         NAME, source, strlen(source),
         .options = {

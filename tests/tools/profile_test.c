@@ -262,6 +262,9 @@ START_TEST(the_timeline_shows_units_stalls_dma_and_the_bound)
     run = ARIES("profile", "--bare", "chain.s", "--timeline", "l");
     ASSERT_MENTIONS(run.out, "| waits for r0, from mul on line 2\n");
     ASSERT_MENTIONS(run.out, "6 cycles an iteration. The lower bound is 4, from the chain through r0.");
+    ck_assert_int_eq(ARIES("profile", "--bare", "chain.s", "--html", "page.html").status, 0);
+    ASSERT_MENTIONS(cli_read("page.html"), "The lower bound is 4, from the chain through r0.");
+    ASSERT_MENTIONS(cli_read("page.html"), "Cycle 1: waits for r0, from mul on line 2.");
     run = ARIES("profile", "--bare", "cases/loops/dma_write-100.cof", "--timeline", "$20300400");
     ck_assert_int_eq(run.status, 2);
     ASSERT_MENTIONS(run.err, "no core came to $20300400");

@@ -7,6 +7,7 @@
 
 const command_option routine_shared_options[] = {
     {"routine", 0, "LABEL", "the label at which the routine starts"},
+    {"cache", 0, NULL, "start as under .cache, for source that is assembled with that option"},
     {INCLUDE_DIR_OPTION},
     {DEFINE_OPTION},
     {0},
@@ -28,6 +29,7 @@ bool routine_words_read(const command_line *line, named_routine *named)
     input->name = input_file_name(line->operands[0]);
     input->text = (const char *)bytes;
     input->options = source_options_for_assembler(&named->options);
+    input->options.is_cached = command_has(line, "cache");
     if (input->size > 0 && !asm_is_text(bytes, input->size))
         return message_fail("%s: not assembly source", input->name);
     if (!outlined_source_assemble(&named->source, input, &error)) {

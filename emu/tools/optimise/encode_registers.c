@@ -7,8 +7,6 @@
 
 #include "isa/hazards.h"
 
-enum { C_STACK_POINTER = 31 };
-
 typedef struct {
     schedule_encoding *problem;
     int slot_count;
@@ -34,16 +32,14 @@ static int value_in_role(const graph_op *op, isa_role_index role, unsigned place
 static void find_choices(allocation *registers)
 {
     const op_graph *graph = registers->problem->graph;
-    place_set free = GENERAL_PLACES & (graph->facts->promises.scratch | ~PLACE(C_STACK_POINTER));
+    place_set free = GENERAL_PLACES & ~facts_stack_pointers(graph->facts);
     for (const graph_value *value = graph->values; value < graph->values + graph->value_count; value++)
         if (value->writer == NO_OP && value->fixed != ANY_REGISTER && (value->is_invariant || value->lasts))
             free &= ~PLACE(value->fixed);
     for (int i = 0; i < graph->value_count; i++) {
         const graph_value *value = &graph->values[i];
         if (needs_register(value))
-            registers->choices[i] = value->fixed != ANY_REGISTER     ? PLACE(value->fixed)
-                                    : value->home == C_STACK_POINTER ? free | PLACE(C_STACK_POINTER)
-                                                                     : free;
+            registers->choices[i] = value->fixed == ANY_REGISTER ? free : PLACE(value->fixed);
     }
     for (const graph_op *op = graph->ops; op < graph->ops + graph->op_count; op++) {
         for (isa_role_index role = 0; role < ISA_ROLE_COUNT && op->form_count; role++) {

@@ -57,6 +57,7 @@ static void choose_ops(epilogue_builder *builder)
             bool is_kept = op->kind == OP_SKIP ? needed_skips >> op->skip & 1
                                                : instruction_is_store(&op->instruction) &&
                                                      !instruction_reaches_control(&op->instruction);
+            is_kept |= (op->writes & facts_stack_pointers(loop->facts)) != 0;
             EACH_BIT (place, op->writes)
                 is_kept |= builder->is_needed[pass + 1][op->results[place]];
             if (!is_kept || !is_left_undone(builder->exit, i, pass))
@@ -109,7 +110,9 @@ static bool copy_op(epilogue_builder *builder, int index, int pass)
     EACH_BIT (place, op->reads)
         op->sources[place] = use_of(builder, from->sources[place], pass);
     EACH_BIT (place, op->writes) {
-        op->results[place] = (int16_t)graph_add_value(graph, graph->op_count - 1, (int)place, ANY_REGISTER);
+        op->results[place] =
+            (int16_t)graph_add_value(graph, graph->op_count - 1, (int)place,
+                                     facts_stack_pointers(graph->facts) & PLACE(place) ? (int)place : ANY_REGISTER);
         builder->values[pass + 1][from->results[place]] = (int16_t)(op->results[place] + 1);
     }
     return true;

@@ -43,11 +43,17 @@ typedef struct {
     packet_facts *packets; /* and one more, for the end */
 } routine_facts;
 
-enum { MOST_SUCCESSORS = 3 };
+enum { MOST_SUCCESSORS = 3, C_STACK_POINTER = 31 };
 
 /* Fails, with the line, if the routine cannot be rewritten safely. It has to be freed either way. */
 bool facts_find(routine_facts *facts, const source_routine *routine, caller_promises promises, aries_error *error);
 void facts_free(routine_facts *facts);
+
+/* An interrupt handler may overwrite what is below sp, and one that is written in C what is below r31. */
+static inline place_set facts_stack_pointers(const routine_facts *facts)
+{
+    return PLACE(ISA_SP) | (PLACE(C_STACK_POINTER) & ~facts->promises.scratch);
+}
 
 /* The packets that may run next. Returns how many. */
 int facts_successors(const source_routine *routine, int at, int successors[MOST_SUCCESSORS]);

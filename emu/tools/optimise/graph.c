@@ -144,6 +144,8 @@ static void add_work(graph_builder *builder, int at, int part, const int16_t *be
     EACH_BIT (place, op->writes) {
         int value = graph_add_value(graph, is_hoisted ? NO_OP : graph->op_count - 1, (int)place, ANY_REGISTER);
         op->results[place] = (int16_t)value;
+        if (facts_stack_pointers(graph->facts) & PLACE(place))
+            graph->values[value].fixed = (int)place;
         graph->values[value].is_invariant = is_hoisted && place < GENERAL_REGISTERS;
         if (!is_hoisted || place < GENERAL_REGISTERS)
             builder->current[place] = (int16_t)value;
@@ -256,13 +258,14 @@ static void note_uses(graph_builder *builder)
     }
 }
 
-/* A load that is skipped may have an address where there is no memory, unless the iteration uses it anyway. */
+/* A load that is skipped may have an address where there is no memory, unless the iteration loads from it anyway. */
 static bool may_load_anyway(const op_graph *graph, const graph_op *load)
 {
     place_set address = load->instruction.b.kind == ISA_REGISTER ? PLACE(load->instruction.b.reg) : load->reads;
     address &= ~PLACE(ISA_CLUTBASE) & ~load->merges;
     for (const graph_op *op = graph->ops; op < graph->ops + graph->op_count; op++) {
-        bool is_same = op->access.pointers && !op->inside && op->instruction.b.kind == load->instruction.b.kind &&
+        bool is_same = instruction_is_load(&op->instruction) && !op->inside &&
+                       op->instruction.b.kind == load->instruction.b.kind &&
                        op->instruction.b.reg == load->instruction.b.reg && op->copy == load->copy &&
                        op->instruction.b.kind != ISA_ABSENT && !(address & ~op->reads);
         for (const graph_op *between = MIN(op, load); is_same && between < MAX(op, load); between++)

@@ -12,11 +12,31 @@ static const asm_statement *statement_of(const routine_writer *writer, const cod
     return op->packet == NO_OP ? NULL : writer->span->routine->packets[op->packet].parts[op->part];
 }
 
+/* For a copy that the optimiser has added: the routine's name for the scalar, if it has only one. */
+static const asm_statement *statement_naming(const routine_span *span, unsigned reg)
+{
+    const asm_statement *found = NULL;
+    const char *name = NULL;
+    for (const asm_statement *each = span->routine->label; each <= span->last; each++) {
+        for (const asm_outline_operand *operand = each->operands; operand < each->operands + each->operand_count;
+             operand++) {
+            if (operand->kind != OPERAND_SCALAR || operand->number != reg || operand->text[0] == '(')
+                continue;
+            if (name && strcmp(name, operand->text) != 0)
+                return NULL;
+            name = operand->text;
+            found = each;
+        }
+    }
+    return found;
+}
+
 /* What the user called the register, without the brackets of an address; or NULL. */
 static char *users_name(const routine_writer *writer, const code_op *op, isa_role_index role, bool is_vector)
 {
-    const asm_statement *statement = statement_of(writer, op);
     isa_operand original = isa_get_operand(&op->original, role);
+    const asm_statement *statement =
+        op->packet == NO_OP ? statement_naming(writer->span, original.reg) : statement_of(writer, op);
     for (int i = 0; statement && original.kind == ISA_REGISTER && i < statement->operand_count; i++) {
         const asm_outline_operand *operand =
             &statement->operands[role == ISA_ROLE_DEST ? statement->operand_count - 1 - i : i];

@@ -143,16 +143,16 @@ static int64_t reach_between(const op_graph *graph, const graph_op *first, const
     return MAX(reach_of(first), reach_of(second));
 }
 
-static bool uses_stack(const graph_op *op)
+static bool moves_stack(const op_graph *graph, const graph_op *op)
 {
-    return op->instruction.operation >= ISA_OP_PUSH || op->writes & PLACE(ISA_SP);
+    return op->writes & facts_stack_pointers(graph->facts);
 }
 
 /* The fewest passes after which `second` may reach what `first` did, or -1 if it never can. */
 static int passes_to_meet(const op_graph *graph, const graph_op *first, const graph_op *second)
 {
     int soonest = first < second ? 0 : 1;
-    if (uses_stack(first) || uses_stack(second)) /* an interrupt may overwrite what is below the stack */
+    if (moves_stack(graph, first) || moves_stack(graph, second))
         return soonest;
     if (instruction_reaches_control(&first->instruction) || instruction_reaches_control(&second->instruction) ||
         (!instruction_is_store(&first->instruction) && !instruction_is_store(&second->instruction)))
@@ -172,14 +172,18 @@ static int passes_to_meet(const op_graph *graph, const graph_op *first, const gr
     return -1;
 }
 
+static bool affects_memory(const op_graph *graph, const graph_op *op)
+{
+    return op->kind == OP_WORK && (op->access.pointers || moves_stack(graph, op));
+}
+
 void order_by_memory(op_graph *graph)
 {
     for (int to = 0; to < graph->op_count; to++) {
         for (int from = 0; from < graph->op_count; from++) {
             const graph_op *first = &graph->ops[from];
             const graph_op *second = &graph->ops[to];
-            if (!first->access.pointers || !second->access.pointers || !op_is_scheduled(first) ||
-                !op_is_scheduled(second))
+            if (!affects_memory(graph, first) || !affects_memory(graph, second))
                 continue;
             int passes = passes_to_meet(graph, first, second);
             if (passes == 0 || (passes > 0 && graph->repeats))
@@ -206,12 +210,11 @@ void order_by_exits(op_graph *graph, bool reads_ahead)
     for (int i = 0; i < graph->op_count; i++) {
         const graph_op *op = &graph->ops[i];
         bool is_load = op->access.pointers && instruction_is_load(&op->instruction);
-        bool is_harmless = op->instruction.b.kind == ISA_CONSTANT && !uses_stack(op) &&
+        bool is_harmless = op->instruction.b.kind == ISA_CONSTANT && !moves_stack(graph, op) &&
                            (is_load || instruction_reaches_control(&op->instruction));
         bool may_read_ahead = is_load && graph->facts->promises.is_disjoint && steps_forward(graph, op);
         graph->could_read_ahead |= may_read_ahead && op->kind == OP_WORK;
-        if (op->kind == OP_EXIT ||
-            (op->kind == OP_WORK && op->access.pointers && !is_harmless && !(may_read_ahead && reads_ahead)))
+        if (op->kind == OP_EXIT || (affects_memory(graph, op) && !is_harmless && !(may_read_ahead && reads_ahead)))
             add_edge(graph, (graph_edge){exit, i, exit >= i, 1, ISA_DELAY_SLOTS, false});
         exit = op->kind == OP_EXIT ? i : exit;
     }

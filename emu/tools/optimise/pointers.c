@@ -24,7 +24,7 @@ typedef struct {
         char *name;
         uint32_t address;
     } made[MOST_POINTERS];
-    pointer_set local, external;
+    pointer_set local, external, devices;
 } pointer_search;
 
 static bool is_local(uint32_t address)
@@ -54,8 +54,17 @@ static pointer_set pointer_named(pointer_search *search, char *name, uint32_t ad
     search->made[search->made_count].name = name;
     search->made[search->made_count].address = address;
     search->local |= is_local(address) ? PLACE(search->made_count) : 0;
+    search->devices |= isa_in_space(address, ISA_CONTROL_BASE) ? PLACE(search->made_count) : 0;
     search->external |= is_external(address) ? PLACE(search->made_count) : 0;
     return same | PLACE(search->made_count++);
+}
+
+static bool is_defined(const outlined_source *source, const char *name)
+{
+    for (const asm_statement *each = outlined_first(source); each < outlined_end(source); each++)
+        if (strcmp(each->name, name) == 0)
+            return true;
+    return image_symbol_named(&source->image, name);
 }
 
 /* An address goes by the first name in it, so that `buffer` and `buffer + 4` are one pointer. Bare numbers are too. */
@@ -68,7 +77,11 @@ static pointer_set pointer_in(pointer_search *search, const asm_statement *state
         if (statement->operands[i].kind == OPERAND_NUMBER && statement->operands[i].number == operand.value)
             text = statement->operands[i].text + strspn(statement->operands[i].text, "( ");
     size_t length = *text == '$' || g_ascii_isdigit(*text) ? 0 : strcspn(text, " +-*/|&()<>");
-    return pointer_named(search, g_strdup_printf("%d%.*s", is_local(operand.value), (int)length, text), operand.value);
+    g_autofree char *name = g_strndup(text, length);
+    bool is_device = isa_in_space(operand.value, ISA_CONTROL_BASE);
+    bool is_imported = length && !is_device && !is_defined(search->facts->routine->source, name);
+    return pointer_named(search, g_strdup_printf("%d%d%s", is_local(operand.value), is_device, name),
+                         is_imported ? 0 : operand.value);
 }
 
 static pointer_set pointers_of(pointer_search *search, int at, int part, isa_operand operand)
@@ -205,7 +218,8 @@ static access_facts facts_of_access(pointer_search *search, int at)
     pointers = pointers ? pointers : ANY_POINTER;
     if (uses_stack || mem->b.kind == ISA_CONSTANT || search->facts->promises.is_local)
         return (access_facts){pointers, .may_be_local = true};
-    bool is_cached = !is_local(search->facts->routine->label->address);
+    const asm_statement *label = search->facts->routine->label;
+    bool is_cached = label->is_cached || !is_local(label->address);
     bool may_miss = pointers & search->external || (is_cached && pointers & ~search->local);
     return (access_facts){pointers, may_miss && instruction_is_load(mem), (pointers & ~search->external) != 0};
 }
@@ -225,7 +239,9 @@ void pointers_follow(routine_facts *facts)
     }
     for (int at = 0; at < routine->count; at++) {
         const isa_instruction *mem = instruction_at(&search, at, ISA_MEM);
-        facts->packets[at].access = facts_of_access(&search, at);
+        pointer_set pointers = (facts->packets[at].access = facts_of_access(&search, at)).pointers;
+        facts->packets[at].is_barrier |=
+            mem->b.kind == ISA_REGISTER && pointers != ANY_POINTER && pointers & search.devices;
         facts->has_wide_pixels |=
             effects_of_part(&routine->packets[at].packet, ISA_MEM).writes & PLACE(ISA_LINPIXCTL) &&
             (mem->a.value >> PIXEL_TYPE_AT & 15) == WIDE_PIXELS;

@@ -53,7 +53,7 @@ static void find_hoisted(const op_graph *graph, int first, int most, part_rewrit
     for (int i = 0; i < graph->op_count; i++) {
         const graph_op *op = &graph->ops[i];
         bool may = op->kind == OP_WORK && !op->is_pinned && op->writes & GENERAL_PLACES &&
-                   !(op->writes & ~GENERAL_PLACES & ~FLAG_PLACES) &&
+                   !(op->writes & ((~GENERAL_PLACES & ~FLAG_PLACES) | facts_stack_pointers(graph->facts))) &&
                    !(op->writes & FLAG_PLACES & graph->facts->packets[first].live);
         if (may && op->access.pointers)
             may = !steers[i] && may_hoist_load(graph, i);

@@ -62,6 +62,15 @@ static bool is_repeated_as_written(const asm_statement *statement)
     return is_among(statement->name, " define export import optimize nooptimize warnings nowarnings ");
 }
 
+/* The alignment of the old packets means nothing to the new, unless code elsewhere can count on it. */
+static bool is_idle_alignment(const routine_span *span, const asm_statement *statement)
+{
+    for (const asm_statement *each = statement; each <= span->last && each->kind != STATEMENT_INSTRUCTION; each++)
+        if (each == span->last || (each->kind == STATEMENT_LABEL && facts_label_is_public(span->routine, each)))
+            return false;
+    return g_ascii_strncasecmp(statement->name, ".align", strlen(".align")) == 0;
+}
+
 static bool check_statement(const routine_span *span, const asm_statement *statement, aries_error *error)
 {
     bool is_after = statement > facts_last_statement(span->routine);
@@ -70,6 +79,7 @@ static bool check_statement(const routine_span *span, const asm_statement *state
         return statement_fail(statement, error,
                               "this shares a line, a macro or an .if with the routine's end; put it apart");
     if (statement->kind == STATEMENT_DIRECTIVE && !is_repeated_as_written(statement) &&
+        !is_idle_alignment(span, statement) &&
         !is_among(statement->name, " else endif end include warn file ln def line pragma "))
         return statement_fail(statement, error, "%s cannot keep its place in the routine; move it outside",
                               statement->name);

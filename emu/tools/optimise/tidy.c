@@ -81,7 +81,9 @@ static bool depends_on(const code_op *op, int part, const code_item *packet)
     part_effects own = effects_of(&op->instruction, part);
     const code_op *mem = &packet->ops[ISA_MEM];
     bool loads_control = mem->is_present && instruction_reaches_control(&mem->instruction);
-    return code_effects(packet).writes & (own.reads | own.writes) ||
+    place_set writes = code_effects(packet).writes;
+    return writes & (own.reads | own.writes) ||
+           (own.writes | (op->access.pointers ? writes : 0)) & PLACE(C_STACK_POINTER) ||
            (loads_control && own.writes & effects_of(&mem->instruction, ISA_MEM).reads & ~GENERAL_PLACES) ||
            (op->access.pointers && mem->access.pointers);
 }
