@@ -150,10 +150,11 @@ static void compare_on(const routine_facts *facts, double *heuristic, double *so
     while (!routine_inner_loop_end(facts->routine, head))
         head++;
     int end = routine_inner_loop_end(facts->routine, head);
+    loop_shape shape = shape_of_loop(facts, head, end);
     *heuristic = *solver = paths_measure(facts->routine->jumps, head, end, true).most;
     for (int copies = 1; copies <= MOST_COPIES; copies *= 2) {
         int64_t effort = EFFORT;
-        g_autoptr(op_graph) graph = graph_of_loop(facts, head, end, (loop_plan){copies, .most_hoisted = MOST_OPS});
+        g_autoptr(op_graph) graph = graph_of_loop(facts, &shape, (loop_plan){copies, .most_hoisted = MOST_OPS});
         g_autofree op_schedule *schedule = g_new(op_schedule, 1);
         if (schedule_find(graph, (schedule_limits){(int)ceil(*solver * copies) - 1, 0, &effort}, schedule))
             *solver = (double)schedule->length / copies;

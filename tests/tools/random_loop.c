@@ -70,6 +70,20 @@ static void put_branch(loop_maker *maker)
     maker->depth--;
 }
 
+static void put_exit(loop_maker *maker)
+{
+    int label = maker->labels++;
+    g_autofree char *jump =
+        g_strdup_printf("ftst #7,S|bra ne,stay%d%s", label, below(maker, 2) ? ",nop" : "|add S,S|nop");
+    if (below(maker, 2)) {
+        put(maker, ONE_OF(maker, "ftst #15,S|bra eq,done,nop", "ftst #7,S|rts eq,nop"));
+        return;
+    }
+    put(maker, jump);
+    put(maker, ONE_OF(maker, "rts nop", "st_s S,(r1)|bra done,nop", "rts|st_s S,result|nop"));
+    g_string_append_printf(maker->text, "stay%d:\n", label);
+}
+
 static const char *any_work(loop_maker *maker)
 {
     switch (below(maker, 8)) {
@@ -104,8 +118,8 @@ static void put_work(loop_maker *maker, int count)
         if (maker->depth < 2 && !below(maker, 9)) {
             put_branch(maker);
             i += 2;
-        } else if (maker->may_exit && !below(maker, 24)) {
-            put(maker, ONE_OF(maker, "ftst #15,S|bra eq,done,nop", "ftst #7,S|rts eq,nop"));
+        } else if (maker->may_exit && !below(maker, 16)) {
+            put_exit(maker);
         } else {
             put(maker, any_work(maker));
         }
@@ -120,6 +134,7 @@ static void put_loop(loop_maker *maker, int size)
         {"", "", "sub #1,r2|bra gt,item,nop"},
         {"st_s r2,rc0", "bra c0eq,done,nop", "dec rc0|bra item,nop"},
         {"asl #2,r2|add r0,r2", "", "cmp r2,r0|bra lt,item,nop"},
+        {"bra test,nop", "", "test: ld_s (r0),S|sub #1,r2|bra ge,item,nop"},
         {"st_s r2,rc0|bra test,nop", "", "dec rc0|test: bra c0ne,item,nop"},
     };
     const char *const *shape = shapes[below(maker, G_N_ELEMENTS(shapes))];

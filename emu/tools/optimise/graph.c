@@ -161,14 +161,15 @@ static graph_op jump_at(const graph_builder *builder, int at)
     bool is_within = jump->kind == JUMP_WITHIN;
     graph_op op = {.packet = at, .target = is_within ? jump->target : TARGET_AS_WRITTEN};
     isa_condition condition = written.condition;
+    int next = jump_last_packet(routine->jumps, at) + 1;
     if (!builder->graph->repeats) {
         op.kind = is_within && jump->target > at && jump->target <= builder->end ? OP_SKIP : OP_END;
-    } else if (is_within && jump->target == builder->first) {
+    } else if (is_within && (jump->target == builder->first || shape_is_aside(&builder->graph->shape, next))) {
         op.kind = jump->is_conditional ? OP_EXIT : OP_WORK;
-        op.target = builder->end;
+        op.target = next;
         condition = graph_opposite(condition);
     } else {
-        op.kind = is_within && jump->target > at && jump->target < builder->end ? OP_SKIP : OP_EXIT;
+        op.kind = shape_skips(&builder->graph->shape, routine, at) ? OP_SKIP : OP_EXIT;
         op.target = is_within ? jump->target : TARGET_RETURN;
     }
     graph_set_jump(&op, op.target == TARGET_AS_WRITTEN ? written : graph_make_jump(ISA_OP_BRA, condition));
@@ -203,10 +204,12 @@ static void add_joins(graph_builder *builder, int at)
     }
 }
 
-static void add_packets(graph_builder *builder)
+static void add_packets(graph_builder *builder, int first, int end)
 {
     const source_routine *routine = builder->graph->facts->routine;
-    for (int at = builder->first; at < builder->end; at++) {
+    for (int at = first; at < end; at++) {
+        if (shape_is_aside(&builder->graph->shape, at))
+            continue;
         add_joins(builder, at);
         if (routine->jumps[at].kind)
             builder->pending[jump_last_packet(routine->jumps, at) % (ISA_DELAY_SLOTS + 1)] = jump_at(builder, at);
@@ -219,7 +222,7 @@ static void add_packets(graph_builder *builder)
         take_effect(builder, due);
         due->kind = OP_WORK;
     }
-    add_joins(builder, builder->end);
+    add_joins(builder, end);
 }
 
 /* Values 0 to PLACES - 1 are what each place holds at the start. */
@@ -373,7 +376,7 @@ op_graph *graph_of_straight(const routine_facts *facts, int first, int end)
     graph_builder *builder = start(facts, first, end);
     op_graph *graph = builder->graph;
     graph->arriving = facts->packets[first].arriving;
-    add_packets(builder);
+    add_packets(builder, first, end);
     const graph_op *last = &graph->ops[MAX(graph->op_count, 1) - 1];
     bool goes_on = last->kind != OP_END || last->instruction.condition != ISA_IF_T;
     place_set live = last->kind == OP_END ? facts_live_at_target(facts, last->packet) : 0;
@@ -385,20 +388,25 @@ op_graph *graph_of_straight(const routine_facts *facts, int first, int end)
     return finish(builder);
 }
 
-op_graph *graph_of_loop(const routine_facts *facts, int first, int end, loop_plan plan)
+op_graph *graph_of_loop(const routine_facts *facts, const loop_shape *shape, loop_plan plan)
 {
+    int first = shape->first;
+    int end = shape->end;
     g_autofree void *rewrites = g_malloc0_n((size_t)(end - first), sizeof(part_rewrite[PARTS]));
     if (plan.most_hoisted || plan.copies_values) {
-        g_autoptr(op_graph) once = graph_of_loop(facts, first, end, (loop_plan){.copies = 1});
+        g_autoptr(op_graph) once = graph_of_loop(facts, shape, (loop_plan){.copies = 1});
         if (once)
-            rewrites_find(once, first, plan, rewrites);
+            rewrites_find(once, plan, rewrites);
     }
     graph_builder *builder = start(facts, first, end);
     builder->rewrites = rewrites;
     builder->graph->repeats = true;
     builder->graph->copies = plan.copies;
-    for (; builder->copy < plan.copies; builder->copy++)
-        add_packets(builder);
+    builder->graph->shape = *shape;
+    for (; builder->copy < plan.copies; builder->copy++) {
+        add_packets(builder, shape->entry, end);
+        add_packets(builder, first, shape->entry);
+    }
     op_graph *graph = finish(builder);
     if (graph)
         order_by_exits(graph, plan.reads_ahead);

@@ -8,7 +8,7 @@
 #ifndef EMU_TOOLS_OPTIMISE_GRAPH_H
 #define EMU_TOOLS_OPTIMISE_GRAPH_H
 
-#include "emu/tools/optimise/facts.h"
+#include "emu/tools/optimise/shape.h"
 #include "emu/tools/optimise/spelling.h"
 
 enum { MOST_OPS = 160, MOST_VALUES = 1024, MOST_SKIPS = 32, NO_OP = -1, NO_VALUE = -1, ANY_REGISTER = -1 };
@@ -72,6 +72,7 @@ typedef struct {
 typedef struct {
     const routine_facts *facts;
     bool repeats;
+    loop_shape shape; /* if it does */
     int copies;
     int op_count, value_count, skip_count;
     graph_op ops[MOST_OPS];
@@ -95,7 +96,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(op_graph, graph_free)
 
 /* Each returns NULL if there are too many operations. The packets have to be a region of that kind. */
 op_graph *graph_of_straight(const routine_facts *facts, int first, int end);
-op_graph *graph_of_loop(const routine_facts *facts, int first, int end, loop_plan plan);
+op_graph *graph_of_loop(const routine_facts *facts, const loop_shape *shape, loop_plan plan);
 
 /* For one more operation and all its values. The next two need that. */
 static inline bool graph_has_room(const op_graph *graph)
@@ -137,7 +138,7 @@ typedef struct {
 } part_rewrite;
 
 /* From the graph of one plain iteration. There is a row for each packet from the first. */
-void rewrites_find(const op_graph *graph, int first, loop_plan plan, part_rewrite (*rewrites)[PARTS]);
+void rewrites_find(const op_graph *graph, loop_plan plan, part_rewrite (*rewrites)[PARTS]);
 
 /* order.c */
 

@@ -7,6 +7,8 @@
 #include "emu/tools/optimise/epilogue.h"
 #include "isa/hazards.h"
 
+#include <string.h>
+
 enum { MOST_EPILOGUES = 64, EFFORT_FOR_EPILOGUES = 3000000, SERIALS_FOR_THE_PROLOGUE = MOST_SKIPS * 256 };
 
 typedef struct {
@@ -43,7 +45,7 @@ static void add_setup(loop_layout *layout)
 {
     const op_graph *graph = layout->graph;
     bool is_set[MOST_VALUES] = {0};
-    if (graph->facts->packets[layout->first].entering.effects.late)
+    if (graph->facts->packets[graph->shape.entry].entering.effects.late)
         *code_add_packet(layout->code) = (code_item){.is_rigid = true, .must_stay = true};
     for (int i = 0; i < graph->op_count; i++) {
         const graph_op *op = &graph->ops[i];
@@ -143,11 +145,27 @@ static void add_cycle(loop_layout *layout, int cycle)
     g_array_append_val(layout->code, packet);
 }
 
+static bool has_asides(const loop_layout *layout)
+{
+    return memchr(layout->graph->shape.is_aside, true, sizeof layout->graph->shape.is_aside);
+}
+
+/* They always leave, so they can stand anywhere. */
+static void add_asides(loop_layout *layout)
+{
+    for (int at = layout->first; at < layout->end; at++) {
+        if (!shape_is_aside(&layout->graph->shape, at))
+            continue;
+        code_add_label(layout->code, (code_label){LABEL_PACKET, at, 0});
+        code_add_as_written(layout->code, layout->graph->facts->routine, at, at + 1);
+    }
+}
+
 static bool add_epilogue(loop_layout *layout, int index, bool uses_moves)
 {
     loop_exit exit = layout->epilogues[index];
     int target = target_of(layout, exit.op);
-    bool goes_on = index == layout->epilogue_count - 1 && target == layout->end;
+    bool goes_on = index == layout->epilogue_count - 1 && target == layout->end && !has_asides(layout);
     g_autoptr(op_graph) graph = epilogue_graph(exit, uses_moves, goes_on ? TARGET_AS_WRITTEN : target);
     if (!graph)
         return false;
@@ -185,10 +203,12 @@ static void find_kernel(loop_layout *layout)
     }
 }
 
-code_list *loop_code_of(const op_graph *graph, const op_schedule *schedule, int first, int end)
+code_list *loop_code_of(const op_graph *graph, const op_schedule *schedule)
 {
-    loop_layout layout = {graph, schedule, first, end, .code = code_new()};
+    loop_layout layout = {graph, schedule, graph->shape.first, graph->shape.end, .code = code_new()};
     find_kernel(&layout);
+    if (graph->shape.entry != layout.first)
+        code_add_label(layout.code, (code_label){LABEL_PACKET, graph->shape.entry, 0});
     add_setup(&layout);
     for (int cycle = 0; cycle < layout.kernel_start + schedule->length; cycle++) {
         if (cycle == layout.kernel_start)
@@ -201,6 +221,7 @@ code_list *loop_code_of(const op_graph *graph, const op_schedule *schedule, int 
         g_array_unref(layout.code);
         return NULL;
     }
+    add_asides(&layout);
     code_tidy(layout.code);
     return layout.code;
 }

@@ -4,7 +4,7 @@
 
 #include "emu/tools/optimise/code.h"
 
-/* For the loop from packet `first` to `end`. NULL if an epilogue cannot be scheduled. */
-code_list *loop_code_of(const op_graph *graph, const op_schedule *schedule, int first, int end);
+/* NULL if an epilogue cannot be scheduled. */
+code_list *loop_code_of(const op_graph *graph, const op_schedule *schedule);
 
 #endif

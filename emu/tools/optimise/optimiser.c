@@ -252,11 +252,10 @@ static void append_loop(const optimiser *self, int first, int end, GString *text
         if (new->packets[head].address == label->address)
             after = paths_measure(new->jumps, head, new->count, true);
     append_figures(self, first, end, true, after, copies, text);
-    int at = 0;
-    const char *obstacle = regions_obstacle(&self->facts, first, end, &at);
-    if (obstacle)
+    loop_shape shape = shape_of_loop(&self->facts, first, end);
+    if (shape.obstacle)
         g_string_append_printf(text, "Its iterations cannot overlap, since line %u of the original %s.\n",
-                               routine_statement(self->job->routine, at)->outer_line, obstacle);
+                               routine_statement(self->job->routine, shape.obstacle_at)->outer_line, shape.obstacle);
 }
 
 static void append_gains(const optimiser *self, GString *text)

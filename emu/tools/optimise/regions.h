@@ -28,9 +28,6 @@ typedef struct {
 /* Returns an array of routine_region, which frees their versions with itself. */
 GArray *regions_find(const routine_facts *facts);
 
-/* Why the iterations of the loop from `first` to `end` cannot overlap, or NULL. `at` gets the packet that says so. */
-const char *regions_obstacle(const routine_facts *facts, int first, int end, int *at);
-
 static inline const region_version *region_version_at(const routine_region *region, unsigned index)
 {
     return &g_array_index(region->versions, region_version, index);

@@ -54,7 +54,7 @@ static void find_hoisted(const op_graph *graph, int first, int most, part_rewrit
         const graph_op *op = &graph->ops[i];
         bool may = op->kind == OP_WORK && !op->is_pinned && op->writes & GENERAL_PLACES &&
                    !(op->writes & ((~GENERAL_PLACES & ~FLAG_PLACES) | facts_stack_pointers(graph->facts))) &&
-                   !(op->writes & FLAG_PLACES & graph->facts->packets[first].live);
+                   !(op->writes & FLAG_PLACES & graph->facts->packets[graph->shape.entry].live);
         if (may && op->access.pointers)
             may = !steers[i] && may_hoist_load(graph, i);
         EACH_BIT (place, may ? op->reads : 0) {
@@ -107,8 +107,9 @@ static void find_copied(const op_graph *graph, int first, part_rewrite (*rewrite
     }
 }
 
-void rewrites_find(const op_graph *graph, int first, loop_plan plan, part_rewrite (*rewrites)[PARTS])
+void rewrites_find(const op_graph *graph, loop_plan plan, part_rewrite (*rewrites)[PARTS])
 {
+    int first = graph->shape.first;
     find_hoisted(graph, first, plan.most_hoisted, rewrites);
     if (plan.copies_values)
         find_copied(graph, first, rewrites);

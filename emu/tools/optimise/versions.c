@@ -56,7 +56,7 @@ static int try_loop(routine_region *region, const op_graph *graph, schedule_limi
     g_autofree op_schedule *schedule = g_new(op_schedule, 1);
     if (!schedule_find(graph, limits, schedule))
         return 0;
-    code_list *code = loop_code_of(graph, schedule, region->first, region->end);
+    code_list *code = loop_code_of(graph, schedule);
     if (code)
         offer(region,
               (region_version){code, graph->copies, code_cycles(code, (code_label){LABEL_KERNEL, region->first, 0})});
@@ -92,11 +92,12 @@ static int length_as_written(const routine_region *region, const op_graph *graph
  */
 static int try_plans(routine_region *region, const routine_facts *facts, loop_plan plan, schedule_limits limits)
 {
+    loop_shape shape = shape_of_loop(facts, region->first, region->end);
     int copies = plan.copies;
     int shortest = 0;
     int bound = 0;
     for (plan.most_hoisted = MOST_OPS; plan.most_hoisted >= 0;) {
-        g_autoptr(op_graph) graph = graph_of_loop(facts, region->first, region->end, plan);
+        g_autoptr(op_graph) graph = graph_of_loop(facts, &shape, plan);
         if (!graph || (copies > 1 && graph->op_count > MOST_UNROLLED_OPS) || (plan.copies_values && !has_moves(graph)))
             break;
         schedule_limits own = limits;
