@@ -155,9 +155,9 @@ static void compare_on(const routine_facts *facts, double *heuristic, double *so
     for (int copies = 1; copies <= MOST_COPIES; copies *= 2) {
         int64_t effort = EFFORT;
         g_autoptr(op_graph) graph = graph_of_loop(facts, &shape, (loop_plan){copies, .most_hoisted = MOST_OPS});
-        g_autofree op_schedule *schedule = g_new(op_schedule, 1);
-        if (schedule_find(graph, (schedule_limits){(int)ceil(*solver * copies) - 1, 0, &effort}, schedule))
-            *solver = (double)schedule->length / copies;
+        op_schedule schedule;
+        if (schedule_find(graph, (schedule_limits){(int)ceil(*solver * copies) - 1, 0, &effort}, &schedule))
+            *solver = (double)schedule.length / copies;
         int length = schedule_bound(graph);
         limit_lifetimes(graph);
         while (length < *heuristic * copies && !heuristic_fits(graph, length))

@@ -174,8 +174,8 @@ static void keep_links(const trace_graph *graph, const path_node *nodes, int fir
 static void find_chain(const trace_graph *graph, loop_bound *bound)
 {
     int node_count = graph->count * (graph->trace->repeats ? ITERATIONS : 1);
-    g_autofree path_node *nodes = g_new0(path_node, (size_t)node_count);
-    g_autofree int *seen_at = g_new0(int, (size_t)graph->count);
+    path_node *nodes = g_new0(path_node, (size_t)node_count);
+    int *seen_at = g_new0(int, (size_t)graph->count);
     int last = find_paths(graph, nodes, node_count);
     int at = last;
     for (; nodes[at].before >= 0; at = nodes[at].before) {
@@ -194,6 +194,8 @@ static void find_chain(const trace_graph *graph, loop_bound *bound)
         if (bound->link_count < MOST_LINKS)
             bound->links[bound->link_count++] = (chain_link){graph->ops[last].cycle, graph->ops[last].part, 0};
     }
+    g_free(nodes);
+    g_free(seen_at);
 }
 
 loop_bound bound_of(const cycle_trace *trace)

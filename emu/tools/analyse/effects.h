@@ -15,8 +15,8 @@ enum { PARTS = ASM_PART_NONE, GENERAL_REGISTERS = 32, FIRST_FLAG = ISA_REGISTER_
 #define FLAG_PLACES (EVERY_PLACE & ~(PLACE(FIRST_FLAG) - 1))
 
 /* Runs the next statement for each member of a set of bits, lowest first. */
-#define EACH_BIT(bit, set)                                                                     \
-    for (uint64_t bit##_left = (set), bit = 0; bit##_left && (bit = first_bit(bit##_left), 1); \
+#define EACH_BIT(bit, set)                                                                         \
+    for (uint64_t bit##_left = (set), (bit) = 0; bit##_left && ((bit) = first_bit(bit##_left), 1); \
          bit##_left &= bit##_left - 1)
 
 static inline unsigned first_bit(uint64_t set)

@@ -39,9 +39,9 @@ static bool row_takes(const isa_form *row, const form_choice *shape, unsigned na
 static uint8_t tied_role_of(const isa_form *row)
 {
     const isa_role *dest = &row->roles[ISA_ROLE_DEST];
-    for (uint8_t role = 0; role < ISA_ROLE_DEST; role++)
+    for (isa_role_index role = 0; role < ISA_ROLE_DEST; role++)
         if (dest->field && dest->fixed.reg < GENERAL_REGISTERS && row->roles[role].field == dest->field)
-            return role;
+            return (uint8_t)role;
     return NOT_TIED;
 }
 

@@ -16,7 +16,7 @@ static cycle_range measure(const packet_jump *jumps, int first, int end, bool re
 {
     const cycle_range arrived = {0, 0};
     const cycle_range left = repeats ? NO_WAY : arrived;
-    g_autofree cycle_range *rest = g_new0(cycle_range, (size_t)(end - first + 1));
+    cycle_range *rest = g_new0(cycle_range, (size_t)(end - first + 1));
     rest[end - first] = left;
     for (int at = end - 1; at >= first; at--) {
         const packet_jump *jump = &jumps[at];
@@ -31,7 +31,9 @@ static cycle_range measure(const packet_jump *jumps, int first, int end, bool re
         if (takes)
             takes[at - first] = taken.most > passed.most;
     }
-    return rest[0].most < 0 ? arrived : rest[0];
+    cycle_range whole = rest[0].most < 0 ? arrived : rest[0];
+    g_free(rest);
+    return whole;
 }
 
 cycle_range paths_measure(const packet_jump *jumps, int first, int end, bool repeats)
@@ -41,7 +43,7 @@ cycle_range paths_measure(const packet_jump *jumps, int first, int end, bool rep
 
 int *paths_longest(const packet_jump *jumps, int first, int end, bool repeats, int *count)
 {
-    g_autofree bool *takes = g_new0(bool, (size_t)(end - first));
+    bool *takes = g_new0(bool, (size_t)(end - first));
     *count = measure(jumps, first, end, repeats, takes).most;
     int *packets = g_new0(int, (size_t)*count + 1);
     for (int cycle = 0, at = first; cycle < *count;) {
@@ -53,5 +55,6 @@ int *paths_longest(const packet_jump *jumps, int first, int end, bool repeats, i
         else
             at = jumps[at].kind == JUMP_CALL ? jump_last_packet(jumps, at) + 1 : jumps[at].target;
     }
+    g_free(takes);
     return packets;
 }

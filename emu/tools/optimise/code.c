@@ -137,7 +137,7 @@ static int packets_before(const code_list *code, int index)
 
 cycle_range code_cycles(const code_list *code, code_label loop)
 {
-    g_autofree packet_jump *jumps = g_new0(packet_jump, code->len + 1);
+    packet_jump *jumps = g_new0(packet_jump, code->len + 1);
     int count = 0;
     for (int i = 0; i < (int)code->len; i++) {
         const code_op *jump = &code_at(code, i)->ops[ISA_ECU];
@@ -147,7 +147,9 @@ cycle_range code_cycles(const code_list *code, code_label loop)
                                          !jump->instruction.dead_cycles, packets_before(code, target)};
         count += item_is_packet(code_at(code, i));
     }
-    return paths_measure(jumps, packets_before(code, code_find(code, loop)), count, loop.role);
+    cycle_range cycles = paths_measure(jumps, packets_before(code, code_find(code, loop)), count, loop.role);
+    g_free(jumps);
+    return cycles;
 }
 
 int code_bytes(const code_list *code)

@@ -219,11 +219,10 @@ static void keep_apart(allocation *registers, int one, int other)
 void encoding_add_registers(schedule_encoding *problem)
 {
     const op_graph *graph = problem->graph;
-    g_autofree allocation *registers = g_new0(allocation, 1);
-    g_autofree void *is_held = g_malloc0_n((size_t)graph->value_count + 1, sizeof *registers->is_held);
+    allocation *registers = g_new0(allocation, 1);
     registers->problem = problem;
     registers->slot_count = problem->length + !graph->repeats;
-    registers->is_held = is_held;
+    registers->is_held = g_malloc0_n((size_t)graph->value_count + 1, sizeof *registers->is_held);
     find_choices(registers);
     for (int i = 0; i < graph->value_count; i++)
         add_value(registers, i);
@@ -238,4 +237,6 @@ void encoding_add_registers(schedule_encoding *problem)
         for (int other = 0; other < i; other++)
             keep_apart(registers, i, other);
     }
+    g_free(registers->is_held);
+    g_free(registers);
 }

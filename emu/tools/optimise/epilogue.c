@@ -178,16 +178,20 @@ op_graph *epilogue_graph(loop_exit exit, bool uses_moves, int end)
 {
     size_t rows = (size_t)exit.pass + 2;
     epilogue_builder builder = {exit, graph_new(exit.graph->facts), .is_needed = NULL};
-    g_autofree void *is_needed = builder.is_needed = g_malloc0_n(rows, sizeof *builder.is_needed);
-    g_autofree void *values = builder.values = g_malloc0_n(rows, sizeof *builder.values);
-    g_autofree void *ops = builder.ops = g_malloc0_n(rows, sizeof *builder.ops);
-    g_autofree void *skips = builder.skips = g_malloc0_n(rows, sizeof *builder.skips);
+    builder.is_needed = g_malloc0_n(rows, sizeof *builder.is_needed);
+    builder.values = g_malloc0_n(rows, sizeof *builder.values);
+    builder.ops = g_malloc0_n(rows, sizeof *builder.ops);
+    builder.skips = g_malloc0_n(rows, sizeof *builder.skips);
     choose_ops(&builder);
-    if (!copy_ops(&builder) || !leave_results(&builder, uses_moves, end)) {
-        graph_free(builder.graph);
-        return NULL;
+    if (copy_ops(&builder) && leave_results(&builder, uses_moves, end)) {
+        order_by_values(builder.graph);
+        copy_memory_order(&builder);
+    } else {
+        g_clear_pointer(&builder.graph, graph_free);
     }
-    order_by_values(builder.graph);
-    copy_memory_order(&builder);
+    g_free(builder.is_needed);
+    g_free(builder.values);
+    g_free(builder.ops);
+    g_free(builder.skips);
     return builder.graph;
 }

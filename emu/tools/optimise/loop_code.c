@@ -172,14 +172,14 @@ static bool add_epilogue(loop_layout *layout, int index, bool uses_moves)
     if (exit.op == layout->schedule->closing_exit)
         graph->arriving = layout->after_kernel;
     int64_t effort = EFFORT_FOR_EPILOGUES;
-    g_autofree op_schedule *schedule = g_new(op_schedule, 1);
+    op_schedule schedule;
     int longest = schedule_bound(graph) + graph->op_count + (1 + ISA_DELAY_SLOTS) * (graph->skip_count + 1);
-    if (!schedule_find(graph, (schedule_limits){longest, 0, &effort}, schedule))
+    if (!schedule_find(graph, (schedule_limits){longest, 0, &effort}, &schedule))
         return false;
     if (index == 0 && graph->op_count > !goes_on)
         code_add_note(layout->code, "Finish the iterations that are under way.");
     code_add_label(layout->code, (code_label){LABEL_EXIT, layout->first, index});
-    code_add_straight(layout->code, graph, schedule, SERIALS_FOR_THE_PROLOGUE + MOST_SKIPS * index);
+    code_add_straight(layout->code, graph, &schedule, SERIALS_FOR_THE_PROLOGUE + MOST_SKIPS * index);
     return true;
 }
 

@@ -58,6 +58,7 @@ static uint32_t value_of_shape(const proof_input *input, value_shape shape, uint
 {
     static const uint32_t pixel_types[] = {4, 4, 4, 4, 5, 6, 6, 2};
     uint32_t count = draw(random, input->largest_count + 1);
+    uint32_t any = draw(random, 0);
     uint32_t unit = 1U << 2 * (input->seed % 3);
     uint32_t constant = input->constants->constants[draw(random, input->constants->count)];
     switch (shape) {
@@ -66,10 +67,9 @@ static uint32_t value_of_shape(const proof_input *input, value_shape shape, uint
     case SHAPE_CONSTANT: return draw(random, 2) ? constant : constant + (count - input->largest_count / 2) * unit;
     case SHAPE_HALVES: return count << 16 | draw(random, 64);
     case SHAPE_ZERO: return 0;
-    case SHAPE_PIXEL_CONTROL:
-        return (draw(random, 0) & 0x100ff03f) | pixel_types[draw(random, G_N_ELEMENTS(pixel_types))] << 20;
+    case SHAPE_PIXEL_CONTROL: return (any & 0x100ff03f) | pixel_types[draw(random, G_N_ELEMENTS(pixel_types))] << 20;
     case SHAPE_POOLED: return (uint32_t)sandbox_mix(input->seed, draw(random, POOL_SIZE));
-    default: return draw(random, 0);
+    default: return any;
     }
 }
 
@@ -90,8 +90,10 @@ static uint32_t word_at(const void *context, uint32_t address)
 
 static unsigned draw_shapes(uint64_t *random)
 {
-    return (draw(random, 1 << SHAPES) & draw(random, 1 << SHAPES)) | 1U << draw(random, SHAPES) |
-           (draw(random, 4) ? 1 : 0);
+    unsigned shapes = draw(random, 1 << SHAPES);
+    shapes &= draw(random, 1 << SHAPES);
+    shapes |= 1U << draw(random, SHAPES);
+    return draw(random, 4) ? shapes | 1 << SHAPE_ANY : shapes;
 }
 
 static proof_input draw_input(proof_state *proof)
@@ -213,7 +215,7 @@ bool proof_run(const routine_facts *old, const source_routine *new, proof_summar
     if (MAX(routine->size, new->size) > SANDBOX_MOST_BYTES)
         return statement_fail(routine->label, error, "a routine of more than %d bytes cannot be checked",
                               SANDBOX_MOST_BYTES);
-    g_autofree proof_state *proof = g_new0(proof_state, 1);
+    proof_state *proof = g_new0(proof_state, 1);
     proof->facts = old;
     proof->old = sandbox_new(routine, old);
     proof->new = sandbox_new(new, NULL);
@@ -231,5 +233,6 @@ bool proof_run(const routine_facts *old, const source_routine *new, proof_summar
     summary->untried = sandbox_first_untried(proof->old);
     sandbox_free(proof->old);
     sandbox_free(proof->new);
+    g_free(proof);
     return ok;
 }

@@ -70,21 +70,21 @@ void solver_at_most_one(sat_solver *solver, const int *literals, int count)
 
 int solver_any(sat_solver *solver, const int *literals, int count)
 {
-    g_autofree int *open = g_new(int, (size_t)count + 1);
     int open_count = 0;
+    int last_open = NEVER;
     for (int i = 0; i < count; i++) {
         if (literals[i] == ALWAYS)
             return ALWAYS;
-        if (literals[i] != NEVER)
-            open[open_count++] = literals[i];
+        open_count += literals[i] != NEVER;
+        last_open = literals[i] == NEVER ? last_open : literals[i];
     }
     if (open_count <= 1)
-        return open_count ? open[0] : NEVER;
+        return last_open;
     int any = solver_variable(solver);
-    for (int i = 0; i < open_count; i++)
-        CLAUSE(solver, -open[i], any);
-    open[open_count] = -any;
-    solver_add(solver, open, open_count + 1);
+    for (int i = 0; i < count; i++)
+        CLAUSE(solver, -literals[i], any);
+    ccadical_add(solver->engine, -any); /* the next call adds the rest of the clause */
+    solver_add(solver, literals, count);
     return any;
 }
 

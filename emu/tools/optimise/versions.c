@@ -38,13 +38,13 @@ static void offer(routine_region *region, region_version version)
 static void find_straight_version(routine_region *region, const routine_facts *facts, int64_t *effort)
 {
     g_autoptr(op_graph) graph = graph_of_straight(facts, region->first, region->end);
-    g_autofree op_schedule *schedule = g_new(op_schedule, 1);
+    op_schedule schedule;
     if (!graph ||
         !schedule_find(graph, (schedule_limits){region->end - region->first + 2 + 2 * graph->skip_count, 0, effort},
-                       schedule))
+                       &schedule))
         return;
     region_version version = {code_new(), 1, {0, 0}};
-    code_add_straight(version.code, graph, schedule, 0);
+    code_add_straight(version.code, graph, &schedule, 0);
     code_tidy(version.code);
     version.cycles = code_cycles(version.code, (code_label){0});
     offer(region, version);
@@ -53,14 +53,14 @@ static void find_straight_version(routine_region *region, const routine_facts *f
 /* Returns the length, or 0 if it finds none. */
 static int try_loop(routine_region *region, const op_graph *graph, schedule_limits limits)
 {
-    g_autofree op_schedule *schedule = g_new(op_schedule, 1);
-    if (!schedule_find(graph, limits, schedule))
+    op_schedule schedule;
+    if (!schedule_find(graph, limits, &schedule))
         return 0;
-    code_list *code = loop_code_of(graph, schedule);
+    code_list *code = loop_code_of(graph, &schedule);
     if (code)
         offer(region,
               (region_version){code, graph->copies, code_cycles(code, (code_label){LABEL_KERNEL, region->first, 0})});
-    return code ? schedule->length : 0;
+    return code ? schedule.length : 0;
 }
 
 /* Half as many as this graph has, or -1 if it has none. */
@@ -121,7 +121,8 @@ static void find_loop_versions(routine_region *region, const routine_facts *fact
 {
     double best = MOST_OPS;
     for (int copies = 1; copies <= MOST_COPIES; copies *= 2) {
-        schedule_limits limits = {(int)(best * (1 - LEAST_GAIN) * copies), 0, effort};
+        schedule_limits limits = {.most_length = (int)(best * (1 - LEAST_GAIN) * copies)};
+        limits.effort = effort;
         for (int copies_values = 0; copies_values <= (copies <= 2); copies_values++) {
             int length = try_plans(region, facts, (loop_plan){copies, .copies_values = copies_values}, limits);
             best = length ? (double)length / copies : best;
