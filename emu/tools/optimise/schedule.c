@@ -93,6 +93,29 @@ static void close_problem(schedule_encoding *problem)
     g_free(problem);
 }
 
+/*
+ * A literal for the schedules in which the copies do their work at even intervals. There are far fewer of those to
+ * search, and they are easier to read. NEVER if the length does not allow that.
+ */
+static int is_regular(schedule_encoding *problem)
+{
+    const op_graph *graph = problem->graph;
+    int parts = graph->copies;
+    while (problem->length % parts)
+        parts /= 2;
+    int work[MOST_OPS];
+    int count = 0;
+    for (int i = 0; i < graph->op_count; i++)
+        if (graph->ops[i].kind == OP_WORK && graph->ops[i].part < ASM_PART_DEC)
+            work[count++] = i;
+    int regular = parts > 1 ? solver_variable(&problem->solver) : NEVER;
+    for (int i = count / parts; i < count; i++) {
+        encoding_follow(problem, work[i - count / parts], work[i], problem->length / parts, regular);
+        encoding_follow(problem, work[i], work[i - count / parts], -problem->length / parts, regular);
+    }
+    return regular;
+}
+
 /* Returns NULL if it finds no schedule. */
 static schedule_encoding *solve(const op_graph *graph, int length, schedule_limits limits)
 {
@@ -104,6 +127,12 @@ static schedule_encoding *solve(const op_graph *graph, int length, schedule_limi
         encoding_add_times(problem);
         encoding_add_packets(problem);
         encoding_add_registers(problem);
+        int regular = is_regular(problem);
+        if (regular != NEVER && solver_solve(&problem->solver, regular, CONFLICTS_FOR_A_LENGTH / 2)) {
+            CLAUSE(&problem->solver, regular);
+            return problem;
+        }
+        CLAUSE(&problem->solver, -regular);
         if (solver_solve(&problem->solver, ALWAYS, CONFLICTS_FOR_A_LENGTH))
             return problem;
     }
