@@ -47,7 +47,7 @@ const source_file *source_texts_file(source_texts *texts, uint32_t file)
 const char *source_texts_line(source_texts *texts, uint32_t file, uint32_t line)
 {
     const source_file *text = source_texts_file(texts, file);
-    return line >= 1 && line <= text->line_count ? text->lines[line - 1] : NULL;
+    return text->lines && line >= 1 && line <= text->line_count ? text->lines[line - 1] : NULL;
 }
 
 void source_texts_free(source_texts *texts)
