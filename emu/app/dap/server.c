@@ -147,17 +147,12 @@ const json_t *dap_await_launch(dap_server *server)
     return !server->launch ? NULL : arguments ? arguments : json_null();
 }
 
-static void forget_launch(dap_server *server)
-{
-    json_decref(server->launch);
-    server->launch = NULL;
-}
-
 void dap_refuse_launch(dap_server *server, const char *cause)
 {
     channel_refuse(&server->channel, server->launch, cause);
     server->is_greeted = false;
-    forget_launch(server);
+    json_decref(server->launch);
+    server->launch = NULL;
 }
 
 static void send_output(dap_server *server, const char *category, json_t *text)
@@ -210,8 +205,7 @@ void dap_serve(dap_server *server, debugger *session, debug_window *window)
     server->ignores_breakpoints = json_is_true(json_object_get(arguments, "noDebug"));
     server->stops_on_entry = json_is_true(json_object_get(arguments, "stopOnEntry")) && !server->ignores_breakpoints;
     session->front_end = (debug_front_end){server, write_output, wants_pause};
-    channel_respond(&server->channel, server->launch, NULL);
-    forget_launch(server);
+    channel_respond(&server->channel, server->launch, NULL); /* and keep it: the run's options point into it */
     dap_say(server, aries_program_warnings(session->runner.program));
     breakpoint_requests_catch_up(server);
     ask_for_configuration(server);
