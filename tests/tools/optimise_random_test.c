@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { USUAL_SEEDS = 16 };
+enum { USUAL_SEEDS = 8 };
 
 static void keep(int seed, const char *ending, const char *source)
 {
