@@ -11,7 +11,7 @@ static uint64_t registers_of(isa_operand operand)
 {
     if (operand.kind == ISA_BILINEAR)
         return operand.reg == ISA_RX ? XY_REGISTERS : UV_REGISTERS;
-    return ((UINT64_C(1) << operand.lanes) - 1) << operand.reg;
+    return operand.lanes ? ((UINT64_C(1) << operand.lanes) - 1) << operand.reg : 0;
 }
 
 static void add_control_register(const isa_instruction *instruction, isa_set *reads, isa_set *writes)

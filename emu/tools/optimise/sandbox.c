@@ -152,7 +152,7 @@ static void step_with_access(routine_sandbox *sandbox, const stored_packet *pack
     if (sandbox->facts && sandbox->facts->promises.is_disjoint)
         check_promise(sandbox, at, cell, access, is_store);
     cell->is_read_by_pointer |= !is_store && mem->b.kind != ISA_CONSTANT;
-    cell->written |= is_store ? (uint16_t)(((1U << access.written) - 1) << aligned % CELL_BYTES) : 0;
+    cell->written |= (uint16_t)(is_store ? ((1U << access.written) - 1) << aligned % CELL_BYTES : 0);
     memcpy(cell->bytes, window, CELL_BYTES);
     result->stores += is_store ? hash : 0;
 }

@@ -1,12 +1,22 @@
 #include "emu/tools/optimise/solver.h"
 
 #include <ccadical.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { SATISFIABLE = 10, MOST_IN_PAIRS = 6, CONFLICTS_FOR_A_WISH = 150 };
 
 /* A unit of effort is roughly a microsecond. */
 enum { CLAUSES_TO_A_UNIT_OF_SOLVING = 40, UNITS_FOR_A_CONFLICT = 20, CLAUSES_TO_A_UNIT_OF_CONFLICT = 350 };
+
+/* CaDiCaL can unpack a file through a shell. It is never given one, and this keeps Aries unable to start a program. */
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the library's names are reserved */
+FILE *popen(const char *command, const char *mode)
+{
+    (void)command;
+    (void)mode;
+    return NULL;
+}
 
 static void count_conflict(void *context, int *clause) // NOLINT(readability-non-const-parameter): CaDiCaL's type
 {
