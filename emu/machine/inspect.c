@@ -43,3 +43,8 @@ uint64_t inspect_events(const aries_machine *machine)
 {
     return machine->fast ? fast_get_statistics(machine->fast).events : 0;
 }
+
+sound_tap *inspect_sound_tap(aries_machine *machine)
+{
+    return &machine->sound;
+}

@@ -10,6 +10,7 @@
 #include "emu/bios/table.h"
 #include "emu/chip/memory_map.h"
 #include "emu/disc/disc.h"
+#include "emu/machine/sound_tap.h"
 #include "emu/mpe/cache.h"
 #include "emu/mpe/control.h"
 #include "video/beam.h"
@@ -35,6 +36,9 @@ void inspect_watch(aries_machine *machine, const chip_observer *observer);
  * The run is then on the fast engine, or its interpreter. The test must keep its answers until this is called again.
  */
 void inspect_mark_packets(aries_machine *machine, packet_filter marks);
+
+/* For a tool that goes back and runs a stretch again unheard, so that the sound can go on from where it was. */
+sound_tap *inspect_sound_tap(aries_machine *machine);
 
 /* For an observer: stops the run at the end of this bus cycle. */
 void inspect_pause(aries_machine *machine);

@@ -235,7 +235,9 @@ async function main() {
     console.log(`${messages.length} messages conform`);
 }
 
-main().catch((error) => {
+/* Node just ends if Aries dies while an answer is awaited. */
+process.exitCode = 1;
+main().then(() => (process.exitCode = 0)).catch((error) => {
     console.error(error);
     process.exit(1);
 });

@@ -144,11 +144,17 @@ static bool catch_up(debugger *session, uint64_t cycle)
         travel_resume_watching(session);
         return true;
     }
+    sound_tap *tap = inspect_sound_tap(session->runner.machine);
+    sound_tap heard = *tap;
+    double repeated_seconds = session->runner.repeated_seconds;
+    tap->listener = NULL;
     session->traps.is_replaying = true;
-    if (!return_to_before(session, cycle))
-        return false;
-    run(session, cycle, ARIES_NO_LIMIT, false, true);
-    return true;
+    bool has_returned = return_to_before(session, cycle);
+    if (has_returned)
+        run(session, cycle, ARIES_NO_LIMIT, false, true);
+    *tap = heard;
+    session->runner.repeated_seconds = repeated_seconds;
+    return has_returned;
 }
 
 /* A core at 108 MHz may have run a marked packet by the end of the bus cycle, which is too late for its condition. */
