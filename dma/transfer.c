@@ -58,6 +58,7 @@ bool transfer_write(dma_transfer *transfer, const dma_port *port, uint32_t addre
 bool transfer_command_words(dma_transfer *transfer, const dma_port *port, uint32_t *values, unsigned count)
 {
     uint8_t bytes[4 * TRANSFER_LINEAR_WORDS];
+    count = (unsigned)dma_earlier(count, TRANSFER_LINEAR_WORDS); /* which the compiler cannot always see */
     if (!read_anything(transfer, port, transfer->next_word, bytes, count))
         return transfer_fail(transfer, port, DMA_BAD_POINTER, transfer->next_word);
     for (size_t i = 0; i < count; i++)
