@@ -27,6 +27,23 @@ void inspect_watch(aries_machine *machine, const chip_observer *observer)
     machine->host.observer = observer;
 }
 
+void inspect_settle_core(aries_machine *machine, unsigned mpe)
+{
+    if (machine->fast)
+        fast_settle_core(machine->fast, mpe);
+}
+
+unsigned inspect_settle_code(aries_machine *machine, uint32_t address, uint32_t size)
+{
+    return machine->fast ? fast_settle_code(machine->fast, address, size) : 0;
+}
+
+void inspect_move_data(aries_machine *machine)
+{
+    if (machine->fast)
+        fast_move_data(machine->fast);
+}
+
 void inspect_pause(aries_machine *machine)
 {
     chip_attend(&machine->chip, ATTENTION_OBSERVER);

@@ -193,12 +193,16 @@ static void attend(aries_machine *machine, uint32_t attention)
 /* NULL for the stepper, which also stands in if there is no memory for the fast engine. */
 static fast_engine *prepare_engine(aries_machine *machine)
 {
-    if ((machine->engine == ARIES_ENGINE_STEP && !machine->marks.test) || machine->host.observer)
+    const chip_observer *observer = machine->host.observer;
+    if ((machine->engine == ARIES_ENGINE_STEP && (observer || !machine->marks.test)) ||
+        (observer && !observer->follower))
         return NULL;
     if (!machine->fast && (machine->fast = fast_create(&machine->chip, &machine->stepper)))
         fast_set_marks(machine->fast, machine->marks);
-    if (machine->fast)
-        fast_prepare(machine->fast, machine->engine == ARIES_ENGINE_FAST, machine->cold_visits);
+    if (!machine->fast)
+        return NULL;
+    fast_observe(machine->fast, observer);
+    fast_prepare(machine->fast, machine->engine == ARIES_ENGINE_FAST, machine->cold_visits);
     return machine->fast;
 }
 

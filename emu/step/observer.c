@@ -13,29 +13,50 @@ static void tell_of_bus(const chip_observer *observer, observed_bus step)
         observer->bus(observer->context, &step);
 }
 
-void observer_step_main_bus(main_bus *bus, const dma_port *port, const chip_observer *observer)
+static void tell_of_main_bus(main_bus *bus, uint64_t busy_before, const chip_observer *observer)
+{
+    if (bus->counters.busy != busy_before)
+        tell_of_bus(observer,
+                    (observed_bus){ARIES_BUS_MAIN, bus->holder, bus->counters.busy - busy_before,
+                                   bus->holder < DMA_MPES && main_bus_queued(bus, 0)->requester != CHANNEL_PROGRAM});
+}
+
+/* Only within a transfer does a longer step keep to one master. */
+void observer_step_main_data(main_bus *bus, const dma_port *port, uint64_t until, const chip_observer *observer)
 {
     const main_bus_command *oldest = main_bus_queued(bus, 0);
     unsigned owner = oldest->owner;
     unsigned requester = oldest->requester;
-    bool retires = bus->data_due <= bus->command_due && bus->phase == MAIN_BUS_ENDING;
+    bool retires = bus->phase == MAIN_BUS_ENDING;
     uint64_t busy = bus->counters.busy;
-    main_bus_step(bus, port);
+    main_bus_step_data(bus, port, bus->phase == MAIN_BUS_DATA ? until : bus->data_due);
     if (retires && owner != MAIN_BUS_AUDIO && observer->transfer_done)
         observer->transfer_done(observer->context, DMA_MAIN, owner, requester);
-    if (bus->counters.busy != busy)
-        tell_of_bus(observer,
-                    (observed_bus){ARIES_BUS_MAIN, bus->holder, bus->counters.busy - busy,
-                                   bus->holder < DMA_MPES && main_bus_queued(bus, 0)->requester != CHANNEL_PROGRAM});
+    tell_of_main_bus(bus, busy, observer);
 }
 
-void observer_step_other_bus(other_bus *bus, const dma_port *port, uint64_t now, const chip_observer *observer)
+void observer_step_main_commands(main_bus *bus, const dma_port *port, const chip_observer *observer)
+{
+    uint64_t busy = bus->counters.busy;
+    main_bus_step_commands(bus, port);
+    tell_of_main_bus(bus, busy, observer);
+}
+
+void observer_step_main_bus(main_bus *bus, const dma_port *port, const chip_observer *observer)
+{
+    if (bus->command_due < bus->data_due)
+        observer_step_main_commands(bus, port, observer);
+    else
+        observer_step_main_data(bus, port, bus->data_due, observer);
+}
+
+void observer_step_other_bus(other_bus *bus, const dma_port *port, uint64_t until, const chip_observer *observer)
 {
     unsigned owner = bus->owner;
     unsigned requester = bus->requester;
     bool ends = bus->phase == OTHER_BUS_DATA && bus->transfer.finished;
     uint64_t busy = bus->counters.busy;
-    other_bus_step(bus, port, now);
+    other_bus_step(bus, port, until);
     if (ends && observer->transfer_done)
         observer->transfer_done(observer->context, DMA_OTHER, owner, requester);
     if (bus->counters.busy != busy)

@@ -74,9 +74,9 @@ EVERY_CYCLE void run_events(aries_chip *chip, const dma_port *port, uint64_t now
         observer ? observer_step_comm_bus(&chip->comm, port, observer) : comm_bus_step(&chip->comm, port);
 }
 
-void scheduler_run_events(aries_chip *chip, const dma_port *port, uint64_t now)
+void scheduler_run_events(aries_chip *chip, const dma_port *port, uint64_t now, const chip_observer *observer)
 {
-    run_events(chip, port, now, NULL);
+    run_events(chip, port, now, observer);
 }
 
 void scheduler_run(aries_chip *chip, mpe_stepper *stepper, uint64_t limit, const chip_observer *observer)

@@ -22,7 +22,7 @@ static inline uint64_t scheduler_next_event(const aries_chip *chip)
 }
 
 /* One round of the events that are due by cycle `now`. */
-void scheduler_run_events(aries_chip *chip, const dma_port *port, uint64_t now);
+void scheduler_run_events(aries_chip *chip, const dma_port *port, uint64_t now, const struct chip_observer *observer);
 
 /* Runs until bus cycle `limit`, or until the chip wants attention. The observer may be NULL. */
 void scheduler_run(aries_chip *chip, mpe_stepper *stepper, uint64_t limit, const struct chip_observer *observer);

@@ -1,4 +1,4 @@
-/* What profiling costs beside the stepper, and whether its memory grows with the run. Fails if a target is missed. */
+/* What profiling costs beside a run, and whether its memory grows with the run. Fails if a target is missed. */
 #include <fcntl.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -41,17 +41,17 @@ static process_cost cost_of(const char *const *words)
 
 static bool compare_times(const char *program)
 {
-    double stepper = 0;
+    double runner = 0;
     double profiler = 0;
     for (int run = 0; run < RUNS; run++) {
-        double stepped = COST_OF("run", program, "--headless", "--engine", "step", "--frames", "10").seconds;
-        double profiled = COST_OF("profile", program, "--frames", "10").seconds;
-        stepper = !run || stepped < stepper ? stepped : stepper;
+        double ran = COST_OF("run", program, "--headless", "--frames", "120").seconds;
+        double profiled = COST_OF("profile", program, "--frames", "120").seconds;
+        runner = !run || ran < runner ? ran : runner;
         profiler = !run || profiled < profiler ? profiled : profiler;
     }
-    printf("%-36s %7.2f %8.2f %6.2f\n", program, stepper, profiler, profiler / stepper);
+    printf("%-36s %7.2f %8.2f %6.2f\n", program, runner, profiler, profiler / runner);
     fflush(stdout);
-    return profiler <= MOST_TIME_RATIO * stepper;
+    return profiler <= MOST_TIME_RATIO * runner;
 }
 
 static double megabytes_for(const char *frames)
@@ -75,7 +75,7 @@ int main(void)
     static const char *const programs[] = {"builtin:orbit", "tests/bench/workloads/compiled.s",
                                            "tests/bench/workloads/overlays.s", "tests/bench/workloads/idle.s"};
     bool meets = true;
-    printf("%-36s %7s %8s %6s\n", "Seconds for 10 frames", "stepper", "profiler", "ratio");
+    printf("%-36s %7s %8s %6s\n", "Seconds for 120 frames", "run", "profiler", "ratio");
     for (size_t i = 0; i < sizeof programs / sizeof *programs; i++)
         meets &= compare_times(programs[i]);
     double shorter = megabytes_for("15");
@@ -83,7 +83,7 @@ int main(void)
     printf("Peak memory with a trace and a page: %.1f MB for 15 frames, and %.1f MB for 90\n", shorter, longer);
     meets &= longer <= MOST_MEMORY_RATIO * shorter;
     meets &= compare_worst_with_run();
-    printf("The targets, of %g times the stepper's time, %g times the run's for --worst and level memory, are %s.\n\n",
+    printf("The targets, of %g times the run's time, %g times that for --worst and level memory, are %s.\n\n",
            MOST_TIME_RATIO, MOST_WORST_RATIO, meets ? "met" : "MISSED");
     return meets ? EXIT_SUCCESS : EXIT_FAILURE;
 }

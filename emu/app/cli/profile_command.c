@@ -117,13 +117,12 @@ static bool start_profile(const command_line *line, profile_run *run)
         profile_start_with_path(run->runner.machine, command_has(line, "html") ? page_data_spans(1) : 0);
     if (!profile)
         return message_fail("out of memory");
-    profile->listener.context = run;
     run->runner.pause_cycle = profile_keep_up(profile);
     const char *loop = command_value(line, "timeline");
     const char *trace = command_value(line, "trace");
-    profile->listener.cycle = loop ? on_cycle : NULL;
-    profile->listener.call_ended = trace ? on_call_ended : NULL;
-    profile->listener.bus = trace ? on_bus : NULL;
+    if (loop || trace)
+        profile_listen(profile, (profile_listener){run, loop ? on_cycle : NULL, trace ? on_call_ended : NULL,
+                                                   trace ? on_bus : NULL});
     return (!loop || find_loop(loop, profile, &run->timeline.place)) &&
            (!trace || (trace_open(&run->trace, trace, run->runner.machine, &error) || message_error(&error)));
 }

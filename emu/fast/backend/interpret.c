@@ -26,6 +26,11 @@ static void note(mpe_core *core, const uint64_t *words)
     polling_note(&core->recent.effects, &effects);
 }
 
+static void append(logged_words *words, uint32_t word)
+{
+    words->all[words->count++] = word;
+}
+
 #define SCALAR(operand) values[node->operand].scalar
 #define VECTOR(operand) values[node->operand].lanes
 #define SCALAR_CASE(primitive)                                                     \
@@ -96,6 +101,7 @@ static const ir_node *run_path(fast_frame *frame, const ir_program *program)
         case IR_WRITE: isa_write(core->dtram + SCALAR(a), node->k, SCALAR(b), node->n); break;
         case IR_WRITE_LANES: isa_write_lanes(core->dtram + SCALAR(a), node->n, VECTOR(b)); break;
         case IR_TRACE: frame->trace[frame->position + node->k] = (uint16_t)SCALAR(a); break;
+        case IR_APPEND: append((logged_words *)((uint8_t *)frame + node->k), SCALAR(a)); break;
         case IR_KEEP: memcpy(frame->old + frame->kept + node->k, core->dtram + SCALAR(a), node->n); break;
         case IR_NOTE: note(core, program->pool + node->k); break;
         case IR_WORKED: core->recent.effects.work = 1; break;

@@ -1,6 +1,6 @@
 /* Runs one block after another, and does for them what their code leaves out: the ways in and out, and polling. */
 #include "emu/fast/backend/interpret.h"
-#include "emu/fast/engine/lookahead.h"
+#include "emu/fast/engine/following.h"
 #include "emu/fast/runtime/assist.h"
 #include "emu/fast/runtime/posting.h"
 #include "emu/fast/runtime/status.h"
@@ -125,10 +125,11 @@ static void choose_jumps_to_see(fast_runner *runner)
     runner->frame.enough_looks = sees_all ? UINT32_MAX : KNOWN_ENOUGH_LOOKS;
 }
 
+/* An observer has to hear of each iteration. */
 static void begin_streak(fast_runner *runner)
 {
     fast_frame *frame = &runner->frame;
-    const known_wait *wait = runner->frame.run.passes_alarm ? NULL : waiting_expected(runner->core);
+    const known_wait *wait = runner->frame.run.passes_alarm || frame->log ? NULL : waiting_expected(runner->core);
     frame->streak =
         wait ? (frame_streak){wait->head, wait->length, frame_instructions(frame) + wait->length, 0} : NO_STREAK;
 }
@@ -147,6 +148,8 @@ static bool end_turn(fast_runner *runner, uint32_t head)
     checkpoint_save_polling(&runner->frame.checkpoint, core);
     uint64_t waiting = core->polling.waiting;
     bool is_plain = waiting_jump_back(core, head, runner->frame.position, frame_instructions(&runner->frame));
+    if (runner->observer && core->polling.waiting != waiting)
+        following_note_wait(runner, core->polling.waiting - waiting);
     choose_jumps_to_see(runner);
     begin_streak(runner);
     return is_plain || (core->polling.waiting != waiting && !runner->frame.kept);
@@ -302,6 +305,8 @@ uint32_t runner_run_blocks(fast_runner *runner, uint32_t limit, bool is_replay)
     choose_jumps_to_see(runner);
     frame->streak = NO_STREAK;
     frame->kept = frame->tally = runner->sample.patience = 0;
+    if (runner->observer)
+        following_begin(runner);
     checkpoint_save(&frame->checkpoint, core, runner->stages);
     if (core->tag_bytes)
         assist_set_window(frame);

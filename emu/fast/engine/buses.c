@@ -2,6 +2,22 @@
 
 #include "emu/chip/memory_map.h"
 
+EVERY_CYCLE void run_main_data(fast_engine *engine, uint64_t until)
+{
+    if (engine->observer)
+        observer_step_main_data(&engine->chip->main, &engine->port, until, engine->observer);
+    else
+        main_bus_step_data(&engine->chip->main, &engine->port, until);
+}
+
+EVERY_CYCLE void run_other(fast_engine *engine, uint64_t until)
+{
+    if (engine->observer)
+        observer_step_other_bus(&engine->chip->other, &engine->port, until, engine->observer);
+    else
+        other_bus_step(&engine->chip->other, &engine->port, until);
+}
+
 /* Catching up */
 
 static void catch_up_main(fast_engine *engine, uint64_t cycle)
@@ -16,7 +32,7 @@ static void catch_up_main(fast_engine *engine, uint64_t cycle)
     engine->is_catching_up = true;
     while (bus->data_due <= cycle && bus->phase != MAIN_BUS_ENDING) {
         chip->now = bus->data_due * TICKS_A_CYCLE;
-        main_bus_step_data(bus, &engine->port, cycle);
+        run_main_data(engine, cycle);
     }
     engine->lags_on[DMA_MAIN] = bus->phase == MAIN_BUS_DATA ? runner : NULL;
     engine->is_catching_up = false;
@@ -35,7 +51,7 @@ static void catch_up_other(fast_engine *engine, uint64_t cycle)
     engine->is_catching_up = true;
     while (bus->due <= cycle && !bus->transfer.finished) {
         chip->now = bus->due * TICKS_A_CYCLE;
-        other_bus_step(bus, &engine->port, cycle);
+        run_other(engine, cycle);
     }
     engine->lags_on[DMA_OTHER] = bus->transfer.finished ? NULL : runner;
     engine->is_catching_up = false;
@@ -49,6 +65,14 @@ void buses_catch_up(fast_engine *engine, fast_runner *runner)
         catch_up_main(engine, cycle);
     else
         catch_up_other(engine, cycle - engine->is_main_turn);
+}
+
+void fast_move_data(fast_engine *engine)
+{
+    if (engine->lags_until[DMA_MAIN])
+        catch_up_main(engine, chip_cycle(engine->chip));
+    if (engine->lags_until[DMA_OTHER])
+        catch_up_other(engine, chip_cycle(engine->chip));
 }
 
 static void end_lag(fast_engine *engine, dma_bus bus)
@@ -151,8 +175,7 @@ static void step_main_data(fast_engine *engine, uint64_t now, uint64_t until)
         unsigned owner = main_bus_queued(bus, 0)->owner % DMA_MPES;
         if (bus->phase == MAIN_BUS_DATA)
             stop_lagging(engine, DMA_OTHER, now - 1);
-        main_bus_step_data(bus, &engine->port,
-                           dma_earlier(until, dma_earlier(bus->command_due, buses_other_due(engine))));
+        run_main_data(engine, dma_earlier(until, dma_earlier(bus->command_due, buses_other_due(engine))));
         buses_note_news(engine, owner);
     }
     buses_plan(engine, DMA_MAIN);
@@ -162,7 +185,7 @@ static void start_main_data(fast_engine *engine, uint64_t now)
 {
     main_bus *bus = &engine->chip->main;
     if (bus->data_due == now)
-        main_bus_step_data(bus, &engine->port, now);
+        run_main_data(engine, now);
     buses_plan(engine, DMA_MAIN);
 }
 
@@ -173,12 +196,16 @@ static void step_main_commands(fast_engine *engine, uint64_t now)
     bool was_empty = !bus->queued;
     bool delays_data = !was_empty && engine->lags_until[DMA_MAIN] && bus->fetching != TRANSFER_PIXEL_WORDS &&
                        main_bus_queued(bus, 0)->transfer.flags & DMA_READ;
-    if (was_empty || delays_data)
+    /* Reading the command may make the bus catch up, and an observer would hear of those cycles twice. */
+    if (was_empty || delays_data || (engine->observer && engine->lags_on[DMA_MAIN]))
         catch_up_main(engine, now);
     unsigned owner = main_bus_queued(bus, bus->queued)->owner % DMA_MPES;
     uint64_t data_due = bus->data_due;
     bool is_granting = !bus->fetching;
-    main_bus_step_commands(bus, &engine->port);
+    if (engine->observer)
+        observer_step_main_commands(bus, &engine->port, engine->observer);
+    else
+        main_bus_step_commands(bus, &engine->port);
     if (!is_granting)
         buses_note_news(engine, owner);
     if (delays_data)
@@ -196,8 +223,7 @@ static void step_other(fast_engine *engine, uint64_t now, uint64_t until)
         if (bus->phase == OTHER_BUS_DATA && !bus->transfer.finished && engine->lags_on[DMA_MAIN])
             stop_lagging(engine, DMA_MAIN, now);
         unsigned owner = bus->owner;
-        other_bus_step(bus, &engine->port,
-                       dma_earlier(until, dma_earlier(main->command_due, buses_main_data_due(engine)) - 1));
+        run_other(engine, dma_earlier(until, dma_earlier(main->command_due, buses_main_data_due(engine)) - 1));
         buses_note_news(engine, owner);
     }
     buses_plan(engine, DMA_OTHER);

@@ -11,6 +11,7 @@ void catalogue_clear(block_catalogue *catalogue)
     memset((void *)catalogue->buckets, 0, sizeof catalogue->buckets);
     memset(catalogue->visits, 0, sizeof catalogue->visits);
     memset(catalogue->context.sites, 0, sizeof catalogue->context.sites);
+    memset(catalogue->context.has_code, 0, sizeof catalogue->context.has_code);
     memset(catalogue->context.lines.buckets, 0, sizeof catalogue->context.lines.buckets);
     catalogue->context.arena = catalogue->context.lines.arena = &catalogue->arena;
     catalogue->needs_clearing = false;

@@ -26,6 +26,7 @@ static void connect_runner(fast_engine *engine, unsigned index)
     runner->statistics = &engine->statistics;
     runner->core = runner->frame.core = &chip->cores[index];
     runner->frame.chip = chip;
+    runner->frame.log_room.base = engine->catalogue.arena.bytes;
     runner->frame.lags_until = engine->lags_until;
     runner->frame.status[STATUS_MDMACTL] = &chip->main.mdmactl[index];
     runner->frame.status[STATUS_ODMACTL] = &chip->other.odmactl[index];
@@ -72,8 +73,11 @@ fast_engine *fast_create(aries_chip *chip, mpe_stepper *stepper)
 
 void fast_destroy(fast_engine *engine)
 {
-    if (engine)
-        native_destroy(engine->native);
+    if (!engine)
+        return;
+    native_destroy(engine->native);
+    EACH_RUNNER (runner, engine)
+        free(runner->stalls.all);
     free(engine);
 }
 
@@ -101,6 +105,18 @@ void fast_set_marks(fast_engine *engine, packet_filter marks)
 {
     engine->catalogue.context.marks = marks;
     engine->catalogue.needs_clearing = true;
+}
+
+void fast_observe(fast_engine *engine, const chip_observer *observer)
+{
+    translate_context *context = &engine->catalogue.context;
+    engine->catalogue.needs_clearing |= context->is_logged != (observer != NULL);
+    context->is_logged = observer;
+    engine->observer = observer;
+    EACH_RUNNER (runner, engine) {
+        runner->observer = observer;
+        runner->frame.log = observer ? &runner->frame.log_room : NULL;
+    }
 }
 
 fast_statistics fast_get_statistics(const fast_engine *engine)
@@ -139,7 +155,7 @@ static void run_devices(fast_engine *engine, uint64_t now)
     engine->statistics.events++;
     buses_stop_lagging(engine, now - 1);
     chip->now = now * TICKS_A_CYCLE;
-    scheduler_run_events(chip, &engine->port, now);
+    scheduler_run_events(chip, &engine->port, now, engine->observer);
     chip_reschedule(chip);
     review(engine, ALL_CORES);
     buses_plan(engine, DMA_MAIN);

@@ -16,7 +16,8 @@ struct fast_engine {
     aries_chip *chip;
     mpe_stepper *stepper;
     dma_port port;
-    unsigned touched; /* a bit for each core to which a bus has done more than move data */
+    const chip_observer *observer; /* or NULL */
+    unsigned touched;              /* a bit for each core to which a bus has done more than move data */
 
     /* For each dma_bus: the cycle before which its data may be left unmoved, or 0; and the core whose RAM it uses. */
     uint64_t lags_until[DMA_BUSES];

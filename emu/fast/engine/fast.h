@@ -6,7 +6,7 @@
 #ifndef EMU_FAST_ENGINE_FAST_H
 #define EMU_FAST_ENGINE_FAST_H
 
-#include "emu/mpe/pipeline.h"
+#include "emu/step/observer.h"
 
 /* Translating a block takes about as long as stepping through it this often. */
 enum { FAST_COLD_VISITS = 32 };
@@ -30,6 +30,18 @@ void fast_prepare(fast_engine *engine, bool may_generate_code, unsigned cold_vis
 
 /* From now on, a run stops with the cycle in which one of these packets reaches an execute stage. */
 void fast_set_marks(fast_engine *engine, packet_filter marks);
+
+/* Before fast_prepare. `observer` has a follower, or is NULL. */
+void fast_observe(fast_engine *engine, const chip_observer *observer);
+
+/* For that observer, when a transfer has ended: tells it all that a core has done up to now. */
+void fast_settle_core(fast_engine *engine, unsigned mpe);
+
+/* The same for every core whose blocks may have been made from these bytes. Returns a bit for each. */
+unsigned fast_settle_code(fast_engine *engine, uint32_t address, uint32_t size);
+
+/* For that observer, in a stepped cycle: brings external memory up to date. */
+void fast_move_data(fast_engine *engine);
 
 /* Like scheduler_run. */
 void fast_run(fast_engine *engine, uint64_t limit);

@@ -13,6 +13,27 @@ static void settle(fast_engine *engine, fast_runner *runner)
     engine->touched |= 1U << runner->core->index;
 }
 
+void fast_settle_core(fast_engine *engine, unsigned mpe)
+{
+    settle(engine, &engine->runners[mpe]);
+}
+
+unsigned fast_settle_code(fast_engine *engine, uint32_t address, uint32_t size)
+{
+    uint32_t owner = memory_owner_index(address);
+    unsigned cores = 0;
+    if (owner < ARIES_CORES)
+        cores = (unsigned)(dma_system_address(0, address) + size > MPE_IRAM &&
+                           dma_system_address(0, address) < MPE_IRAM + MPE_MOST_RAM)
+                << owner;
+    for (uint32_t at = 0; owner >= ARIES_CORES && at < address % TRANSLATE_PAGE_BYTES + size;
+         at += TRANSLATE_PAGE_BYTES)
+        cores |= engine->catalogue.context.has_code[translate_page(address + at)] ? ALL_CORES : 0;
+    for (unsigned left = cores; left; left &= left - 1)
+        fast_settle_core(engine, (unsigned)__builtin_ctz(left));
+    return cores;
+}
+
 /* A core that has been brought back may do anything before the next beat. */
 static bool settle_for_one_beat(fast_engine *engine, fast_runner *runner, dma_pace pace)
 {

@@ -1,5 +1,6 @@
 #include "emu/fast/engine/lookahead.h"
 
+#include "emu/fast/engine/following.h"
 #include "emu/fast/runtime/posting.h"
 #include "emu/mpe/control.h"
 
@@ -45,6 +46,8 @@ static void count_hold(fast_runner *runner)
 {
     mpe_core *core = runner->core;
     uint64_t cycles = (runner->chip->now - runner->held_from) >> tick_order(core);
+    if (runner->observer && cycles)
+        following_begin_hold(runner, cycles--);
     core->clock += cycles;
     core->counters.stalls[core->hold_cause] += cycles;
     if (cycles)
@@ -62,8 +65,10 @@ static bool arrive(fast_runner *runner, uint64_t tick)
     return runner->state == RUNNER_EXACT && runner->tick != DMA_NEVER;
 }
 
+/* The core may have been started, which a log would not show. */
 void runner_resume(fast_runner *runner)
 {
+    runner->is_watched_closely = runner->observer;
     runner->exit = NULL;
     runner_release(runner);
 }
@@ -85,8 +90,9 @@ static uint32_t waking_interrupts(const mpe_core *core, uint32_t masks)
 static bool needs_the_stepper(const fast_runner *runner, uint32_t waking, uint64_t stop)
 {
     const mpe_core *core = runner->core;
-    return (core->bad_access_delay | core->polling.agenda.is_running | (core->intsrc & waking) |
-            runner->chip->attention | (core->mpectl & (MPECTL_SINGLE_STEP | MPECTL_READ_BREAK | MPECTL_WRITE_BREAK))) ||
+    return (core->bad_access_delay | runner->is_watched_closely | core->polling.agenda.is_running |
+            (core->intsrc & waking) | runner->chip->attention |
+            (core->mpectl & (MPECTL_SINGLE_STEP | MPECTL_READ_BREAK | MPECTL_WRITE_BREAK))) ||
            core->clock < core->held_until || runner->tick < core->iram_busy_until ||
            runner->tick < runner->lockstep_until || runner->tick >= stop;
 }
@@ -113,7 +119,7 @@ static bool go_ahead(fast_runner *runner, uint64_t stop)
         runner->frame.assumed[word] = *runner->frame.status[word];
     run->waking_interrupts = run->has_set_masks ? waking_interrupts(core, 0) : waking;
     uint64_t end = run->period.cycles ? parking_end(&runner->frame) : length - (run->post != NULL);
-    contention_begin(&runner->contention, &runner->frame, order, end);
+    contention_begin(&runner->contention, &runner->frame, order, end, runner->observer ? &runner->stalls : NULL);
     if (core->dtram_busy_until > runner->tick)
         contention_occupy(&runner->contention, runner->tick, core->dtram_busy_until - runner->tick, (dma_pace){1, 0});
     runner->state = RUNNER_AHEAD;
@@ -140,6 +146,8 @@ static void skip_periods(fast_runner *runner, uint64_t periods)
 static void keep_run(fast_runner *runner)
 {
     const run_contention *contention = &runner->contention;
+    if (runner->observer)
+        following_close_run(runner, contention->end, true);
     if (contention->period)
         skip_periods(runner, (uint32_t)(contention->end - contention->length) / contention->period);
     if (contention->length > runner->reach / 2)
@@ -152,7 +160,9 @@ static bool step(fast_runner *runner)
     mpe_core *core = runner->core;
     aries_chip *chip = runner->chip;
     bool was_dead = core->execute.kind != STAGE_PACKET;
-    aries_stall stall = pipeline_step(chip, runner->stepper, core);
+    aries_stall stall = runner->observer ? runner->observer->follower->step(runner->observer, chip, runner->stepper,
+                                                                            core->index, &runner->is_watched_closely)
+                                         : pipeline_step(chip, runner->stepper, core);
     if (stall != ARIES_STALL_ICACHE && stall != ARIES_STALL_DCACHE)
         runner->exit = NULL;
     if (packet_is_marked(&runner->catalogue->context.marks, core->execute, runner->stages->execute) &&
@@ -183,6 +193,8 @@ static void finish_post(fast_runner *runner, uint64_t stop)
     }
     keep_run(runner);
     posting_finish(&runner->frame, post);
+    if (runner->observer)
+        following_finish_post(runner);
     arrive(runner, (runner->chip->now | tick_order(runner->core)) + 1);
     go_ahead(runner, stop);
 }
@@ -244,6 +256,8 @@ static void come_back(fast_runner *runner)
     const run_contention *contention = &runner->contention;
     uint64_t position = contention_position(contention, runner->chip->now);
     uint64_t reached = 0;
+    if (runner->observer)
+        following_close_run(runner, position, false);
     runner->exit = NULL;
     if (position > contention->length) {
         uint64_t periods = (position - contention->length - 1) / contention->period;

@@ -23,14 +23,17 @@ typedef struct {
     core_decodings *stages;
     block_catalogue *catalogue;
     fast_statistics *statistics;
+    const chip_observer *observer; /* or NULL */
 
     fast_exit *exit; /* that left the pipeline and the results in flight as they are, or NULL */
     bool must_step;
+    bool is_watched_closely; /* the observer has to see the next cycle as it happens */
     uint8_t code_way;        /* of the instruction cache, for which the frame's keys hold */
     uint32_t reach;          /* cycles; it shrinks when runs are undone */
     uint64_t lockstep_until; /* a tick, before which DMA is likely to undo a run again */
     uint64_t held_from;
     run_contention contention;
+    stall_list stalls;
     parking_sample sample;
     fast_frame frame;
     resident_blocks residents;

@@ -39,6 +39,7 @@ typedef enum {
     IR_WRITE, /* the top n bytes of b */
     IR_WRITE_LANES,
     IR_TRACE,   /* a is the trace's entry, k cycles from the position */
+    IR_APPEND,  /* a to the logged_words at offset k of the frame */
     IR_KEEP,    /* saves the n bytes at offset a of data RAM, k bytes above those kept so far */
     IR_NOTE,    /* adds the effects at word k of the pool to the polling stretch */
     IR_WORKED,  /* marks the stretch as work */

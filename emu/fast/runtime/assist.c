@@ -52,6 +52,8 @@ __attribute__((noinline)) static uint32_t locate_in_cache(fast_frame *frame, uin
         core->counters.stalls[ARIES_STALL_DCACHE] += stall;
         frame->position += stall;
         frame->run.latest_stall = position + stall;
+        if (frame->log)
+            frame->log->cache_stalls[frame->log->cache_stall_count++] = (logged_stall){position, stall};
     }
     cache_take_hit(cache, found, storing, clock + stall);
     aim_window(&frame->window, cache, !storing || found.probes == 1);

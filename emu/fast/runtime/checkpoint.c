@@ -79,6 +79,7 @@ void checkpoint_restore(const core_checkpoint *restrict checkpoint, fast_frame *
         cache->tags[checkpoint->dirtied[i]] &= (uint8_t)~TAG_DIRTY;
     if (checkpoint->has_polling) {
         core->polling.waiting = checkpoint->waiting;
+        core->polling.latest.waiting = 0; /* it may be of an iteration that will now never happen */
         core->polling.stalls_waited = checkpoint->stalls_waited;
         core->polling.agenda = checkpoint->agenda;
         polling_copy_nest(&core->polling.nests[core->polling.level], &checkpoint->nest);

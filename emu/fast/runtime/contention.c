@@ -3,6 +3,8 @@
 #include "emu/chip/chip.h"
 #include "isa/base/vectorised.h"
 
+#include <stdlib.h>
+
 enum { VECTOR_BYTES = 16 };
 
 /* Loads of other things are served from beyond the RAM's end. */
@@ -28,6 +30,20 @@ static bool uses_ram_at(const run_contention *contention, uint64_t position)
                                       (position - contention->length) % contention->period]);
 }
 
+SOMETIMES void list_stall(stall_list *stalls, uint64_t position, uint64_t cycles)
+{
+    if (stalls->count == stalls->room) {
+        size_t room = 2 * stalls->room + FRAME_MOST_CYCLES;
+        logged_stall *all = realloc(stalls->all, room * sizeof *all);
+        stalls->has_failed |= !all;
+        if (!all)
+            return;
+        stalls->all = all;
+        stalls->room = room;
+    }
+    stalls->all[stalls->count++] = (logged_stall){(uint32_t)position, (uint32_t)cycles};
+}
+
 /* The usual case: a beat can cost one cycle, which is over before the next. */
 static void occupy_single_cycles(run_contention *contention, uint64_t tick, dma_pace pace)
 {
@@ -38,6 +54,8 @@ static void occupy_single_cycles(run_contention *contention, uint64_t tick, dma_
         if (uses_ram(contention->trace[position])) {
             contention->stalled_from = tick > contention->stalled_until ? tick : contention->stalled_from;
             contention->stalled_until = tick + ((uint64_t)1 << contention->order);
+            if (contention->stalls)
+                list_stall(contention->stalls, position, 1);
             contention->position = position--;
         }
         position += cycles;
@@ -65,6 +83,8 @@ void contention_occupy(run_contention *contention, uint64_t first, uint64_t tick
             contention->stalled_from = tick;
         contention->stalled_until = from + ticks;
         contention->position = position;
+        if (contention->stalls)
+            list_stall(contention->stalls, position, (from + ticks - tick) >> contention->order);
     }
 }
 

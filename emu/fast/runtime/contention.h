@@ -11,13 +11,21 @@ typedef struct {
     uint32_t from, to;
 } contention_gap;
 
+/* For an observer. It grows, since a parked core can stall any number of times. */
+typedef struct {
+    size_t count, room;
+    logged_stall *all;
+    bool has_failed; /* for want of memory */
+} stall_list;
+
 typedef struct {
     const uint16_t *trace;
-    uint64_t start;  /* a tick */
-    uint32_t order;  /* a cycle is 2 to this power ticks */
-    uint32_t length; /* in cycles */
-    uint32_t period; /* if not 0, so many of the last cycles repeat... */
-    uint64_t end;    /* ...up to this position, or DMA_NEVER */
+    stall_list *stalls; /* or NULL */
+    uint64_t start;     /* a tick */
+    uint32_t order;     /* a cycle is 2 to this power ticks */
+    uint32_t length;    /* in cycles */
+    uint32_t period;    /* if not 0, so many of the last cycles repeat... */
+    uint64_t end;       /* ...up to this position, or DMA_NEVER */
     bool period_uses_ram;
     uint32_t period_accesses; /* to anything */
 
@@ -28,10 +36,12 @@ typedef struct {
 
 void contention_survey_period(run_contention *contention);
 
-static inline void contention_begin(run_contention *contention, const fast_frame *frame, uint32_t order, uint64_t end)
+static inline void contention_begin(run_contention *contention, const fast_frame *frame, uint32_t order, uint64_t end,
+                                    stall_list *stalls)
 {
     *contention = (run_contention){
         .trace = frame->trace,
+        .stalls = stalls,
         .start = frame->start,
         .order = order,
         .length = frame->position,

@@ -4,6 +4,7 @@
 
 #include "emu/fast/runtime/block.h"
 #include "emu/fast/runtime/checkpoint.h"
+#include "emu/step/run_log.h"
 
 #include <string.h>
 
@@ -106,12 +107,14 @@ typedef struct fast_frame {
     uint32_t assumed[STATUS_WORDS];
     const uint64_t *lags_until; /* for each dma_bus, a cycle before which no transfer ends */
     aries_chip *chip;
+    run_log *log; /* NULL unless an observer follows the run */
     core_checkpoint checkpoint;
     uint32_t line_keys[FRAME_LINE_SLOTS + 1];
     uint16_t trace[FRAME_MOST_CYCLES + FRAME_SCAN_ENTRIES]; /* the use of data RAM in each cycle, and then zeros */
     uint8_t old[FRAME_MOST_CYCLES * 16];                    /* what each store replaced */
     frame_entry entries[FRAME_ENTRIES];
     frame_value values[IR_MOST_NODES];
+    run_log log_room;
 } fast_frame;
 
 static inline uint32_t frame_entry_index(uint32_t pc)

@@ -164,6 +164,39 @@ static void access_memory(const request *wanted)
     isa_move_stack(wanted->now, wanted->instruction->operation, &wanted->access);
 }
 
+static bool make_access(const request *wanted)
+{
+    if (is_posted(wanted)) {
+        post(wanted);
+        return true;
+    }
+    uint32_t address = wanted->access.address.number & -wanted->access.size;
+    if (!wanted->access.address.ir && memory_is_register(address)) {
+        if (address == CONTROL_MDMACTL && wanted->instruction->operation == ISA_OP_LD_S) {
+            load_mdmactl(wanted);
+            return true;
+        }
+        if (access_own_register(wanted, address))
+            return true;
+        if (wanted->storing || !assist_serves_register(address & ~3U))
+            return false;
+    }
+    access_memory(wanted);
+    return true;
+}
+
+/* Only a poll's loads are of interest, and a poll stores nothing. */
+static void log_load(const request *wanted)
+{
+    translation *work = wanted->work;
+    block_path *path = work->path;
+    path->has_load = !path->has_stored && path->at.execute.packet->ports_late & PORT_MEM;
+    if (path->has_load)
+        ir_add(work->ir, (ir_node){.operation = IR_APPEND,
+                                   .a = node_of(work->ir, OF(AND, wanted->access.address, K(-wanted->access.size))),
+                                   .k = offsetof(fast_frame, log_room.loads)});
+}
+
 static bool translate_access(isa_machine now, isa_machine late, const isa_instruction *instruction)
 {
     request wanted = {now.work,
@@ -172,24 +205,10 @@ static bool translate_access(isa_machine now, isa_machine late, const isa_instru
                       instruction,
                       isa_find_access(now, instruction, instruction->operation),
                       isa_is_store(instruction->operation)};
-    if (!wanted.access.size)
+    if (!wanted.access.size || !make_access(&wanted))
         return false;
-    if (is_posted(&wanted)) {
-        post(&wanted);
-        return true;
-    }
-    uint32_t address = wanted.access.address.number & -wanted.access.size;
-    if (!wanted.access.address.ir && memory_is_register(address)) {
-        if (address == CONTROL_MDMACTL && instruction->operation == ISA_OP_LD_S) {
-            load_mdmactl(&wanted);
-            return true;
-        }
-        if (access_own_register(&wanted, address))
-            return true;
-        if (wanted.storing || !assist_serves_register(address & ~3U))
-            return false;
-    }
-    access_memory(&wanted);
+    if (wanted.work->context->is_logged)
+        log_load(&wanted);
     return true;
 }
 

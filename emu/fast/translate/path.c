@@ -128,6 +128,13 @@ static void add_effect(translation *work, ir_operation operation, ir_ref a, uint
     ir_add(work->ir, (ir_node){.operation = (uint8_t)operation, .a = a, .k = k});
 }
 
+static void log_path_taken(translation *work)
+{
+    if (work->path->last)
+        add_effect(work, IR_APPEND, ir_constant(work->ir, arena_offset(work->context->arena, work->path->last)),
+                   offsetof(fast_frame, log_room.paths));
+}
+
 static void note_length(translation *work)
 {
     if (work->path->cycles > work->block->longest)
@@ -177,6 +184,7 @@ fast_exit *path_exit(translation *work, exit_reason reason)
     };
     fast_exit *exit = arena_copy(work->context->arena, &known, sizeof known);
     if (reason != EXIT_ABORT) {
+        log_path_taken(work);
         put_flags(work, 0);
         hand_over_late_results(work, exit);
         if (path->computed_target)
@@ -252,6 +260,7 @@ static void count_path(translation *work)
     block_path *path = work->path;
     path_land(work, &path->late);
     note_length(work);
+    log_path_taken(work);
     add_effect(work, IR_TALLY, 0, path->tally);
     add_effect(work, IR_ADVANCE, 0, path->kept << 16 | path->cycles);
 }

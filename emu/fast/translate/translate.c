@@ -31,10 +31,13 @@ static void take_jump(translation *work, const block_stage *origin, const path_j
 {
     block_path *path = work->path;
     const isa_instruction *instruction = &origin->packet->decoded.unit[ISA_ECU];
-    if (instruction->operation == ISA_OP_JSR) {
-        ir_ref back =
-            ir_constant(work->ir, isa_return_address(instruction, path->at.execute.stage.pc, path->at.pcfetch));
-        path_land(work, &(path_writes){1, {{ISA_RZ, 1, back}}});
+    uint32_t back = isa_return_address(instruction, path->at.execute.stage.pc, path->at.pcfetch);
+    if (instruction->operation == ISA_OP_JSR)
+        path_land(work, &(path_writes){1, {{ISA_RZ, 1, ir_constant(work->ir, back)}}});
+    if (path->last) { /* the path that passes the jump by keeps the original */
+        path->last = arena_copy(work->context->arena, path->last, sizeof *path->last);
+        path->last->jumps = true;
+        path->last->return_address = back;
     }
     if (instruction->dead_cycles)
         path->at.execute.stage.kind = path->at.route.stage.kind = STAGE_AFTER_JUMP;
@@ -107,6 +110,22 @@ static bool comes_to_mark(const translation *work)
     return is_route_known && packet_is_marked(&work->context->marks, path->at.route.stage, path->at.route.packet);
 }
 
+static void log_cycle(translation *work, const block_stage *executed, bool is_in_slot)
+{
+    block_path *path = work->path;
+    logged_cycle cycle = {
+        .before = path->last,
+        .packet = executed->stage.kind == STAGE_PACKET ? executed->packet : NULL,
+        .pc = executed->stage.pc,
+        .is_in_slot = is_in_slot,
+        .ends_iteration = path->has_turned,
+        .has_load = path->has_load,
+    };
+    path->last = arena_copy(work->context->arena, &cycle, sizeof cycle);
+    path->has_load = false;
+    work->context->has_code[translate_page(cycle.pc)] |= !memory_is_local(cycle.pc);
+}
+
 static bool translate_cycle(translation *work)
 {
     block_path *path = work->path;
@@ -124,7 +143,10 @@ static bool translate_cycle(translation *work)
         return false;
     }
     path->cycles++;
+    bool is_in_slot = path->at.delay_slots;
     path->has_turned = path->at.delay_slots && !--path->at.delay_slots && path->at.jump_kind == POLLING_BACKWARD;
+    if (work->context->is_logged)
+        log_cycle(work, &executed, is_in_slot);
     move_stages(path, &fetched);
     if (jump.taken)
         branch(work, &executed, &jump);

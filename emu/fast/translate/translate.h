@@ -4,7 +4,7 @@
 
 #include "emu/fast/runtime/lines.h"
 
-enum { TRANSLATE_SITES = 1 << 16 };
+enum { TRANSLATE_SITES = 1 << 16, TRANSLATE_PAGES = 1 << 16, TRANSLATE_PAGE_BYTES = 256 };
 
 /* What the loads or stores of a packet have been seen to reach. */
 typedef enum {
@@ -21,6 +21,8 @@ typedef struct {
     packet_filter marks;
     line_registry lines;
     uint8_t sites[TRANSLATE_SITES]; /* a site_kind, by address */
+    bool is_logged;                 /* blocks write a run_log */
+    bool has_code[TRANSLATE_PAGES]; /* wherever such blocks were made from, at least */
     ir_builder ir;
     ir_orderer orderer;
 } translate_context;
@@ -28,6 +30,12 @@ typedef struct {
 static inline uint32_t translate_site(uint32_t pc)
 {
     return pc / 2 % TRANSLATE_SITES;
+}
+
+/* SDRAM and system RAM each have half of the pages. */
+static inline uint32_t translate_page(uint32_t address)
+{
+    return address / TRANSLATE_PAGE_BYTES % (TRANSLATE_PAGES / 2) * 2 + (address >> 31);
 }
 
 /* The most packets that one translation adds to the store. */

@@ -28,6 +28,9 @@ typedef struct {
     uint8_t post_size;      /* of a store to a bus's register, which ends the path */
     uint32_t post_pc;
 
+    logged_cycle *last; /* if blocks are logged */
+    bool has_load;      /* in the log, from the packet that has just been translated */
+
     uint32_t cycles, kept, tally;
     uint32_t enough_cycles;
     bool is_side;

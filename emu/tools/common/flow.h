@@ -99,6 +99,18 @@ code_site *flow_find_next(core_flow *flow, bool lands, uint32_t pc, const stored
 void flow_arrive(core_flow *flow, code_site *site, bool is_in_slot);
 void flow_take_interrupt(core_flow *flow);
 
+/* `site` has reached the execute stage. It `lands` if it is the first after a jump's slots. */
+EVERY_CYCLE void flow_reach(core_flow *flow, code_site *site, bool lands, bool is_in_slot)
+{
+    if (lands && flow->site && flow->jump.operation <= ISA_OP_JMP && site->frame == flow->serial &&
+        (site->key.pc > flow->jump.from->key.pc || flow->site->key.pc - site->key.pc < site->loop_bytes))
+        flow->jump.operation = ISA_OP_NONE; /* a branch within the call, which shows nothing new */
+    else if (RARELY(lands || !flow->site))
+        flow_arrive(flow, site, is_in_slot);
+    flow->site = site;
+    flow->is_held = true;
+}
+
 /* Call this and flow_end_cycle for each cycle. Returns whether a packet has just reached the execute stage. */
 EVERY_CYCLE bool flow_begin_cycle(core_flow *flow, const observed_cycle *cycle)
 {
@@ -110,13 +122,7 @@ EVERY_CYCLE bool flow_begin_cycle(core_flow *flow, const observed_cycle *cycle)
     code_site *site = RARELY(!flow->site) ? NULL : flow->site->next[lands];
     if (RARELY(!site || !code_site_is_still(site, cycle->pc, cycle->packet)))
         site = flow_find_next(flow, lands, cycle->pc, cycle->packet);
-    if (lands && flow->site && flow->jump.operation <= ISA_OP_JMP && site->frame == flow->serial &&
-        (site->key.pc > flow->jump.from->key.pc || flow->site->key.pc - site->key.pc < site->loop_bytes))
-        flow->jump.operation = ISA_OP_NONE; /* a branch within the call, which shows nothing new */
-    else if (RARELY(lands || !flow->site))
-        flow_arrive(flow, site, cycle->is_in_slot);
-    flow->site = site;
-    flow->is_held = true;
+    flow_reach(flow, site, lands, cycle->is_in_slot);
     return true;
 }
 

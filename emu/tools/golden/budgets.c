@@ -71,8 +71,8 @@ static void run_to_frame(program_runner *runner, uint64_t frame)
         runner_run_frame(runner, (pad_state){0});
 }
 
-/* Profiling is slow, and a core's budget is judged without. So one that fails is run again, for a profile of the frames
- * around its busiest. */
+/* Profiling takes time, and a core's budget is judged without. So one that fails is run again, for a profile of the
+ * frames around its busiest. */
 static void name_busiest_loops(const case_trial *trial, unsigned mpe, uint64_t busiest_frame, aries_error *text)
 {
     aries_error error;

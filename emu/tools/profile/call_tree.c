@@ -3,17 +3,21 @@
 /* A root has no caller to be charged to, so the last places are kept for roots. */
 enum { KEPT_FOR_ROOTS = 1024 };
 
-call_context *call_tree_enter(call_tree *tree, call_context *parent, const struct profiled_function *function)
+call_context *call_tree_enter(call_tree *tree, unsigned mpe, call_context *parent,
+                              const struct profiled_function *function)
 {
     call_context **first = parent ? &parent->first_child : &tree->roots;
     for (call_context *context = *first; context; context = context->next)
         if (context->function == function)
             return context;
-    if (tree->count >= CALL_TREE_MOST_CONTEXTS - (parent ? KEPT_FOR_ROOTS : 0))
-        return parent ? parent : tree->roots;
+    if (tree->counts[mpe] >= CALL_TREE_MOST_CONTEXTS - (parent ? KEPT_FOR_ROOTS : 0))
+        return parent ? parent : tree->last_roots[mpe];
+    tree->counts[mpe]++;
     call_context *context = &tree->all[tree->count++];
     *context =
         (call_context){.function = function, .parent = parent, .next = *first, .depth = parent ? parent->depth + 1 : 0};
+    if (!parent)
+        tree->last_roots[mpe] = context;
     return *first = context;
 }
 

@@ -4,7 +4,10 @@
 
 #include "emu/aries.h"
 
-/* Once there are this many, a new chain is charged to its caller, so that memory stays bounded. */
+/*
+ * Once a core has this many, a new chain is charged to its caller, so that memory stays bounded. Each core has its own
+ * share, since the order in which the cores' calls are heard of depends on the engine.
+ */
 enum { CALL_TREE_MOST_CONTEXTS = 1 << 15 };
 
 typedef enum { EFFORT_COMPUTE, EFFORT_DMA, EFFORT_CACHE, EFFORT_KINDS } effort_kind;
@@ -28,11 +31,14 @@ typedef struct call_context {
 typedef struct {
     size_t count;
     call_context *roots;
-    call_context all[CALL_TREE_MOST_CONTEXTS];
+    size_t counts[ARIES_CORES];
+    call_context *last_roots[ARIES_CORES];
+    call_context all[ARIES_CORES * CALL_TREE_MOST_CONTEXTS];
 } call_tree;
 
 /* `parent` may be NULL. It is returned if the tree is full. */
-call_context *call_tree_enter(call_tree *tree, call_context *parent, const struct profiled_function *function);
+call_context *call_tree_enter(call_tree *tree, unsigned mpe, call_context *parent,
+                              const struct profiled_function *function);
 
 void call_tree_add_up(call_tree *tree);
 

@@ -1,7 +1,7 @@
 /*
  * What an engine tells the profiler, besides the calls, returns and loops that each core's flow reports. Each core's
- * events come in order, but none needs to know where the other cores are. stepped.c makes them from the stepper's
- * cycles.
+ * events come in order, but none needs to know where the other cores are. stepped.c makes them from stepped
+ * cycles, and logged.c from the fast engine's logs.
  */
 #ifndef EMU_TOOLS_PROFILE_EVENTS_H
 #define EMU_TOOLS_PROFILE_EVENTS_H
@@ -26,8 +26,20 @@ void profile_note_bus(run_profile *profile, uint64_t now, const observed_bus *st
 /* For a time that all the cores have reached. */
 void profile_advance_path(run_profile *profile, bool is_end);
 
-/* The observer that feeds all this from the stepper. */
+/* The observer that feeds all this, on either engine. */
 chip_observer stepped_observer(run_profile *profile);
+
+/* Makes the flow's `site` the packet that counts. Nearly always it has last run in this same function. */
+EVERY_CYCLE void profile_arrive(run_profile *profile, profiled_core *core, core_flow *flow)
+{
+    profiled_packet *packet = flow->site->note;
+    if (RARELY(!packet || !core->function || packet->function != core->function)) {
+        profile_take_packet(profile, flow);
+        return;
+    }
+    core->counting = &packet->recent->counts;
+    loops_arrive(&core->loops, flow, &packet->head);
+}
 
 static inline size_t profile_level_of(const profiled_core *core)
 {

@@ -1,6 +1,6 @@
 #include "emu/tools/profile/loops.h"
 
-EVERY_CYCLE void count_length(profiled_loop *loop, uint64_t cycles)
+EVERY_CYCLE void count_length(profiled_loop *loop, uint64_t cycles, uint64_t times)
 {
     size_t at = 0;
     while (at < loop->length_count && loop->lengths[at].cycles < cycles)
@@ -11,7 +11,7 @@ EVERY_CYCLE void count_length(profiled_loop *loop, uint64_t cycles)
         memmove(loop->lengths + at + 1, loop->lengths + at, (loop->length_count++ - at) * sizeof *loop->lengths);
         loop->lengths[at] = (iteration_length){cycles, 0};
     }
-    loop->lengths[at].iterations++;
+    loop->lengths[at].iterations += times;
 }
 
 /* Returns the time of the iteration that has just ended. */
@@ -25,20 +25,21 @@ EVERY_CYCLE flow_time count_iteration(const open_loop *open, core_flow *flow)
     return iteration;
 }
 
-EVERY_CYCLE void count_whole_iteration(profiled_loop *loop, flow_time iteration)
+EVERY_CYCLE void count_whole_iterations(profiled_loop *loop, flow_time iteration, uint64_t times)
 {
     uint64_t unstalled = iteration.cycles - iteration.stalled;
-    bool is_first = !loop->whole_iterations++;
-    loop->whole_cycles += iteration.cycles;
+    bool is_first = !loop->whole_iterations;
+    loop->whole_iterations += times;
+    loop->whole_cycles += times * iteration.cycles;
     if (!iteration.stalled && iteration.cycles == loop->lengths[0].cycles && iteration.cycles == loop->least) {
-        loop->lengths[0].iterations++; /* the usual case, which sets no record */
+        loop->lengths[0].iterations += times; /* the usual case, which sets no record */
         return;
     }
     loop->least = is_first || iteration.cycles < loop->least ? iteration.cycles : loop->least;
     loop->most = iteration.cycles > loop->most ? iteration.cycles : loop->most;
     loop->least_unstalled = is_first || unstalled < loop->least_unstalled ? unstalled : loop->least_unstalled;
     loop->most_unstalled = unstalled > loop->most_unstalled ? unstalled : loop->most_unstalled;
-    count_length(loop, unstalled);
+    count_length(loop, unstalled, times);
 }
 
 static open_loop *innermost(loop_stack *stack, const core_flow *flow)
@@ -93,11 +94,25 @@ void loops_pass_boundary(loop_stack *stack, core_flow *flow, loop_head *head)
     if (!head->loop)
         return;
     if (top && top->loop == head->loop) {
-        count_whole_iteration(top->loop, count_iteration(top, flow));
+        count_whole_iterations(top->loop, count_iteration(top, flow), 1);
         head->began = top->iteration_began = flow->now;
     } else {
         enter(stack, flow, head->loop, flow->now);
     }
+}
+
+flow_time loops_repeat(loop_stack *stack, core_flow *flow, uint64_t times)
+{
+    open_loop *top = &stack->open[stack->count - 1];
+    flow_time one = flow_time_since(flow->now, top->iteration_began);
+    flow_time all = {.cycles = times * one.cycles, .waiting = times * one.waiting};
+    count_whole_iterations(top->loop, one, times);
+    flow_time_add(&top->loop->total, all);
+    all.in_loops = all.cycles - dma_earlier(all.cycles, all.waiting);
+    top->loop->own += all.in_loops;
+    flow_time_add(&top->iteration_began, all);
+    flow_time_add(&flow->now, all);
+    return all;
 }
 
 void loops_leave_frame(loop_stack *stack, core_flow *flow)

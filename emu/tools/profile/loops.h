@@ -72,6 +72,12 @@ EVERY_CYCLE void loops_arrive(loop_stack *stack, core_flow *flow, loop_head *hea
         loops_note_time(head, flow);
 }
 
+/*
+ * The iteration under way, of the innermost loop, is about to end without a stall or another loop in it. So many more
+ * just like it come first. Returns the time that they add.
+ */
+flow_time loops_repeat(loop_stack *stack, core_flow *flow, uint64_t times);
+
 /* Ends the loops of the frame on top. */
 void loops_leave_frame(loop_stack *stack, core_flow *flow);
 

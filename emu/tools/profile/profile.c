@@ -1,6 +1,7 @@
 /* What the profiler does at each event. profile_sums.c makes sense of it afterwards. */
 #include "emu/tools/profile/activity.h"
 #include "emu/tools/profile/events.h"
+#include "emu/tools/profile/logged.h"
 
 #include <stdlib.h>
 
@@ -44,6 +45,8 @@ static void end_visit(profiled_core *core, const core_flow *flow)
 /* The one place where the history learns the time of an event. */
 static core_moment moment_of(const run_profile *profile, unsigned mpe)
 {
+    if (profile->is_reading_log)
+        return logged_moment(profile->reader);
     const aries_chip *chip = profile->chip;
     const uint64_t *stalls = chip->cores[mpe].counters.stalls;
     return (core_moment){chip_cycle(chip), stalls[ARIES_STALL_ICACHE] + stalls[ARIES_STALL_DCACHE],
@@ -89,7 +92,7 @@ static void on_entered(void *context, core_flow *flow)
     function->active++;
     call_context *caller = frame->kind == FRAME_INTERRUPT ? NULL : caller_of_top(core, flow);
     change_context(profile, flow->mpe,
-                   core->contexts[flow->depth - 1] = call_tree_enter(&profile->tree, caller, function));
+                   core->contexts[flow->depth - 1] = call_tree_enter(&profile->tree, flow->mpe, caller, function));
 }
 
 static void on_leaving(void *context, core_flow *flow)
@@ -135,14 +138,23 @@ static void on_jumped_back(void *context, core_flow *flow, code_site *site, cons
     loops_jump_back(&profile->cores[flow->mpe].loops, flow, head, jump);
 }
 
+/* Code that several functions share changes hands too often for a search each time. */
+static packet_cost *cost_of(run_profile *profile, code_site *site, profiled_function *function)
+{
+    uint64_t mixed = ((uintptr_t)site + 31 * (uintptr_t)function) * 0x9e3779b97f4a7c15U;
+    packet_cost **cached = &profile->cost_cache[mixed >> (64 - PROFILE_COST_CACHE_BITS)];
+    if (!*cached || (*cached)->site != site || (*cached)->function != function)
+        *cached = records_find_or_add(&profile->costs, &(packet_cost){.site = site, .function = function});
+    return *cached;
+}
+
 void profile_take_packet(run_profile *profile, core_flow *flow)
 {
     profiled_core *core = &profile->cores[flow->mpe];
     profiled_packet *packet = packet_at(profile, flow->site);
     core->function = flow_top(flow)->note;
     if (packet->function != core->function)
-        packet->recent =
-            records_find_or_add(&profile->costs, &(packet_cost){.site = flow->site, .function = core->function});
+        packet->recent = cost_of(profile, flow->site, core->function);
     packet->function = core->function;
     if (core->counting == &core->owed) {
         profile_add_counts(&packet->recent->counts, &core->owed);
@@ -236,7 +248,9 @@ static run_profile *start(aries_machine *machine, path_watch *path)
     }
     profile->flow_listener = (flow_listener){profile, on_entered, on_leaving, on_jumped_back};
     profile->tracker.observer = stepped_observer(profile);
-    if (records_open(&profile->functions, compare_functions, sizeof(function_key), sizeof(profiled_function)) &&
+    profile->reader = logged_create(profile);
+    if (profile->reader &&
+        records_open(&profile->functions, compare_functions, sizeof(function_key), sizeof(profiled_function)) &&
         records_open(&profile->costs, compare_two_pointers, offsetof(packet_cost, counts), sizeof(packet_cost)) &&
         records_open(&profile->arcs, compare_three_pointers, offsetof(call_arc, calls), sizeof(call_arc)) &&
         records_open(&profile->packets, compare_one_pointer, sizeof(void *), sizeof(profiled_packet)) &&
@@ -261,6 +275,12 @@ run_profile *profile_start_with_path(aries_machine *machine, size_t timeline_spa
     return path ? start(machine, path) : NULL;
 }
 
+void profile_listen(run_profile *profile, profile_listener listener)
+{
+    profile->listener = listener;
+    profile->tracker.observer.follower = NULL;
+}
+
 void profile_free(run_profile *profile)
 {
     if (!profile)
@@ -268,6 +288,7 @@ void profile_free(run_profile *profile)
     tracker_close(&profile->tracker);
     evictions_close(&profile->evictions);
     path_watch_free(profile->path);
+    free(profile->reader);
     record_set *sets[] = {&profile->functions, &profile->costs, &profile->arcs, &profile->packets, &profile->loops};
     for (size_t i = 0; i < sizeof sets / sizeof(record_set *); i++)
         records_close(sets[i]);

@@ -83,6 +83,8 @@ typedef struct {
     void (*bus)(void *context, const observed_bus *step);
 } profile_listener;
 
+enum { PROFILE_COST_CACHE_BITS = 14 };
+
 typedef struct {
     const aries_chip *chip;
     run_tracker tracker;
@@ -95,6 +97,10 @@ typedef struct {
     uint64_t bus_cycles[ARIES_BUSES][MASTERS];
     eviction_log evictions;
     path_watch *path; /* or NULL */
+    struct log_reader *reader;
+    bool is_reading_log;  /* so events are not at the present time */
+    bool has_lost_cycles; /* for want of memory */
+    packet_cost *cost_cache[1 << PROFILE_COST_CACHE_BITS];
     call_tree tree;
 } run_profile;
 
@@ -103,6 +109,9 @@ run_profile *profile_start(aries_machine *machine);
 
 /* The same, but it also follows the critical path, and keeps a timeline of that many spans, if any. */
 run_profile *profile_start_with_path(aries_machine *machine, size_t timeline_spans);
+
+/* From now on the machine is stepped, so that the listener hears of everything as it happens. */
+void profile_listen(run_profile *profile, profile_listener listener);
 
 /* Returns the cycle at which the run has to pause for the next call. It may also be called sooner. */
 uint64_t profile_keep_up(run_profile *profile);

@@ -142,9 +142,10 @@ bool profile_finish(run_profile *profile)
     }
     if (profile->path)
         profile_advance_path(profile, true);
-    if ((profile->path && profile->path->history.has_failed) || profile->evictions.pairs.has_failed ||
-        profile->functions.has_failed || profile->costs.has_failed || profile->arcs.has_failed ||
-        profile->packets.has_failed || profile->loops.has_failed || profile->tracker.map.sites.has_failed)
+    if (profile->has_lost_cycles || (profile->path && profile->path->history.has_failed) ||
+        profile->evictions.pairs.has_failed || profile->functions.has_failed || profile->costs.has_failed ||
+        profile->arcs.has_failed || profile->packets.has_failed || profile->loops.has_failed ||
+        profile->tracker.map.sites.has_failed)
         return false;
     add_up(profile);
     call_tree_add_up(&profile->tree);

@@ -1,17 +1,6 @@
-/* Turns the stepper's cycles into the profiler's counts and events. */
+/* Turns stepped cycles, and what the buses do, into the profiler's counts and events. */
 #include "emu/tools/profile/events.h"
-
-/* Nearly always the packet has last run in this same function. */
-EVERY_CYCLE void take_packet(run_profile *profile, profiled_core *core, core_flow *flow)
-{
-    profiled_packet *packet = flow->site->note;
-    if (RARELY(!packet || !core->function || packet->function != core->function)) {
-        profile_take_packet(profile, flow);
-        return;
-    }
-    core->counting = &packet->recent->counts;
-    loops_arrive(&core->loops, flow, &packet->head);
-}
+#include "emu/tools/profile/logged.h"
 
 EVERY_CYCLE void watch_waits(run_profile *profile, profiled_core *core, const core_flow *flow,
                              const observed_cycle *cycle)
@@ -19,14 +8,15 @@ EVERY_CYCLE void watch_waits(run_profile *profile, profiled_core *core, const co
     const mpe_core *mpe = cycle->core;
     if (cycle->size && cycle->stall == PIPELINE_NO_STALL && cycle->packet->ports_late & PORT_MEM)
         waits_note_load(&core->waits, cycle->address);
-    /* An interrupt can come in the very cycle that ends an iteration, and then hides what the jump was. */
-    if (cycle->is_in_slot &&
-        ((!mpe->delay_slots && mpe->jump_kind == POLLING_BACKWARD) || mpe->polling.waiting != flow->waiting_seen)) {
-        uint64_t waited = mpe->polling.waiting - flow->waiting_seen;
-        wait_kind kind = waits_end_iteration(&core->waits, &mpe->polling, waited);
-        if (waited)
-            profile_note_wait(profile, cycle->mpe, waited, kind);
-    }
+    if (!cycle->may_end_iteration || mpe->delay_slots == 1)
+        return;
+    const polling_tracker *tracker = &mpe->polling;
+    uint64_t waited = tracker->waiting - flow->waiting_seen;
+    const polling_latest *known = tracker->latest.waiting == tracker->waiting ? &tracker->latest : NULL;
+    if (waited)
+        profile_note_wait(profile, cycle->mpe, waited, waits_end_iteration(&core->waits, known, waited));
+    else
+        waits_end_work(&core->waits);
 }
 
 static void note_start_or_halt(run_profile *profile, const mpe_core *core)
@@ -67,12 +57,12 @@ EVERY_CYCLE void on_cycle(void *context, const observed_cycle *cycle)
     profiled_core *core = &profile->cores[mpe];
     bool is_new = flow_begin_cycle(flow, cycle);
     if (is_new)
-        take_packet(profile, core, flow);
+        profile_arrive(profile, core, flow);
     else if (!flow->site)
         core->counting = &core->owed;
     core->counting->by_cause[cycle->stall]++;
     watch_waits(profile, core, flow, cycle);
-    if (RARELY(!profile->chip->horizon || cycle->starts)) {
+    if (RARELY(!profile->chip->horizon || !core->is_running)) {
         observed_cycle copy = *cycle; /* so that the compiler need not build the original in every cycle */
         look_around(profile, &copy);
     }
@@ -80,11 +70,49 @@ EVERY_CYCLE void on_cycle(void *context, const observed_cycle *cycle)
         profile->listener.cycle(profile->listener.context, flow, cycle->stall, is_new);
     bool is_interrupted = cycle->is_interrupted && flow->site;
     flow_end_cycle(flow, cycle);
-    if (RARELY(is_interrupted && flow->awaited.kind == FRAME_INTERRUPT))
+    if (RARELY(is_interrupted && flow->awaited.kind == FRAME_INTERRUPT)) {
+        inspect_move_data(profile->tracker.map.machine);
         profile_note_interrupt(profile, mpe);
+    }
 }
 
 OBSERVER_RUN_CORES(run_cores, on_cycle)
+
+/* The words that were being polled are looked at as a handler is left, so that cannot wait for a log. Nor can a start.
+ */
+static aries_stall follow_step(const chip_observer *observer, aries_chip *chip, mpe_stepper *stepper, unsigned mpe,
+                               bool *must_step)
+{
+    run_profile *profile = observer->context;
+    const core_flow *flow = &profile->tracker.cores[mpe].flow;
+    if (flow->jump.operation == ISA_OP_RTI)
+        inspect_move_data(profile->tracker.map.machine);
+    aries_stall stall = observer_step_core(chip, stepper, mpe, observer, on_cycle);
+    *must_step =
+        !flow->site || flow->jump.operation == ISA_OP_RTI || chip->cores[mpe].route.pc == chip->cores[mpe].execute.pc;
+    return stall;
+}
+
+static void follow_cycle(void *context, const observed_cycle *cycle)
+{
+    on_cycle(context, cycle);
+}
+
+static void follow_hold(const chip_observer *observer, aries_chip *chip, mpe_stepper *stepper, unsigned mpe,
+                        uint64_t cycles)
+{
+    run_profile *profile = observer->context;
+    flow_time *now = &profile->tracker.cores[mpe].flow.now;
+    aries_stall stall = observer_step_core(chip, stepper, mpe, observer, follow_cycle);
+    profile->cores[mpe].counting->by_cause[stall] += cycles - 1;
+    now->cycles += cycles - 1;
+    now->stalled += stall == ARIES_STALL_BRANCH ? 0 : cycles - 1;
+}
+
+static void follow_run(void *context, const logged_run *run)
+{
+    logged_read(((run_profile *)context)->reader, run);
+}
 
 static void on_bus(void *context, const observed_bus *step)
 {
@@ -101,12 +129,19 @@ static void on_transfer_done(void *context, dma_bus bus, unsigned mpe, unsigned 
     const aries_chip *chip = profile->chip;
     if (requester < DMA_CACHES && chip->cores[mpe].caches[requester].phase == CACHE_IDLE)
         profile->cores[mpe].is_missing[requester] = false;
+    const transfer_queue *queue = &profile->tracker.cores[mpe].queues[bus];
+    if (requester == CHANNEL_PROGRAM && queue->count && queue->all->words) /* it may change which code is which */
+        logged_forget_sites(
+            profile->reader,
+            inspect_settle_code(profile->tracker.map.machine, queue->all->target.start & ~3U, queue->all->source.size));
     watched_transfer done;
     if (!tracker_retire(&profile->tracker, bus, mpe, requester, &done))
         return;
     uint32_t owner = memory_owner_index(done.target.start);
     if (owner < ARIES_CORES && owner != mpe) {
         profile_note_signal(profile, (core_signal){chip_cycle(chip), (uint8_t)mpe, (uint8_t)owner});
+        if (profile->cores[owner].is_running != mpe_is_running(&chip->cores[owner]))
+            inspect_settle_core(profile->tracker.map.machine, owner);
         note_start_or_halt(profile, &chip->cores[owner]);
     }
 }
@@ -114,6 +149,7 @@ static void on_transfer_done(void *context, dma_bus bus, unsigned mpe, unsigned 
 /* A miss that is under way began too early to be counted. */
 chip_observer stepped_observer(run_profile *profile)
 {
+    static const run_follower follower = {follow_step, follow_hold, follow_cycle, follow_run};
     for (unsigned mpe = 0; mpe < ARIES_CORES; mpe++)
         for (dma_cache which = 0; which < DMA_CACHES; which++)
             profile->cores[mpe].is_missing[which] = profile->chip->cores[mpe].caches[which].phase != CACHE_IDLE;
@@ -121,5 +157,6 @@ chip_observer stepped_observer(run_profile *profile)
                            .addresses = ADDRESSES_IN_POLLING,
                            .run_cores = run_cores,
                            .bus = on_bus,
-                           .transfer_done = on_transfer_done};
+                           .transfer_done = on_transfer_done,
+                           .follower = &follower};
 }

@@ -47,20 +47,15 @@ void waits_open(wait_watch *watch, const aries_machine *machine)
     }
 }
 
-static wait_level *level_of(wait_watch *watch)
-{
-    return &watch->levels[dma_earlier(watch->interrupt_depth, POLLING_LEVELS - 1)];
-}
-
 static void explain(wait_watch *watch, wait_cause cause)
 {
-    watch->cycles[cause] += level_of(watch)->unexplained;
-    level_of(watch)->unexplained = 0;
+    watch->cycles[cause] += waits_level(watch)->unexplained;
+    waits_level(watch)->unexplained = 0;
 }
 
 static wait_kind likeliest_kind(wait_watch *watch)
 {
-    const wait_level *level = level_of(watch);
+    const wait_level *level = waits_level(watch);
     wait_cause cause = level->polled.count ? WAIT_CORE : WAIT_NOTHING;
     for (size_t i = 0; i < level->polled.count; i++) {
         uint32_t address = level->polled.addresses[i];
@@ -80,7 +75,7 @@ void waits_settle(wait_watch *watch)
 /* A long iteration keeps its last few loads. */
 void waits_note_load(wait_watch *watch, uint32_t address)
 {
-    polled_words *iteration = &level_of(watch)->this_iteration;
+    polled_words *iteration = &waits_level(watch)->this_iteration;
     if (memory_is_register(address) && cause_of_register(address) == WAIT_CAUSES)
         return;
     if (iteration->count == WAITS_MOST_POLLED)
@@ -91,7 +86,7 @@ void waits_note_load(wait_watch *watch, uint32_t address)
 /* What the iteration spent waiting for its own DMA, to fetch a word or to flush, went to the same end as the rest. */
 static uint64_t take_back_inner_waits(wait_watch *watch, uint64_t cycles)
 {
-    const polled_words *polled = &level_of(watch)->polled;
+    const polled_words *polled = &waits_level(watch)->polled;
     if (polled->count && cause_of_register(polled->addresses[0]) == WAIT_DMA)
         waits_settle(watch);
     cycles = dma_earlier(cycles, watch->cycles[WAIT_DMA]);
@@ -103,7 +98,7 @@ static uint64_t take_back_inner_waits(wait_watch *watch, uint64_t cycles)
 static uint64_t take_known_wait(wait_watch *watch, const polling_latest *latest, uint64_t cycles)
 {
     const known_subject *subject = &latest->subject;
-    polled_words *iteration = &level_of(watch)->this_iteration;
+    polled_words *iteration = &waits_level(watch)->this_iteration;
     iteration->count = 0;
     if (subject->status && !subject->reads_clock && !subject->reads_by_dma) {
         iteration->addresses[iteration->count++] = subject->status;
@@ -120,12 +115,11 @@ static uint64_t take_known_wait(wait_watch *watch, const polling_latest *latest,
     return cycles;
 }
 
-wait_kind waits_end_iteration(wait_watch *watch, const polling_tracker *tracker, uint64_t cycles)
+wait_kind waits_end_iteration(wait_watch *watch, const polling_latest *known, uint64_t cycles)
 {
-    wait_level *level = level_of(watch);
-    bool is_known = cycles && tracker->latest.waiting == tracker->waiting;
-    if (is_known)
-        cycles = take_known_wait(watch, &tracker->latest, cycles);
+    wait_level *level = waits_level(watch);
+    if (known)
+        cycles = take_known_wait(watch, known, cycles);
     const polled_words *iteration = &level->this_iteration;
     bool is_same = iteration->count == level->polled.count;
     for (size_t i = 0; is_same && i < iteration->count; i++)
@@ -138,7 +132,7 @@ wait_kind waits_end_iteration(wait_watch *watch, const polling_tracker *tracker,
     level->this_iteration.count = 0;
     if (cycles)
         return likeliest_kind(watch);
-    return (wait_kind){is_known && tracker->latest.subject.reads_clock ? WAIT_TIMER : WAIT_CORE, false};
+    return (wait_kind){known && known->subject.reads_clock ? WAIT_TIMER : WAIT_CORE, false};
 }
 
 static uint32_t word_at(const aries_machine *machine, unsigned mpe, uint32_t address)
@@ -150,7 +144,7 @@ static uint32_t word_at(const aries_machine *machine, unsigned mpe, uint32_t add
 
 void waits_enter_interrupt(wait_watch *watch, const aries_machine *machine, unsigned mpe)
 {
-    wait_level *level = level_of(watch);
+    wait_level *level = waits_level(watch);
     watch->interrupt_depth++;
     uint32_t from_outside = mpe_enabled_interrupts(&inspect_chip(machine)->cores[mpe]) & ~(1U << INTERRUPT_SOFTWARE);
     level->interrupts =
@@ -164,7 +158,7 @@ wait_cause waits_leave_interrupt(wait_watch *watch, const aries_machine *machine
     waits_settle(watch);
     watch->interrupt_depth--;
     wait_cause ended = WAIT_CAUSES;
-    const wait_level *level = level_of(watch);
+    const wait_level *level = waits_level(watch);
     for (size_t i = 0; i < level->polled.count; i++) {
         uint32_t address = level->polled.addresses[i];
         if (memory_is_register(address) || level->values[i] == word_at(machine, mpe, address))

@@ -47,8 +47,19 @@ void waits_open(wait_watch *watch, const aries_machine *machine);
 /* For a load, by its aligned address. */
 void waits_note_load(wait_watch *watch, uint32_t address);
 
-/* An iteration of a loop has ended, having waited for so many cycles, or none. Returns what it seems to wait for. */
-wait_kind waits_end_iteration(wait_watch *watch, const polling_tracker *tracker, uint64_t cycles);
+static inline wait_level *waits_level(wait_watch *watch)
+{
+    return &watch->levels[dma_earlier(watch->interrupt_depth, POLLING_LEVELS - 1)];
+}
+
+/* An iteration of a loop has ended, and was work. */
+static inline void waits_end_work(wait_watch *watch)
+{
+    waits_level(watch)->this_iteration.count = 0;
+}
+
+/* One has waited for so many cycles. `known` is NULL for a plain poll. Returns what it seems to wait for. */
+wait_kind waits_end_iteration(wait_watch *watch, const polling_latest *known, uint64_t cycles);
 
 void waits_enter_interrupt(wait_watch *watch, const aries_machine *machine, unsigned mpe);
 

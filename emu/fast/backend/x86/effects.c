@@ -106,6 +106,16 @@ static void trace(generator *out, const ir_node *node)
     EMIT(MOV, x86_indexed(x86_beyond(IN_FRAME(trace[0]), 2 * node->k), POSITION, 2), entry);
 }
 
+static void append(generator *out, const ir_node *node)
+{
+    x86_operand word = values_not_memory(out, node->a);
+    x86_operand count = x86_memory(4, RBP, (int32_t)node->k);
+    EMIT(MOV, ECX, count);
+    EMIT(MOV, x86_indexed(x86_beyond(count, offsetof(logged_words, all)), RCX, 4), word);
+    EMIT(ADD, ECX, x86_number(1));
+    EMIT(MOV, count, ECX);
+}
+
 static void keep(generator *out, const ir_node *node)
 {
     x86_operand scratch = node->n == 16 ? x86_vector(SCRATCH_VECTOR) : x86_sized(EAX, node->n);
@@ -172,6 +182,7 @@ void effects_generate(generator *out, const ir_node *node)
     case IR_SET_FIELD: EMIT(MOV, x86_memory(4, RBP, (int32_t)node->k), values_not_memory(out, node->a)); break;
     case IR_WRITE: write_data(out, node); break;
     case IR_TRACE: trace(out, node); break;
+    case IR_APPEND: append(out, node); break;
     case IR_KEEP: keep(out, node); break;
     case IR_NOTE: note(out, node); break;
     case IR_WORKED: EMIT(MOV, IN_CORE(recent.effects.work), x86_number(1)); break;

@@ -1,0 +1,61 @@
+#include "emu/fast/engine/following.h"
+
+_Static_assert((int)FRAME_MOST_CYCLES <= LOG_MOST_CYCLES && (int)BLOCK_MOST_CYCLES <= LOG_MOST_PATH_CYCLES,
+               "a log has to hold any run");
+
+void following_begin(fast_runner *runner)
+{
+    run_log *log = runner->frame.log;
+    log->paths.count = log->loads.count = log->cache_stall_count = log->wait_count = 0;
+}
+
+void following_note_wait(fast_runner *runner, uint64_t cycles)
+{
+    const polling_tracker *tracker = &runner->core->polling;
+    run_log *log = runner->frame.log;
+    log->waits[log->wait_count++] = (logged_wait){runner->frame.position, (uint32_t)cycles,
+                                                  tracker->latest.waiting == tracker->waiting, tracker->latest};
+}
+
+void following_close_run(fast_runner *runner, uint64_t position, bool is_whole)
+{
+    const run_contention *contention = &runner->contention;
+    logged_run run = {
+        .log = runner->frame.log,
+        .counters = &runner->frame.checkpoint.counters,
+        .dma_stalls = runner->stalls.all,
+        .dma_stall_count = runner->stalls.count,
+        .mpe = runner->core->index,
+        .order = contention->order,
+        .start = contention->start,
+        .length = contention->length,
+        .period = contention->period,
+        .is_simple_poll = runner->frame.run.period.unseen,
+        .has_worked = is_whole && runner->core->recent.effects.work,
+        .has_failed = runner->stalls.has_failed,
+        .cycles = position,
+        .lost_cycles = ((runner->chip->now - contention->start) >> contention->order) - position,
+    };
+    runner->observer->follower->run(runner->observer->context, &run);
+    runner->stalls.count = 0;
+    runner->stalls.has_failed = false;
+}
+
+void following_finish_post(fast_runner *runner)
+{
+    const run_log *log = runner->frame.log;
+    const logged_cycle *last = log_path(log, log->paths.count - 1);
+    runner->observer->follower->cycle(
+        runner->observer->context, &(observed_cycle){runner->core, last->packet, runner->core->index, last->pc,
+                                                     PIPELINE_NO_STALL, .is_in_slot = last->is_in_slot,
+                                                     .jumps = last->jumps, .may_end_iteration = last->ends_iteration});
+}
+
+void following_begin_hold(fast_runner *runner, uint64_t cycles)
+{
+    aries_chip *chip = runner->chip;
+    uint64_t now = chip->now;
+    chip->now = runner->held_from;
+    runner->observer->follower->hold(runner->observer, chip, runner->stepper, runner->core->index, cycles);
+    chip->now = now;
+}

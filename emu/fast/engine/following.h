@@ -1,0 +1,22 @@
+/* What a runner tells an observer that follows the fast engine. Each function is only for a runner that has one. */
+#ifndef EMU_FAST_ENGINE_FOLLOWING_H
+#define EMU_FAST_ENGINE_FOLLOWING_H
+
+#include "emu/fast/engine/lookahead.h"
+
+/* Before blocks run. */
+void following_begin(fast_runner *runner);
+
+/* A jump back has just added so many cycles to the core's waiting. */
+void following_note_wait(fast_runner *runner, uint64_t cycles);
+
+/* The run has got to `position` by the chip's present tick, and goes no further. */
+void following_close_run(fast_runner *runner, uint64_t position, bool is_whole);
+
+/* Its last cycle, a store to a bus, has been finished. */
+void following_finish_post(fast_runner *runner);
+
+/* Steps the first of the cycles for which the core was held. */
+void following_begin_hold(fast_runner *runner, uint64_t cycles);
+
+#endif
