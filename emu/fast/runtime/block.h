@@ -98,15 +98,15 @@ static inline bool block_is_resident(const fast_block *block, const mpe_core *co
 
 static inline bool block_stages_are_equal(const block_stage *one, const block_stage *other)
 {
-    return (one->stage.pc == other->stage.pc) & (one->stage.kind == other->stage.kind) & (one->packet == other->packet);
+    return one->stage.pc == other->stage.pc && one->stage.kind == other->stage.kind && one->packet == other->packet;
 }
 
 static inline bool block_starts_at(const fast_block *block, const block_pipeline *at)
 {
     const block_pipeline *start = &block->start;
-    return block_stages_are_equal(&start->execute, &at->execute) & block_stages_are_equal(&start->route, &at->route) &
-           (start->pcfetch == at->pcfetch) & (start->last_jump == at->last_jump) &
-           (start->delay_slots == at->delay_slots) & (start->jump_kind == at->jump_kind);
+    return block_stages_are_equal(&start->execute, &at->execute) && block_stages_are_equal(&start->route, &at->route) &&
+           start->pcfetch == at->pcfetch && start->last_jump == at->last_jump &&
+           start->delay_slots == at->delay_slots && start->jump_kind == at->jump_kind;
 }
 
 /* Whether a packet can tell that the results in flight before it have landed early, as they do in a stall. */

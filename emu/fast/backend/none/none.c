@@ -35,6 +35,6 @@ const void *native_compile(fast_native *native, const fast_block *block)
 uint32_t native_run(const fast_native *native, fast_frame *frame, const fast_block *block)
 {
     (void)native;
-    frame->next_pc = block->pc;
+    frame->next_pc = block_pc(block);
     return 0;
 }
