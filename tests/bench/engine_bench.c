@@ -74,7 +74,7 @@ static measurement measure(contender who, const char *const *words, size_t count
 
 static void keep_best(measurement *best, measurement next)
 {
-    bool is_better = !best->seconds || next.seconds < best->seconds;
+    bool is_better = best->seconds <= 0 || next.seconds < best->seconds;
     json_decref(is_better ? best->report : next.report);
     if (is_better)
         *best = next;
