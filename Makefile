@@ -24,6 +24,7 @@ TEST_MODULES = $(APP_MODULES) check
 
 # The fast engine's code generator: x86, which encodes with Zydis, or none. Each is a folder of emu/fast/backend.
 GENERATOR := $(if $(filter x86_64,$(shell uname -m)),x86,none)
+GENERATOR_FOLDERS = $(GENERATOR) $(if $(filter none,$(GENERATOR)),,native)
 x86_HEADERS = Zydis/Zydis.h
 x86_LIBRARIES = -lZydis
 
@@ -45,7 +46,7 @@ LINK = $(call SHOW,link) $(CC) $(CFLAGS) $(RELEASE_FLAGS) $(LDFLAGS) -o $@ $^ $(
 objects = $(patsubst %.c,$(BUILD)/%.o,$(wildcard $(1)))
 ISA = $(call objects,isa/*.c isa/*/*.c)
 FIRMWARE = $(patsubst firmware/%/main.s,$(BUILD)/firmware/%.o,$(wildcard firmware/*/main.s))
-LIBRARY_FOLDERS = dma video $(addprefix emu/,chip mpe step fast/* fast/backend/$(GENERATOR) disc program bios machine state)
+LIBRARY_FOLDERS = dma video $(addprefix emu/,chip mpe step fast/* $(GENERATOR_FOLDERS:%=fast/backend/%) disc program bios machine state)
 LIBRARY = $(ISA) $(FIRMWARE) $(call objects,$(LIBRARY_FOLDERS:=/*.c))
 MAIN = $(BUILD)/emu/app/cli/main.o
 RESAMPLER = $(BUILD)/emu/io/resampler.o

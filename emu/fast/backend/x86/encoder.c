@@ -13,27 +13,27 @@ static ZydisRegister general_register(unsigned reg, unsigned bytes)
     }
 }
 
-static void describe(ZydisEncoderRequest *request, x86_operand operand)
+static void describe(ZydisEncoderRequest *request, operand given)
 {
     ZydisEncoderOperand *described = &request->operands[request->operand_count++];
-    switch (operand.kind) {
-    case X86_GENERAL:
-    case X86_VECTOR:
+    switch (given.kind) {
+    case OPERAND_GENERAL:
+    case OPERAND_VECTOR:
         described->type = ZYDIS_OPERAND_TYPE_REGISTER;
-        described->reg.value = operand.kind == X86_VECTOR ? (ZydisRegister)(ZYDIS_REGISTER_XMM0 + operand.reg)
-                                                          : general_register(operand.reg, operand.bytes);
+        described->reg.value = given.kind == OPERAND_VECTOR ? (ZydisRegister)(ZYDIS_REGISTER_XMM0 + given.reg)
+                                                            : general_register(given.reg, given.bytes);
         break;
-    case X86_MEMORY:
-    case X86_CONSTANT:
+    case OPERAND_MEMORY:
+    case OPERAND_CONSTANT:
         described->type = ZYDIS_OPERAND_TYPE_MEMORY;
-        described->mem.base = operand.kind == X86_MEMORY ? general_register(operand.reg, 8) : ZYDIS_REGISTER_RIP;
-        described->mem.index = operand.index ? general_register(operand.index & 15U, 8) : ZYDIS_REGISTER_NONE;
-        described->mem.scale = operand.index >> 4;
-        described->mem.displacement = operand.value;
-        described->mem.size = operand.bytes;
+        described->mem.base = given.kind == OPERAND_MEMORY ? general_register(given.reg, 8) : ZYDIS_REGISTER_RIP;
+        described->mem.index = given.index ? general_register(operand_index_register(given), 8) : ZYDIS_REGISTER_NONE;
+        described->mem.scale = (uint8_t)(given.index ? 1U << operand_index_shift(given) : 0);
+        described->mem.displacement = given.value;
+        described->mem.size = given.bytes;
         break;
-    case X86_CODE: request->branch_width = ZYDIS_BRANCH_WIDTH_32; /* fall through */
-    default: described->type = ZYDIS_OPERAND_TYPE_IMMEDIATE; described->imm.s = operand.value;
+    case OPERAND_TARGET: request->branch_width = ZYDIS_BRANCH_WIDTH_32; /* fall through */
+    default: described->type = ZYDIS_OPERAND_TYPE_IMMEDIATE; described->imm.s = given.value;
     }
 }
 
@@ -51,53 +51,49 @@ static bool encode(x86_encoding *encoding, const x86_instruction *instruction)
     return is_encoded;
 }
 
-static x86_encoding *place_of(x86_encoder *encoder, const x86_instruction *instruction)
+static x86_encoding *place_of(x86_encoding *remembered, const x86_instruction *instruction)
 {
     uint64_t words[sizeof *instruction / 8];
     uint64_t mixed = 0;
     memcpy(words, instruction, sizeof words);
+#pragma GCC unroll 5
     for (unsigned i = 0; i < sizeof words / 8; i++)
         mixed = (mixed ^ mixed >> 29 ^ words[i]) * 0x9e3779b97f4a7c15U;
-    return &encoder->remembered[(mixed >> 40) % X86_REMEMBERED];
+    return &remembered[(mixed >> 40) % X86_REMEMBERED];
 }
 
 /* The last four bytes before `end` are a distance from there. */
-static void aim(x86_encoder *encoder, uint32_t end, int32_t target)
+static void aim(generator *out, uint32_t end, int32_t target)
 {
     int32_t distance = target - (int32_t)end;
-    memcpy(encoder->bytes + end - sizeof distance, &distance, sizeof distance);
+    memcpy(out->bytes + end - sizeof distance, &distance, sizeof distance);
 }
 
-void x86_emit(x86_encoder *encoder, const x86_instruction *instruction)
+void x86_emit(generator *out, const x86_instruction *instruction)
 {
     x86_instruction anywhere = *instruction;
-    const x86_operand *relative = NULL;
+    const operand *relative = NULL;
+#pragma GCC unroll 4
     for (unsigned i = 0; i < X86_OPERANDS; i++) {
-        if (anywhere.operands[i].kind >= X86_CODE) {
+        if (anywhere.operands[i].kind >= OPERAND_TARGET) {
             relative = &instruction->operands[i];
             anywhere.operands[i].value = 0;
         }
     }
-    x86_encoding *encoding = place_of(encoder, &anywhere);
-    encoder->has_failed |=
-        encoder->length > X86_MOST_BYTES - sizeof encoding->bytes ||
+    x86_encoding *encoding = place_of(out->workspace, &anywhere);
+    out->has_failed |=
+        out->length > MOST_CODE_BYTES - sizeof encoding->bytes ||
         (memcmp(&encoding->instruction, &anywhere, sizeof anywhere) != 0 && !encode(encoding, &anywhere));
-    if (encoder->has_failed)
+    if (out->has_failed)
         return;
-    memcpy(encoder->bytes + encoder->length, encoding->bytes, sizeof encoding->bytes);
-    encoder->length += encoding->length;
+    memcpy(out->bytes + out->length, encoding->bytes, sizeof encoding->bytes);
+    out->length += encoding->length;
     if (relative)
-        aim(encoder, encoder->length, relative->value);
+        aim(out, out->length, relative->value);
 }
 
-uint32_t x86_leap(x86_encoder *encoder, ZydisMnemonic mnemonic)
+void host_aim(generator *out, uint32_t leap, uint32_t place)
 {
-    X86_EMIT(encoder, mnemonic, x86_code(0));
-    return encoder->length;
-}
-
-void x86_land(x86_encoder *encoder, uint32_t leap)
-{
-    if (!encoder->has_failed)
-        aim(encoder, leap, (int32_t)encoder->length);
+    if (!out->has_failed)
+        aim(out, leap, (int32_t)place);
 }

@@ -1,192 +1,212 @@
-/* The code of the scalar primitives. */
-#include "emu/fast/backend/x86/generator.h"
+/* Arithmetic and comparisons, and the code of the scalar primitives. */
+#include "emu/fast/backend/x86/encoder.h"
 
-static const ZydisMnemonic SETS[] = {ZYDIS_MNEMONIC_SETZ,  ZYDIS_MNEMONIC_SETNZ, ZYDIS_MNEMONIC_SETB,
-                                     ZYDIS_MNEMONIC_SETNB, ZYDIS_MNEMONIC_SETL,  ZYDIS_MNEMONIC_SETNL};
-static const ZydisMnemonic MOVES[] = {ZYDIS_MNEMONIC_CMOVZ,  ZYDIS_MNEMONIC_CMOVNZ, ZYDIS_MNEMONIC_CMOVB,
-                                      ZYDIS_MNEMONIC_CMOVNB, ZYDIS_MNEMONIC_CMOVL,  ZYDIS_MNEMONIC_CMOVNL};
+/* Each is in the order of the comparisons. */
+#define BY_COMPARISON(stem)                                                                                            \
+    {                                                                                                                  \
+        ZYDIS_MNEMONIC_##stem##Z, ZYDIS_MNEMONIC_##stem##NZ, ZYDIS_MNEMONIC_##stem##B, ZYDIS_MNEMONIC_##stem##NB,      \
+            ZYDIS_MNEMONIC_##stem##L, ZYDIS_MNEMONIC_##stem##NL, ZYDIS_MNEMONIC_##stem##NBE, ZYDIS_MNEMONIC_##stem##NZ \
+    }
+static const ZydisMnemonic SETS[] = BY_COMPARISON(SET);
+static const ZydisMnemonic MOVES[] = BY_COMPARISON(CMOV);
+static const ZydisMnemonic JUMPS[] = BY_COMPARISON(J);
 
-ZydisMnemonic scalars_compare(generator *out, const ir_node *node, unsigned comparison,
-                              const ZydisMnemonic *by_comparison)
+static const ZydisMnemonic IN_PLACE[] = {
+    [ISA_ADD] = ZYDIS_MNEMONIC_ADD,    [ISA_SUBTRACT] = ZYDIS_MNEMONIC_SUB, [ISA_MULTIPLY] = ZYDIS_MNEMONIC_IMUL,
+    [ISA_AND] = ZYDIS_MNEMONIC_AND,    [ISA_OR] = ZYDIS_MNEMONIC_OR,        [ISA_XOR] = ZYDIS_MNEMONIC_XOR,
+    [ISA_LEFT] = ZYDIS_MNEMONIC_SHL,   [ISA_RIGHT] = ZYDIS_MNEMONIC_SHR,    [ISA_SIGNED_RIGHT] = ZYDIS_MNEMONIC_SAR,
+    [ISA_ROTATE] = ZYDIS_MNEMONIC_ROR,
+};
+static const ZydisMnemonic BY_REGISTER[] = {
+    [ISA_LEFT] = ZYDIS_MNEMONIC_SHLX, [ISA_RIGHT] = ZYDIS_MNEMONIC_SHRX, [ISA_SIGNED_RIGHT] = ZYDIS_MNEMONIC_SARX};
+
+static operand sum_of(operand a, operand b)
 {
-    x86_operand a = values_not_number(out, node->a);
-    x86_operand b = a.kind == X86_MEMORY ? values_not_memory(out, node->b) : values_anywhere(out, node->b);
-    if (a.kind == X86_GENERAL && b.kind == X86_NUMBER && !b.value)
+    operand sum = operand_memory(8, a.reg, b.value);
+    return b.kind == OPERAND_GENERAL ? operand_indexed(sum, b, 1) : sum;
+}
+
+void host_compute(generator *out, unsigned operation, operand to, operand a, operand b)
+{
+    bool is_in_place = operands_are_same(to, a);
+    if (operation == HOST_AND_NOT) {
+        EMIT(ANDN, to, b, a);
+    } else if (operation >= ISA_LEFT && b.kind != OPERAND_NUMBER) {
+        EMIT_AS(BY_REGISTER[operation], to, a, b);
+    } else if (operation == ISA_MULTIPLY && b.kind == OPERAND_NUMBER) {
+        EMIT(IMUL, to, a, b);
+    } else if (operation == ISA_ADD && !is_in_place && a.kind == OPERAND_GENERAL && !operand_is_memory(b)) {
+        EMIT(LEA, to, sum_of(a, b));
+    } else {
+        if (!is_in_place)
+            EMIT(MOV, to, a);
+        EMIT_AS(IN_PLACE[operation], to, b);
+    }
+}
+
+static void compare(generator *out, unsigned comparison, operand a, operand b)
+{
+    if (comparison == HOST_ANY_BITS && operand_is_memory(b))
+        EMIT(TEST, b, a);
+    else if (comparison == HOST_ANY_BITS)
+        EMIT(TEST, a, b);
+    else if (a.kind == OPERAND_GENERAL && b.kind == OPERAND_NUMBER && !b.value)
         EMIT(TEST, a, a);
     else
         EMIT(CMP, a, b);
-    return by_comparison[comparison - ISA_EQUAL];
+}
+
+static void compare_values(generator *out, const ir_node *node)
+{
+    operand a = values_not_number(out, node->a);
+    compare(out, ISA_EQUAL, a,
+            a.kind == OPERAND_MEMORY ? values_not_memory(out, node->b) : values_anywhere(out, node->b));
+}
+
+static uint32_t leap(generator *out, unsigned comparison)
+{
+    EMIT_AS(JUMPS[comparison - ISA_EQUAL], operand_target(0));
+    return out->length;
+}
+
+uint32_t host_leap_if(generator *out, unsigned comparison, operand a, operand b)
+{
+    compare(out, comparison, a, b);
+    return leap(out, comparison);
+}
+
+uint32_t host_leap_on(generator *out, const ir_node *node)
+{
+    compare_values(out, node);
+    return leap(out, node->n);
+}
+
+void host_set_if(generator *out, unsigned comparison, operand to, operand a, operand b)
+{
+    compare(out, comparison, a, b);
+    EMIT_AS(SETS[comparison - ISA_EQUAL], operand_sized(to, 1));
+    EMIT(MOVZX, to, operand_sized(to, 1));
 }
 
 static void give_flag(generator *out, ZydisMnemonic set)
 {
     out->pinned = 0;
-    X86_EMIT(&out->encoder, set, x86_sized(EAX, 1));
-    EMIT(MOVZX, values_result(out), x86_sized(EAX, 1));
+    EMIT_AS(set, operand_sized(EAX, 1));
+    EMIT(MOVZX, values_result(out), operand_sized(EAX, 1));
 }
 
-static void combine(generator *out, const ir_node *node, ZydisMnemonic mnemonic)
+static void combine(generator *out, const ir_node *node)
 {
     bool is_swapped = node->operation != ISA_SUBTRACT && out->last_use[node->a] > out->at &&
-                      out->last_use[node->b] == out->at && values_anywhere(out, node->b).kind == X86_GENERAL;
-    x86_operand second = values_anywhere(out, is_swapped ? node->a : node->b);
-    X86_EMIT(&out->encoder, mnemonic, values_result_from(out, is_swapped ? node->b : node->a), second);
+                      out->last_use[node->b] == out->at && values_anywhere(out, node->b).kind == OPERAND_GENERAL;
+    operand second = values_anywhere(out, is_swapped ? node->a : node->b);
+    EMIT_AS(IN_PLACE[node->operation], values_result_from(out, is_swapped ? node->b : node->a), second);
 }
 
 static void add(generator *out, const ir_node *node)
 {
-    x86_operand a = values_anywhere(out, node->a);
-    x86_operand b = values_anywhere(out, node->b);
-    if (a.kind != X86_GENERAL || b.kind == X86_MEMORY) {
-        combine(out, node, ZYDIS_MNEMONIC_ADD);
-        return;
-    }
-    x86_operand sum = x86_memory(8, a.reg, b.value);
-    EMIT(LEA, values_result_over(out, node->a), b.kind == X86_GENERAL ? x86_indexed(sum, b.reg, 1) : sum);
+    operand a = values_anywhere(out, node->a);
+    operand b = values_anywhere(out, node->b);
+    if (a.kind != OPERAND_GENERAL || b.kind == OPERAND_MEMORY)
+        combine(out, node);
+    else
+        EMIT(LEA, values_result_over(out, node->a), sum_of(a, b));
 }
 
 static void multiply(generator *out, const ir_node *node)
 {
-    x86_operand b = values_anywhere(out, node->b);
-    if (b.kind != X86_NUMBER) {
-        combine(out, node, ZYDIS_MNEMONIC_IMUL);
+    operand b = values_anywhere(out, node->b);
+    if (b.kind != OPERAND_NUMBER) {
+        combine(out, node);
         return;
     }
-    x86_operand a = values_not_number(out, node->a);
+    operand a = values_not_number(out, node->a);
     EMIT(IMUL, values_result_over(out, node->a), a, b);
 }
 
-static void shift(generator *out, const ir_node *node, ZydisMnemonic by_number, ZydisMnemonic by_register)
+static void shift(generator *out, const ir_node *node)
 {
-    x86_operand distance = values_not_memory(out, node->b);
-    if (distance.kind == X86_NUMBER) {
-        X86_EMIT(&out->encoder, by_number, values_result_from(out, node->a), distance);
+    operand distance = values_not_memory(out, node->b);
+    if (distance.kind == OPERAND_NUMBER) {
+        EMIT_AS(IN_PLACE[node->operation], values_result_from(out, node->a), distance);
     } else if (node->operation == ISA_ROTATE) {
         EMIT(MOV, ECX, distance);
-        EMIT(ROR, values_result_from(out, node->a), x86_sized(ECX, 1));
+        EMIT(ROR, values_result_from(out, node->a), operand_sized(ECX, 1));
     } else {
-        x86_operand a = values_not_number(out, node->a);
-        X86_EMIT(&out->encoder, by_register, values_result_over(out, node->a), a, distance);
+        operand a = values_not_number(out, node->a);
+        EMIT_AS(BY_REGISTER[node->operation], values_result_over(out, node->a), a, distance);
     }
 }
 
 /* Loads and spills are moves, which leave the host's flags alone. */
 static void choose(generator *out, const ir_node *node)
 {
-    ZydisMnemonic move = scalars_compare(out, node, node->n, MOVES);
+    compare_values(out, node);
     out->pinned = 0;
-    x86_operand then = values_not_number(out, node->c);
-    X86_EMIT(&out->encoder, move, values_result_from(out, node->d), then);
+    operand then = values_not_number(out, node->c);
+    EMIT_AS(MOVES[node->n - ISA_EQUAL], values_result_from(out, node->d), then);
 }
 
 static void widen(generator *out, unsigned reg, ir_ref value)
 {
-    x86_operand from = values_anywhere(out, value);
-    X86_EMIT(&out->encoder, from.kind == X86_NUMBER ? ZYDIS_MNEMONIC_MOV : ZYDIS_MNEMONIC_MOVSXD, x86_quad(reg), from);
+    operand from = values_anywhere(out, value);
+    EMIT_AS(from.kind == OPERAND_NUMBER ? ZYDIS_MNEMONIC_MOV : ZYDIS_MNEMONIC_MOVSXD, operand_wide(reg), from);
 }
 
 static void multiply_wide(generator *out, const ir_node *node)
 {
-    x86_operand distance = values_not_memory(out, node->c);
+    operand distance = values_not_memory(out, node->c);
     widen(out, RAX, node->a);
     widen(out, RCX, node->b);
-    EMIT(IMUL, x86_quad(RAX), x86_quad(RCX));
-    if (distance.kind != X86_NUMBER)
-        EMIT(SARX, x86_quad(RAX), x86_quad(RAX), x86_sized(distance, 8));
+    EMIT(IMUL, operand_wide(RAX), operand_wide(RCX));
+    if (distance.kind != OPERAND_NUMBER)
+        EMIT(SARX, operand_wide(RAX), operand_wide(RAX), operand_sized(distance, 8));
     else if (distance.value & 63)
-        EMIT(SAR, x86_quad(RAX), x86_number((uint32_t)distance.value & 63));
+        EMIT(SAR, operand_wide(RAX), operand_number((uint32_t)distance.value & 63));
     if (node->operation == ISA_PRODUCT) {
         out->pinned = 0;
         EMIT(MOV, values_result(out), EAX);
         return;
     }
-    EMIT(MOVSXD, x86_quad(RCX), EAX);
-    EMIT(CMP, x86_quad(RAX), x86_quad(RCX));
+    EMIT(MOVSXD, operand_wide(RCX), EAX);
+    EMIT(CMP, operand_wide(RAX), operand_wide(RCX));
     give_flag(out, ZYDIS_MNEMONIC_SETNZ);
 }
 
-static void find_obstacle(generator *out, const ir_node *node)
+void host_scalar(generator *out, const ir_node *node)
 {
-    EMIT(MOV, EAX, values_anywhere(out, node->a));
-    x86_operand entry = x86_sized(effects_find_entry(out), 4);
-    x86_operand result = values_result(out);
-    EMIT(MOV, result, x86_beyond(entry, offsetof(frame_entry, pc)));
-    EMIT(XOR, result, EAX);
-    for (uint32_t line = 0; line < BLOCK_HEAD_LINES; line++) {
-        EMIT(MOVZX, EAX, x86_sized(x86_beyond(entry, (uint32_t)offsetof(frame_entry, slots) + 2 * line), 2));
-        EMIT(MOV, EAX, x86_indexed(IN_FRAME(line_keys[0]), RAX, 4));
-        EMIT(XOR, EAX, x86_beyond(entry, (uint32_t)offsetof(frame_entry, keys) + 4 * line));
-        EMIT(OR, result, EAX);
-    }
-}
-
-static void find_looks(generator *out, const ir_node *node)
-{
-    x86_operand slot = values_not_memory(out, node->a);
-    x86_operand looks = IN_CORE(polling.known.looks[0]);
-    looks = slot.kind == X86_NUMBER ? x86_beyond(looks, (uint32_t)slot.value) : x86_indexed(looks, slot.reg, 1);
-    EMIT(MOVZX, values_result_over(out, node->a), looks);
-}
-
-static void find_work(generator *out, const ir_node *node)
-{
-    EMIT(MOV, x86_quad(RAX), IN_CORE(recent.effects.outputs));
-    EMIT(ANDN, x86_quad(RAX), x86_quad(RAX), pool_constant(out, node->k, 8));
-    EMIT(OR, x86_quad(RAX), IN_CORE(recent.effects.work));
-    give_flag(out, ZYDIS_MNEMONIC_SETNZ);
-}
-
-static void read_data(generator *out, const ir_node *node)
-{
-    x86_operand memory = effects_data_ram(out, node->a, node->k, node->n);
-    x86_operand result = values_result_over(out, node->a);
-    X86_EMIT(&out->encoder, node->n == 4 ? ZYDIS_MNEMONIC_MOVBE : ZYDIS_MNEMONIC_MOVZX, result, memory);
-    if (node->n == 2)
-        EMIT(ROL, x86_sized(result, 2), x86_number(8));
-}
-
-void scalars_generate(generator *out, const ir_node *node)
-{
-    x86_operand result;
+    operand result;
     switch (node->operation) {
-    case IR_CONSTANT:
-    case IR_FIELD: break;
-    case IR_GET: values_found_in(out, node->k, out->at); break;
     case ISA_ADD: add(out, node); break;
-    case ISA_SUBTRACT: combine(out, node, ZYDIS_MNEMONIC_SUB); break;
     case ISA_MULTIPLY: multiply(out, node); break;
-    case ISA_AND: combine(out, node, ZYDIS_MNEMONIC_AND); break;
-    case ISA_OR: combine(out, node, ZYDIS_MNEMONIC_OR); break;
-    case ISA_XOR: combine(out, node, ZYDIS_MNEMONIC_XOR); break;
-    case ISA_LEFT: shift(out, node, ZYDIS_MNEMONIC_SHL, ZYDIS_MNEMONIC_SHLX); break;
-    case ISA_RIGHT: shift(out, node, ZYDIS_MNEMONIC_SHR, ZYDIS_MNEMONIC_SHRX); break;
-    case ISA_SIGNED_RIGHT: shift(out, node, ZYDIS_MNEMONIC_SAR, ZYDIS_MNEMONIC_SARX); break;
-    case ISA_ROTATE: shift(out, node, ZYDIS_MNEMONIC_ROR, ZYDIS_MNEMONIC_ROR); break;
+    case ISA_SUBTRACT:
+    case ISA_AND:
+    case ISA_OR:
+    case ISA_XOR: combine(out, node); break;
+    case ISA_LEFT:
+    case ISA_RIGHT:
+    case ISA_SIGNED_RIGHT:
+    case ISA_ROTATE: shift(out, node); break;
     case ISA_ADD_OVERFLOWS:
     case ISA_SUBTRACT_OVERFLOWS:
         EMIT(MOV, EAX, values_anywhere(out, node->a));
-        X86_EMIT(&out->encoder, node->operation == ISA_ADD_OVERFLOWS ? ZYDIS_MNEMONIC_ADD : ZYDIS_MNEMONIC_SUB, EAX,
-                 values_anywhere(out, node->b));
+        EMIT_AS(node->operation == ISA_ADD_OVERFLOWS ? ZYDIS_MNEMONIC_ADD : ZYDIS_MNEMONIC_SUB, EAX,
+                values_anywhere(out, node->b));
         give_flag(out, ZYDIS_MNEMONIC_SETO);
         break;
     case ISA_SELECT: choose(out, node); break;
     case ISA_BIT_LENGTH:
         EMIT(LZCNT, EAX, values_not_number(out, node->a));
         EMIT(NEG, EAX);
-        EMIT(LEA, values_result_over(out, node->a), x86_memory(8, RAX, 32));
+        EMIT(LEA, values_result_over(out, node->a), operand_memory(8, RAX, 32));
         break;
     case ISA_PRODUCT:
     case ISA_PRODUCT_OVERFLOWS: multiply_wide(out, node); break;
     case IR_COUNT_DOWN:
         result = values_result_from(out, node->a);
-        EMIT(CMP, result, x86_number(1));
-        EMIT(ADC, result, x86_number(UINT32_MAX));
+        EMIT(CMP, result, operand_number(1));
+        EMIT(ADC, result, operand_number(UINT32_MAX));
         break;
-    case IR_LOOKS: find_looks(out, node); break;
-    case IR_OBSTACLE: find_obstacle(out, node); break;
-    case IR_READ: read_data(out, node); break;
-    case IR_POSITION: EMIT(MOV, values_result(out), x86_long(POSITION)); break;
-    case IR_WORK: find_work(out, node); break;
-    default: give_flag(out, scalars_compare(out, node, node->operation, SETS));
+    default: compare_values(out, node); give_flag(out, SETS[node->operation - ISA_EQUAL]);
     }
 }
