@@ -184,7 +184,8 @@ EVERY_CYCLE fast_exit *run_linked(fast_runner *runner, const fast_block *block)
     fast_frame *frame = &runner->frame;
     if (runner->core->now.count)
         mpe_land(runner->core, &runner->core->now);
-    uint32_t offset = catalogue->native ? native_run(catalogue->native, frame, block) : interpret_blocks(frame, block);
+    uint32_t offset = catalogue->native ? native_run(catalogue->native, frame, block)
+                                        : interpret_blocks(catalogue->interpreter, frame, block);
     if (frame->streak.end)
         count_streak(runner);
     return offset ? (fast_exit *)(catalogue->arena.bytes + offset) : NULL;

@@ -8,6 +8,7 @@ enum { MOST_VARIANTS = 32 };
 void catalogue_clear(block_catalogue *catalogue)
 {
     arena_clear(&catalogue->arena);
+    catalogue->interpreter = interpret_create(&catalogue->arena);
     memset((void *)catalogue->buckets, 0, sizeof catalogue->buckets);
     memset(catalogue->visits, 0, sizeof catalogue->visits);
     memset(catalogue->context.sites, 0, sizeof catalogue->context.sites);
@@ -46,10 +47,8 @@ void catalogue_withdraw(block_catalogue *catalogue, resident_blocks *residents, 
 
 static void make_runnable(block_catalogue *catalogue, fast_block *block)
 {
-    ir_program *program = &block->program;
     if (!catalogue->native) {
-        program->nodes = arena_copy(&catalogue->arena, program->nodes, program->count * sizeof *program->nodes);
-        program->pool = arena_copy(&catalogue->arena, program->pool, program->pool_words * sizeof *program->pool);
+        block->code = interpret_compile(catalogue->interpreter, block);
         return;
     }
     block->code = native_compile(catalogue->native, block);

@@ -3,6 +3,7 @@
 #define EMU_FAST_ENGINE_CATALOGUE_H
 
 #include "emu/fast/backend/backend.h"
+#include "emu/fast/backend/interpret.h"
 #include "emu/fast/runtime/residents.h"
 #include "emu/fast/translate/translate.h"
 #include "emu/mpe/pipeline.h"
@@ -10,6 +11,7 @@
 enum { CATALOGUE_BUCKETS = 1 << 14 };
 
 typedef struct {
+    fast_interpreter *interpreter;
     fast_native *native; /* NULL while blocks are interpreted */
     bool has_lost_code;  /* the host has taken back its leave to run generated code */
     bool needs_clearing;

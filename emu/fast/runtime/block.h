@@ -50,7 +50,7 @@ typedef struct fast_block {
     block_mode modes[BLOCK_MOST_MODES];
     block_line lines[BLOCK_HEAD_LINES]; /* of the first two packets; the block checks later ones as it gets there */
     const block_span *spans;
-    ir_program program;      /* kept only for the interpreter */
+    ir_program program;      /* only until its code is made */
     struct fast_block *next; /* in its bucket */
 } fast_block;
 
