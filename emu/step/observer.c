@@ -21,17 +21,33 @@ static void tell_of_main_bus(main_bus *bus, uint64_t busy_before, const chip_obs
                                    bus->holder < DMA_MPES && main_bus_queued(bus, 0)->requester != CHANNEL_PROGRAM});
 }
 
+/* Of a transfer that has moved all its data. */
+static observed_transfer describe(const dma_transfer *transfer, dma_bus bus, unsigned mpe, unsigned requester)
+{
+    enum { NOT_A_COPY = DMA_DIRECT | DMA_DUP | 7 };
+    bool is_copy = !transfer->failed && !transfer_is_bilinear(transfer->flags) && !(transfer->flags & NOT_A_COPY);
+    uint32_t size = is_copy ? 4 * (dma_length(transfer->flags) - transfer->left) : 0;
+    bool is_read = transfer->flags & DMA_READ;
+    return (observed_transfer){bus,
+                               mpe,
+                               requester,
+                               (is_read ? transfer->base : transfer->internal) - size,
+                               (is_read ? transfer->internal : transfer->base) - size,
+                               size};
+}
+
 /* Only within a transfer does a longer step keep to one master. */
 void observer_step_main_data(main_bus *bus, const dma_port *port, uint64_t until, const chip_observer *observer)
 {
     const main_bus_command *oldest = main_bus_queued(bus, 0);
-    unsigned owner = oldest->owner;
-    unsigned requester = oldest->requester;
-    bool retires = bus->phase == MAIN_BUS_ENDING;
     uint64_t busy = bus->counters.busy;
-    main_bus_step_data(bus, port, bus->phase == MAIN_BUS_DATA ? until : bus->data_due);
-    if (retires && owner != MAIN_BUS_AUDIO && observer->transfer_done)
-        observer->transfer_done(observer->context, DMA_MAIN, owner, requester);
+    if (bus->phase == MAIN_BUS_ENDING && oldest->owner != MAIN_BUS_AUDIO && observer->transfer_done) {
+        observed_transfer done = describe(&oldest->transfer, DMA_MAIN, oldest->owner, oldest->requester);
+        main_bus_step_data(bus, port, bus->data_due);
+        observer->transfer_done(observer->context, &done);
+    } else {
+        main_bus_step_data(bus, port, bus->phase == MAIN_BUS_DATA ? until : bus->data_due);
+    }
     tell_of_main_bus(bus, busy, observer);
 }
 
@@ -52,13 +68,14 @@ void observer_step_main_bus(main_bus *bus, const dma_port *port, const chip_obse
 
 void observer_step_other_bus(other_bus *bus, const dma_port *port, uint64_t until, const chip_observer *observer)
 {
-    unsigned owner = bus->owner;
-    unsigned requester = bus->requester;
-    bool ends = bus->phase == OTHER_BUS_DATA && bus->transfer.finished;
     uint64_t busy = bus->counters.busy;
-    other_bus_step(bus, port, until);
-    if (ends && observer->transfer_done)
-        observer->transfer_done(observer->context, DMA_OTHER, owner, requester);
+    if (bus->phase == OTHER_BUS_DATA && bus->transfer.finished && observer->transfer_done) {
+        observed_transfer done = describe(&bus->transfer, DMA_OTHER, bus->owner, bus->requester);
+        other_bus_step(bus, port, until);
+        observer->transfer_done(observer->context, &done);
+    } else {
+        other_bus_step(bus, port, until);
+    }
     if (bus->counters.busy != busy)
         tell_of_bus(observer, (observed_bus){ARIES_BUS_OTHER, bus->owner, bus->counters.busy - busy,
                                              bus->requester != CHANNEL_PROGRAM});

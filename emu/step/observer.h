@@ -32,6 +32,15 @@ typedef struct {
     bool is_for_cache;
 } observed_bus;
 
+/* The oldest transfer of an MPE on a bus is over. */
+typedef struct {
+    dma_bus bus;
+    unsigned mpe;
+    unsigned requester;      /* a dma_cache, or CHANNEL_PROGRAM */
+    uint32_t source, target; /* system addresses: of a copy's start, and otherwise just past what it moved */
+    uint32_t copied;         /* bytes, if it was a plain copy from one stretch of memory to another; or 0 */
+} observed_transfer;
+
 struct chip_observer;
 
 /* What an observer needs in order to follow the fast engine. */
@@ -42,8 +51,6 @@ typedef struct {
     /* The same for the first cycle of a stall that lasts so long. The engine counts the others. */
     void (*hold)(const struct chip_observer *observer, aries_chip *chip, mpe_stepper *stepper, unsigned mpe,
                  uint64_t cycles);
-    void (*cycle)(void *context,
-                  const observed_cycle *cycle); /* for a store to a bus, which the engine finishes itself */
     void (*run)(void *context, const logged_run *run);
 } run_follower;
 
@@ -53,8 +60,7 @@ typedef struct chip_observer {
     enum { ADDRESSES_NEVER, ADDRESSES_IN_POLLING, ADDRESSES_ALWAYS } addresses; /* they cost time to work out */
     void (*run_cores)(aries_chip *chip, mpe_stepper *stepper, const struct chip_observer *observer); /* see below */
     void (*bus)(void *context, const observed_bus *step);
-    /* The oldest transfer of that MPE on that bus is over. `requester` is a dma_cache or CHANNEL_PROGRAM. */
-    void (*transfer_done)(void *context, dma_bus bus, unsigned mpe, unsigned requester);
+    void (*transfer_done)(void *context, const observed_transfer *transfer);
     void (*host_wrote)(void *context, unsigned mpe, uint32_t address, uint32_t size);
     const run_follower *follower; /* with one, `bus` may hear of several steps at once, and late. */
 } chip_observer;

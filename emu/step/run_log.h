@@ -50,6 +50,7 @@ typedef struct {
     logged_stall cache_stalls[LOG_MOST_CYCLES];
     logged_wait waits[LOG_MOST_WAITS];
     uint8_t *base;
+    uint64_t waiting_before_post; /* the engine's own */
 } run_log;
 
 static inline logged_cycle *log_path(const run_log *log, uint32_t index)

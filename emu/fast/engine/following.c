@@ -17,7 +17,8 @@ void following_note_wait(fast_runner *runner, uint64_t cycles)
                                                   tracker->latest.waiting == tracker->waiting, tracker->latest};
 }
 
-void following_close_run(fast_runner *runner, uint64_t position, bool is_whole)
+/* The cycle that the chip is in may be `included`. */
+static void hand_over(fast_runner *runner, uint64_t position, bool included, bool is_whole)
 {
     const run_contention *contention = &runner->contention;
     logged_run run = {
@@ -33,7 +34,7 @@ void following_close_run(fast_runner *runner, uint64_t position, bool is_whole)
         .is_simple_poll = runner->frame.run.period.unseen,
         .has_worked = is_whole && runner->core->recent.effects.work,
         .has_failed = runner->stalls.has_failed,
-        .cycles = position,
+        .cycles = position + included,
         .lost_cycles = ((runner->chip->now - contention->start) >> contention->order) - position,
     };
     runner->observer->follower->run(runner->observer->context, &run);
@@ -41,14 +42,20 @@ void following_close_run(fast_runner *runner, uint64_t position, bool is_whole)
     runner->stalls.has_failed = false;
 }
 
+void following_close_run(fast_runner *runner, uint64_t position, bool is_whole)
+{
+    if (is_whole && runner->frame.run.post)
+        runner->frame.log->waiting_before_post = runner->core->polling.waiting;
+    else
+        hand_over(runner, position, false, is_whole);
+}
+
 void following_finish_post(fast_runner *runner)
 {
-    const run_log *log = runner->frame.log;
-    const logged_cycle *last = log_path(log, log->paths.count - 1);
-    runner->observer->follower->cycle(
-        runner->observer->context, &(observed_cycle){runner->core, last->packet, runner->core->index, last->pc,
-                                                     PIPELINE_NO_STALL, .is_in_slot = last->is_in_slot,
-                                                     .jumps = last->jumps, .may_end_iteration = last->ends_iteration});
+    uint64_t waited = runner->core->polling.waiting - runner->frame.log->waiting_before_post;
+    if (waited)
+        following_note_wait(runner, waited);
+    hand_over(runner, runner->contention.end, true, true);
 }
 
 void following_begin_hold(fast_runner *runner, uint64_t cycles)

@@ -10,10 +10,10 @@ void following_begin(fast_runner *runner);
 /* A jump back has just added so many cycles to the core's waiting. */
 void following_note_wait(fast_runner *runner, uint64_t cycles);
 
-/* The run has got to `position` by the chip's present tick, and goes no further. */
+/* The run has got to `position` by the chip's present tick, and goes no further, unless to finish a post. */
 void following_close_run(fast_runner *runner, uint64_t position, bool is_whole);
 
-/* Its last cycle, a store to a bus, has been finished. */
+/* That last cycle has been finished. The observer now hears of the whole run. */
 void following_finish_post(fast_runner *runner);
 
 /* Steps the first of the cycles for which the core was held. */

@@ -218,13 +218,14 @@ static void on_cycle(void *context, const observed_cycle *cycle)
 
 OBSERVER_RUN_CORES(run_cores, on_cycle)
 
-static void on_transfer_done(void *context, dma_bus bus, unsigned mpe, unsigned requester)
+static void on_transfer_done(void *context, const observed_transfer *transfer)
 {
     run_checker *checker = context;
+    unsigned mpe = transfer->mpe;
     watched_transfer done;
-    if (requester == DMA_DCACHE)
+    if (transfer->requester == DMA_DCACHE)
         checker_watch_line(checker, mpe);
-    if (!tracker_retire(&checker->tracker, bus, mpe, requester, &done))
+    if (!tracker_retire(&checker->tracker, transfer, &done))
         return;
     order_finish_transfer(&checker->order, mpe, &done);
     check_other_bus_use(checker, &done, done.source.start);

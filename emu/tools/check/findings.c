@@ -50,12 +50,10 @@ const finding_wording finding_wordings[FINDING_KINDS] = {
     [FINDING_E7] = {"E7", "Main Bus DMA to the instruction tags raises an exception", ""},
 };
 
-RECORDS_BYTE_ORDER(compare_findings, finding_key)
-
 bool findings_open(finding_list *list, run_tracker *tracker)
 {
     list->tracker = tracker;
-    return records_open(&list->all, compare_findings, sizeof(finding_key), sizeof(finding));
+    return records_open(&list->all, sizeof(finding_key), sizeof(finding));
 }
 
 /* A race has no first side, so the same two places the other way round are the same finding. */

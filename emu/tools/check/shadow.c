@@ -8,11 +8,9 @@ typedef struct {
     bool was_used;
 } numbered_origin;
 
-RECORDS_BYTE_ORDER(compare_origins, transfer_origin)
-
 bool shadow_open(memory_shadow *shadow)
 {
-    return records_open(&shadow->origins, compare_origins, sizeof(transfer_origin), sizeof(numbered_origin));
+    return records_open(&shadow->origins, sizeof(transfer_origin), sizeof(numbered_origin));
 }
 
 shadow_use shadow_use_of(memory_shadow *shadow, transfer_origin origin, uint64_t serial, uint32_t fill)

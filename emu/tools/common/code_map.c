@@ -15,15 +15,12 @@ enum { MOST_SITES = 200000 };
 /* How many bytes have to match for code of unknown origin to be taken for a copy. */
 enum { LEAST_MATCH = 16, MOST_MATCH = 256 };
 
-RECORDS_BYTE_ORDER(compare_sites, site_key)
-RECORDS_BYTE_ORDER(compare_types, c_type)
-
 bool code_map_open(code_map *map, aries_machine *machine)
 {
     map->machine = machine;
     map->external = calloc((SDRAM_BYTES + SYSTEM_RAM_BYTES) / 4, sizeof *map->external);
-    return map->external && records_open(&map->sites, compare_sites, sizeof(site_key), sizeof(code_site)) &&
-           records_open(&map->types, compare_types, sizeof(c_type), sizeof(c_type)) &&
+    return map->external && records_open(&map->sites, sizeof(site_key), sizeof(code_site)) &&
+           records_open(&map->types, sizeof(c_type), sizeof(c_type)) &&
            labels_open(&map->labels[PROGRAM], &inspect_host(machine)->program->image) &&
            labels_open(&map->labels[BIOS], &inspect_host(machine)->firmware) &&
            labels_open(&map->labels[SMALL_MINI_BIOS], &inspect_host(machine)->small_mini_bios);
@@ -38,25 +35,35 @@ void code_map_close(code_map *map)
         labels_close(&map->labels[image]);
 }
 
-/* Returns NULL where there is no RAM. */
-static uint32_t *origin_slot(code_map *map, uint32_t address)
+/* The origins from some address to the end of its RAM. Where there is no RAM, it is one word that has none. */
+typedef struct {
+    uint32_t *slots;
+    uint32_t words;
+} origin_range;
+
+static origin_range rest_of(uint32_t *slots, uint32_t offset, uint32_t bytes)
+{
+    return (origin_range){slots + offset / 4, bytes / 4 - offset / 4};
+}
+
+static origin_range origins_at(code_map *map, uint32_t address)
 {
     uint32_t mpe = memory_owner_index(address);
     uint32_t local = dma_system_address(0, address);
     if (mpe < ARIES_CORES && local - MPE_IRAM < MPE_MOST_RAM)
-        return &map->local.words[mpe][1][(local - MPE_IRAM) / 4];
+        return rest_of(map->local.words[mpe][1], local - MPE_IRAM, MPE_MOST_RAM);
     if (mpe < ARIES_CORES && local - MPE_DTRAM < MPE_MOST_RAM)
-        return &map->local.words[mpe][0][(local - MPE_DTRAM) / 4];
+        return rest_of(map->local.words[mpe][0], local - MPE_DTRAM, MPE_MOST_RAM);
     if (address - SDRAM_BASE < SDRAM_BYTES)
-        return &map->external[(address - SDRAM_BASE) / 4];
+        return rest_of(map->external, address - SDRAM_BASE, SDRAM_BYTES);
     if (address - SYSTEM_RAM_BASE < SYSTEM_RAM_BYTES)
-        return &map->external[(SDRAM_BYTES + address - SYSTEM_RAM_BASE) / 4];
-    return NULL;
+        return rest_of(map->external + SDRAM_BYTES / 4, address - SYSTEM_RAM_BASE, SYSTEM_RAM_BYTES);
+    return (origin_range){NULL, 1};
 }
 
 static uint32_t origin_of(code_map *map, uint32_t address)
 {
-    const uint32_t *slot = origin_slot(map, address);
+    const uint32_t *slot = origins_at(map, address).slots;
     if (slot && *slot)
         return *slot + address % 4;
     return dma_is_mpe_space(address) ? 0 : address;
@@ -67,14 +74,32 @@ static uint32_t origin_for(code_map *map, unsigned mpe, uint32_t address)
     return origin_of(map, memory_is_local(address) ? dma_system_address(mpe, address) : address);
 }
 
+/* Every transfer comes here, so it takes four words at a time where it can. */
+static void copy_origins(uint32_t *to, const uint32_t *from, uint32_t own, size_t words)
+{
+    typedef uint32_t four_words __attribute__((vector_size(16), aligned(4), may_alias));
+    size_t i = 0;
+    for (four_words owns = own + (four_words){0, 4, 8, 12}; i + 4 <= words; i += 4, owns += 16) {
+        four_words origins = *(const four_words *)(from + i);
+        *(four_words *)(to + i) = origins | (owns & (four_words)(origins == 0));
+    }
+    for (; i < words; i++)
+        to[i] = from[i] ? from[i] : own + 4 * (uint32_t)i;
+}
+
 /* What has been in local RAM from the start comes from its own address there. */
 void code_map_note_copy(code_map *map, uint32_t to, uint32_t from, uint32_t size)
 {
-    for (uint32_t at = 0; at < size; at += 4) {
-        uint32_t *slot = origin_slot(map, to + at);
-        uint32_t origin = origin_of(map, from + at);
-        if (slot)
-            *slot = origin ? origin : dma_system_address(0, from + at);
+    for (uint32_t at = 0; at < size;) {
+        origin_range target = origins_at(map, to + at);
+        origin_range source = origins_at(map, from + at);
+        uint32_t words = (uint32_t)dma_earlier((size - at + 3) / 4, dma_earlier(target.words, source.words));
+        uint32_t own = dma_is_mpe_space(from + at) ? dma_system_address(0, from + at) : from + at;
+        if (target.slots && source.slots)
+            copy_origins(target.slots, source.slots, own, words);
+        else if (target.slots)
+            *target.slots = own;
+        at += 4 * words;
     }
 }
 
@@ -272,7 +297,7 @@ static code_site *find_site(code_map *map, unsigned mpe, uint32_t pc, const stor
 code_site *code_map_site(code_map *map, unsigned mpe, uint32_t pc, const stored_packet *packet)
 {
     static const uint32_t no_origin = 0;
-    const uint32_t *slot = origin_slot(map, memory_is_local(pc) ? dma_system_address(mpe, pc) : pc);
+    const uint32_t *slot = origins_at(map, memory_is_local(pc) ? dma_system_address(mpe, pc) : pc).slots;
     slot = slot ? slot : &no_origin;
     code_site **cached = &map->cache[mpe][(pc / 2 ^ *slot / 64) % CODE_CACHE_SIZE];
     if (packet && code_site_is_still(*cached, pc, packet))

@@ -1,4 +1,4 @@
-/* A set of records that stay where they are, found by a key at their start. */
+/* A set of records that stay where they are, found by a key at their start, which has no padding. */
 #ifndef EMU_TOOLS_COMMON_RECORDS_H
 #define EMU_TOOLS_COMMON_RECORDS_H
 
@@ -8,16 +8,15 @@
 typedef int record_order(const void *one, const void *other);
 
 typedef struct {
-    record_order *compare_keys;
     size_t key_size, record_size;
     size_t count, room;
-    void **all; /* in the order made, until sorted */
-    void *tree;
+    void **all;      /* in the order made, until sorted */
+    void **table;    /* hashed, with twice the room */
     void *spare;     /* stands in for records that there was no memory for */
     bool has_failed; /* to make one */
 } record_set;
 
-bool records_open(record_set *set, record_order *compare_keys, size_t key_size, size_t record_size);
+bool records_open(record_set *set, size_t key_size, size_t record_size);
 void records_close(record_set *set);
 
 /* Returns NULL if there is none. */
@@ -28,12 +27,5 @@ void *records_find_or_add(record_set *set, const void *key);
 
 /* `compare` gets pointers to entries of `all`. */
 void records_sort(record_set *set, record_order *compare);
-
-/* Defines a record_order for keys without padding. */
-#define RECORDS_BYTE_ORDER(name, key_type)              \
-    static int name(const void *one, const void *other) \
-    {                                                   \
-        return memcmp(one, other, sizeof(key_type));    \
-    }
 
 #endif

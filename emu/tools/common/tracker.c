@@ -2,8 +2,6 @@
 
 #include "emu/tools/common/resident_code.h"
 
-enum { NOT_A_COPY = DMA_DIRECT | DMA_DUP | 7 };
-
 bool tracker_open(run_tracker *tracker, aries_machine *machine, const flow_listener *listener)
 {
     if (!code_map_open(&tracker->map, machine))
@@ -29,11 +27,10 @@ void tracker_take_new(run_tracker *tracker, unsigned mpe)
     transfers_take_new(&core->queues[DMA_OTHER], &core->flow, DMA_OTHER);
 }
 
-bool tracker_retire(run_tracker *tracker, dma_bus bus, unsigned mpe, unsigned requester, watched_transfer *done)
+bool tracker_retire(run_tracker *tracker, const observed_transfer *transfer, watched_transfer *done)
 {
-    if (requester != CHANNEL_PROGRAM || !transfers_retire(&tracker->cores[mpe].queues[bus], done))
+    if (transfer->requester != CHANNEL_PROGRAM)
         return false;
-    if (done->words && !(done->flags & NOT_A_COPY))
-        code_map_note_copy(&tracker->map, done->target.start & ~3U, done->source.start & ~3U, done->source.size);
-    return true;
+    code_map_note_copy(&tracker->map, transfer->target, transfer->source, transfer->copied);
+    return transfers_retire(&tracker->cores[transfer->mpe].queues[transfer->bus], done);
 }

@@ -30,6 +30,6 @@ static inline bool tracker_may_have_new(const run_tracker *tracker, const observ
 void tracker_take_new(run_tracker *tracker, unsigned mpe);
 
 /* For the observer's transfer_done. False for a cache's transfer, or one whose start was not seen. */
-bool tracker_retire(run_tracker *tracker, dma_bus bus, unsigned mpe, unsigned requester, watched_transfer *done);
+bool tracker_retire(run_tracker *tracker, const observed_transfer *transfer, watched_transfer *done);
 
 #endif

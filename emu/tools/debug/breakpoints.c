@@ -168,21 +168,22 @@ static void on_bus(void *context, const observed_bus *step)
 }
 
 /* A write by DMA that changed nothing is caught here, when its transfer is over. */
-static void on_transfer_done(void *context, dma_bus bus, unsigned mpe, unsigned requester)
+static void on_transfer_done(void *context, const observed_transfer *transfer)
 {
     trap_set *traps = context;
+    unsigned mpe = transfer->mpe;
     watched_transfer done;
-    if (!tracker_retire(&traps->tracker, bus, mpe, requester, &done))
+    if (!tracker_retire(&traps->tracker, transfer, &done))
         return;
     uint64_t now = chip_cycle(inspect_chip(machine_of(traps)));
     for (debug_trap *trap = traps->all; traps->is_armed && trap < traps->all + traps->count; trap++) {
         bool has_changed = trap->changed_at >= done.asked && trap->changed_at <= now;
         if (trap->kind & TRAP_READ && memory_range_overlaps(done.source, trap->address, trap->size) &&
             spring(traps, trap, mpe, NULL))
-            blame_dma(trap, "read", bus, done.party);
+            blame_dma(trap, "read", transfer->bus, done.party);
         if (trap->kind & TRAP_WRITE && !has_changed && memory_range_overlaps(done.target, trap->address, trap->size) &&
             !transfers_writes_line_back(inspect_chip(machine_of(traps)), &done) && spring_on_write(traps, trap, mpe))
-            blame_dma(trap, "written", bus, done.party);
+            blame_dma(trap, "written", transfer->bus, done.party);
     }
 }
 

@@ -173,13 +173,14 @@ static void on_bus(void *context, const observed_bus *step)
     look_at_pixel(recorder, step->master, queue->count && !queue->unseen && !step->is_for_cache ? queue->all : NULL);
 }
 
-static void on_transfer_done(void *context, dma_bus bus, unsigned mpe, unsigned requester)
+static void on_transfer_done(void *context, const observed_transfer *transfer)
 {
     pixel_recorder *recorder = context;
+    unsigned mpe = transfer->mpe;
     awaited_writes *core = &recorder->cores[mpe];
     watched_transfer done;
-    bool was_seen = tracker_retire(&recorder->tracker, bus, mpe, requester, &done);
-    if (bus != DMA_MAIN)
+    bool was_seen = tracker_retire(&recorder->tracker, transfer, &done);
+    if (transfer->bus != DMA_MAIN)
         return;
     look_at_pixel(recorder, mpe, was_seen ? &done : NULL);
     while (was_seen && core->transfers.count && core->transfers.all[0].cycle <= done.serial) {

@@ -4,11 +4,9 @@
 
 enum { SHORTEST_LINE = 16, LINES = (SDRAM_BYTES + SYSTEM_RAM_BYTES) / SHORTEST_LINE };
 
-RECORDS_BYTE_ORDER(compare_pairs, eviction_key)
-
 bool evictions_open(eviction_log *log)
 {
-    return records_open(&log->pairs, compare_pairs, sizeof(eviction_key), sizeof(eviction_pair));
+    return records_open(&log->pairs, sizeof(eviction_key), sizeof(eviction_pair));
 }
 
 void evictions_close(eviction_log *log)

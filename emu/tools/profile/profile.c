@@ -5,11 +5,6 @@
 
 #include <stdlib.h>
 
-RECORDS_BYTE_ORDER(compare_functions, function_key)
-RECORDS_BYTE_ORDER(compare_one_pointer, void *)
-RECORDS_BYTE_ORDER(compare_two_pointers, void *[2])
-RECORDS_BYTE_ORDER(compare_three_pointers, void *[3])
-
 static profiled_packet *packet_at(run_profile *profile, code_site *site)
 {
     if (!site->note)
@@ -249,13 +244,12 @@ static run_profile *start(aries_machine *machine, path_watch *path)
     profile->flow_listener = (flow_listener){profile, on_entered, on_leaving, on_jumped_back};
     profile->tracker.observer = stepped_observer(profile);
     profile->reader = logged_create(profile);
-    if (profile->reader &&
-        records_open(&profile->functions, compare_functions, sizeof(function_key), sizeof(profiled_function)) &&
-        records_open(&profile->costs, compare_two_pointers, offsetof(packet_cost, counts), sizeof(packet_cost)) &&
-        records_open(&profile->arcs, compare_three_pointers, offsetof(call_arc, calls), sizeof(call_arc)) &&
-        records_open(&profile->packets, compare_one_pointer, sizeof(void *), sizeof(profiled_packet)) &&
-        records_open(&profile->loops, compare_one_pointer, sizeof(void *), sizeof(profiled_loop)) &&
-        evictions_open(&profile->evictions) && tracker_open(&profile->tracker, machine, &profile->flow_listener)) {
+    if (profile->reader && records_open(&profile->functions, sizeof(function_key), sizeof(profiled_function)) &&
+        records_open(&profile->costs, offsetof(packet_cost, counts), sizeof(packet_cost)) &&
+        records_open(&profile->arcs, offsetof(call_arc, calls), sizeof(call_arc)) &&
+        records_open(&profile->packets, sizeof(void *), sizeof(profiled_packet)) &&
+        records_open(&profile->loops, sizeof(void *), sizeof(profiled_loop)) && evictions_open(&profile->evictions) &&
+        tracker_open(&profile->tracker, machine, &profile->flow_listener)) {
         note_all_running(profile, chip);
         return profile;
     }

@@ -45,8 +45,6 @@ SOMETIMES void look_around(run_profile *profile, const observed_cycle *cycle)
 {
     note_start_or_halt(profile, cycle->core);
     note_misses(profile, cycle);
-    if (tracker_may_have_new(&profile->tracker, cycle))
-        tracker_take_new(&profile->tracker, cycle->mpe);
 }
 
 EVERY_CYCLE void on_cycle(void *context, const observed_cycle *cycle)
@@ -93,7 +91,7 @@ static aries_stall follow_step(const chip_observer *observer, aries_chip *chip, 
     return stall;
 }
 
-static void follow_cycle(void *context, const observed_cycle *cycle)
+static void on_held_cycle(void *context, const observed_cycle *cycle)
 {
     on_cycle(context, cycle);
 }
@@ -103,7 +101,7 @@ static void follow_hold(const chip_observer *observer, aries_chip *chip, mpe_ste
 {
     run_profile *profile = observer->context;
     flow_time *now = &profile->tracker.cores[mpe].flow.now;
-    aries_stall stall = observer_step_core(chip, stepper, mpe, observer, follow_cycle);
+    aries_stall stall = observer_step_core(chip, stepper, mpe, observer, on_held_cycle);
     profile->cores[mpe].counting->by_cause[stall] += cycles - 1;
     now->cycles += cycles - 1;
     now->stalled += stall == ARIES_STALL_BRANCH ? 0 : cycles - 1;
@@ -123,25 +121,25 @@ static void on_bus(void *context, const observed_bus *step)
         profile_note_signal(profile, (core_signal){chip_cycle(chip), (uint8_t)step->master, chip->comm.target});
 }
 
-static void on_transfer_done(void *context, dma_bus bus, unsigned mpe, unsigned requester)
+static void on_transfer_done(void *context, const observed_transfer *done)
 {
     run_profile *profile = context;
     const aries_chip *chip = profile->chip;
-    if (requester < DMA_CACHES && chip->cores[mpe].caches[requester].phase == CACHE_IDLE)
-        profile->cores[mpe].is_missing[requester] = false;
-    const transfer_queue *queue = &profile->tracker.cores[mpe].queues[bus];
-    if (requester == CHANNEL_PROGRAM && queue->count && queue->all->words) /* it may change which code is which */
-        logged_forget_sites(
-            profile->reader,
-            inspect_settle_code(profile->tracker.map.machine, queue->all->target.start & ~3U, queue->all->source.size));
-    watched_transfer done;
-    if (!tracker_retire(&profile->tracker, bus, mpe, requester, &done))
+    code_map *map = &profile->tracker.map;
+    if (done->requester != CHANNEL_PROGRAM) {
+        if (chip->cores[done->mpe].caches[done->requester].phase == CACHE_IDLE)
+            profile->cores[done->mpe].is_missing[done->requester] = false;
         return;
-    uint32_t owner = memory_owner_index(done.target.start);
-    if (owner < ARIES_CORES && owner != mpe) {
-        profile_note_signal(profile, (core_signal){chip_cycle(chip), (uint8_t)mpe, (uint8_t)owner});
+    }
+    if (done->copied) { /* it may change which code is which */
+        logged_forget_sites(profile->reader, inspect_settle_code(map->machine, done->target, done->copied));
+        code_map_note_copy(map, done->target, done->source, done->copied);
+    }
+    uint32_t owner = memory_owner_index(done->target);
+    if (owner < ARIES_CORES && owner != done->mpe) {
+        profile_note_signal(profile, (core_signal){chip_cycle(chip), (uint8_t)done->mpe, (uint8_t)owner});
         if (profile->cores[owner].is_running != mpe_is_running(&chip->cores[owner]))
-            inspect_settle_core(profile->tracker.map.machine, owner);
+            inspect_settle_core(map->machine, owner);
         note_start_or_halt(profile, &chip->cores[owner]);
     }
 }
@@ -149,7 +147,7 @@ static void on_transfer_done(void *context, dma_bus bus, unsigned mpe, unsigned 
 /* A miss that is under way began too early to be counted. */
 chip_observer stepped_observer(run_profile *profile)
 {
-    static const run_follower follower = {follow_step, follow_hold, follow_cycle, follow_run};
+    static const run_follower follower = {follow_step, follow_hold, follow_run};
     for (unsigned mpe = 0; mpe < ARIES_CORES; mpe++)
         for (dma_cache which = 0; which < DMA_CACHES; which++)
             profile->cores[mpe].is_missing[which] = profile->chip->cores[mpe].caches[which].phase != CACHE_IDLE;
