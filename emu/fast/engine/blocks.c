@@ -1,6 +1,8 @@
 /* Runs one block after another, and does for them what their code leaves out: the ways in and out, and polling. */
 #include "emu/fast/backend/interpret.h"
 #include "emu/fast/engine/following.h"
+#include "emu/fast/engine/search.h"
+#include "emu/fast/engine/turns.h"
 #include "emu/fast/runtime/assist.h"
 #include "emu/fast/runtime/posting.h"
 #include "emu/fast/runtime/status.h"
@@ -8,76 +10,6 @@
 
 /* With less time than this before an examination is due, a run goes on past it and looks at each jump back. */
 enum { SHORTEST_RUN_TO_ALARM = 2 * BLOCK_MOST_CYCLES };
-
-static const frame_streak NO_STREAK = {.head = 1};
-
-static bool results_may_land_early(const fast_runner *runner, const stored_packet *packet)
-{
-    const mpe_writes *results = &runner->core->now;
-    uint64_t registers = 0;
-    for (uint32_t i = 0; i < results->count; i++)
-        registers |= results->entries[i].reg < ISA_ZERO ? (uint64_t)1 << results->entries[i].reg : 0;
-    return !results->count ||
-           !block_meets_hazard(packet, registers, results->ports, runner->chip->timing.late_write_wins);
-}
-
-static block_stage stage_of(mpe_stage stage, const stored_packet *packet)
-{
-    return (block_stage){stage, stage.kind == STAGE_PACKET ? packet : NULL};
-}
-
-/* What does not matter is 0, so that pipelines which mean the same are equal. */
-static block_pipeline pipeline_of(const fast_runner *runner)
-{
-    const mpe_core *core = runner->core;
-    return (block_pipeline){stage_of(core->execute, runner->stages->execute),
-                            stage_of(core->route, runner->stages->route),
-                            core->pcfetch,
-                            core->delay_slots ? core->last_jump : 0,
-                            core->delay_slots,
-                            core->delay_slots ? core->jump_kind : 0};
-}
-
-static bool can_start(const block_pipeline *at)
-{
-    if (!at->delay_slots)
-        return at->execute.packet && at->route.packet;
-    return at->execute.stage.kind <= STAGE_AFTER_JUMP && at->jump_kind != POLLING_FROM_INTERRUPT;
-}
-
-static const fast_block *look_up(fast_runner *runner, const block_pipeline *at)
-{
-    const fast_frame *frame = &runner->frame;
-    const frame_entry *entry = &frame->entries[frame_entry_index(at->execute.stage.pc)];
-    if (entry->pc == at->execute.stage.pc && block_starts_at(entry->block, at) && frame_suits(frame, entry->block))
-        return entry->block;
-    return can_start(at) ? catalogue_find(runner->catalogue, &runner->residents, at, !frame->run.is_replay) : NULL;
-}
-
-SOMETIMES const fast_block *search_for_block(fast_runner *runner)
-{
-    block_pipeline at = pipeline_of(runner);
-    if (at.execute.packet && !results_may_land_early(runner, at.execute.packet))
-        return NULL;
-    const fast_block *block = look_up(runner, &at);
-    runner->frame.run.met_obstacle = block && !block->longest;
-    if (!block || !block->longest || runner->catalogue->has_lost_code)
-        return NULL;
-    if (runner->exit && !runner->exit->is_computed && !runner->exit->meets_hazard) {
-        runner->exit->sequel = block;
-        runner->exit->sequel_code = block->code;
-    }
-    return frame_has_time_for(&runner->frame, block) ? block : NULL;
-}
-
-/* A sequel may turn out not to suit, which its own first checks find. */
-EVERY_CYCLE const fast_block *find_block(fast_runner *runner)
-{
-    const fast_block *block = runner->exit ? runner->exit->sequel : NULL;
-    if (block && !block->is_withdrawn && block_is_resident(block, runner->core))
-        return block;
-    return search_for_block(runner);
-}
 
 /* The block that led there has made sure that these fetches do not stall. */
 static void fetch_from_next_pc(fast_runner *runner, unsigned packets)
@@ -119,42 +51,6 @@ EVERY_CYCLE void take_pipeline(fast_runner *runner, const fast_exit *exit)
         fetch_from_next_pc(runner, 2U - at->delay_slots);
 }
 
-static void choose_jumps_to_see(fast_runner *runner)
-{
-    bool sees_all = runner->frame.run.passes_alarm || waiting_watch(runner->core)->count;
-    runner->frame.enough_looks = sees_all ? UINT32_MAX : KNOWN_ENOUGH_LOOKS;
-}
-
-/* An observer has to hear of each iteration. */
-static void begin_streak(fast_runner *runner)
-{
-    fast_frame *frame = &runner->frame;
-    const known_wait *wait = runner->frame.run.passes_alarm || frame->log ? NULL : waiting_expected(runner->core);
-    frame->streak =
-        wait ? (frame_streak){wait->head, wait->length, frame_instructions(frame) + wait->length, 0} : NO_STREAK;
-}
-
-static void count_streak(fast_runner *runner)
-{
-    frame_streak *streak = &runner->frame.streak;
-    waiting_repeat(runner->core, streak->end, streak->due - streak->length);
-    streak->end = 0;
-}
-
-/* Returns whether it was an iteration of waiting. */
-static bool end_turn(fast_runner *runner, uint32_t head)
-{
-    mpe_core *core = runner->core;
-    checkpoint_save_polling(&runner->frame.checkpoint, core);
-    uint64_t waiting = core->polling.waiting;
-    bool is_plain = waiting_jump_back(core, head, runner->frame.position, frame_instructions(&runner->frame));
-    if (runner->observer && core->polling.waiting != waiting)
-        following_note_wait(runner, core->polling.waiting - waiting);
-    choose_jumps_to_see(runner);
-    begin_streak(runner);
-    return is_plain || (core->polling.waiting != waiting && !runner->frame.kept);
-}
-
 static void review_line(fast_runner *runner, const fast_exit *exit)
 {
     uint32_t key = lines_refresh(&runner->catalogue->context.lines, &runner->frame, exit->line.address);
@@ -186,31 +82,8 @@ EVERY_CYCLE fast_exit *run_linked(fast_runner *runner, const fast_block *block)
         mpe_land(runner->core, &runner->core->now);
     uint32_t offset = catalogue->native ? native_run(catalogue->native, frame, block)
                                         : interpret_blocks(catalogue->interpreter, frame, block);
-    if (frame->streak.end)
-        count_streak(runner);
+    turns_catch_up(runner);
     return offset ? (fast_exit *)(catalogue->arena.bytes + offset) : NULL;
-}
-
-/* The block that a link to `pc` would lead to, if it can follow that exit at once. */
-static const fast_block *linked_block(const fast_runner *runner, const fast_exit *exit, uint32_t pc)
-{
-    const frame_entry *entry = &runner->frame.entries[frame_entry_index(pc)];
-    const fast_block *block = entry->block;
-    bool is_there = entry->pc == pc && block->longest && (exit->is_computed || exit->can_link);
-    return is_there && results_may_land_early(runner, block->start.execute.packet) ? block : NULL;
-}
-
-/* After an iteration of waiting, with the core at the loop's head. Returns whether it is parked. */
-SOMETIMES bool try_to_park(fast_runner *runner)
-{
-    frame_run *run = &runner->frame.run;
-    const mpe_core *core = runner->core;
-    if (run->is_replay || core->execute.kind != STAGE_PACKET ||
-        !results_may_land_early(runner, runner->stages->execute))
-        return false;
-    mpe_land(runner->core, &runner->core->now);
-    run->period = parking_find_period(&runner->sample, &runner->frame);
-    return run->period.cycles;
 }
 
 /* Others go before the core does again, which is time enough for the host to fetch these. */
@@ -225,9 +98,10 @@ EVERY_CYCLE const fast_block *go_on(fast_runner *runner, const fast_exit *exit)
 {
     fast_frame *frame = &runner->frame;
     uint32_t pc = exit->is_computed ? frame->next_pc : exit->pipeline.execute.stage.pc;
-    bool waited = exit->reason == EXIT_ITERATION && end_turn(runner, pc);
+    bool waited = exit->reason == EXIT_ITERATION && turns_end(runner, pc);
     bool is_examined = runner->core->polling.agenda.is_running;
-    const fast_block *block = waited || is_examined || exit->is_simple_poll ? NULL : linked_block(runner, exit, pc);
+    const fast_block *block =
+        waited || is_examined || exit->is_simple_poll ? NULL : search_linked_block(runner, exit, pc);
     if (block)
         return block;
     take_pipeline(runner, exit);
@@ -238,7 +112,7 @@ EVERY_CYCLE const fast_block *go_on(fast_runner *runner, const fast_exit *exit)
         prefetch_sequel(exit);
         return NULL;
     }
-    return waited && try_to_park(runner) ? NULL : find_block(runner);
+    return waited && turns_try_to_park(runner) ? NULL : search_next_block(runner);
 }
 
 /* Returns false if the run had to be abandoned. */
@@ -298,14 +172,13 @@ uint32_t runner_run_blocks(fast_runner *runner, uint32_t limit, bool is_replay)
     bool passes_alarm = to_alarm < limit && to_alarm < SHORTEST_RUN_TO_ALARM;
     frame->limit = passes_alarm ? limit : (uint32_t)dma_earlier(limit, (uint64_t)to_alarm);
     frame->run = (frame_run){.passes_alarm = passes_alarm, .is_replay = is_replay};
-    const fast_block *block = find_block(runner);
+    const fast_block *block = search_next_block(runner);
     if (!block)
         return 0;
     frame->mdmactl = *frame->status[STATUS_MDMACTL];
     frame->mdmactl_lasts = status_lasts(frame, STATUS_MDMACTL);
-    choose_jumps_to_see(runner);
-    frame->streak = NO_STREAK;
-    frame->kept = frame->tally = runner->sample.patience = 0;
+    turns_begin_run(runner);
+    frame->kept = frame->tally = 0;
     if (runner->observer)
         following_begin(runner);
     checkpoint_save(&frame->checkpoint, core, runner->stages);
