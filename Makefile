@@ -2,8 +2,10 @@
 # make release  builds the same in build/release, faster to run and slower to build
 # make run     runs the built-in program; ARGS='...' passes a program and options
 # make libretro  builds build/aries_libretro.so, the core for RetroArch, which needs no SDL
+# make libretro-aarch64  cross-compiles it, as build/aarch64/aries_libretro.so
 # make vscode  packs the extension for VS Code, as build/aries-nuon.vsix
 # make test    runs every test; `make build/tests/DIR/NAME_test` builds one, to be run from this folder
+# make test-aarch64  cross-compiles the engines' tests, and runs them under qemu-user
 # make bench   runs every benchmark; ARGS='...' is passed to each
 # make fuzz    runs every fuzz target for a minute; FUZZ_TARGETS='...' and FUZZ_SECONDS=N change that
 # make sprite-figures  measures the sprite renderers, into build/sprite-figures.json
@@ -22,8 +24,9 @@ CORE_MODULES = $(LIBRARY_MODULES) samplerate
 APP_MODULES = $(CORE_MODULES) glib-2.0 sdl2 SDL2_gfx libedit libjpeg
 TEST_MODULES = $(APP_MODULES) check
 
-# The fast engine's code generator: x86, which encodes with Zydis, or none. Each is a folder of emu/fast/backend.
-GENERATOR := $(if $(filter x86_64,$(shell uname -m)),x86,none)
+# The fast engine's code generator: x86, which encodes with Zydis, aarch64 or none. Each is a folder of emu/fast/backend.
+PROCESSOR := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine 2>/dev/null || uname -m)))
+GENERATOR := $(if $(filter x86_64,$(PROCESSOR)),x86,$(if $(filter aarch64,$(PROCESSOR)),aarch64,none))
 GENERATOR_FOLDERS = $(GENERATOR) $(if $(filter none,$(GENERATOR)),,native)
 x86_HEADERS = Zydis/Zydis.h
 x86_LIBRARIES = -lZydis
@@ -54,8 +57,10 @@ LIBRETRO = $(call objects,emu/app/libretro/*.c)
 CORE = $(BUILD)/aries_libretro.so
 PAGE_FILES = $(wildcard emu/tools/*/*.js emu/tools/*/*.css)
 APP = $(filter-out $(MAIN) $(LIBRETRO),$(call objects,emu/io/*.c emu/session/*.c emu/tools/*/*.c emu/app/*/*.c))
-SUPPORT = $(filter-out %_test.o,$(call objects,tests/support/*.c tests/fast/*.c tests/sprite/*.c tests/tools/*.c tests/disc/*.c))
+SUPPORT_FOLDERS = support fast sprite tools disc
+SUPPORT = $(filter-out %_test.o,$(call objects,$(SUPPORT_FOLDERS:%=tests/%/*.c)))
 TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/*_test.c))
+CROSS_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fast/aarch64/*_test.c))
 BENCHES = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*_bench.c))
 FIGURES = $(BUILD)/tests/bench/sprite_figures
 C_FILES := $(sort $(shell find isa dma video emu firmware tests docs -name '*.[ch]' -not -path 'tests/data/*' -not -path '*/templates/*'))
@@ -76,16 +81,18 @@ clean:
 
 # Packages. One set waits for the other, since two package managers cannot run at once.
 
+INSTALL_PACKAGES = sh emu/packaging/install-packages
+
 library-packages:
-	@sh emu/packaging/install-packages '$(firstword $(CC))' pkg-config $(CORE_MODULES:%=%.pc) $($(GENERATOR)_HEADERS)
+	@$(INSTALL_PACKAGES) '$(firstword $(CC))' pkg-config $(CORE_MODULES:%=%.pc) $($(GENERATOR)_HEADERS)
 packages: library-packages
-	@sh emu/packaging/install-packages $(APP_MODULES:%=%.pc) ccadical.h
+	@$(INSTALL_PACKAGES) $(APP_MODULES:%=%.pc) ccadical.h
 libretro-packages: library-packages $(if $(filter-out libretro,$(MAKECMDGOALS)),packages)
-	@sh emu/packaging/install-packages libretro-common/libretro.h
+	@$(INSTALL_PACKAGES) libretro-common/libretro.h
 test-packages: packages libretro-packages
-	@sh emu/packaging/install-packages check.pc zip 7zr genisoimage parallel npm tsc chromium
+	@$(INSTALL_PACKAGES) check.pc zip 7zr genisoimage parallel npm tsc chromium
 lint-packages: test-packages
-	@sh emu/packaging/install-packages clang-format clang-tidy eslint
+	@$(INSTALL_PACKAGES) clang-format clang-tidy eslint
 
 # The library and the program
 
@@ -134,7 +141,7 @@ $(BUILD)/embed: $(BUILD)/firmware/embed.o $(ISA)
 	$(LINK)
 
 $(FIRMWARE:.o=.c): $(BUILD)/firmware/%.c: firmware/%/main.s $(wildcard firmware/*.i firmware/*/*.[si] firmware/*/*/*.[si]) $(BUILD)/embed
-	$(call SHOW,assemble) $(BUILD)/embed firmware_$* $< $@
+	$(call SHOW,assemble) $(EMULATOR) $(BUILD)/embed firmware_$* $< $@
 
 $(FIRMWARE): %.o: %.c
 	$(COMPILE)
@@ -146,11 +153,12 @@ include emu/packaging/rules.mk
 
 # Tests. ARIES_COMMAND and ARIES_CORE are the program and the core that were built beside them.
 
+COMMAND = $(BUILD)/aries
 $(BUILD)/tests/% tidy/%: private MODULES = $(TEST_MODULES)
-$(BUILD)/tests/% tidy/%: private DEFINES = -DARIES_COMMAND='"$(BUILD)/aries"' -DARIES_CORE='"$(CORE)"'
+$(BUILD)/tests/% tidy/%: private DEFINES = -DARIES_COMMAND='"$(COMMAND)"' -DARIES_CORE='"$(CORE)"'
 $(SUPPORT) $(TESTS:=.o): | test-packages
 
-$(filter-out %/replay_test,$(TESTS)): %: %.o $(BUILD)/libsupport.a $(BUILD)/libapp.a $(BUILD)/libaries.a
+$(filter-out %/replay_test,$(TESTS)) $(CROSS_TESTS): %: %.o $(BUILD)/libsupport.a $(BUILD)/libapp.a $(BUILD)/libaries.a
 	$(LINK)
 
 $(filter $(addprefix $(BUILD)/tests/,app/% io/% session/% disc/% bios/file_kept_test isa/listing_test),$(TESTS)): | $(BUILD)/aries
@@ -190,7 +198,7 @@ COVERING = $(filter $(foreach part,isa dma video chip mpe timing bios,$(BUILD)/t
 
 .PHONY: coverage covered-tests
 coverage: | test-packages
-	@sh emu/packaging/install-packages gcovr
+	@$(INSTALL_PACKAGES) gcovr
 	@$(MAKE) --no-print-directory covered-tests BUILD=$(BUILD)/coverage LDFLAGS=--coverage COVERAGE_FLAGS='--coverage -Og'
 	@sh .ci/coverage $(BUILD)/coverage 90 $(COVERED)
 
@@ -201,7 +209,7 @@ covered-tests: $(COVERING)
 	@find $(BUILD) -name '*.gcda' -delete
 	@sh tests/run $(COVERING)
 
-include tests/fuzz/fuzz.mk
+include tests/fuzz/fuzz.mk emu/packaging/aarch64.mk
 
 # Lint. `make tidy/FILE.c` checks one file.
 
@@ -226,4 +234,4 @@ $(TIDY): tidy/%: | lint-packages
 	@echo clang-tidy $*
 	@clang-tidy --quiet $* -- $(SOURCE_FLAGS) $(TIDY_FLAGS)
 
--include $(patsubst %.o,%.d,$(LIBRARY) $(MAIN) $(APP) $(LIBRETRO) $(SUPPORT) $(TESTS:=.o) $(BENCHES:=.o) $(FIGURES).o $(BUILD)/firmware/embed.o)
+-include $(patsubst %.o,%.d,$(LIBRARY) $(MAIN) $(APP) $(LIBRETRO) $(SUPPORT) $(TESTS:=.o) $(CROSS_TESTS:=.o) $(BENCHES:=.o) $(FIGURES).o $(BUILD)/firmware/embed.o)

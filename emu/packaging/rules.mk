@@ -93,7 +93,7 @@ $(RELEASE)/trained: $(filter-out tests/% docs/%,$(C_FILES)) emu/packaging/train 
 
 vscode: $(BUILD)/aries-nuon.vsix
 $(BUILD)/aries-nuon.vsix: $(wildcard emu/packaging/vscode/*) isa/table.c isa/control_registers.h emu/aries.h
-	@sh emu/packaging/install-packages zip
+	@$(INSTALL_PACKAGES) zip
 	@mkdir -p $(@D)
 	$(call SHOW,pack) VERSION=$(VERSION) sh emu/packaging/vscode/pack $@
 
@@ -101,7 +101,7 @@ dist:
 	@sh emu/packaging/dist
 
 deb-packages: packages libretro-packages
-	@sh emu/packaging/install-packages dh
+	@$(INSTALL_PACKAGES) dh
 
 deb: $(RELEASE)/trained | deb-packages
 	@$(RELEASE_MAKE) $(TRAINED) PACKAGES=$(BUILD) deb-of-build

@@ -11,7 +11,7 @@ FUZZ_REPLAY = $(BUILD)/tests/fuzz/replay_test
 .PHONY: fuzz fuzzer fuzz-packages
 
 fuzz-packages: test-packages
-	@sh emu/packaging/install-packages clang libFuzzer
+	@$(INSTALL_PACKAGES) clang libFuzzer
 
 fuzzer: | fuzz-packages
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(FUZZ_FLAGS)' GUIDED=1 $(BUILD)/fuzz/fuzzer

@@ -15,6 +15,12 @@ static operand element(operand bytes, operand index)
 
 /* Registers */
 
+static void get(generator *out, const ir_node *node)
+{
+    values_overwrite(out, node->k, out->at); /* an earlier value may be there too */
+    values_found_in(out, node->k, out->at);
+}
+
 static void put(generator *out, const ir_node *node)
 {
     operand value = values_not_memory(out, node->a);
@@ -268,7 +274,7 @@ void effects_generate(generator *out, const ir_node *node)
     case IR_COUNT_DOWN: host_scalar(out, node); break;
     case IR_LOOKS: find_looks(out, node); break;
     case IR_OBSTACLE: find_obstacle(out, node); break;
-    case IR_GET: values_found_in(out, node->k, out->at); break;
+    case IR_GET: get(out, node); break;
     case IR_GET_LANES: host_move(out, values_result(out), guest_lanes(node)); break;
     case IR_READ: read_data(out, node); break;
     case IR_READ_LANES: read_lanes(out, node); break;
