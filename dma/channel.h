@@ -30,6 +30,14 @@ static inline uint32_t channel_status(const dma_channel *channel)
            (uint32_t)(channel->active + channel->pending);
 }
 
+/* A bit for each MPE whose status shows a request. */
+static inline unsigned channels_pending(const uint32_t status[DMA_MPES])
+{
+    return ((status[0] & CHANNEL_PENDING) + (status[1] & CHANNEL_PENDING) * 2 + (status[2] & CHANNEL_PENDING) * 4 +
+            (status[3] & CHANNEL_PENDING) * 8) /
+           CHANNEL_PENDING;
+}
+
 /* Who on this channel wants the bus now. Misses go first, as they stall the core. */
 static inline unsigned channel_requester(const dma_channel *channel, uint64_t now)
 {

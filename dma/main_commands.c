@@ -127,10 +127,7 @@ static uint64_t find_requests(const main_bus *bus, uint64_t now, uint64_t *next)
 {
     uint64_t asking = bus->audio_words ? (uint64_t)1 << MAIN_BUS_AUDIO << 8 * bus->audio_priority : 0;
     *next = DMA_NEVER;
-    unsigned pending = 0;
-    for (unsigned mpe = 0; mpe < DMA_MPES; mpe++)
-        pending |= (bus->mdmactl[mpe] & CHANNEL_PENDING) / CHANNEL_PENDING << mpe;
-    for (; pending; pending &= pending - 1) {
+    for (unsigned pending = channels_pending(bus->mdmactl); pending; pending &= pending - 1) {
         unsigned mpe = (unsigned)__builtin_ctz(pending);
         const dma_channel *channel = &bus->channels[mpe];
         uint64_t from = channel_next_request(channel);
@@ -145,6 +142,11 @@ static uint64_t find_requests(const main_bus *bus, uint64_t now, uint64_t *next)
 /* Goes round the rings from the highest priority down. A closed gateway is taken only when its ring is empty. */
 static unsigned arbitrate(main_bus *bus, const dma_timing *timing, uint64_t asking)
 {
+    unsigned lowest = (unsigned)__builtin_ctzll(asking);
+    if (!(asking & (asking - 1))) { /* what the rest comes to, with no rival */
+        bus->turn[lowest / 8 - 1] = (uint8_t)(lowest % 8 + 1);
+        return lowest % 8;
+    }
     for (unsigned priority = MAIN_BUS_PRIORITIES;; priority--) {
         unsigned ring = asking >> 8 * priority & 255;
         if (!ring)

@@ -66,12 +66,13 @@ static void grant(other_bus *bus, const dma_timing *timing)
 {
     unsigned best = 0;
     uint64_t next = DMA_NEVER;
-    unsigned first = bus->owner + 1U;
+    unsigned first = (bus->owner + 1U) % DMA_MPES;
+    unsigned pending = channels_pending(bus->odmactl);
     bus->phase = OTHER_BUS_IDLE;
-    for (unsigned turn = 0; turn < DMA_MPES; turn++) {
-        unsigned mpe = (first + turn) % DMA_MPES;
+    for (unsigned turns = (pending | pending << DMA_MPES) >> first & ((1U << DMA_MPES) - 1); turns; turns &= turns - 1) {
+        unsigned mpe = (first + (unsigned)__builtin_ctz(turns)) % DMA_MPES;
         const dma_channel *channel = &bus->channels[mpe];
-        if (!(bus->odmactl[mpe] & CHANNEL_PENDING) || channel->priority <= best)
+        if (channel->priority <= best)
             continue;
         uint64_t from = channel_next_request(channel);
         next = dma_earlier(next, from);
@@ -139,6 +140,12 @@ static void take_command(other_bus *bus, const dma_port *port)
 unsigned other_bus_tail(const dma_transfer *transfer)
 {
     return reaches_sdram(transfer) && transfer->flags & DMA_READ ? READ_TAIL_CYCLES : 0;
+}
+
+unsigned other_bus_least_cycles(const dma_line_request *line)
+{
+    return dma_length(line->flags) * OTHER_BUS_WORD_CYCLES +
+           (line->flags & DMA_READ ? READ_LEAD_CYCLES + READ_TAIL_CYCLES : WRITE_LEAD_CYCLES);
 }
 
 static void move_data(other_bus *bus, const dma_port *port, uint64_t until)

@@ -28,6 +28,15 @@ void other_bus_step(other_bus *bus, const dma_port *port, uint64_t until);
 /* The cycles from the end of a transfer's data to the end of the transfer. */
 unsigned other_bus_tail(const dma_transfer *transfer);
 
+/* The least cycles from the taking of a request for a line of system RAM to the end of its transfer. */
+unsigned other_bus_least_cycles(const dma_line_request *line);
+
+/* Whether a transfer has moved all its data, and has yet to end. */
+static inline bool other_bus_is_ending(const other_bus *bus)
+{
+    return bus->phase == OTHER_BUS_DATA && bus->transfer.finished;
+}
+
 void other_bus_write_odmactl(other_bus *bus, unsigned mpe, uint32_t value, uint64_t now);
 void other_bus_write_odmacptr(other_bus *bus, const dma_port *port, unsigned mpe, uint32_t pointer, uint64_t now);
 void other_bus_request_line(other_bus *bus, unsigned mpe, dma_cache cache, dma_line_request line);

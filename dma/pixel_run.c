@@ -38,10 +38,11 @@ pixel_format pixel_format_of(uint32_t flags)
     return format;
 }
 
-/* False if the run has gaps, runs backwards or wraps. */
-static bool is_one_stretch(pixel_run run, const pixel_format *format)
+/* The line's cells, or NULL if they have gaps, run backwards or wrap. */
+static uint8_t *find_stretch(const pixel_run *run, const pixel_format *format, uint32_t offset)
 {
-    return run.stride == format->cell && run.offset % SDRAM_BYTES + run.count * run.stride <= SDRAM_BYTES;
+    offset %= SDRAM_BYTES;
+    return run->stride == format->cell && offset + run->count * run->stride <= SDRAM_BYTES ? run->sdram + offset : NULL;
 }
 
 static bool is_plain_copy(const pixel_format *format)
@@ -148,35 +149,51 @@ static void fill(uint8_t *cells, const uint8_t *item, size_t size, size_t bytes)
         memcpy(cells + done, cells, done < bytes - done ? done : bytes - done);
 }
 
-void pixel_run_read(pixel_run run, const pixel_format *format, uint8_t *items)
+static void read_line(const pixel_run *run, const pixel_format *format, uint32_t offset, uint8_t *items)
 {
-    const uint8_t *cells = run.sdram + run.offset % SDRAM_BYTES;
-    bool whole = is_one_stretch(run, format);
-    if (whole && is_plain_copy(format)) {
-        memcpy(items, cells, run.count * run.stride);
+    const uint8_t *cells = find_stretch(run, format, offset);
+    if (cells && is_plain_copy(format)) {
+        memcpy(items, cells, run->count * run->stride);
         return;
     }
-    uint32_t done = whole && format->converts && CONVERTS_IN_LANES ? widen_pixels(items, cells, run.count) : 0;
-    for (; done < run.count; done++)
-        read_item(run.sdram, run.offset + done * run.stride, format, items + (done << format->size_order));
+    uint32_t done = cells && format->converts && CONVERTS_IN_LANES ? widen_pixels(items, cells, run->count) : 0;
+    for (; done < run->count; done++)
+        read_item(run->sdram, offset + done * run->stride, format, items + (done << format->size_order));
 }
 
-void pixel_run_write(pixel_run run, const pixel_format *format, const uint8_t *items, unsigned step)
+static void write_line(const pixel_run *run, const pixel_format *format, uint32_t offset, const uint8_t *items,
+                       unsigned step)
 {
-    uint8_t *cells = run.sdram + run.offset % SDRAM_BYTES;
-    bool whole = is_one_stretch(run, format);
-    if (whole && is_plain_copy(format)) {
+    uint8_t *cells = find_stretch(run, format, offset);
+    if (cells && is_plain_copy(format)) {
         if (step)
-            memcpy(cells, items, run.count * run.stride);
+            memcpy(cells, items, run->count * run->stride);
         else
-            fill(cells, items, run.stride, run.count * run.stride);
+            fill(cells, items, run->stride, run->count * run->stride);
         return;
     }
-    if (whole && format->colour == 2 && format->z == 2) {
-        write_with_short_z(cells, format, items, step, run.count, format->compare);
+    if (cells && format->colour == 2 && format->z == 2) {
+        write_with_short_z(cells, format, items, step, run->count, format->compare);
         return;
     }
-    uint32_t done = whole && format->converts && step && CONVERTS_IN_LANES ? narrow_pixels(cells, items, run.count) : 0;
-    for (; done < run.count; done++)
-        write_item(run.sdram, run.offset + done * run.stride, format, items + done * step);
+    uint32_t done = cells && format->converts && step && CONVERTS_IN_LANES ? narrow_pixels(cells, items, run->count) : 0;
+    for (; done < run->count; done++)
+        write_item(run->sdram, offset + done * run->stride, format, items + done * step);
+}
+
+/* The copies tell the compiler that storing pixels does not change them. */
+void pixel_run_read(const pixel_run *run, const pixel_format *format, uint8_t *items)
+{
+    const pixel_run own_run = *run;
+    const pixel_format own_format = *format;
+    for (uint32_t line = 0; line < own_run.lines; line++, items += own_run.count << own_format.size_order)
+        read_line(&own_run, &own_format, own_run.offset + line * own_run.pitch, items);
+}
+
+void pixel_run_write(const pixel_run *run, const pixel_format *format, const uint8_t *items, unsigned step)
+{
+    const pixel_run own_run = *run;
+    const pixel_format own_format = *format;
+    for (uint32_t line = 0; line < own_run.lines; line++, items += own_run.count * step)
+        write_line(&own_run, &own_format, own_run.offset + line * own_run.pitch, items, step);
 }

@@ -16,18 +16,20 @@ typedef struct {
     bool converts;   /* between 32 and 16 bits */
 } pixel_format;
 
+/* Lines of `count` items each. Offsets wrap, as the chip decodes only the address lines that it has. */
 typedef struct {
     uint8_t *sdram;
-    uint32_t offset, stride; /* which wrap, as the chip decodes only the lines that it has */
-    uint32_t count;
+    uint32_t offset;
+    uint32_t stride, pitch; /* from one item to the next, and from one line to the next */
+    uint32_t count, lines;
 } pixel_run;
 
 /* By a command's flags. */
 pixel_format pixel_format_of(uint32_t flags);
 
-void pixel_run_read(pixel_run run, const pixel_format *format, uint8_t *items);
+void pixel_run_read(const pixel_run *run, const pixel_format *format, uint8_t *items);
 
 /* `step` is the size of an item, or 0 to write one over and over. */
-void pixel_run_write(pixel_run run, const pixel_format *format, const uint8_t *items, unsigned step);
+void pixel_run_write(const pixel_run *run, const pixel_format *format, const uint8_t *items, unsigned step);
 
 #endif

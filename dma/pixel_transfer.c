@@ -23,9 +23,9 @@ static pixel_span span_of(uint32_t field, unsigned pixel_order)
     return (pixel_span){(field & 0x7ff) >> pixel_order, (field >> 16 & 0x3ff) >> pixel_order};
 }
 
-static uint32_t width_of(const dma_transfer *transfer)
+static uint32_t row_bytes_of(const dma_transfer *transfer)
 {
-    return 8 * dma_length(transfer->flags);
+    return (8 * dma_length(transfer->flags) >> transfer->format.pixel_order) * transfer->format.cell;
 }
 
 /*
@@ -33,35 +33,44 @@ static uint32_t width_of(const dma_transfer *transfer)
  * rows, or 32 by 16 if clustered: the steps of a bitmap's width and height (BIOS manual, pp. 37-38), which multiply to
  * the boundaries that its base has to lie on (p. 148).
  */
-static unsigned open_strip(const dma_transfer *transfer, const dma_timing *timing, sdram_rows *rows)
+static unsigned tile_height_bits(const dma_transfer *transfer, const dma_timing *timing)
+{
+    return timing->pixel_tile_order + ((transfer->flags & CLUSTER) != 0);
+}
+
+/* Opens the rows of the present strip, as if it were in that row or column. */
+static unsigned open_strip(const dma_transfer *transfer, const dma_timing *timing, sdram_rows *rows, uint32_t across)
 {
     const transfer_strip *strip = &transfer->strip;
-    unsigned doubling = (transfer->flags & CLUSTER) != 0;
-    unsigned height_bits = timing->pixel_tile_order + doubling;
-    unsigned width_bits = PLAIN_TILE_BITS - timing->pixel_tile_order + doubling;
-    unsigned tile_bits = height_bits + width_bits;
+    unsigned height_bits = tile_height_bits(transfer, timing);
+    unsigned tile_bits = PLAIN_TILE_BITS + (transfer->flags & CLUSTER ? 2 : 0);
+    unsigned width_bits = tile_bits - height_bits;
     uint32_t item_bytes = transfer->format.cell;
-    uint32_t row_bytes = (width_of(transfer) >> transfer->format.pixel_order) * item_bytes;
-    uint32_t band_bytes = (row_bytes + (1U << width_bits) - 1) >> width_bits << tile_bits;
+    uint32_t band_bytes = (row_bytes_of(transfer) + (1U << width_bits) - 1) >> width_bits << tile_bits;
     uint32_t end = strip->start + strip->length - 1;
     unsigned cycles = 0;
     if (transfer->flags & VERTICAL) {
-        uint32_t column = transfer->base + (strip->across * item_bytes >> width_bits << tile_bits);
+        uint32_t column = transfer->base + (across * item_bytes >> width_bits << tile_bits);
         for (uint32_t band = strip->start >> height_bits; band <= end >> height_bits; band++)
             cycles += sdram_open(rows, timing, (column + band * band_bytes) >> SDRAM_PAGE_BITS);
         return cycles;
     }
-    uint32_t band = transfer->base + (strip->across >> height_bits) * band_bytes;
+    uint32_t band = transfer->base + (across >> height_bits) * band_bytes;
     uint32_t first = strip->start * item_bytes >> width_bits << tile_bits;
     uint32_t last = end * item_bytes >> width_bits << tile_bits;
     return sdram_open_range(rows, timing, band + first, last - first + 1);
+}
+
+static uint32_t step_across(const dma_transfer *transfer)
+{
+    return transfer->flags & BACKWARD_ACROSS ? UINT32_MAX : 1;
 }
 
 static bool take_chain_strip(dma_transfer *transfer, const dma_port *port)
 {
     static const int steps[4] = {1, 0, -1, 0};
     uint32_t link;
-    if (!transfer_command_words(transfer, port, &link, 1))
+    if (!transfer_read_link(transfer, port, &link))
         return false;
     if (link & CHAIN_LAST)
         transfer->chain_open = false;
@@ -81,7 +90,7 @@ static unsigned find_next_strip(dma_transfer *transfer, const dma_port *port, sd
         strip->done = 0;
         if (strip->following) {
             strip->following--;
-            strip->across += transfer->flags & BACKWARD_ACROSS ? UINT32_MAX : 1;
+            strip->across += step_across(transfer);
         } else if (transfer->chain_open && take_chain_strip(transfer, port)) {
             /* Without warning of its end, the controller reads past it, and has to drop what it read (p. 155). */
             cycles += 1 + (transfer->chain_open || transfer->last_word ? 0 : port->timing->main_chain_end);
@@ -89,7 +98,7 @@ static unsigned find_next_strip(dma_transfer *transfer, const dma_port *port, sd
             transfer->finished = true;
         }
     }
-    return cycles + (transfer->finished || !rows ? 0 : open_strip(transfer, port->timing, rows));
+    return cycles + (transfer->finished || !rows ? 0 : open_strip(transfer, port->timing, rows, strip->across));
 }
 
 void transfer_start_pixels(dma_transfer *transfer, const dma_port *port, uint32_t x, uint32_t y)
@@ -108,7 +117,8 @@ void transfer_start_pixels(dma_transfer *transfer, const dma_port *port, uint32_
     };
     if (across.length && !along.length && !(transfer->flags & BACKWARD_ACROSS))
         transfer->strip.across += across.length - 1;
-    find_next_strip(transfer, port, NULL);
+    if (!transfer->strip.length)
+        find_next_strip(transfer, port, NULL);
 }
 
 transfer_extent transfer_measure_pixels(dma_transfer *transfer, const dma_port *port)
@@ -120,7 +130,7 @@ transfer_extent transfer_measure_pixels(dma_transfer *transfer, const dma_port *
     pixel_span columns = transfer->flags & VERTICAL ? across : along;
     pixel_span rows = transfer->flags & VERTICAL ? along : across;
     uint32_t cell = transfer->format.cell;
-    uint32_t stride = (width_of(transfer) >> transfer->format.pixel_order) * cell;
+    uint32_t stride = row_bytes_of(transfer);
     uint32_t corner = (transfer->base & ~1U) + rows.position * stride + columns.position * cell;
     transfer_extent extent = {{.start = transfer->internal},
                               transfer_rectangle(corner, columns.length * cell, stride, rows.length)};
@@ -134,31 +144,50 @@ transfer_extent transfer_measure_pixels(dma_transfer *transfer, const dma_port *
 
 unsigned transfer_open_pixels(const dma_transfer *transfer, const dma_timing *timing, sdram_rows *rows)
 {
-    return open_strip(transfer, timing, rows);
+    return open_strip(transfer, timing, rows, transfer->strip.across);
 }
 
-pixel_run transfer_next_pixels(const dma_transfer *transfer, uint8_t *sdram, unsigned count)
+pixel_run transfer_next_pixels(const dma_transfer *transfer, uint8_t *sdram)
 {
     const transfer_strip *strip = &transfer->strip;
-    const pixel_format *format = &transfer->format;
     bool backward = transfer->flags & BACKWARD_ALONG;
     uint32_t along = strip->start + (backward ? strip->length - 1 - strip->done : strip->done);
-    uint32_t row_bytes = (width_of(transfer) >> format->pixel_order) * format->cell;
-    uint32_t stride = transfer->flags & VERTICAL ? row_bytes : format->cell;
-    uint32_t offset = along * stride + strip->across * (transfer->flags & VERTICAL ? format->cell : row_bytes);
-    return (pixel_run){sdram, (transfer->base & ~1U) + offset, backward ? -stride : stride, count};
+    uint32_t stride = transfer->flags & VERTICAL ? row_bytes_of(transfer) : transfer->format.cell;
+    uint32_t pitch = transfer->flags & VERTICAL ? transfer->format.cell : row_bytes_of(transfer);
+    return (pixel_run){sdram,
+                       (transfer->base & ~1U) + along * stride + strip->across * pitch,
+                       backward ? -stride : stride,
+                       pitch * step_across(transfer),
+                       strip->length - strip->done,
+                       1};
 }
 
-/* Moves the next `count` items of the strip. `step` is their size, or 0 to write one item over and over. */
+/*
+ * Moves the next `count` items, which may be those of several strips, and stops in the strip of the last. `step` is
+ * their size, or 0 to write one item over and over.
+ */
 static void move_items(dma_transfer *transfer, const dma_port *port, uint8_t *items, unsigned step, unsigned count)
 {
-    const pixel_format *format = &transfer->format;
-    pixel_run run = transfer_next_pixels(transfer, port->sdram, count);
-    if (transfer->flags & DMA_READ)
-        pixel_run_read(run, format, items);
-    else
-        pixel_run_write(run, format, items, step);
-    transfer->strip.done += count;
+    transfer_strip *strip = &transfer->strip;
+    for (;;) {
+        pixel_run run = transfer_next_pixels(transfer, port->sdram);
+        if (count <= run.count)
+            run.count = count;
+        else if (!strip->done)
+            run.lines = count / run.count;
+        if (transfer->flags & DMA_READ)
+            pixel_run_read(&run, &transfer->format, items);
+        else
+            pixel_run_write(&run, &transfer->format, items, step);
+        count -= run.count * run.lines;
+        uint32_t passed = run.lines - !count;
+        strip->following -= passed;
+        strip->across += passed * step_across(transfer);
+        strip->done = count ? 0 : strip->done + run.count;
+        if (!count)
+            return;
+        items += run.count * run.lines * step;
+    }
 }
 
 /* A column needs a burst for each pixel, and a comparison has to read the stored Z first (p. 153). */
@@ -169,10 +198,16 @@ static unsigned beat_cycles(const dma_transfer *transfer, const dma_timing *timi
     return bursts * (SDRAM_BURST_WORDS + (transfer->format.compare ? timing->pixel_z : 0));
 }
 
-transfer_rest transfer_foresee_pixels(const dma_transfer *transfer, const dma_timing *timing)
+/* Of the rectangle, or of a chain's present strip. */
+static uint32_t bytes_left(const dma_transfer *transfer)
 {
     const transfer_strip *strip = &transfer->strip;
-    uint32_t bytes = (strip->length * (strip->following + 1) - strip->done) << transfer->format.size_order;
+    return (strip->length * (strip->following + 1) - strip->done) << transfer->format.size_order;
+}
+
+transfer_rest transfer_foresee_pixels(const dma_transfer *transfer, const dma_timing *timing)
+{
+    uint32_t bytes = bytes_left(transfer);
     return (transfer_rest){beat_cycles(transfer, timing, bytes), transfer->internal, (bytes + 3) & ~3U, 0};
 }
 
@@ -216,39 +251,76 @@ static transfer_beat move_beat(dma_transfer *transfer, const dma_port *port, sdr
     return (transfer_beat){cycles + beat_cycles(transfer, port->timing, filled), words};
 }
 
-/*
- * A strip's last beat is left out where it has more to do than move data: a chain's reads the next link, and a short
- * one takes in the next strip, or fills up its last word.
- */
+typedef struct {
+    dma_beats beats; /* only the first 64 cycles' */
+    uint32_t bytes, cycles;
+} pixel_schedule;
+
+/* Whether a strip has the same rows of SDRAM as the one before it, in banks of their own, so that they are open. */
+static bool follows_in_open_rows(const dma_transfer *transfer, const dma_timing *timing, uint32_t across)
+{
+    unsigned height_bits = tile_height_bits(transfer, timing);
+    return !(transfer->flags & VERTICAL) && !((across ^ (across - step_across(transfer))) >> height_bits) &&
+           (transfer->strip.length * transfer->format.cell << height_bits) <= (SDRAM_BANKS - 2) << SDRAM_PAGE_BITS;
+}
+
+/* When the beats for up to `most` bytes fall, as far as they begin within `span`. A beat opens the strips after it. */
+static pixel_schedule schedule_beats(const dma_transfer *transfer, const dma_timing *timing, sdram_rows *rows,
+                                     uint32_t most, uint32_t span)
+{
+    const transfer_strip *strip = &transfer->strip;
+    unsigned order = transfer->format.size_order;
+    unsigned spacing = beat_cycles(transfer, timing, DMA_BEAT_BYTES);
+    uint32_t strip_end = (strip->length - strip->done) << order;
+    uint32_t passed = 0;
+    pixel_schedule plan = {0};
+    do {
+        plan.beats |= (dma_beats)1 << plan.cycles % (DMA_LATEST_BEAT + 1);
+        plan.cycles += spacing;
+        plan.bytes += DMA_BEAT_BYTES;
+        for (; plan.bytes >= strip_end && passed < strip->following; strip_end += strip->length << order) {
+            uint32_t across = strip->across + ++passed * step_across(transfer);
+            if (passed == 1 || !follows_in_open_rows(transfer, timing, across))
+                plan.cycles += open_strip(transfer, timing, rows, across);
+        }
+    } while (plan.bytes < most && plan.cycles <= span);
+    if (plan.bytes > most) {
+        plan.cycles -= spacing - beat_cycles(transfer, timing, most % DMA_BEAT_BYTES);
+        plan.bytes = most;
+    }
+    return plan;
+}
+
+/* A last beat is left out where it has more to do than move data: it reads a chain's next link, or fills up a word. */
 transfer_beat transfer_move_pixels(dma_transfer *transfer, const dma_port *port, sdram_rows *rows, uint64_t span)
 {
+    transfer_strip *strip = &transfer->strip;
     unsigned order = transfer->format.size_order;
-    unsigned left = (transfer->strip.length - transfer->strip.done) << order;
-    bool may_end_short = !transfer->chain_open && !transfer->strip.following && left % 4 == 0;
-    unsigned reach = may_end_short ? left + DMA_BEAT_BYTES - 1 : left - transfer->chain_open;
-    dma_pace pace = {.spacing = beat_cycles(transfer, port->timing, DMA_BEAT_BYTES)};
-    pace.beats = transfer_beats_within(span, pace.spacing, reach / DMA_BEAT_BYTES);
-    unsigned words = (unsigned)dma_earlier(pace.beats * DMA_BEAT_WORDS, left / 4);
-    unsigned count = 4 * words >> order;
-    uint32_t fixed = fixed_long(transfer);
-    if (!pace.beats || (transfer_has_fixed_source(transfer) && order == 1 && fixed >> 16 != (fixed & 0xffff)))
+    uint32_t left = bytes_left(transfer);
+    uint32_t most = transfer->chain_open || left % 4 ? (left - 1) & -(uint32_t)DMA_BEAT_BYTES : left;
+    bool is_fill = transfer_has_fixed_source(transfer);
+    uint32_t fixed = is_fill ? fixed_long(transfer) : 0;
+    if (!most || (order == 1 && fixed >> 16 != (fixed & 0xffff)))
         return move_beat(transfer, port, rows);
 
-    if (transfer_has_fixed_source(transfer)) {
-        uint8_t item[8];
+    sdram_rows opened = *rows;
+    pixel_schedule plan = schedule_beats(transfer, port->timing, &opened, most,
+                                         (uint32_t)dma_earlier(span, is_fill ? INT32_MAX : DMA_LATEST_BEAT));
+    uint8_t item[8];
+    uint8_t *items = item;
+    if (is_fill) {
         bytes_set32(item, fixed);
         bytes_set32(item + 4, fixed);
-        move_items(transfer, port, item, 0, count);
     } else {
-        uint8_t *items =
-            port->hooks->claim(port->chip, DMA_MAIN, transfer->internal, words, transfer->flags & DMA_READ, pace);
+        items = port->hooks->claim(port->chip, DMA_MAIN, transfer->internal, plan.bytes / 4, transfer->flags & DMA_READ,
+                                   plan.beats);
         if (!items)
             return move_beat(transfer, port, rows);
-        move_items(transfer, port, items, 1U << order, count);
-        transfer->internal += 4 * words;
+        transfer->internal += plan.bytes;
     }
-    bool strip_ended = transfer->strip.done == transfer->strip.length;
-    return (transfer_beat){beat_cycles(transfer, port->timing, 4 * words) +
-                               (strip_ended ? find_next_strip(transfer, port, rows) : 0),
-                           words};
+    *rows = opened;
+    move_items(transfer, port, items, is_fill ? 0 : 1U << order, plan.bytes >> order);
+    if (strip->done == strip->length)
+        find_next_strip(transfer, port, NULL);
+    return (transfer_beat){plan.cycles, plan.bytes / 4};
 }

@@ -15,6 +15,7 @@ enum {
     DMA_BEAT_BYTES = 4 * DMA_BEAT_WORDS,
     MPE_SPACE_BASE = 0x20000000,
     MPE_SPACE_BYTES = 1 << 23,
+    SYSTEM_RAM_BYTES = 8 << 20,
 };
 
 /* The flags of a command (Architecture manual, p. 151). The Other Bus has REMOTE, READ and the length. */
@@ -75,17 +76,17 @@ typedef struct {
     uint32_t comm_reply;
 } dma_timing;
 
-/* Beats that follow one another evenly, the first of them now. */
-typedef struct {
-    uint32_t beats, spacing;
-} dma_pace;
+/* A bit for each cycle from now on in which a beat falls. The first is now, and they are at least 4 cycles apart. */
+typedef uint64_t dma_beats;
+
+enum { DMA_ONE_BEAT = 1, DMA_LATEST_BEAT = 63, DMA_MOST_BEATS = 16 };
 
 typedef struct {
     /*
      * Books RAM at a system address for some beats, and returns it. NULL, with nothing booked, if it is not all RAM on
      * that bus, or if there are several beats and they cannot be made ahead of time.
      */
-    uint8_t *(*claim)(void *chip, dma_bus bus, uint32_t address, unsigned words, bool writing, dma_pace pace);
+    uint8_t *(*claim)(void *chip, dma_bus bus, uint32_t address, unsigned words, bool writing, dma_beats beats);
     /* Words that are not RAM. False where that bus has nothing. */
     bool (*read)(void *chip, dma_bus bus, uint32_t address, uint8_t *bytes, unsigned words);
     bool (*write)(void *chip, dma_bus bus, uint32_t address, const uint8_t *bytes, unsigned words);
@@ -105,7 +106,7 @@ typedef struct {
     void *chip;
     const dma_hooks *hooks;
     const dma_timing *timing;
-    uint8_t *sdram;
+    uint8_t *sdram, *system_ram;
 } dma_port;
 
 static inline uint64_t dma_earlier(uint64_t a, uint64_t b)

@@ -8,15 +8,12 @@
 
 #define PLAST 0x80000000U
 
-static const dma_pace ONE_BEAT = {1, 0};
-
 enum {
     TYPE_BITS = 3 << 14,
     OTHER_BUS_FLAGS = DMA_REMOTE | 255 << 16 | DMA_READ,
     SPARSE_BITS = 7,
     WORD_UNITS = 1,
     SINGLE_WORDS = 1,
-    OTHER_BUS_WORD_CYCLES = 2, /* it is 16 bits wide */
 };
 
 static bool transfer_fail(dma_transfer *transfer, const dma_port *port, dma_error error, uint32_t value)
@@ -27,27 +24,19 @@ static bool transfer_fail(dma_transfer *transfer, const dma_port *port, dma_erro
     return false;
 }
 
-static bool read_anything(const dma_transfer *transfer, const dma_port *port, uint32_t address, uint8_t *bytes,
-                          unsigned words)
-{
-    const uint8_t *ram = port->hooks->claim(port->chip, transfer->bus, address, words, false, ONE_BEAT);
-    if (!ram)
-        return port->hooks->read(port->chip, transfer->bus, address, bytes, words);
-    for (size_t i = 0; i < words; i++)
-        memcpy(bytes + 4 * i, ram + 4 * i, 4);
-    return true;
-}
-
 bool transfer_read(dma_transfer *transfer, const dma_port *port, uint32_t address, uint8_t *bytes, unsigned words)
 {
-    return read_anything(transfer, port, address, bytes, words) ||
+    const uint8_t *ram = port->hooks->claim(port->chip, transfer->bus, address, words, false, DMA_ONE_BEAT);
+    if (ram)
+        memcpy(bytes, ram, 4 * (size_t)words);
+    return ram || port->hooks->read(port->chip, transfer->bus, address, bytes, words) ||
            transfer_fail(transfer, port, DMA_BAD_ADDRESS, address);
 }
 
 bool transfer_write(dma_transfer *transfer, const dma_port *port, uint32_t address, const uint8_t *bytes,
                     unsigned words)
 {
-    uint8_t *ram = port->hooks->claim(port->chip, transfer->bus, address, words, true, ONE_BEAT);
+    uint8_t *ram = port->hooks->claim(port->chip, transfer->bus, address, words, true, DMA_ONE_BEAT);
     if (ram)
         memcpy(ram, bytes, 4 * (size_t)words);
     return ram || port->hooks->write(port->chip, transfer->bus, address, bytes, words) ||
@@ -55,19 +44,30 @@ bool transfer_write(dma_transfer *transfer, const dma_port *port, uint32_t addre
 }
 
 /* Up to three at once. */
-bool transfer_command_words(dma_transfer *transfer, const dma_port *port, uint32_t *values, unsigned count)
+static inline bool read_command(dma_transfer *transfer, const dma_port *port, uint32_t *values, unsigned count)
 {
-    uint8_t bytes[4 * TRANSFER_LINEAR_WORDS];
-    count = (unsigned)dma_earlier(count, TRANSFER_LINEAR_WORDS); /* which the compiler cannot always see */
-    if (!read_anything(transfer, port, transfer->next_word, bytes, count))
-        return transfer_fail(transfer, port, DMA_BAD_POINTER, transfer->next_word);
+    uint8_t copy[4 * TRANSFER_LINEAR_WORDS];
+    uint32_t address = transfer->next_word;
+    const uint8_t *bytes = port->hooks->claim(port->chip, transfer->bus, address, count, false, DMA_ONE_BEAT);
+    if (!bytes && !port->hooks->read(port->chip, transfer->bus, address, copy, count))
+        return transfer_fail(transfer, port, DMA_BAD_POINTER, address);
+    bytes = bytes ? bytes : copy;
+#pragma GCC unroll 3
     for (size_t i = 0; i < count; i++)
         values[i] = bytes_get32(bytes + 4 * i);
-    if (transfer->chain_open && *values & PLAST && !transfer->last_word)
-        transfer->last_word = transfer->next_word + 4 * 4;
-    if (transfer->next_word == transfer->last_word)
+    transfer->next_word = address + 4 * count;
+    return true;
+}
+
+bool transfer_read_link(dma_transfer *transfer, const dma_port *port, uint32_t *link)
+{
+    uint32_t address = transfer->next_word;
+    if (!read_command(transfer, port, link, 1))
+        return false;
+    if (*link & PLAST && !transfer->last_word)
+        transfer->last_word = address + 4 * 4;
+    if (address == transfer->last_word)
         transfer->chain_open = false;
-    transfer->next_word += 4 * count;
     return true;
 }
 
@@ -107,7 +107,7 @@ static void open_chain(dma_transfer *transfer, const uint32_t command[TRANSFER_P
 static void fetch_bilinear_command(dma_transfer *transfer, const dma_port *port, uint32_t command[TRANSFER_PIXEL_WORDS],
                                    uint32_t pointer)
 {
-    if (!transfer_command_words(transfer, port, command + TRANSFER_LINEAR_WORDS,
+    if (!read_command(transfer, port, command + TRANSFER_LINEAR_WORDS,
                                 TRANSFER_PIXEL_WORDS - TRANSFER_LINEAR_WORDS))
         return;
     if (transfer->flags & DMA_CHAIN)
@@ -139,7 +139,7 @@ void transfer_fetch(dma_transfer *transfer, const dma_port *port, dma_bus bus, u
 {
     *transfer = (dma_transfer){.bus = (uint8_t)bus, .mpe = (uint8_t)mpe, .next_word = pointer};
     uint32_t command[TRANSFER_PIXEL_WORDS];
-    if (!transfer_command_words(transfer, port, command, TRANSFER_LINEAR_WORDS))
+    if (!read_command(transfer, port, command, TRANSFER_LINEAR_WORDS))
         return;
     transfer->flags = command[0] & (bus == DMA_OTHER ? OTHER_BUS_FLAGS : UINT32_MAX);
     transfer->base = command[1];
@@ -254,18 +254,29 @@ static transfer_beat move_linear_beat(dma_transfer *transfer, const dma_port *po
     return (transfer_beat){cycles, words};
 }
 
+/* The rest of the transfer's bytes at its base, if they are all in the RAM that its bus serves. */
+static uint8_t *find_external_ram(const dma_transfer *transfer, const dma_port *port)
+{
+    bool is_main = transfer->bus == DMA_MAIN;
+    uint32_t offset = transfer->base - (is_main ? SDRAM_BASE : SYSTEM_RAM_BASE);
+    _Static_assert((int)SDRAM_BYTES == SYSTEM_RAM_BYTES, "one test serves both");
+    return offset <= SDRAM_BYTES - 4 * transfer->left ? (is_main ? port->sdram : port->system_ram) + offset : NULL;
+}
+
 /* Between an MPE and external RAM, whole runs of beats are one copy. */
 static transfer_beat move_linear(dma_transfer *transfer, const dma_port *port, uint64_t span)
 {
     bool reading = transfer->flags & DMA_READ;
-    if (transfer->flags & SPARSE_BITS || dma_is_mpe_space(transfer->base) || transfer_has_fixed_source(transfer))
+    uint8_t *external = find_external_ram(transfer, port);
+    if (!external || transfer->flags & SPARSE_BITS || transfer_has_fixed_source(transfer))
         return move_linear_beat(transfer, port);
-    dma_pace pace = {.spacing = linear_cycles(transfer, port->timing, DMA_BEAT_WORDS)};
-    pace.beats = transfer_beats_within(span, pace.spacing, (transfer->left + DMA_BEAT_WORDS - 1) / DMA_BEAT_WORDS);
-    unsigned words = (unsigned)dma_earlier(transfer->left, pace.beats * DMA_BEAT_WORDS);
-    uint8_t *external = port->hooks->claim(port->chip, transfer->bus, transfer->base, words, !reading, pace);
-    uint8_t *internal =
-        external ? port->hooks->claim(port->chip, transfer->bus, transfer->internal, words, reading, pace) : NULL;
+    unsigned spacing_order = transfer->bus == DMA_MAIN ? 2 : 3; /* as linear_cycles has it for a beat */
+    dma_beats even = transfer->bus == DMA_MAIN ? UINT64_MAX / 0xf : UINT64_MAX / 0xff;
+    unsigned last = (unsigned)dma_earlier(dma_earlier(span, DMA_LATEST_BEAT) >> spacing_order,
+                                          (transfer->left - 1) / DMA_BEAT_WORDS);
+    unsigned words = (unsigned)dma_earlier(transfer->left, (last + 1) * DMA_BEAT_WORDS);
+    uint8_t *internal = port->hooks->claim(port->chip, transfer->bus, transfer->internal, words, reading,
+                                           even & UINT64_MAX >> (DMA_LATEST_BEAT - (last << spacing_order)));
     if (!internal)
         return move_linear_beat(transfer, port);
 
@@ -311,7 +322,7 @@ void transfer_prefetch(const dma_transfer *transfer, uint8_t *sdram)
 {
     enum { HOST_LINE = 64, LINES = 3 };
     uint32_t offset =
-        transfer_is_pixel(transfer->flags) ? transfer_next_pixels(transfer, sdram, 0).offset : transfer->base;
+        transfer_is_pixel(transfer->flags) ? transfer_next_pixels(transfer, sdram).offset : transfer->base;
     for (uint32_t line = 0; line < LINES; line++)
         __builtin_prefetch(sdram + (offset + line * HOST_LINE) % SDRAM_BYTES);
 }

@@ -8,6 +8,7 @@
 #include <stddef.h>
 
 enum { TRANSFER_LINEAR_WORDS = 3, TRANSFER_PIXEL_WORDS = 5 };
+enum { OTHER_BUS_WORD_CYCLES = 2 }; /* it is 16 bits wide */
 
 /* A rectangle is a series of strips: rows, or columns if the command is vertical. */
 typedef struct {
@@ -101,11 +102,6 @@ static inline bool transfer_has_fixed_source(const dma_transfer *transfer)
     return !(transfer->flags & DMA_READ) && transfer->flags & (DMA_DIRECT | DMA_DUP);
 }
 
-static inline uint32_t transfer_beats_within(uint64_t span, uint32_t spacing, uint32_t most)
-{
-    return span >= (uint64_t)most * spacing ? most : (uint32_t)span / spacing + 1;
-}
-
 static inline memory_range transfer_rectangle(uint32_t start, uint32_t row_size, uint32_t stride, uint32_t rows)
 {
     return (memory_range){start, rows && row_size ? (rows - 1) * stride + row_size : 0, row_size, stride};
@@ -114,10 +110,10 @@ static inline memory_range transfer_rectangle(uint32_t start, uint32_t row_size,
 bool transfer_read(dma_transfer *transfer, const dma_port *port, uint32_t address, uint8_t *bytes, unsigned words);
 bool transfer_write(dma_transfer *transfer, const dma_port *port, uint32_t address, const uint8_t *bytes,
                     unsigned words);
-bool transfer_command_words(dma_transfer *transfer, const dma_port *port, uint32_t *values, unsigned count);
+bool transfer_read_link(dma_transfer *transfer, const dma_port *port, uint32_t *link);
 void transfer_start_pixels(dma_transfer *transfer, const dma_port *port, uint32_t x, uint32_t y);
 transfer_extent transfer_measure_pixels(dma_transfer *transfer, const dma_port *port);
-pixel_run transfer_next_pixels(const dma_transfer *transfer, uint8_t *sdram, unsigned count);
+pixel_run transfer_next_pixels(const dma_transfer *transfer, uint8_t *sdram);
 transfer_rest transfer_foresee_pixels(const dma_transfer *transfer, const dma_timing *timing);
 unsigned transfer_open_pixels(const dma_transfer *transfer, const dma_timing *timing, sdram_rows *rows);
 transfer_beat transfer_move_pixels(dma_transfer *transfer, const dma_port *port, sdram_rows *rows, uint64_t span);

@@ -15,7 +15,7 @@
 #include "emu/chip/watchdog.h"
 #include "video/display.h"
 
-enum { SYSTEM_RAM_BYTES = 8 << 20, TICKS_A_CYCLE = 2, CHIP_NOTICES = 8 };
+enum { TICKS_A_CYCLE = 2, CHIP_NOTICES = 8 };
 
 /* Why the chip stopped before its limit. */
 enum {

@@ -76,8 +76,7 @@ void cache_transfer_done(aries_chip *chip, mpe_core *core, dma_cache which)
         cache_mark_dirty(core, cache->missing_at);
         core->missed.count = 0;
     }
-    aries_stall cause = which == DMA_ICACHE ? ARIES_STALL_ICACHE : ARIES_STALL_DCACHE;
-    if (core->held_until == DMA_NEVER && core->hold_cause == cause)
+    if (cache_holds_core(core, which))
         core->held_until = core->clock + chip->timing.cache_restart;
 }
 

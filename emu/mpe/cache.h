@@ -111,6 +111,13 @@ static inline bool cache_is_busy(const mpe_cache *cache, uint64_t clock)
     return cache->phase != CACHE_IDLE || clock < cache->probed_by;
 }
 
+/* Whether the core is stalled until that cache has its line. */
+static inline bool cache_holds_core(const mpe_core *core, dma_cache which)
+{
+    return core->held_until == DMA_NEVER &&
+           core->hold_cause == (which == DMA_ICACHE ? ARIES_STALL_ICACHE : ARIES_STALL_DCACHE);
+}
+
 /* Starts to bring in the line of `address`, which has to be in SDRAM or system RAM. */
 void cache_miss(aries_chip *chip, mpe_core *core, dma_cache which, uint32_t address);
 

@@ -9,12 +9,12 @@
 
 #define DEVICE_WRITE 0x80000000U
 
-static void occupy_local_ram(const aries_chip *chip, mpe_core *core, uint32_t local, dma_pace pace)
+static void occupy_local_ram(const aries_chip *chip, mpe_core *core, uint32_t local, dma_beats beats)
 {
     if (local - MPE_DTRAM < core->ram_bytes)
-        wiring_occupy_data_ram(chip, core, pace);
+        wiring_occupy_data_ram(chip, core, beats);
     else if (local - MPE_IRAM < core->iram_bytes && chip->timing.dma_fetch_stall)
-        core->iram_busy_until = (wiring_last_beat(chip, pace) + chip->timing.dma_fetch_stall) * TICKS_A_CYCLE;
+        core->iram_busy_until = (wiring_last_beat(chip, beats) + chip->timing.dma_fetch_stall) * TICKS_A_CYCLE;
 }
 
 /* The silicon raises an exception for this (p. 377). */
@@ -23,7 +23,7 @@ static bool is_main_bus_to_instruction_tags(dma_bus bus, uint32_t local)
     return bus == DMA_MAIN && local - MPE_ITAGS < MPE_MOST_TAG_BYTES;
 }
 
-static uint8_t *claim(void *context, dma_bus bus, uint32_t address, unsigned words, bool writing, dma_pace pace)
+static uint8_t *claim(void *context, dma_bus bus, uint32_t address, unsigned words, bool writing, dma_beats beats)
 {
     aries_chip *chip = context;
     mpe_core *core = memory_owner(chip, address);
@@ -33,7 +33,7 @@ static uint8_t *claim(void *context, dma_bus bus, uint32_t address, unsigned wor
     uint8_t *ram = memory_local_ram(core, local, 4 * words);
     if (!ram || (writing && is_main_bus_to_instruction_tags(bus, local)))
         return NULL;
-    occupy_local_ram(chip, core, local, pace);
+    occupy_local_ram(chip, core, local, beats);
     return ram;
 }
 

@@ -8,18 +8,18 @@ extern const dma_hooks WIRING_HOOKS;
 
 static inline dma_port wiring_port(aries_chip *chip)
 {
-    return (dma_port){chip, &WIRING_HOOKS, &chip->timing.dma, chip->sdram};
+    return (dma_port){chip, &WIRING_HOOKS, &chip->timing.dma, chip->sdram, chip->system_ram};
 }
 
-static inline uint64_t wiring_last_beat(const aries_chip *chip, dma_pace pace)
+static inline uint64_t wiring_last_beat(const aries_chip *chip, dma_beats beats)
 {
-    return chip_cycle(chip) + (pace.beats - 1) * pace.spacing;
+    return chip_cycle(chip) + DMA_LATEST_BEAT - (unsigned)__builtin_clzll(beats);
 }
 
 /* When DMA and the core collide, the core waits (Architecture manual, p. 19). */
-static inline void wiring_occupy_data_ram(const aries_chip *chip, mpe_core *core, dma_pace pace)
+static inline void wiring_occupy_data_ram(const aries_chip *chip, mpe_core *core, dma_beats beats)
 {
-    core->dtram_busy_until = (wiring_last_beat(chip, pace) + chip->timing.dma_ram_stall) * TICKS_A_CYCLE;
+    core->dtram_busy_until = (wiring_last_beat(chip, beats) + chip->timing.dma_ram_stall) * TICKS_A_CYCLE;
 }
 
 #endif

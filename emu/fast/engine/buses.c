@@ -1,6 +1,7 @@
 #include "emu/fast/engine/buses.h"
 
 #include "emu/chip/memory_map.h"
+#include "emu/mpe/cache.h"
 
 EVERY_CYCLE void run_main_data(fast_engine *engine, uint64_t until)
 {
@@ -20,51 +21,57 @@ EVERY_CYCLE void run_other(fast_engine *engine, uint64_t until)
 
 /* Catching up */
 
-static void catch_up_main(fast_engine *engine, uint64_t cycle)
+/* It stops short of the end of a transfer, which is an event. */
+EVERY_CYCLE bool has_data_to_move(const aries_chip *chip, dma_bus bus, uint64_t cycle)
+{
+    if (bus == DMA_MAIN)
+        return chip->main.data_due <= cycle && chip->main.phase != MAIN_BUS_ENDING;
+    return chip->other.due <= cycle && !other_bus_is_ending(&chip->other);
+}
+
+EVERY_CYCLE void catch_up(fast_engine *engine, dma_bus bus, uint64_t cycle)
 {
     aries_chip *chip = engine->chip;
-    main_bus *bus = &chip->main;
-    if (bus->data_due > cycle)
-        return;
-    fast_runner *runner = engine->lags_on[DMA_MAIN];
     uint64_t now = chip->now;
-    engine->lags_on[DMA_MAIN] = NULL; /* its own use of the RAM calls for no catching up */
     engine->is_catching_up = true;
-    while (bus->data_due <= cycle && bus->phase != MAIN_BUS_ENDING) {
-        chip->now = bus->data_due * TICKS_A_CYCLE;
-        run_main_data(engine, cycle);
-    }
-    engine->lags_on[DMA_MAIN] = bus->phase == MAIN_BUS_DATA ? runner : NULL;
+    do {
+        chip->now = (bus == DMA_MAIN ? chip->main.data_due : chip->other.due) * TICKS_A_CYCLE;
+        (bus == DMA_MAIN ? run_main_data : run_other)(engine, cycle);
+    } while (has_data_to_move(chip, bus, cycle));
+    if (bus == DMA_MAIN ? chip->main.phase != MAIN_BUS_DATA : other_bus_is_ending(&chip->other))
+        engine->lags_on[bus] = NULL;
     engine->is_catching_up = false;
     chip->now = now;
 }
 
+static void catch_up_main(fast_engine *engine, uint64_t cycle)
+{
+    if (has_data_to_move(engine->chip, DMA_MAIN, cycle))
+        catch_up(engine, DMA_MAIN, cycle);
+}
+
 static void catch_up_other(fast_engine *engine, uint64_t cycle)
 {
-    aries_chip *chip = engine->chip;
-    other_bus *bus = &chip->other;
-    if (bus->due > cycle)
-        return;
-    fast_runner *runner = engine->lags_on[DMA_OTHER];
-    uint64_t now = chip->now;
-    engine->lags_on[DMA_OTHER] = NULL;
-    engine->is_catching_up = true;
-    while (bus->due <= cycle && !bus->transfer.finished) {
-        chip->now = bus->due * TICKS_A_CYCLE;
-        run_other(engine, cycle);
-    }
-    engine->lags_on[DMA_OTHER] = bus->transfer.finished ? NULL : runner;
-    engine->is_catching_up = false;
-    chip->now = now;
+    if (has_data_to_move(engine->chip, DMA_OTHER, cycle))
+        catch_up(engine, DMA_OTHER, cycle);
+}
+
+static void end_lag(fast_engine *engine, dma_bus bus)
+{
+    engine->lags_until[bus] = 0;
+    engine->lags_on[bus] = NULL;
 }
 
 void buses_catch_up(fast_engine *engine, fast_runner *runner)
 {
     uint64_t cycle = chip_cycle(engine->chip);
-    if (engine->lags_on[DMA_MAIN] == runner)
+    if (engine->lags_on[DMA_MAIN] == runner) {
         catch_up_main(engine, cycle);
-    else
-        catch_up_other(engine, cycle - engine->is_main_turn);
+        return;
+    }
+    catch_up_other(engine, cycle - engine->is_main_turn);
+    if (engine->chip->other.phase == OTHER_BUS_COMMAND) /* the core may now go on, and see that it is taken */
+        end_lag(engine, DMA_OTHER);
 }
 
 void fast_move_data(fast_engine *engine)
@@ -73,12 +80,6 @@ void fast_move_data(fast_engine *engine)
         catch_up_main(engine, chip_cycle(engine->chip));
     if (engine->lags_until[DMA_OTHER])
         catch_up_other(engine, chip_cycle(engine->chip));
-}
-
-static void end_lag(fast_engine *engine, dma_bus bus)
-{
-    engine->lags_until[bus] = 0;
-    engine->lags_on[bus] = NULL;
 }
 
 static void stop_lagging(fast_engine *engine, dma_bus bus, uint64_t cycle)
@@ -101,68 +102,95 @@ void buses_stop_lagging(fast_engine *engine, uint64_t cycle)
 /* Planning */
 
 /* A miss looks at the BIOS's part of system RAM, to see whether there is code. */
-static bool keeps_to_external_ram(dma_bus bus, const dma_transfer *transfer, uint32_t size)
+static bool keeps_to_external_ram(dma_bus bus, uint32_t flags, uint32_t base, uint32_t size)
 {
     if (bus == DMA_MAIN)
-        return !size || memory_within(transfer->base, size, SDRAM_BASE, SDRAM_BYTES);
-    return transfer->flags & DMA_READ
-               ? memory_within(transfer->base, size, SYSTEM_RAM_BASE, SYSTEM_RAM_BYTES)
-               : memory_within(transfer->base, size, PROGRAM_RAM_START, PROGRAM_RAM_END - PROGRAM_RAM_START);
+        return !size || memory_within(base, size, SDRAM_BASE, SDRAM_BYTES);
+    return flags & DMA_READ ? memory_within(base, size, SYSTEM_RAM_BASE, SYSTEM_RAM_BYTES)
+                            : memory_within(base, size, PROGRAM_RAM_START, PROGRAM_RAM_END - PROGRAM_RAM_START);
 }
 
 /* Whether the core's run, if it has made one, will at most be delayed. */
 static bool leaves_core_alone(fast_runner *runner, const lagging_stretch *rest)
 {
     const mpe_core *core = runner->core;
-    uint32_t local = rest->address;
     bool is_ahead = runner->state == RUNNER_AHEAD;
-    if (!memory_within(local, rest->size, MPE_DTRAM, core->ram_bytes))
-        return !is_ahead && memory_within(local, rest->size, MPE_IRAM, core->iram_bytes);
-    /* The run may start after the present, and beats that have just been moved may have fallen after it. */
-    uint64_t tick = dma_later(runner->chip->now, runner->contention.stalled_from);
-    return !is_ahead || !contention_races(&runner->contention, tick, local - MPE_DTRAM, rest->size, rest->is_written);
+    if (!memory_within(rest->address, rest->size, MPE_DTRAM, core->ram_bytes))
+        return !is_ahead && memory_within(rest->address, rest->size, MPE_IRAM, core->iram_bytes);
+    return !is_ahead || !contention_uses(&runner->contention, rest->address - MPE_DTRAM, rest->size);
 }
 
 /* A core's RAM has to see beats in order of time, so only one bus may lag on it. */
-static void plan_transfer(fast_engine *engine, dma_bus bus, const dma_transfer *transfer, uint64_t end_without_data)
+EVERY_CYCLE bool lag_on_core(fast_engine *engine, dma_bus bus, uint32_t internal, uint32_t size, bool is_written)
+{
+    uint32_t mpe = memory_owner_index(internal);
+    if (mpe >= ARIES_CORES || engine->lags_on[!bus] == &engine->runners[mpe])
+        return false;
+    fast_runner *runner = &engine->runners[mpe];
+    lagging_stretch *stretch = &engine->stretches[bus];
+    uint32_t local = dma_system_address(0, internal);
+    *stretch =
+        (lagging_stretch){local, size, !is_written && memory_within(local, size, MPE_DTRAM, runner->core->ram_bytes)};
+    if (!stretch->is_shared && !leaves_core_alone(runner, stretch))
+        return false;
+    engine->lags_on[bus] = runner;
+    return true;
+}
+
+EVERY_CYCLE void plan_transfer(fast_engine *engine, dma_bus bus, const dma_transfer *transfer, uint64_t end_without_data)
 {
     transfer_rest rest;
-    if (!transfer_foresee(transfer, engine->port.timing, &rest) ||
-        !keeps_to_external_ram(bus, transfer, rest.external_size))
-        return;
-    if (rest.size) {
-        uint32_t mpe = memory_owner_index(rest.internal);
-        engine->stretches[bus] =
-            (lagging_stretch){dma_system_address(0, rest.internal), rest.size, transfer->flags & DMA_READ};
-        if (mpe >= ARIES_CORES || engine->lags_on[!bus] == &engine->runners[mpe] ||
-            !leaves_core_alone(&engine->runners[mpe], &engine->stretches[bus]))
-            return;
-        engine->lags_on[bus] = &engine->runners[mpe];
-    }
-    engine->lags_until[bus] = end_without_data + rest.least_cycles;
+    if (transfer_foresee(transfer, engine->port.timing, &rest) &&
+        keeps_to_external_ram(bus, transfer->flags, transfer->base, rest.external_size) &&
+        (!rest.size || lag_on_core(engine, bus, rest.internal, rest.size, transfer->flags & DMA_READ)))
+        engine->lags_until[bus] = end_without_data + rest.least_cycles;
+}
+
+/* A core that is stalled until this line is in place cannot tell when its request is taken. */
+static void plan_line(fast_engine *engine)
+{
+    const other_bus *bus = &engine->chip->other;
+    const dma_line_request *line = &bus->channels[bus->owner].lines[bus->requester];
+    const fast_runner *runner = &engine->runners[bus->owner];
+    uint32_t size = 4 * dma_length(line->flags);
+    if (runner->state == RUNNER_HELD && cache_holds_core(runner->core, bus->requester) &&
+        keeps_to_external_ram(DMA_OTHER, line->flags, line->base, size) &&
+        lag_on_core(engine, DMA_OTHER, dma_system_address(bus->owner, line->internal), size, line->flags & DMA_READ))
+        engine->lags_until[DMA_OTHER] = bus->due + other_bus_least_cycles(line);
+}
+
+static void plan_other(fast_engine *engine)
+{
+    const other_bus *bus = &engine->chip->other;
+    if (bus->phase == OTHER_BUS_DATA)
+        plan_transfer(engine, DMA_OTHER, &bus->transfer, bus->due + other_bus_tail(&bus->transfer));
+    else if (bus->phase == OTHER_BUS_COMMAND && bus->requester != CHANNEL_PROGRAM)
+        plan_line(engine);
+}
+
+static void plan_main(fast_engine *engine)
+{
+    main_bus *bus = &engine->chip->main;
+    if (!bus->queued) /* it only fetches video and refreshes */
+        engine->lags_until[DMA_MAIN] = DMA_NEVER;
+    else if (bus->phase == MAIN_BUS_DATA)
+        plan_transfer(engine, DMA_MAIN, &main_bus_queued(bus, 0)->transfer,
+                      bus->data_due + engine->port.timing->main_done);
 }
 
 void buses_plan(fast_engine *engine, dma_bus bus)
 {
-    main_bus *main = &engine->chip->main;
-    const other_bus *other = &engine->chip->other;
     end_lag(engine, bus);
-    if (bus == DMA_OTHER) {
-        if (other->phase == OTHER_BUS_DATA)
-            plan_transfer(engine, bus, &other->transfer, other->due + other_bus_tail(&other->transfer));
-    } else if (!main->queued) { /* it only fetches video and refreshes */
-        engine->lags_until[bus] = DMA_NEVER;
-    } else if (main->phase == MAIN_BUS_DATA) {
-        plan_transfer(engine, bus, &main_bus_queued(main, 0)->transfer,
-                      main->data_due + engine->port.timing->main_done);
-    }
+    (bus == DMA_MAIN ? plan_main : plan_other)(engine);
 }
 
 void buses_review_run(fast_engine *engine, fast_runner *runner)
 {
     dma_bus bus = engine->lags_on[DMA_MAIN] == runner ? DMA_MAIN : DMA_OTHER;
-    if (!leaves_core_alone(runner, &engine->stretches[bus]))
-        buses_plan(engine, bus); /* what it has moved since does not count */
+    if (engine->stretches[bus].is_shared || leaves_core_alone(runner, &engine->stretches[bus]))
+        return;
+    buses_plan(engine, bus); /* what it has moved since does not count */
+    chip_reschedule(engine->chip);
 }
 
 /* Events */
@@ -178,15 +206,7 @@ static void step_main_data(fast_engine *engine, uint64_t now, uint64_t until)
         run_main_data(engine, dma_earlier(until, dma_earlier(bus->command_due, buses_other_due(engine))));
         buses_note_news(engine, owner);
     }
-    buses_plan(engine, DMA_MAIN);
-}
-
-static void start_main_data(fast_engine *engine, uint64_t now)
-{
-    main_bus *bus = &engine->chip->main;
-    if (bus->data_due == now)
-        run_main_data(engine, now);
-    buses_plan(engine, DMA_MAIN);
+    plan_main(engine);
 }
 
 /* A command that comes in holds up the data of a read, and one that is taken into an empty queue starts at once. */
@@ -208,10 +228,13 @@ static void step_main_commands(fast_engine *engine, uint64_t now)
         main_bus_step_commands(bus, &engine->port);
     if (!is_granting)
         buses_note_news(engine, owner);
-    if (delays_data)
+    if (delays_data) {
         engine->lags_until[DMA_MAIN] += bus->data_due - data_due;
-    else if (was_empty && bus->queued)
-        start_main_data(engine, now);
+    } else if (was_empty && bus->queued) {
+        if (bus->data_due == now)
+            run_main_data(engine, now);
+        buses_plan(engine, DMA_MAIN);
+    }
 }
 
 static void step_other(fast_engine *engine, uint64_t now, uint64_t until)
@@ -220,33 +243,27 @@ static void step_other(fast_engine *engine, uint64_t now, uint64_t until)
     other_bus *bus = &engine->chip->other;
     stop_lagging(engine, DMA_OTHER, now);
     if (bus->due == now) {
-        if (bus->phase == OTHER_BUS_DATA && !bus->transfer.finished && engine->lags_on[DMA_MAIN])
+        if (engine->lags_on[DMA_MAIN] && bus->phase == OTHER_BUS_DATA && !bus->transfer.finished)
             stop_lagging(engine, DMA_MAIN, now);
         unsigned owner = bus->owner;
         run_other(engine, dma_earlier(until, dma_earlier(main->command_due, buses_main_data_due(engine)) - 1));
         buses_note_news(engine, owner);
     }
-    buses_plan(engine, DMA_OTHER);
+    plan_other(engine);
 }
 
 /* In one cycle, the Main Bus's data comes first, then its commands, and then the Other Bus. */
-void buses_run(fast_engine *engine, uint64_t until)
+void buses_step(fast_engine *engine, uint64_t now, uint64_t until)
 {
     aries_chip *chip = engine->chip;
-    do {
-        uint64_t data_due = buses_main_data_due(engine);
-        uint64_t main_due = dma_earlier(data_due, chip->main.command_due);
-        uint64_t due = dma_earlier(main_due, buses_other_due(engine));
-        if (due > until)
-            return;
-        chip->now = due * TICKS_A_CYCLE;
-        engine->is_main_turn = main_due == due;
-        if (data_due == due)
-            step_main_data(engine, due, until);
-        else if (main_due == due)
-            step_main_commands(engine, due);
-        else
-            step_other(engine, due, until);
-        engine->statistics.events++;
-    } while (!engine->touched);
+    chip->now = now * TICKS_A_CYCLE;
+    engine->is_main_turn = true;
+    if (chip->main.command_due == now && buses_main_data_due(engine) != now) {
+        step_main_commands(engine, now);
+    } else if (buses_main_data_due(engine) == now) {
+        step_main_data(engine, now, until);
+    } else {
+        engine->is_main_turn = false;
+        step_other(engine, now, until);
+    }
 }

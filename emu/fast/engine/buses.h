@@ -23,8 +23,8 @@ static inline uint64_t buses_due(const fast_engine *engine)
                        dma_earlier(buses_main_data_due(engine), buses_other_due(engine)));
 }
 
-/* They have the chip to themselves up to cycle `until`, or until they touch a core. */
-void buses_run(fast_engine *engine, uint64_t until);
+/* Runs their next event, which is due `now`. They have the chip to themselves up to cycle `until`. */
+void buses_step(fast_engine *engine, uint64_t now, uint64_t until);
 
 /* A core's interrupts or status words may have changed. */
 static inline void buses_note_news(fast_engine *engine, unsigned mpe)
@@ -52,7 +52,7 @@ void buses_catch_up(fast_engine *engine, fast_runner *runner);
 /* Before anything looks at a core, or uses its RAM. */
 static inline void buses_catch_up_with(fast_engine *engine, fast_runner *runner)
 {
-    if (buses_lag_on(engine, runner))
+    if (buses_lag_on(engine, runner) && !engine->is_catching_up)
         buses_catch_up(engine, runner);
 }
 

@@ -152,7 +152,6 @@ static void review(fast_engine *engine, unsigned cores)
 static void run_devices(fast_engine *engine, uint64_t now)
 {
     aries_chip *chip = engine->chip;
-    engine->statistics.events++;
     buses_stop_lagging(engine, now - 1);
     chip->now = now * TICKS_A_CYCLE;
     scheduler_run_events(chip, &engine->port, now, engine->observer);
@@ -166,11 +165,12 @@ static void run_devices(fast_engine *engine, uint64_t now)
 static void give_turn(fast_engine *engine, fast_runner *runner, uint64_t stop)
 {
     engine->chip->now = runner->tick;
-    engine->is_main_turn = false;
-    engine->statistics.events++;
-    buses_catch_up_with(engine, runner);
-    if (runner->tick != engine->chip->now)
-        return;
+    if (buses_lag_on(engine, runner)) {
+        engine->is_main_turn = false;
+        buses_catch_up(engine, runner);
+        if (runner->tick != engine->chip->now)
+            return;
+    }
     runner_take_turn(runner, stop * TICKS_A_CYCLE);
     if (buses_lag_on(engine, runner))
         buses_review_run(engine, runner);
@@ -181,34 +181,37 @@ static void run_until(fast_engine *engine, uint64_t stop)
 {
     aries_chip *chip = engine->chip;
     uint64_t devices_due = 0;
+    uint64_t quiet_before = 0; /* the first cycle in which the buses may not run by themselves */
+    uint64_t events = 0;
     chip_reschedule(chip);
-    for (;;) {
+    for (;; events++) {
         fast_runner *runner = earliest_runner(engine);
         if (!chip->horizon) {
             chip->horizon = DMA_NEVER;
             devices_due = scheduler_devices_due(chip);
+            quiet_before = dma_earlier(devices_due, stop + 1);
         }
-        uint64_t due = dma_earlier(devices_due, buses_due(engine));
-        uint64_t until = dma_earlier(runner->tick / TICKS_A_CYCLE, stop);
-        if (due <= until) {
-            if (due == devices_due || due < chip_cycle(chip)) {
-                run_devices(engine, dma_later(due, chip_cycle(chip)));
-            } else {
-                buses_run(engine, dma_earlier(until, devices_due - 1));
-                review(engine, engine->touched);
-            }
-            if (chip->attention)
-                stop = dma_earlier(stop, chip_cycle(chip));
-        } else if (until < stop) {
+        uint64_t turn = runner->tick / TICKS_A_CYCLE;
+        uint64_t due = buses_due(engine);
+        bool is_turn = turn < due && turn < devices_due && turn < stop;
+        if (is_turn) {
             give_turn(engine, runner, stop);
-            if (chip->attention || engine->catalogue.needs_clearing)
-                stop = dma_earlier(stop, chip_cycle(chip) + 1);
+        } else if (due < quiet_before && due >= chip_cycle(chip)) {
+            buses_step(engine, due, dma_earlier(turn, quiet_before - 1));
+            review(engine, engine->touched);
+        } else if (dma_earlier(due, devices_due) <= stop) {
+            run_devices(engine, dma_later(dma_earlier(due, devices_due), chip_cycle(chip)));
         } else {
-            buses_stop_lagging(engine, stop);
-            chip->now = stop * TICKS_A_CYCLE;
-            return;
+            break;
+        }
+        if (chip->attention || (is_turn && engine->catalogue.needs_clearing)) {
+            stop = dma_earlier(stop, chip_cycle(chip) + is_turn);
+            chip_reschedule(chip);
         }
     }
+    engine->statistics.events += events;
+    buses_stop_lagging(engine, stop);
+    chip->now = stop * TICKS_A_CYCLE;
 }
 
 void fast_run(fast_engine *engine, uint64_t limit)

@@ -9,7 +9,7 @@ enum { ALL_CORES = (1 << ARIES_CORES) - 1, DMA_BUSES = 2 };
 /* Bytes of a core's local RAM, by the core's own address. */
 typedef struct {
     uint32_t address, size;
-    bool is_written;
+    bool is_shared; /* with any run, since DMA only reads it, and it is in data RAM */
 } lagging_stretch;
 
 struct fast_engine {
@@ -25,6 +25,7 @@ struct fast_engine {
     lagging_stretch stretches[DMA_BUSES];
     bool is_catching_up;
     bool is_main_turn; /* so the Other Bus has yet to have its own in this cycle */
+    uint8_t past_bytes[DMA_MOST_BEATS * DMA_BEAT_BYTES]; /* what DMA reads, where a run has stored since */
 
     fast_native *native;
     bool has_asked_for_native;

@@ -35,42 +35,19 @@ unsigned fast_settle_code(fast_engine *engine, uint32_t address, uint32_t size)
 }
 
 /* A core that has been brought back may do anything before the next beat. */
-static bool settle_for_one_beat(fast_engine *engine, fast_runner *runner, dma_pace pace)
+static bool settle_for_one_beat(fast_engine *engine, fast_runner *runner, dma_beats beats)
 {
-    if (pace.beats == 1)
+    if (beats == DMA_ONE_BEAT)
         settle(engine, runner);
-    return pace.beats == 1;
-}
-
-static void delay_run(fast_runner *runner, dma_pace pace)
-{
-    const aries_chip *chip = runner->chip;
-    contention_occupy(&runner->contention, chip->now, chip->timing.dma_ram_stall * TICKS_A_CYCLE, pace);
-    runner->tick = contention_end(&runner->contention);
-}
-
-static bool share_data_ram(fast_engine *engine, fast_runner *runner, uint32_t at, uint32_t length, bool writing,
-                           dma_pace pace)
-{
-    const aries_chip *chip = runner->chip;
-    run_contention *contention = &runner->contention;
-    if (runner->state != RUNNER_AHEAD)
-        return true;
-    if (contention_races(contention, chip->now, at, length, writing)) {
-        if (!contention->period && pace.beats == 1)
-            runner->lockstep_until = chip->now + LOCKSTEP_TICKS;
-        return settle_for_one_beat(engine, runner, pace);
-    }
-    delay_run(runner, pace);
-    return true;
+    return beats == DMA_ONE_BEAT;
 }
 
 static bool share_code_ram(fast_engine *engine, fast_runner *runner, uint32_t at, uint32_t length, bool writing,
-                           dma_pace pace)
+                           dma_beats beats)
 {
     if (runner->state == RUNNER_AHEAD &&
         (runner->chip->timing.dma_fetch_stall || (writing && residents_cover(&runner->residents, at, length))) &&
-        !settle_for_one_beat(engine, runner, pace))
+        !settle_for_one_beat(engine, runner, beats))
         return false;
     if (writing)
         residents_evict(&runner->residents, at, length);
@@ -78,47 +55,85 @@ static bool share_code_ram(fast_engine *engine, fast_runner *runner, uint32_t at
 }
 
 static bool share(fast_engine *engine, fast_runner *runner, uint32_t local, uint32_t length, bool writing,
-                  dma_pace pace)
+                  dma_beats beats)
 {
     mpe_core *core = runner->core;
     if (memory_within(local, length, MPE_IRAM, core->iram_bytes))
-        return share_code_ram(engine, runner, local - MPE_IRAM, length, writing, pace);
+        return share_code_ram(engine, runner, local - MPE_IRAM, length, writing, beats);
     if (!memory_local_ram(core, local, length))
         return true;
-    if (!settle_for_one_beat(engine, runner, pace))
+    if (!settle_for_one_beat(engine, runner, beats))
         return false;
     lines_forget_all(&runner->frame);
     return true;
 }
 
 SOMETIMES uint8_t *claim_anything(fast_engine *engine, dma_bus bus, uint32_t address, unsigned words, bool writing,
-                                  dma_pace pace)
+                                  dma_beats beats)
 {
     uint32_t mpe = memory_owner_index(address);
     if (mpe < ARIES_CORES &&
-        !share(engine, &engine->runners[mpe], dma_system_address(0, address), 4 * words, writing, pace))
+        !share(engine, &engine->runners[mpe], dma_system_address(0, address), 4 * words, writing, beats))
         return NULL;
-    return WIRING_HOOKS.claim(engine->chip, bus, address, words, writing, pace);
+    return WIRING_HOOKS.claim(engine->chip, bus, address, words, writing, beats);
 }
 
-static uint8_t *claim(void *context, dma_bus bus, uint32_t address, unsigned words, bool writing, dma_pace pace)
+static uint64_t ticks_of_beat(const aries_chip *chip)
+{
+    return chip->timing.dma_ram_stall * TICKS_A_CYCLE;
+}
+
+SOMETIMES uint8_t *read_past(fast_engine *engine, fast_runner *runner, uint32_t at, uint32_t length, dma_beats beats)
+{
+    const aries_chip *chip = engine->chip;
+    contention_read_past(&runner->contention, &runner->frame,
+                         &(contention_reading){chip->now, ticks_of_beat(chip), beats, at, length}, engine->past_bytes);
+    return engine->past_bytes;
+}
+
+SOMETIMES uint8_t *write_under_run(fast_engine *engine, fast_runner *runner, uint32_t at, dma_beats beats)
+{
+    if (beats != DMA_ONE_BEAT)
+        return NULL;
+    if (!runner->contention.period)
+        runner->lockstep_until = engine->chip->now + LOCKSTEP_TICKS;
+    settle(engine, runner);
+    wiring_occupy_data_ram(engine->chip, runner->core, beats);
+    return runner->core->dtram + at;
+}
+
+/* A bus that is catching up is known to write nothing that the run uses. */
+EVERY_CYCLE uint8_t *claim_data_ram(fast_engine *engine, fast_runner *runner, uint32_t at, uint32_t length, bool writing,
+                                    dma_beats beats)
+{
+    const aries_chip *chip = engine->chip;
+    run_contention *contention = &runner->contention;
+    uint8_t *bytes = runner->core->dtram + at;
+    if (runner->state == RUNNER_AHEAD) {
+        if (writing && !engine->is_catching_up && contention_uses(contention, at, length))
+            return write_under_run(engine, runner, at, beats);
+        if (!writing && contention_may_store(contention, chip->now, at, length))
+            bytes = read_past(engine, runner, at, length, beats);
+        else
+            contention_occupy(contention, chip->now, ticks_of_beat(chip), beats);
+        runner->tick = contention_end(contention);
+    }
+    wiring_occupy_data_ram(chip, runner->core, beats);
+    return bytes;
+}
+
+static uint8_t *claim(void *context, dma_bus bus, uint32_t address, unsigned words, bool writing, dma_beats beats)
 {
     fast_engine *engine = context;
     uint32_t mpe = memory_owner_index(address);
     if (mpe >= ARIES_CORES)
-        return WIRING_HOOKS.claim(engine->chip, bus, address, words, writing, pace);
+        return WIRING_HOOKS.claim(engine->chip, bus, address, words, writing, beats);
     fast_runner *runner = &engine->runners[mpe];
-    mpe_core *core = runner->core;
     uint32_t at = dma_system_address(0, address) - MPE_DTRAM;
     buses_catch_up_with(engine, runner);
-    if (!memory_within(at, 4 * words, 0, core->ram_bytes))
-        return claim_anything(engine, bus, address, words, writing, pace);
-    if (engine->is_catching_up && runner->state == RUNNER_AHEAD) /* all of the transfer is known not to race */
-        delay_run(runner, pace);
-    else if (!share_data_ram(engine, runner, at, 4 * words, writing, pace))
-        return NULL;
-    wiring_occupy_data_ram(engine->chip, core, pace);
-    return core->dtram + at;
+    if (!memory_within(at, 4 * words, 0, runner->core->ram_bytes))
+        return claim_anything(engine, bus, address, words, writing, beats);
+    return claim_data_ram(engine, runner, at, 4 * words, writing, beats);
 }
 
 static bool settle_for_register(fast_engine *engine, uint32_t address)
@@ -160,8 +175,7 @@ static void line_done(void *context, dma_bus bus, unsigned mpe, dma_cache cache)
     const mpe_core *core = runner->core;
     buses_catch_up_with(engine, runner);
     if (runner->state != RUNNER_AHEAD || cache == DMA_ICACHE ||
-        (core->missed.count &&
-         contention_races(&runner->contention, engine->chip->now, core->missed.at, core->missed.count, true)))
+        (core->missed.count && contention_uses(&runner->contention, core->missed.at, core->missed.count)))
         runner_settle(runner);
     engine->touched |= 1U << mpe;
     WIRING_HOOKS.line_done(engine->chip, bus, mpe, cache);

@@ -121,7 +121,7 @@ static bool go_ahead(fast_runner *runner, uint64_t stop)
     uint64_t end = run->period.cycles ? parking_end(&runner->frame) : length - (run->post != NULL);
     contention_begin(&runner->contention, &runner->frame, order, end, runner->observer ? &runner->stalls : NULL);
     if (core->dtram_busy_until > runner->tick)
-        contention_occupy(&runner->contention, runner->tick, core->dtram_busy_until - runner->tick, (dma_pace){1, 0});
+        contention_occupy_slowly(&runner->contention, runner->tick, core->dtram_busy_until - runner->tick, DMA_ONE_BEAT);
     runner->state = RUNNER_AHEAD;
     runner->tick = contention_end(&runner->contention);
     return true;

@@ -7,27 +7,28 @@
 
 enum { VECTOR_BYTES = 16 };
 
-/* Loads of other things are served from beyond the RAM's end. */
-static bool uses_ram(uint32_t entry)
-{
-    return (entry & ~(uint32_t)TRACE_STORE) - 1 < MPE_MOST_RAM - 1;
-}
-
 void contention_survey_period(run_contention *contention)
 {
+    uint32_t accesses = 0;
+    uint32_t least = UINT32_MAX;
     for (uint32_t at = contention->length - contention->period; at < contention->length; at++) {
-        contention->period_uses_ram |= uses_ram(contention->trace[at]);
-        contention->period_accesses += contention->trace[at] != 0;
+        uint32_t below = contention->trace[at] - 1U; /* a period stores nothing */
+        least = below < least ? below : least;
+        accesses += below != UINT32_MAX;
     }
+    contention->period_accesses = accesses;
+    contention->period_uses_ram = contention_uses_ram(least + 1);
+    if (contention->period_uses_ram)
+        contention->simple_ticks = UINT32_MAX;
 }
 
 static bool uses_ram_at(const run_contention *contention, uint64_t position)
 {
     if (position < contention->length)
-        return uses_ram(contention->trace[position]);
+        return contention_uses_ram(contention->trace[position]);
     return contention->period_uses_ram && position < contention->end &&
-           uses_ram(contention->trace[contention->length - contention->period +
-                                      (position - contention->length) % contention->period]);
+           contention_uses_ram(contention->trace[contention->length - contention->period +
+                                                 (position - contention->length) % contention->period]);
 }
 
 SOMETIMES void list_stall(stall_list *stalls, uint64_t position, uint64_t cycles)
@@ -44,33 +45,11 @@ SOMETIMES void list_stall(stall_list *stalls, uint64_t position, uint64_t cycles
     stalls->all[stalls->count++] = (logged_stall){(uint32_t)position, (uint32_t)cycles};
 }
 
-/* The usual case: a beat can cost one cycle, which is over before the next. */
-static void occupy_single_cycles(run_contention *contention, uint64_t tick, dma_pace pace)
+void contention_occupy_slowly(run_contention *contention, uint64_t first, uint64_t ticks, dma_beats beats)
 {
-    uint32_t spacing = pace.spacing * TICKS_A_CYCLE;
-    uint32_t cycles = spacing >> contention->order;
-    for (uint64_t position = contention_position(contention, tick); pace.beats-- && position < contention->length;
-         tick += spacing) {
-        if (uses_ram(contention->trace[position])) {
-            contention->stalled_from = tick > contention->stalled_until ? tick : contention->stalled_from;
-            contention->stalled_until = tick + ((uint64_t)1 << contention->order);
-            if (contention->stalls)
-                list_stall(contention->stalls, position, 1);
-            contention->position = position--;
-        }
-        position += cycles;
-    }
-}
-
-void contention_occupy(run_contention *contention, uint64_t first, uint64_t ticks, dma_pace pace)
-{
-    if (ticks == (uint64_t)1 << contention->order && !contention->period_uses_ram &&
-        first >= contention->stalled_until) {
-        occupy_single_cycles(contention, first, pace);
-        return;
-    }
     uint64_t cycle_ticks = (uint64_t)1 << contention->order;
-    for (uint64_t from = first; pace.beats--; from += pace.spacing * TICKS_A_CYCLE) {
+    for (; beats; beats &= beats - 1) {
+        uint64_t from = first + (unsigned)__builtin_ctzll(beats) * TICKS_A_CYCLE;
         uint64_t tick = from > contention->stalled_until ? from : contention->stalled_until;
         uint64_t position = contention_position(contention, tick);
         if (position >= contention->length && !contention->period_uses_ram)
@@ -107,24 +86,65 @@ WIDELY_VECTORISED static uint32_t least_distance(const uint16_t *entries, const 
     return (uint32_t)(result + 0x8000);
 }
 
-bool contention_races(run_contention *contention, uint64_t tick, uint32_t at, uint32_t length, bool writing)
+/* Widens a gap from the vector of `at` up to the next that the run uses. Returns whether that holds all the bytes. */
+static bool find_gap(run_contention *contention, uint32_t position, uint32_t at, uint32_t length, bool writing)
 {
     contention_gap *gap = &contention->gaps[writing];
-    if (gap->from <= at && at + length <= gap->to)
-        return false;
-    const uint16_t *entry =
-        contention->trace + (writing ? 0 : dma_earlier(contention_position(contention, tick), contention->length));
-    const uint16_t *end = contention->trace + contention->length;
     uint16_t needed = writing ? 0 : TRACE_STORE;
     gap->from = at - at % VECTOR_BYTES;
-    gap->to =
-        gap->from + least_distance(entry, end, needed | (TRACE_OFFSET & -VECTOR_BYTES), (uint16_t)(needed | gap->from));
-    if (at + length <= gap->to)
+    gap->to = gap->from + least_distance(contention->trace + position, contention->trace + contention->length,
+                                         needed | (TRACE_OFFSET & -VECTOR_BYTES), (uint16_t)(needed | gap->from));
+    return at + length <= gap->to;
+}
+
+static bool overlaps(uint32_t entry, uint32_t at, uint32_t length)
+{
+    uint32_t offset = entry & TRACE_OFFSET;
+    return offset < at + length && at < offset + trace_bytes(entry);
+}
+
+bool contention_search_for_use(run_contention *contention, uint32_t at, uint32_t length)
+{
+    if (find_gap(contention, 0, at, length, true))
         return false;
-    for (; entry < end; entry++) {
-        uint32_t offset = *entry & TRACE_OFFSET;
-        if (*entry && (*entry & needed) == needed && offset < at + length && at < offset + trace_bytes(*entry))
+    for (const uint16_t *entry = contention->trace; entry < contention->trace + contention->length; entry++)
+        if (*entry && overlaps(*entry, at, length))
             return true;
-    }
     return false;
+}
+
+bool contention_search_for_store(run_contention *contention, uint64_t tick, uint32_t at, uint32_t length)
+{
+    uint64_t position = contention_position(contention, tick);
+    if (position < contention->length)
+        return !find_gap(contention, (uint32_t)position, at, length, false);
+    contention->gaps[false] = (contention_gap){0, MPE_MOST_RAM};
+    return false;
+}
+
+void contention_read_past(run_contention *contention, const fast_frame *frame, const contention_reading *reading,
+                          uint8_t *copy)
+{
+    uint64_t positions[DMA_MOST_BEATS] = {0};
+    uint64_t *next = positions;
+    for (dma_beats beats = reading->beats; beats; beats &= beats - 1) {
+        uint64_t tick = reading->first + (unsigned)__builtin_ctzll(beats) * TICKS_A_CYCLE;
+        *next++ = contention_position(contention, tick);
+        contention_occupy(contention, tick, reading->ticks, DMA_ONE_BEAT);
+    }
+    memcpy(copy, frame->core->dtram + reading->at, reading->length);
+    const uint8_t *old = frame->old + frame->kept;
+    for (uint32_t position = contention->length; position-- > positions[0];) {
+        uint32_t entry = contention->trace[position];
+        if (!(entry & TRACE_STORE))
+            continue;
+        old -= trace_bytes(entry);
+        if (!overlaps(entry, reading->at, reading->length))
+            continue;
+        for (uint32_t word = 0; word < trace_bytes(entry); word += 4) {
+            uint32_t at = (entry & TRACE_OFFSET) + word - reading->at;
+            if (at < reading->length && position >= positions[at / DMA_BEAT_BYTES])
+                memcpy(copy + at, old + word, 4);
+        }
+    }
 }

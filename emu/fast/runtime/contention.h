@@ -28,6 +28,7 @@ typedef struct {
     uint64_t end;       /* ...up to this position, or DMA_NEVER */
     bool period_uses_ram;
     uint32_t period_accesses; /* to anything */
+    uint32_t simple_ticks;    /* those of a cycle, unless stalls have to be listed, or looked for in the period */
 
     /* The last stall, or an empty one at the start. The core was at `position` all through it. */
     uint64_t stalled_from, stalled_until, position;
@@ -47,6 +48,7 @@ static inline void contention_begin(run_contention *contention, const fast_frame
         .length = frame->position,
         .period = frame->run.period.cycles,
         .end = end,
+        .simple_ticks = stalls ? UINT32_MAX : 1U << order,
         .stalled_from = frame->start,
         .stalled_until = frame->start,
         .gaps[0].to = frame->kept ? 0 : MPE_MOST_RAM,
@@ -78,11 +80,72 @@ static inline bool contention_has_just_stalled(const run_contention *contention,
     return contention->stalled_from < tick && tick <= contention->stalled_until;
 }
 
-/* DMA has data RAM for `ticks` from each of some beats. The spacing is in bus cycles. */
-void contention_occupy(run_contention *contention, uint64_t first, uint64_t ticks, dma_pace pace);
+/* Loads of other things are served from beyond the RAM's end. */
+static inline bool contention_uses_ram(uint32_t entry)
+{
+    return (entry & ~(uint32_t)TRACE_STORE) - 1 < MPE_MOST_RAM - 1;
+}
 
-/* Whether DMA cannot use these bytes as they stand: the run has stored there since, or has any use for what it writes.
- */
-bool contention_races(run_contention *contention, uint64_t tick, uint32_t at, uint32_t length, bool writing);
+void contention_occupy_slowly(run_contention *contention, uint64_t first, uint64_t ticks, dma_beats beats);
+
+/* DMA has data RAM for `ticks` from each of some beats. Usually that is one cycle, which is over before the next. */
+EVERY_CYCLE void contention_occupy(run_contention *contention, uint64_t first, uint64_t ticks, dma_beats beats)
+{
+    if (ticks != contention->simple_ticks || first < contention->stalled_until) {
+        contention_occupy_slowly(contention, first, ticks, beats);
+        return;
+    }
+    uint64_t origin = contention->position + ((first - contention->stalled_until) >> contention->order);
+    uint32_t cycles = TICKS_A_CYCLE >> contention->order;
+    uint32_t lost = 0;
+    uint32_t last = 0;
+    for (; beats; beats &= beats - 1) {
+        uint32_t beat = (uint32_t)__builtin_ctzll(beats);
+        uint64_t position = origin + beat * cycles - lost;
+        if (position >= contention->length)
+            break;
+        bool collides = contention_uses_ram(contention->trace[position]);
+        last = collides ? beat : last;
+        lost += collides;
+    }
+    if (!lost)
+        return;
+    uint64_t tick = first + last * TICKS_A_CYCLE;
+    contention->stalled_from = tick > contention->stalled_until ? tick : contention->stalled_from;
+    contention->stalled_until = tick + ticks;
+    contention->position = origin + last * cycles - (lost - 1);
+}
+
+static inline bool contention_is_known_free(const run_contention *contention, uint32_t at, uint32_t length, bool writing)
+{
+    return contention->gaps[writing].from <= at && at + length <= contention->gaps[writing].to;
+}
+
+bool contention_search_for_use(run_contention *contention, uint32_t at, uint32_t length);
+bool contention_search_for_store(run_contention *contention, uint64_t tick, uint32_t at, uint32_t length);
+
+/* Whether the run has any use for these bytes, so that DMA cannot write them. */
+static inline bool contention_uses(run_contention *contention, uint32_t at, uint32_t length)
+{
+    return !contention_is_known_free(contention, at, length, true) && contention_search_for_use(contention, at, length);
+}
+
+/* False if the bytes are surely as they were at that tick. */
+static inline bool contention_may_store(run_contention *contention, uint64_t tick, uint32_t at, uint32_t length)
+{
+    return !contention_is_known_free(contention, at, length, false) &&
+           contention_search_for_store(contention, tick, at, length);
+}
+
+/* Bytes of data RAM that DMA reads, a vector at each beat. */
+typedef struct {
+    uint64_t first, ticks;
+    dma_beats beats;
+    uint32_t at, length;
+} contention_reading;
+
+/* As contention_occupy. It also makes a copy of the bytes as each beat found them, before the run's later stores. */
+void contention_read_past(run_contention *contention, const fast_frame *frame, const contention_reading *reading,
+                          uint8_t *copy);
 
 #endif

@@ -16,9 +16,9 @@ static uint8_t *ram_at(const aries_chip *chip, uint32_t address, uint32_t size)
     return owner ? memory_local_ram(owner, dma_system_address(0, address), size) : NULL;
 }
 
-static uint8_t *look_at_ram(void *context, dma_bus bus, uint32_t address, unsigned words, bool writing, dma_pace pace)
+static uint8_t *look_at_ram(void *context, dma_bus bus, uint32_t address, unsigned words, bool writing, dma_beats beats)
 {
-    (void)bus, (void)writing, (void)pace;
+    (void)bus, (void)writing, (void)beats;
     return ram_at(((preview *)context)->chip, address, 4 * words);
 }
 
