@@ -139,6 +139,8 @@ typedef struct {
 static sample take_sample(const code_map *map, unsigned mpe, uint32_t address)
 {
     sample taken = {0};
+    if (aries_peek(map->machine, (int)mpe, address, taken.bytes, MOST_MATCH))
+        taken.size = MOST_MATCH;
     while (taken.size < MOST_MATCH &&
            aries_peek(map->machine, (int)mpe, address + (uint32_t)taken.size, taken.bytes + taken.size, 2))
         taken.size += 2;
@@ -149,6 +151,9 @@ static sample take_sample(const code_map *map, unsigned mpe, uint32_t address)
 static size_t match_length(const image_section *section, uint32_t offset, const sample *wanted)
 {
     size_t length = 0;
+    if (section->bytes && wanted->size && offset + wanted->size < section->size &&
+        section->bytes[offset] == *wanted->bytes && memcmp(section->bytes + offset, wanted->bytes, wanted->size) == 0)
+        return wanted->size;
     while (section->bytes && length < wanted->size && offset + length < section->size &&
            section->bytes[offset + length] == wanted->bytes[length])
         length++;

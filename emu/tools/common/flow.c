@@ -19,7 +19,7 @@ static void await_frame(core_flow *flow, frame_kind kind)
     flow->is_held = false;
 }
 
-static void leave(core_flow *flow)
+EVERY_CYCLE void leave(core_flow *flow)
 {
     if (flow->listener)
         flow->listener->leaving(flow->listener->context, flow);
@@ -30,7 +30,7 @@ static void leave(core_flow *flow)
     flow->serial = flow->depth ? flow_top(flow)->serial : 0;
 }
 
-static void leave_to(core_flow *flow, size_t depth)
+EVERY_CYCLE void leave_to(core_flow *flow, size_t depth)
 {
     while (flow->depth > depth)
         leave(flow);
@@ -42,20 +42,19 @@ void flow_leave_all(core_flow *flow)
 }
 
 /* At the greatest depth, a frame takes the place of the one on top. */
-static void enter(core_flow *flow, flow_frame frame, code_site *entry)
+EVERY_CYCLE void enter(core_flow *flow, frame_kind kind, flow_jump way_in, flow_time began, code_site *entry)
 {
-    leave_to(flow, FLOW_MOST_FRAMES - 1);
-    frame.entry = entry;
-    flow->serial = frame.serial = ++flow->serials;
-    frame.began_tick = inspect_chip(flow->map->machine)->now;
-    flow->frames[flow->depth++] = frame;
+    if (RARELY(flow->depth == FLOW_MOST_FRAMES))
+        leave(flow);
+    flow->serial = ++flow->serials;
+    flow->frames[flow->depth++] = (flow_frame){kind, entry, way_in, flow->serial, began, flow->chip->now, NULL, NULL};
     if (flow->listener)
         flow->listener->entered(flow->listener->context, flow);
 }
 
 void flow_enter_by_jump(core_flow *flow, frame_kind kind, const flow_jump *jump, code_site *entry)
 {
-    enter(flow, (flow_frame){.kind = kind, .way_in = *jump, .began = flow->now}, entry);
+    enter(flow, kind, *jump, flow->now, entry);
 }
 
 static void enter_inferred_calls(core_flow *flow, uint32_t pc)
@@ -84,6 +83,7 @@ void flow_reopen(core_flow *flow)
     unsigned mpe = flow->mpe;
     const mpe_core *core = &inspect_chip(map->machine)->cores[mpe];
     *flow = (core_flow){.map = map,
+                        .chip = inspect_chip(map->machine),
                         .listener = flow->listener,
                         .mpe = mpe,
                         .waiting_seen = core->polling.waiting,
@@ -97,7 +97,7 @@ void flow_reopen(core_flow *flow)
 }
 
 /* Afterwards `jump` is whatever the interrupt had come in the middle of. */
-static void leave_interrupt(core_flow *flow)
+SOMETIMES void leave_interrupt(core_flow *flow)
 {
     size_t depth = flow->depth;
     while (depth && flow->frames[depth - 1].kind != FRAME_INTERRUPT)
@@ -108,53 +108,70 @@ static void leave_interrupt(core_flow *flow)
     leave_to(flow, depth ? depth - 1 : 0);
 }
 
-/* A jump returns if it lands on a call's return address, or on code that a caller has run in its own right. */
-static bool returns(core_flow *flow, const code_site *target)
+/*
+ * A jump returns if it lands on a call's return address, or on code that a caller has run in its own right. Gives the
+ * depth that it returns to, or 0.
+ */
+EVERY_CYCLE size_t depth_after_return(const core_flow *flow, const code_site *target)
 {
-    const code_site *function = flow_top(flow)->entry;
-    for (size_t depth = flow->depth; depth > 1 && flow->depth - depth < MOST_FRAMES_SEARCHED; depth--) {
-        const flow_frame *frame = &flow->frames[depth - 1];
+    const flow_frame *frame = &flow->frames[flow->depth - 1];
+    const flow_frame *last = frame - dma_earlier(flow->depth - 1, MOST_FRAMES_SEARCHED);
+    const code_site *function = frame->entry;
+    for (; frame > last && frame->kind != FRAME_INTERRUPT; frame--) {
         const flow_frame *caller = frame - 1;
-        if (frame->kind == FRAME_INTERRUPT)
-            break;
         if (frame->kind == FRAME_ENTERED && caller->kind == FRAME_CALLED &&
             caller->way_in.return_address == target->key.pc)
             continue; /* a tail call returns for its caller too */
         if ((frame->kind == FRAME_CALLED && frame->way_in.return_address == target->key.pc) ||
             (caller->serial == target->frame && caller->entry != function) ||
-            (frame->kind == FRAME_ENTERED && caller->entry->body == target->body && function->body != target->body)) {
-            leave_to(flow, depth - 1);
-            return true;
-        }
+            (frame->kind == FRAME_ENTERED && caller->entry->body == target->body && function->body != target->body))
+            return (size_t)(frame - flow->frames);
     }
-    return false;
+    return 0;
 }
 
-static void land(core_flow *flow, code_site *target)
+/* Any jump but a call. */
+EVERY_CYCLE void follow_jump(core_flow *flow, const flow_jump *jump, code_site *target)
 {
-    if (flow->jump.operation == ISA_OP_RTI)
-        leave_interrupt(flow);
-    flow_jump jump = flow->jump;
-    jump.last = flow->site;
-    flow->jump = (flow_jump){0};
-    if (!flow->depth || jump.operation == ISA_OP_NONE)
-        return;
-    if (jump.operation == ISA_OP_JSR) {
-        flow_enter_by_jump(flow, FRAME_CALLED, &jump, target);
-        return;
-    }
-    bool is_within_function = target->source.function && target->source.function == jump.from->source.function;
-    bool stays = (target->frame == flow->serial || is_within_function) && jump.operation != ISA_OP_RTS;
-    if (!stays && returns(flow, target))
-        return;
-    if (jump.operation == ISA_OP_RTS && (flow->depth == 1 || flow->depth == flow->inferred_depth)) {
+    if (RARELY(!target->is_landmark) && flow->listener && flow->listener->mark)
+        flow->listener->mark(flow->listener->context, target);
+    target->is_landmark = true;
+    bool stays = jump->operation != ISA_OP_RTS &&
+                 (target->frame == flow->serial ||
+                  (target->source.function && target->source.function == jump->from->source.function));
+    size_t depth = stays ? 0 : depth_after_return(flow, target);
+    if (depth) {
+        leave_to(flow, depth);
+    } else if (jump->operation == ISA_OP_RTS && (flow->depth == 1 || flow->depth == flow->inferred_depth)) {
         flow_leave_all(flow);
-    } else if (!stays && target->body != jump.from->body) {
+    } else if (!stays && target->body != jump->from->body) {
         leave_to(flow, flow->depth - (flow_top(flow)->kind == FRAME_ENTERED));
-        flow_enter_by_jump(flow, FRAME_ENTERED, &jump, target);
-    } else if (jump.operation != ISA_OP_RTS && target->key.pc <= jump.from->key.pc && flow->listener) {
-        flow->listener->jumped_back(flow->listener->context, flow, target, &jump);
+        flow_enter_by_jump(flow, FRAME_ENTERED, jump, target);
+    } else if (jump->operation != ISA_OP_RTS && target->key.pc <= jump->from->key.pc && flow->listener) {
+        flow->listener->jumped_back(flow->listener->context, flow, target, jump);
     }
+}
+
+SOMETIMES void enter_root(core_flow *flow, code_site *site)
+{
+    if (flow->inferences_left)
+        enter_inferred_calls(flow, site->key.pc);
+    else
+        flow_enter_by_jump(flow, FRAME_ROOT, &(flow_jump){0}, site);
+}
+
+void flow_land(core_flow *flow, code_site *site)
+{
+    if (RARELY(flow->jump.operation == ISA_OP_RTI))
+        leave_interrupt(flow);
+    flow_jump jump = {flow->jump.operation, flow->jump.from, flow->site, flow->jump.return_address};
+    flow->jump.operation = ISA_OP_NONE;
+    if (flow->depth && jump.operation == ISA_OP_JSR)
+        enter(flow, FRAME_CALLED, jump, flow_time_read(&flow->now), site);
+    else if (flow->depth && jump.operation != ISA_OP_NONE)
+        follow_jump(flow, &jump, site);
+    if (!flow->depth)
+        enter_root(flow, site);
 }
 
 code_site *flow_find_next(core_flow *flow, bool lands, uint32_t pc, const stored_packet *packet)
@@ -165,16 +182,9 @@ code_site *flow_find_next(core_flow *flow, bool lands, uint32_t pc, const stored
     return site;
 }
 
-void flow_arrive(core_flow *flow, code_site *site, bool is_in_slot)
+void flow_arrive(core_flow *flow, code_site *site)
 {
-    if (!flow->site)
-        enter(flow, flow->awaited, site);
-    else if (flow->jump.operation != ISA_OP_NONE && !is_in_slot)
-        land(flow, site);
-    if (!flow->depth && flow->inferences_left)
-        enter_inferred_calls(flow, site->key.pc);
-    else if (!flow->depth)
-        enter(flow, (flow_frame){.kind = FRAME_ROOT, .began = flow->now}, site);
+    enter(flow, flow->awaited.kind, flow->awaited.way_in, flow->awaited.began, site);
     flow->site = site;
     flow->is_held = true;
 }
@@ -209,7 +219,7 @@ void flow_settle(core_flow *flow)
 {
     uint32_t pc = inspect_chip(flow->map->machine)->cores[flow->mpe].execute.pc;
     if (!flow->site)
-        flow_arrive(flow, code_map_site(flow->map, flow->mpe, pc, NULL), false);
+        flow_arrive(flow, code_map_site(flow->map, flow->mpe, pc, NULL));
 }
 
 flow_party flow_party_of(const core_flow *flow)

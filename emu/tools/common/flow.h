@@ -17,6 +17,12 @@ typedef struct {
     uint64_t in_loops; /* the working cycles that loops have taken as their own */
 } flow_time;
 
+/* A word at a time, since one wide load of what has just been stored in narrow ones would hold up the host. */
+EVERY_CYCLE flow_time flow_time_read(const volatile flow_time *time)
+{
+    return (flow_time){time->cycles, time->stalled, time->waiting, time->in_loops};
+}
+
 typedef enum {
     FRAME_ROOT,
     FRAME_CALLED,
@@ -45,17 +51,19 @@ typedef struct {
 
 struct core_flow;
 
-/* Each is told while the frame is on top. */
+/* The first two are told while the frame is on top. */
 typedef struct {
     void *context;
     void (*entered)(void *context, struct core_flow *flow);
     void (*leaving)(void *context, struct core_flow *flow);
     void (*jumped_back)(void *context, struct core_flow *flow, code_site *head,
-                        const flow_jump *jump); /* from past `loop_bytes` */
+                        const flow_jump *jump);   /* from past `loop_bytes` */
+    void (*mark)(void *context, code_site *site); /* or NULL; it is about to be a landmark */
 } flow_listener;
 
 typedef struct core_flow {
     code_map *map;
+    const aries_chip *chip;
     const flow_listener *listener; /* or NULL */
     unsigned mpe;
     code_site *site; /* the packet in the execute stage, or the last; NULL just after a start or an interrupt */
@@ -96,18 +104,28 @@ static inline flow_frame *flow_top(core_flow *flow)
 /* For the two that follow them. */
 void flow_restart(core_flow *flow);
 code_site *flow_find_next(core_flow *flow, bool lands, uint32_t pc, const stored_packet *packet);
-void flow_arrive(core_flow *flow, code_site *site, bool is_in_slot);
+void flow_arrive(core_flow *flow, code_site *site);
+void flow_land(core_flow *flow, code_site *site);
 void flow_take_interrupt(core_flow *flow);
 
-/* `site` has reached the execute stage. It `lands` if it is the first after a jump's slots. */
-EVERY_CYCLE void flow_reach(core_flow *flow, code_site *site, bool lands, bool is_in_slot)
+/* Whether the jump under way, which lands on `site`, is a branch within the call that shows nothing new. */
+EVERY_CYCLE bool flow_merely_branches(const core_flow *flow, const code_site *site)
 {
-    if (lands && flow->site && flow->jump.operation <= ISA_OP_JMP && site->frame == flow->serial &&
-        (site->key.pc > flow->jump.from->key.pc || flow->site->key.pc - site->key.pc < site->loop_bytes))
-        flow->jump.operation = ISA_OP_NONE; /* a branch within the call, which shows nothing new */
-    else if (RARELY(lands || !flow->site))
-        flow_arrive(flow, site, is_in_slot);
+    return flow->jump.operation <= ISA_OP_JMP && site->frame == flow->serial && site->is_landmark &&
+           (flow->site->key.pc - site->key.pc < site->loop_bytes || site->key.pc > flow->jump.from->key.pc);
+}
+
+/* `site` has reached the execute stage. It `lands` if it is the first after a jump's slots. */
+EVERY_CYCLE void flow_reach(core_flow *flow, code_site *site, bool lands)
+{
+    if (RARELY(!flow->site))
+        flow_arrive(flow, site);
+    else if (lands && flow_merely_branches(flow, site))
+        flow->jump.operation = ISA_OP_NONE;
+    else if (lands)
+        flow_land(flow, site);
     flow->site = site;
+    site->frame = flow->serial;
     flow->is_held = true;
 }
 
@@ -122,7 +140,7 @@ EVERY_CYCLE bool flow_begin_cycle(core_flow *flow, const observed_cycle *cycle)
     code_site *site = RARELY(!flow->site) ? NULL : flow->site->next[lands];
     if (RARELY(!site || !code_site_is_still(site, cycle->pc, cycle->packet)))
         site = flow_find_next(flow, lands, cycle->pc, cycle->packet);
-    flow_reach(flow, site, lands, cycle->is_in_slot);
+    flow_reach(flow, site, lands);
     return true;
 }
 
@@ -134,12 +152,10 @@ EVERY_CYCLE void flow_end_cycle(core_flow *flow, const observed_cycle *cycle)
         flow->now.waiting += core->polling.waiting - flow->waiting_seen;
         flow->waiting_seen = core->polling.waiting;
     }
-    if (cycle->stall == PIPELINE_NO_STALL) {
+    if (cycle->stall == PIPELINE_NO_STALL)
         flow->is_held = false;
-        flow->site->frame = flow->serial;
-    } else if (cycle->stall != ARIES_STALL_BRANCH && cycle->stall != ARIES_STALL_INTERRUPT) {
+    else if (cycle->stall != ARIES_STALL_BRANCH && cycle->stall != ARIES_STALL_INTERRUPT)
         flow->now.stalled++;
-    }
     if (cycle->jumps)
         flow->jump = (flow_jump){cycle->packet->decoded.unit[ISA_ECU].operation, flow->site, NULL, core->r[ISA_RZ]};
     else if (RARELY(cycle->is_interrupted && flow->site))

@@ -30,7 +30,7 @@ static void on_jumped_back(void *context, core_flow *flow, code_site *head, cons
 
 const flow_listener *stepping_listener(step_watch *steps)
 {
-    steps->listener = (flow_listener){steps, on_entered, on_leaving, on_jumped_back};
+    steps->listener = (flow_listener){steps, on_entered, on_leaving, on_jumped_back, NULL};
     return &steps->listener;
 }
 

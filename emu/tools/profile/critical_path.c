@@ -1,5 +1,7 @@
 #include "emu/tools/profile/critical_path.h"
 
+#include <stdlib.h>
+
 enum {
     NO_CORE = ARIES_CORES,
     SHORT_WAIT = 64,       /* such as a packet's own time on the Comm Bus, which is no wait for another core */
@@ -40,15 +42,7 @@ static uint64_t distance(uint64_t one, uint64_t other)
 static const core_span *span_before(const path_search *search, unsigned mpe, uint64_t time)
 {
     const span_list *spans = &search->history->cores[mpe].spans;
-    size_t low = 0;
-    for (size_t high = spans->count - 1; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (span_end(&spans->all[middle]) < time)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return &spans->all[low];
+    return &spans->all[earlier(spans_first_ending_after(spans, time - (time > 0)), spans->count - 1)];
 }
 
 static const core_span *previous(const path_search *search, const core_span *span)
@@ -172,32 +166,50 @@ static hand_over find_cause_of_rest(const path_search *search, unsigned waiter, 
     return best;
 }
 
-bool critical_path_find(const recent_past *history, unsigned leader, uint64_t start, uint64_t end, span_list *path)
+static bool add_leg(leg_list *path, path_leg leg)
+{
+    if (path->count == path->room) {
+        size_t room = 2 * path->room + 1024;
+        path_leg *all = realloc(path->all, room * sizeof *all);
+        if (!all)
+            return false;
+        *path = (leg_list){path->count, room, all};
+    }
+    path->all[path->count++] = leg;
+    return true;
+}
+
+bool critical_path_find(const recent_past *history, unsigned leader, uint64_t start, uint64_t end, leg_list *path)
 {
     const path_search search = {history, leader, start, end};
     unsigned mpe = leader;
     const core_span *rest = NULL; /* the wait for video or a timer that the path has just been in */
     for (const core_span *span = NULL; end > start;) {
-        span = !span ? span_before(&search, mpe, end) : span->start < end ? span : span - 1;
+        span = !span ? span_before(&search, mpe, end) : span - 1;
         hand_over next = nowhere;
-        core_span part = span_part(span, span->start, end);
+        path_leg leg = {span->start, end, NULL, span->context, span->state};
         if (rest && span->level > rest->level && rest->start - span->start < MOST_HANDLER) {
-            part = (core_span){part.start, rest->context, part.length, .state = rest->state};
+            leg = (path_leg){span->start, end, NULL, rest->context, rest->state};
         } else if (span->state == SPAN_VIDEO || span->state == SPAN_TIMER) {
             rest = span;
             next = find_cause_of_rest(&search, mpe, span, end);
+        } else if (span_state_is_busy(span->state)) {
+            rest = NULL;
+            while (span->start > start && span_state_is_busy(span[-1].state))
+                span--;
+            leg = (path_leg){.start = span->start, .end = end, .first = span};
         } else {
             rest = NULL;
-            next = span_state_is_busy(span->state) ? nowhere : find_waker(&search, mpe, span, end);
+            next = find_waker(&search, mpe, span, end);
         }
         if (next.mpe != NO_CORE) {
-            part = span_part(span, next.time, end);
+            leg.start = next.time;
             mpe = next.mpe;
             span = rest = NULL;
         }
-        if (part.length && !spans_add(path, part))
+        if (leg.start < end && !add_leg(path, leg))
             return false;
-        end = part.start;
+        end = leg.start;
     }
     return true;
 }

@@ -8,8 +8,11 @@
 
 #include "emu/tools/profile/profile.h"
 
-/* The flow's `site` has reached the execute stage. The core's `counting` is then where its cycles are to be added. */
+/* The general case of profile_arrive, apart from loops. */
 void profile_take_packet(run_profile *profile, core_flow *flow);
+
+/* Where a packet's cycles within that function are added. */
+packet_cost *profile_cost_of(run_profile *profile, code_site *site, profiled_function *function);
 
 /* The cycle that the flow has yet to count ends an iteration, of which so many cycles were waiting. */
 void profile_note_wait(run_profile *profile, unsigned mpe, uint64_t cycles, wait_kind kind);
@@ -29,16 +32,22 @@ void profile_advance_path(run_profile *profile, bool is_end);
 /* The observer that feeds all this, on either engine. */
 chip_observer stepped_observer(run_profile *profile);
 
-/* Makes the flow's `site` the packet that counts. Nearly always it has last run in this same function. */
+EVERY_CYCLE packet_arrival profile_new_arrival(profiled_core *core, const core_flow *flow)
+{
+    return (packet_arrival){flow_time_read(&flow->now), ++core->arrivals};
+}
+
+/* The flow's `site` has reached the execute stage. The core's `counting` is then where its cycles are to be added. */
 EVERY_CYCLE void profile_arrive(run_profile *profile, profiled_core *core, core_flow *flow)
 {
     profiled_packet *packet = flow->site->note;
     if (RARELY(!packet || !core->function || packet->function != core->function)) {
         profile_take_packet(profile, flow);
-        return;
+        packet = flow->site->note;
     }
     core->counting = &packet->recent->counts;
-    loops_arrive(&core->loops, flow, &packet->head);
+    loops_arrive(&core->loops, flow, flow->site, &packet->loop);
+    packet->arrival = profile_new_arrival(core, flow);
 }
 
 static inline size_t profile_level_of(const profiled_core *core)

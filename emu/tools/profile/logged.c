@@ -1,157 +1,52 @@
 #include "emu/tools/profile/logged.h"
 
 #include "emu/tools/profile/events.h"
+#include "emu/tools/profile/periods.h"
+#include "emu/tools/profile/stretches.h"
 
-#include <stdlib.h>
-
-/* When either is used up, all paths are forgotten. */
-enum { MOST_PATHS = 1 << 15, MOST_STEPS = 1 << 18 };
-
-/* A cycle of a path, on one core. */
-typedef struct {
-    const logged_cycle *cycle;
-    code_site *site; /* NULL in a dead cycle; likewise the next */
-    profiled_packet *packet;
-    uint32_t pc;
-    uint8_t straight; /* the packets from here on that neither jump nor come after a jump's slots */
-    uint8_t jump;     /* the isa_operation of the jump that it takes, or ISA_OP_NONE */
-    bool is_in_slot;
-} path_step;
-
-typedef struct {
-    const logged_cycle *last;
-    path_step *steps;
-    uint64_t edition; /* of the core's code, for which all its sites have been found; or 0 */
-    uint8_t length, loads, mpe;
-    bool ends_iteration;
-} known_path;
+/* Fewer than so many are quicker to read than to multiply out. */
+enum { LEAST_PERIODS = 32 };
 
 /* How much of each of the log's lists has been read. */
 typedef struct {
     uint32_t path, load, cache_stall, wait;
 } log_place;
 
-struct log_reader {
+typedef struct {
     run_profile *profile;
     const logged_run *run;
     const run_log *log;
     profiled_core *core;
     core_flow *flow;
 
+    log_clock clock;
     log_place at;
     uint32_t first_load; /* of the iteration under way */
-    uint64_t position;
-    uint64_t repeated; /* the cycles by which that is past the log's own positions */
+    uint64_t repeated;   /* the cycles by which the clock's position is past the log's own */
     size_t dma_stall;
-    uint64_t cache_cycles, dma_cycles; /* stalled so far */
-    uint64_t calm_until;               /* the position of the next stall, or of the end */
-    aries_stall first_cause;           /* of the cycle in which a packet arrives */
+    uint64_t dma_cycles; /* stalled so far */
 
-    uint64_t editions[ARIES_CORES];
-    uint32_t path_count, step_count;
-    known_path paths[MOST_PATHS];
-    path_step steps[MOST_STEPS];
-};
-
-log_reader *logged_create(run_profile *profile)
-{
-    log_reader *reader = calloc(1, sizeof *reader);
-    if (!reader)
-        return NULL;
-    reader->profile = profile;
-    reader->first_cause = PIPELINE_NO_STALL;
-    logged_forget_sites(reader, (1U << ARIES_CORES) - 1);
-    return reader;
-}
-
-void logged_forget_sites(log_reader *reader, unsigned cores)
-{
-    for (; cores; cores &= cores - 1)
-        reader->editions[__builtin_ctz(cores)]++;
-}
-
-/* The stepper tells of a cycle after it has counted that cycle's stall. */
-core_moment logged_moment(const log_reader *reader)
-{
-    const logged_run *run = reader->run;
-    const uint64_t *before = run->counters->stalls;
-    return (core_moment){(run->start + ((reader->position + reader->dma_cycles) << run->order)) / TICKS_A_CYCLE,
-                         before[ARIES_STALL_ICACHE] + before[ARIES_STALL_DCACHE] + reader->cache_cycles +
-                             (reader->first_cause == ARIES_STALL_DCACHE),
-                         before[ARIES_STALL_DMA] + reader->dma_cycles + (reader->first_cause == ARIES_STALL_DMA),
-                         !run->order};
-}
-
-/* Paths */
-
-static void lay_out(known_path *path)
-{
-    path_step *step = path->steps + path->length;
-    unsigned straight = 0;
-    for (const logged_cycle *cycle = path->last; cycle; cycle = cycle->before) {
-        bool may_land = !cycle->is_in_slot && (!cycle->before || cycle->before->is_in_slot);
-        straight = cycle->packet && !cycle->jumps && !may_land ? straight + 1 : 0;
-        *--step = (path_step){
-            .cycle = cycle,
-            .pc = cycle->pc,
-            .straight = (uint8_t)straight,
-            .jump =
-                (uint8_t)(cycle->packet && cycle->jumps ? cycle->packet->decoded.unit[ISA_ECU].operation : ISA_OP_NONE),
-            .is_in_slot = cycle->is_in_slot,
-        };
-        path->loads += cycle->has_load;
-    }
-}
-
-SOMETIMES known_path *learn_path(log_reader *reader, logged_cycle *last)
-{
-    if (reader->path_count == MOST_PATHS || reader->step_count + LOG_MOST_PATH_CYCLES > MOST_STEPS)
-        reader->path_count = reader->step_count = 0;
-    known_path *path = &reader->paths[reader->path_count++];
-    last->notes[reader->run->mpe] = reader->path_count;
-    *path = (known_path){last, reader->steps + reader->step_count, .mpe = (uint8_t)reader->run->mpe,
-                         .ends_iteration = last->ends_iteration};
-    for (const logged_cycle *cycle = last; cycle; cycle = cycle->before)
-        path->length++;
-    reader->step_count += path->length;
-    lay_out(path);
-    return path;
-}
-
-/* A note may be left from before the paths were forgotten, or from another profile. */
-EVERY_CYCLE known_path *find_path(log_reader *reader, logged_cycle *last)
-{
-    uint32_t index = last->notes[reader->run->mpe] - 1;
-    if (index < reader->path_count && reader->paths[index].last == last && reader->paths[index].mpe == reader->run->mpe)
-        return &reader->paths[index];
-    return learn_path(reader, last);
-}
+    /* Positions, or DMA_NEVER. */
+    uint64_t next_cache_stall, next_dma_stall, next_wait;
+    uint64_t calm_until; /* the first stall, or the end */
+} log_reader;
 
 /* Stalls */
 
-static uint64_t next_cache_stall(const log_reader *reader)
-{
-    const run_log *log = reader->log;
-    return reader->at.cache_stall < log->cache_stall_count
-               ? log->cache_stalls[reader->at.cache_stall].position + reader->repeated
-               : DMA_NEVER;
-}
-
-static uint64_t next_dma_stall(const log_reader *reader)
+EVERY_CYCLE void find_calm(log_reader *reader)
 {
     const logged_run *run = reader->run;
-    return reader->dma_stall < run->dma_stall_count && reader->dma_cycles < run->lost_cycles
-               ? run->dma_stalls[reader->dma_stall].position
-               : DMA_NEVER;
+    const run_log *log = reader->log;
+    reader->next_cache_stall = reader->at.cache_stall < log->cache_stall_count
+                                   ? log->cache_stalls[reader->at.cache_stall].position + reader->repeated
+                                   : DMA_NEVER;
+    reader->next_dma_stall = reader->dma_stall < run->dma_stall_count && reader->dma_cycles < run->lost_cycles
+                                 ? run->dma_stalls[reader->dma_stall].position
+                                 : DMA_NEVER;
+    reader->calm_until = dma_earlier(run->cycles, dma_earlier(reader->next_cache_stall, reader->next_dma_stall));
 }
 
-static void find_calm(log_reader *reader)
-{
-    reader->calm_until =
-        dma_earlier(reader->run->cycles, dma_earlier(next_cache_stall(reader), next_dma_stall(reader)));
-}
-
-static void count_stall(log_reader *reader, aries_stall cause, uint64_t cycles)
+EVERY_CYCLE void count_stall(log_reader *reader, aries_stall cause, uint64_t cycles)
 {
     reader->core->counting->by_cause[cause] += cycles;
     reader->flow->now.cycles += cycles;
@@ -162,20 +57,33 @@ static void count_stall(log_reader *reader, aries_stall cause, uint64_t cycles)
 static void take_stalls(log_reader *reader)
 {
     const logged_run *run = reader->run;
-    if (next_cache_stall(reader) == reader->position) {
+    log_clock *clock = &reader->clock;
+    if (reader->next_cache_stall == clock->position) {
         uint64_t cycles =
-            dma_earlier(reader->log->cache_stalls[reader->at.cache_stall++].cycles, run->cycles - reader->position);
+            dma_earlier(reader->log->cache_stalls[reader->at.cache_stall++].cycles, run->cycles - clock->position);
         count_stall(reader, ARIES_STALL_DCACHE, cycles);
-        reader->cache_cycles += cycles;
-        reader->position += cycles;
+        clock->cache_stalls += cycles;
+        clock->position += cycles;
+        find_calm(reader);
     }
-    while (next_dma_stall(reader) == reader->position) {
+    while (reader->next_dma_stall == clock->position) {
         uint64_t cycles =
             dma_earlier(run->dma_stalls[reader->dma_stall++].cycles, run->lost_cycles - reader->dma_cycles);
         count_stall(reader, ARIES_STALL_DMA, cycles);
         reader->dma_cycles += cycles;
+        clock->dma_stalls += cycles;
+        clock->start += cycles << clock->order;
+        find_calm(reader);
     }
-    find_calm(reader);
+}
+
+/* The stepper tells of a packet's arrival after it has counted that cycle's stall. This is the count, or NULL. */
+static uint64_t *stalls_of_this_cycle(log_reader *reader)
+{
+    log_clock *clock = &reader->clock;
+    return reader->next_dma_stall == clock->position     ? &clock->dma_stalls
+           : reader->next_cache_stall == clock->position ? &clock->cache_stalls
+                                                         : NULL;
 }
 
 /* Waits */
@@ -192,314 +100,432 @@ static void note_wait(log_reader *reader, const polling_latest *known, uint64_t 
     core_flow *flow = reader->flow;
     note_loads(reader);
     flow->now.cycles--;
-    reader->position--;
+    reader->clock.position--;
     profile_note_wait(reader->profile, flow->mpe, cycles, waits_end_iteration(&reader->core->waits, known, cycles));
-    reader->position++;
+    reader->clock.position++;
     flow->now.cycles++;
     flow->now.waiting += cycles;
     flow->waiting_seen += cycles;
 }
 
-static uint64_t next_wait(const log_reader *reader)
+EVERY_CYCLE void find_wait(log_reader *reader)
 {
     const run_log *log = reader->log;
-    return reader->at.wait < log->wait_count ? log->waits[reader->at.wait].position + reader->repeated : DMA_NEVER;
+    reader->next_wait =
+        reader->at.wait < log->wait_count ? log->waits[reader->at.wait].position + reader->repeated : DMA_NEVER;
+}
+
+/* A repeat of a simple poll is all waiting, whatever the log says of the first. */
+SOMETIMES void end_wait(log_reader *reader)
+{
+    if (reader->repeated && reader->run->is_simple_poll) {
+        note_wait(reader, NULL, reader->run->period);
+        return;
+    }
+    const logged_wait *wait = &reader->log->waits[reader->at.wait++];
+    note_wait(reader, wait->is_known ? &wait->known : NULL, wait->cycles);
+    find_wait(reader);
 }
 
 EVERY_CYCLE void end_iteration(log_reader *reader)
 {
-    if (RARELY(reader->repeated && reader->run->is_simple_poll)) {
-        note_wait(reader, NULL, reader->run->period);
-    } else if (RARELY(next_wait(reader) == reader->position)) {
-        const logged_wait *wait = &reader->log->waits[reader->at.wait++];
-        note_wait(reader, wait->is_known ? &wait->known : NULL, wait->cycles);
+    if (RARELY(reader->next_wait == reader->clock.position)) {
+        end_wait(reader);
     } else {
         waits_end_work(&reader->core->waits);
         reader->first_load = reader->at.load;
     }
 }
 
-/* Cycles */
+/* A cycle at a time */
 
-EVERY_CYCLE void arrive(log_reader *reader, const path_step *step)
+EVERY_CYCLE void pass_cycles(log_reader *reader, core_flow *flow, uint64_t cycles)
+{
+    reader->clock.position += cycles;
+    flow->now.cycles += cycles;
+}
+
+static void arrive(log_reader *reader, const logged_cycle *cycle, code_site *site)
 {
     core_flow *flow = reader->flow;
-    flow_reach(flow, step->site, !step->is_in_slot && flow->jump.operation != ISA_OP_NONE, step->is_in_slot);
+    uint64_t *stalls = stalls_of_this_cycle(reader);
+    if (stalls)
+        ++*stalls;
+    flow_reach(flow, site ? site : code_map_site(flow->map, flow->mpe, cycle->pc, cycle->packet),
+               !cycle->is_in_slot && flow->jump.operation != ISA_OP_NONE);
     profile_arrive(reader->profile, reader->core, flow);
+    if (stalls)
+        --*stalls;
 }
 
-EVERY_CYCLE void count_cycle(log_reader *reader, const path_step *step, bool has_packet)
+/* `site` may be NULL. Returns false if the run ends before the packet has run. */
+static bool read_cycle(log_reader *reader, const logged_cycle *cycle, code_site *site)
 {
     core_flow *flow = reader->flow;
-    reader->core->counting->by_cause[has_packet ? PIPELINE_NO_STALL : ARIES_STALL_BRANCH]++;
-    reader->position++;
-    flow->now.cycles++;
-    if (!has_packet)
-        return;
-    flow->is_held = false;
-    flow->site->frame = flow->serial;
-    if (step->jump != ISA_OP_NONE)
-        flow->jump = (flow_jump){step->jump, flow->site, NULL, step->cycle->return_address};
-}
-
-/* The general case. Returns false if the run ends before the packet has run. */
-static bool read_step(log_reader *reader, path_step *step, bool has_site)
-{
-    const logged_cycle *cycle = step->cycle;
-    core_flow *flow = reader->flow;
-    bool is_calm = reader->position < reader->calm_until;
-    bool is_dma_first = !is_calm && next_dma_stall(reader) == reader->position;
-    if (reader->position == reader->run->cycles && !is_dma_first)
+    uint64_t end = reader->run->cycles;
+    if (reader->clock.position == end && reader->next_dma_stall != end)
         return false;
-    if (cycle->packet && !flow->is_held) {
-        if (!has_site)
-            step->site = code_map_site(flow->map, flow->mpe, cycle->pc, cycle->packet);
-        reader->first_cause = is_calm ? PIPELINE_NO_STALL : is_dma_first ? ARIES_STALL_DMA : ARIES_STALL_DCACHE;
-        arrive(reader, step);
-        reader->first_cause = PIPELINE_NO_STALL;
-    }
-    if (!is_calm)
+    if (cycle->packet && !flow->is_held)
+        arrive(reader, cycle, site);
+    if (reader->clock.position >= reader->calm_until)
         take_stalls(reader);
-    if (reader->position == reader->run->cycles)
+    if (reader->clock.position == end)
         return false;
-    count_cycle(reader, step, cycle->packet);
+    reader->core->counting->by_cause[cycle->packet ? PIPELINE_NO_STALL : ARIES_STALL_BRANCH]++;
+    pass_cycles(reader, flow, 1);
     reader->at.load += cycle->has_load;
+    flow->is_held &= !cycle->packet;
+    if (cycle->packet && cycle->jumps)
+        flow->jump = stretches_jump_of(cycle, flow->site);
+    if (cycle->ends_iteration)
+        end_iteration(reader);
     return true;
 }
 
-/* A packet that was held as the run began arrived earlier, perhaps when its code had another origin. */
-SOMETIMES bool read_new_path(log_reader *reader, known_path *path)
+SOMETIMES bool read_new_path(log_reader *reader, logged_cycle *path)
 {
-    path->edition = 0;
-    for (path_step *step = path->steps; step < path->steps + path->length; step++)
-        if (!read_step(reader, step, false))
+    const logged_cycle *cycles[LOG_MOST_PATH_CYCLES];
+    size_t count = stretches_list_cycles(path, cycles);
+    for (size_t i = 0; i < count; i++)
+        if (!read_cycle(reader, cycles[i], NULL))
             return false;
-    for (path_step *step = path->steps; step < path->steps + path->length; step++) {
-        if (!step->cycle->packet)
-            continue;
-        step->site = code_map_site(reader->flow->map, path->mpe, step->pc, step->cycle->packet);
-        step->packet = step->site->note;
-        if (!step->packet)
-            return true;
+    stretches_learn(reader->profile->paths, path, reader->run->mpe);
+    return true;
+}
+
+/* The stretch may be cut as it is read, and then ends sooner. */
+static bool read_by_cycles(log_reader *reader, const path_stretch *stretch)
+{
+    for (const path_step *step = stretch->steps; step < stretch->steps + stretch->cycles; step++)
+        if (!read_cycle(reader, step->cycle, step->site))
+            return false;
+    return true;
+}
+
+/* A stretch at a time */
+
+/* The innermost loop ends within the stretch. */
+SOMETIMES void cut_at_end_of_loop(const log_reader *reader, const path_stretch *stretch)
+{
+    const path_step *step = stretch->steps + 1;
+    while (loops_inner_holds(&reader->core->loops, step->site->key.pc))
+        step++;
+    stretches_mark(reader->profile->paths, step->site);
+}
+
+EVERY_CYCLE void enter_stretch(log_reader *reader, profiled_core *core, core_flow *flow, path_stretch *stretch)
+{
+    code_site *site = stretch->first;
+    if (flow->jump.operation != ISA_OP_NONE && stretch->may_land) {
+        if (flow_merely_branches(flow, site))
+            flow->jump.operation = ISA_OP_NONE;
+        else
+            flow_land(flow, site);
     }
-    path->edition = reader->editions[path->mpe];
-    return true;
+    flow->site = site;
+    site->frame = flow->serial;
+    loops_arrive(&core->loops, flow, site, stretch->loop);
+    if (RARELY(!loops_inner_holds(&core->loops, stretch->last_pc)))
+        cut_at_end_of_loop(reader, stretch);
+    if (RARELY(stretch->tallies->function != core->function))
+        stretches_change_function(reader->profile->paths, stretch, core->function);
+    stretch->tallies->runs++;
+    stretch->arrival = profile_new_arrival(core, flow);
+    stretch->frame = flow->serial;
 }
 
-/* An overlay has come or gone since the path was last read, but its own code seldom has another origin for that. */
-SOMETIMES bool renew_path(const log_reader *reader, known_path *path)
+EVERY_CYCLE void leave_stretch(log_reader *reader, profiled_core *core, core_flow *flow, const path_stretch *stretch)
 {
-    if (!path->edition)
-        return false;
-    for (const path_step *step = path->steps; step < path->steps + path->length; step++)
-        if (step->site && !code_site_is_still(step->site, step->pc, step->cycle->packet))
-            return false;
-    path->edition = reader->editions[path->mpe];
-    return true;
+    flow->site = stretch->last;
+    core->counting = stretch->tallies->last_counts;
+    if (stretch->jump.operation != ISA_OP_NONE)
+        flow->jump = stretch->jump;
+    reader->at.load += stretch->loads;
+    if (stretch->ends_iteration)
+        end_iteration(reader);
 }
 
-/* Reads up to `most` packets that leave the function and the loops as they are. Returns the step after them. */
-EVERY_CYCLE path_step *read_straight(log_reader *reader, path_step *first, uint64_t most)
+/* The packets after a stall arrive later than the stretch's own time says, so each gets its own. */
+static void read_stalls_within(log_reader *reader, const path_stretch *stretch)
 {
     profiled_core *core = reader->core;
     core_flow *flow = reader->flow;
-    const open_loop *top = core->loops.open + core->loops.count;
-    bool is_in_loop = core->loops.count && top[-1].frame_depth == flow->depth;
-    uint32_t head = is_in_loop ? top[-1].loop->head->key.pc : 0;
-    uint32_t bytes = is_in_loop ? top[-1].loop->head->loop_bytes : UINT32_MAX;
-    const profiled_function *function = core->function;
-    uint64_t serial = flow->serial;
-    flow_time now = flow->now;
-    path_step *step = first;
-    for (; step < first + most; step++, now.cycles++) {
-        profiled_packet *packet = step->packet;
-        if (RARELY(packet->function != function || packet->head.loop || step->pc - head >= bytes))
-            break;
-        packet->head.began = now;
-        packet->recent->counts.by_cause[PIPELINE_NO_STALL]++;
-        step->site->frame = serial;
+    const path_step *step = stretch->steps + dma_earlier(reader->calm_until - reader->clock.position, stretch->cycles);
+    const path_step *end = stretch->steps + stretch->cycles;
+    pass_cycles(reader, flow, (uint64_t)(step - stretch->steps));
+    for (const path_step *first_stalled = step; step < end; step++) {
+        if (step > first_stalled && step->site) {
+            ((profiled_packet *)step->site->note)->arrival = profile_new_arrival(core, flow);
+            step->site->frame = flow->serial;
+        }
+        if (reader->clock.position == reader->calm_until) {
+            code_site *site = step->site ? step->site : stretch->last;
+            core->counting = &profile_cost_of(reader->profile, site, core->function)->counts;
+            take_stalls(reader);
+        }
+        pass_cycles(reader, flow, 1);
     }
-    if (step != first) {
-        reader->position += (uint64_t)(step - first);
-        flow->now.cycles = now.cycles;
-        flow->site = step[-1].site;
-        core->counting = &step[-1].packet->recent->counts;
-    }
-    return step;
 }
 
-/* A step that is read apart from the others, since it stalls or ends the run. The path's loads are counted later. */
-SOMETIMES bool read_rough_step(log_reader *reader, const known_path *path, path_step *step)
+/* A packet may be held as a run begins, and cycles may be owed to it. */
+static bool is_unsettled(const log_reader *reader)
 {
-    uint32_t load = reader->at.load;
-    bool has_run = read_step(reader, step, true);
-    reader->at.load = load;
-    for (const path_step *done = path->steps; !has_run && done < step; done++)
-        reader->at.load += done->cycle->has_load;
-    return has_run;
+    return reader->flow->is_held || !reader->flow->site || !reader->core->function;
 }
 
-EVERY_CYCLE bool read_known_path(log_reader *reader, const known_path *path)
+/* One that is not simply run from end to end. Returns false if the run ends within it. */
+SOMETIMES bool read_rough_stretch(log_reader *reader, path_stretch *stretch)
 {
-    path_step *end = path->steps + path->length;
-    for (path_step *step = path->steps; step < end; step++) {
-        if (step->straight && !reader->flow->is_held) {
-            step = read_straight(reader, step, dma_earlier(step->straight, reader->calm_until - reader->position));
-            if (step == end)
-                break;
-        }
-        if (RARELY(reader->position >= reader->calm_until || reader->flow->is_held)) {
-            if (!read_rough_step(reader, path, step))
-                return false;
-            continue;
-        }
-        if (step->site)
-            arrive(reader, step);
-        count_cycle(reader, step, step->site);
+    find_calm(reader);
+    if (!stretch->first || is_unsettled(reader) || reader->run->cycles < reader->repeated + reader->run->length) {
+        bool has_run = read_by_cycles(reader, stretch);
+        reader->calm_until = is_unsettled(reader) ? 0 : reader->calm_until;
+        return has_run;
     }
-    reader->at.load += path->loads;
+    uint64_t *stalls = stalls_of_this_cycle(reader);
+    if (stalls)
+        ++*stalls;
+    enter_stretch(reader, reader->core, reader->flow, stretch);
+    if (stalls)
+        --*stalls;
+    read_stalls_within(reader, stretch);
+    leave_stretch(reader, reader->core, reader->flow, stretch);
     return true;
 }
 
 /* Repeats */
 
 /*
- * Whether the path that has just been read was a whole iteration of the innermost loop, with no stall, call or other
- * loop in it, and jumps back within that loop. If it is taken again, nothing will differ but the time.
+ * The cycles of the path that has just been read, if it goes round the innermost loop with no call or other loop in it.
+ * Were it taken again without a stall, nothing would differ but the time. Otherwise 0.
  */
-static bool is_plain_iteration(const log_reader *reader, const known_path *path)
+EVERY_CYCLE uint64_t plain_iteration_cycles(const log_reader *reader, const path_stretch *path)
 {
     const loop_stack *loops = &reader->core->loops;
-    const core_flow *flow = reader->flow;
-    const path_step *head = path->steps;
-    if (path->edition != reader->editions[path->mpe] || !head->site || !loops->count)
-        return false;
-    const open_loop *top = &loops->open[loops->count - 1];
-    flow_time spent = flow_time_since(flow->now, top->iteration_began);
-    if (top->loop != head->packet->head.loop || top->frame_depth != flow->depth || spent.cycles != path->length ||
-        spent.stalled || spent.in_loops || flow->jump.operation > ISA_OP_JMP)
-        return false;
-    for (const path_step *step = head; step < head + path->length; step++)
-        if (step->site && (step->site->frame != flow->serial || step->packet->function != reader->core->function ||
-                           (step != head && step->packet->head.loop) || !loops_hold(top->loop, step->pc) ||
-                           (step->jump != ISA_OP_NONE && step->site != flow->jump.from)))
-            return false;
-    return true;
-}
-
-/* Their waiting, if any, is left to note_wait. */
-static void repeat_iteration(log_reader *reader, const known_path *path, uint64_t times)
-{
-    flow_time added = loops_repeat(&reader->core->loops, reader->flow, times);
-    cycle_counts *counts = NULL;
-    for (const path_step *step = path->steps; step < path->steps + path->length; step++) {
-        if (step->site) {
-            counts = &step->packet->recent->counts;
-            flow_time_add(&step->packet->head.began, added);
-        }
-        if (counts)
-            counts->by_cause[step->site ? PIPELINE_NO_STALL : ARIES_STALL_BRANCH] += times;
+    uint64_t cycles = 0;
+    if (!loops->head || path->first != loops->head)
+        return 0;
+    for (const path_stretch *stretch = path; stretch; stretch = stretch->next) {
+        if (stretch->tallies->function != reader->core->function || stretch->jump.operation > ISA_OP_JMP ||
+            stretch->first->frame != reader->flow->serial || (stretch != path && stretch->first->loop_bytes) ||
+            !loops_inner_holds(loops, stretch->first->key.pc) || !loops_inner_holds(loops, stretch->last_pc) ||
+            (!stretch->next && !stretch->ends_iteration))
+            return 0;
+        cycles += stretch->cycles;
     }
-    reader->flow->now.waiting -= added.waiting;
-    reader->position += added.cycles;
+    return cycles;
 }
 
-/* The log may go on with the same path, as work. */
-EVERY_CYCLE void skip_equal_paths(log_reader *reader, const known_path *path)
+/* Takes such a path so many more times, and returns the loads of one. Their waiting is left to note_wait. */
+EVERY_CYCLE uint32_t repeat_iteration(log_reader *reader, path_stretch *path, uint64_t cycles, uint64_t times,
+                                      bool is_waiting)
+{
+    profiled_core *core = reader->core;
+    core_flow *flow = reader->flow;
+    uint64_t waiting = flow->now.waiting;
+    uint32_t loads = 0;
+    loops_end_iteration(core->loops.inner, flow);
+    if (times > 1)
+        loops_repeat(core->loops.inner, flow, cycles, times - 1, is_waiting);
+    for (path_stretch *stretch = path; stretch; stretch = stretch->next) {
+        stretch->tallies->runs += times;
+        stretch->arrival = profile_new_arrival(core, flow);
+        stretch->frame = flow->serial;
+        flow->now.cycles += stretch->cycles;
+        loads += stretch->loads;
+    }
+    flow->now.waiting = waiting;
+    reader->clock.position += times * cycles;
+    return loads;
+}
+
+/* The log goes on with the path that has just been read, perhaps as work. */
+SOMETIMES void skip_equal_paths(log_reader *reader, path_stretch *path)
 {
     const logged_words *paths = &reader->log->paths;
     const uint32_t *next = paths->all + reader->at.path;
-    uint32_t left = paths->count - reader->at.path;
-    if (!left || next[0] != next[-1])
+    uint64_t cycles = plain_iteration_cycles(reader, path);
+    uint64_t end = dma_earlier(reader->calm_until, reader->next_wait - 1);
+    if (!cycles || end < reader->clock.position + cycles)
         return;
-    uint64_t room = dma_earlier(reader->calm_until, next_wait(reader) - 1) - reader->position;
-    uint32_t times = 0;
-    while (times < left && next[times] == next[-1] && (uint64_t)(times + 1) * path->length <= room)
+    uint32_t most =
+        (uint32_t)dma_earlier(paths->count - reader->at.path,
+                              (uint32_t)dma_earlier(end - reader->clock.position, LOG_MOST_CYCLES) / (uint32_t)cycles);
+    uint32_t times = 1;
+    while (times < most && next[times] == *next)
         times++;
-    const loop_stack *loops = &reader->core->loops;
-    if (!times || !is_plain_iteration(reader, path) ||
-        loops->open[loops->count - 1].iteration_began.waiting != reader->flow->now.waiting)
-        return;
-    repeat_iteration(reader, path, times);
     reader->at.path += times;
-    reader->first_load = reader->at.load += times * path->loads;
+    reader->first_load = reader->at.load += times * repeat_iteration(reader, path, cycles, times, false);
+    waits_end_work(&reader->core->waits);
 }
 
-/* Reads on up to a position between two paths. Returns the last, or NULL if the run ends first. */
-static const known_path *read_paths(log_reader *reader, uint64_t until, bool may_skip)
+/* Reads on to the path with that index. Returns false if the run ends first. */
+static bool read_paths(log_reader *reader, uint32_t end)
 {
-    known_path *path = NULL;
-    while (reader->position < until) {
-        path = find_path(reader, log_path(reader->log, reader->at.path++));
-        bool is_known = path->edition == reader->editions[path->mpe] || renew_path(reader, path);
-        if (!(is_known ? read_known_path(reader, path) : read_new_path(reader, path)))
-            return NULL;
-        if (path->ends_iteration) {
-            end_iteration(reader);
-            if (may_skip)
-                skip_equal_paths(reader, path);
+    profiled_core *core = reader->core;
+    core_flow *flow = reader->flow;
+    known_paths *paths = reader->profile->paths;
+    const run_log *log = reader->log;
+    while (reader->at.path < end) {
+        logged_cycle *path = log_path(log, reader->at.path++);
+        path_stretch *first = stretches_find(paths, path, flow->mpe);
+        if (RARELY(!first) && !read_new_path(reader, path))
+            return false;
+        for (path_stretch *stretch = first; stretch; stretch = stretch->next) {
+            if (RARELY(reader->clock.position + stretch->cycles > reader->calm_until || !stretch->first)) {
+                if (!read_rough_stretch(reader, stretch))
+                    return false;
+                continue;
+            }
+            enter_stretch(reader, core, flow, stretch);
+            pass_cycles(reader, flow, stretch->cycles);
+            leave_stretch(reader, core, flow, stretch);
         }
+        const uint32_t *next = log->paths.all + reader->at.path;
+        if (reader->at.path + 1 < end && RARELY(next[0] == next[-1] && next[1] == next[-1]) && first)
+            skip_equal_paths(reader, first);
     }
-    return path;
+    return true;
 }
 
-/* The period that has just been read may have been one iteration of a plain poll, and all of it waiting. */
-static void skip_polls(log_reader *reader, const known_path *path, log_place start)
+static bool has_more(const log_reader *reader)
+{
+    return reader->clock.position < reader->run->cycles || reader->next_dma_stall == reader->clock.position;
+}
+
+/* Whether it ends in the middle of a cycle of the bus. */
+static bool has_odd_period(const logged_run *run)
+{
+    return !run->order && run->period % 2;
+}
+
+/*
+ * The last path has just been read, and is a simple poll. Takes it again as often as it can without a stall. The first
+ * wait is rounded to the bus's cycles, so it has to come alone if that matters.
+ */
+static void skip_polls(log_reader *reader, path_stretch *path)
 {
     const logged_run *run = reader->run;
-    profiled_core *core = reader->core;
     const flow_time *now = &reader->flow->now;
-    const visit_log *visits = &core->visits[profile_level_of(core)];
-    uint64_t times = (dma_earlier(run->cycles, next_dma_stall(reader)) - reader->position) / run->period;
-    if (!times || path->length != run->period || !is_plain_iteration(reader, path) ||
-        now->waiting - core->loops.open[core->loops.count - 1].iteration_began.waiting != run->period ||
-        (visits->count && visits->began > now->cycles - now->waiting) ||
-        (!(reader->repeated && run->is_simple_poll) && reader->log->waits[reader->at.wait - 1].is_known))
+    const visit_log *visits = &reader->core->visits[profile_level_of(reader->core)];
+    uint64_t times = (dma_earlier(run->cycles, reader->next_dma_stall) - reader->clock.position) / run->period;
+    if (!times || plain_iteration_cycles(reader, path) != run->period || (has_odd_period(run) && !reader->repeated) ||
+        (visits->count && visits->began > now->cycles - now->waiting))
         return;
-    repeat_iteration(reader, path, times);
+    reader->first_load = reader->at.load - repeat_iteration(reader, path, run->period, times, true);
     reader->repeated += times * run->period;
-    reader->first_load = start.load;
     note_wait(reader, NULL, times * run->period);
 }
 
-/* A simple poll's period is the last path, without any stall that it began with. */
-static void read_periods(log_reader *reader)
+/* Its period is the last path, without any stall that it began with. */
+static void read_simple_polls(log_reader *reader)
 {
-    const logged_run *run = reader->run;
-    if (!run->is_simple_poll && run->length > run->period && !read_paths(reader, run->length - run->period, false))
+    uint32_t count = reader->log->paths.count;
+    logged_cycle *poll = log_path(reader->log, count - 1);
+    if (!read_paths(reader, count))
         return;
-    log_place start = reader->at;
-    const known_path *last = read_paths(reader, run->length, false);
-    if (last && run->is_simple_poll)
-        start =
-            (log_place){reader->at.path - 1, reader->at.load - last->loads, reader->at.cache_stall, reader->at.wait};
-    for (; last; last = read_paths(reader, reader->repeated + run->length, false)) {
-        skip_polls(reader, last, start);
-        reader->at = start;
-        reader->first_load = start.load;
-        reader->repeated += run->period;
-        find_calm(reader);
+    while (has_more(reader)) {
+        path_stretch *path = stretches_find(reader->profile->paths, poll, reader->run->mpe);
+        if (path)
+            skip_polls(reader, path);
+        if (!has_more(reader))
+            return;
+        for (const logged_cycle *cycle = poll; cycle; cycle = cycle->before)
+            reader->at.load -= cycle->has_load;
+        reader->first_load = reader->at.load;
+        reader->at.path--;
+        reader->repeated += reader->run->period;
+        reader->next_wait = reader->repeated + reader->run->length;
+        if (!read_paths(reader, count))
+            return;
     }
 }
 
-void logged_read(log_reader *reader, const logged_run *run)
+static void begin_period(log_reader *reader, log_place start)
 {
-    run_profile *profile = reader->profile;
-    reader->run = run;
-    reader->log = run->log;
-    reader->core = &profile->cores[run->mpe];
-    reader->flow = &profile->tracker.cores[run->mpe].flow;
-    reader->at = (log_place){0};
-    reader->position = reader->repeated = reader->dma_stall = reader->cache_cycles = reader->dma_cycles = 0;
-    reader->first_load = 0;
+    reader->at = start;
+    reader->first_load = start.load;
+    reader->repeated = reader->clock.position + reader->run->period - reader->run->length;
     find_calm(reader);
+    find_wait(reader);
+}
+
+/* One period, or two if that is what makes whole cycles of the bus. The run goes on past them. */
+static void read_period_by_cycles(log_reader *reader, log_place start)
+{
+    for (int left = has_odd_period(reader->run) ? 2 : 1; left; left--) {
+        for (begin_period(reader, start); reader->at.path < reader->log->paths.count;) {
+            const logged_cycle *cycles[LOG_MOST_PATH_CYCLES];
+            size_t count = stretches_list_cycles(log_path(reader->log, reader->at.path++), cycles);
+            for (size_t i = 0; i < count; i++) {
+                read_cycle(reader, cycles[i], NULL);
+                if (reader->profile->sample)
+                    periods_note_cycle(reader->profile->sample);
+            }
+        }
+    }
+}
+
+/* Goes on to shortly before `end`. Returns false if the periods are not all alike to the profiler. */
+SOMETIMES bool skip_periods(log_reader *reader, log_place start, uint64_t end)
+{
+    period_sample sample;
+    uint64_t began = reader->clock.position;
+    periods_begin(&sample, reader->profile, reader->run->mpe, &reader->clock);
+    read_period_by_cycles(reader, start);
+    uint64_t cycles = reader->clock.position - began;
+    periods_mark(&sample);
+    for (int pass = 0; pass < 2; pass++) {
+        read_period_by_cycles(reader, start);
+        if (!periods_measure(&sample, pass == 0))
+            return false;
+    }
+    periods_multiply(&sample, (end - reader->clock.position) / cycles - 1);
+    return true;
+}
+
+static void read_periods(log_reader *reader)
+{
+    const logged_run *run = reader->run;
+    while (reader->clock.position < run->length - run->period)
+        if (!read_paths(reader, reader->at.path + 1))
+            return;
+    log_place start = reader->at;
+    bool may_skip = true;
+    while (read_paths(reader, reader->log->paths.count) && has_more(reader)) {
+        uint64_t end = dma_earlier(run->cycles, reader->next_dma_stall);
+        if (may_skip && end - reader->clock.position >= (uint64_t)LEAST_PERIODS * run->period)
+            may_skip = skip_periods(reader, start, end);
+        begin_period(reader, start);
+    }
+}
+
+void logged_read(run_profile *profile, const logged_run *run)
+{
+    const uint64_t *stalls = run->counters->stalls;
+    log_reader reader;
+    reader.profile = profile;
+    reader.run = run;
+    reader.log = run->log;
+    reader.core = &profile->cores[run->mpe];
+    reader.flow = &profile->tracker.cores[run->mpe].flow;
+    reader.clock = (log_clock){0, run->start, stalls[ARIES_STALL_ICACHE] + stalls[ARIES_STALL_DCACHE],
+                               stalls[ARIES_STALL_DMA], run->order};
+    reader.at = (log_place){0};
+    reader.repeated = reader.dma_stall = reader.dma_cycles = reader.first_load = 0;
+    find_calm(&reader);
+    find_wait(&reader);
+    if (is_unsettled(&reader))
+        reader.calm_until = 0;
     profile->has_lost_cycles |= run->has_failed;
-    profile->is_reading_log = true;
-    if (run->period)
-        read_periods(reader);
+    profile->clock = &reader.clock;
+    if (!run->period)
+        read_paths(&reader, run->log->paths.count);
+    else if (run->is_simple_poll)
+        read_simple_polls(&reader);
     else
-        read_paths(reader, run->length, true);
+        read_periods(&reader);
     if (!run->has_worked)
-        note_loads(reader);
-    profile->is_reading_log = false;
+        note_loads(&reader);
+    profile->clock = NULL;
 }

@@ -4,7 +4,7 @@
 
 #include "emu/tools/common/flow.h"
 
-enum { LOOP_HISTOGRAM_SIZE = 64, LOOPS_MOST_OPEN = 256 };
+enum { LOOP_HISTOGRAM_SIZE = 64, LOOPS_MOST_OPEN = 256, LOOP_SHORT_CYCLES = 64 };
 
 typedef struct {
     uint64_t cycles, iterations;
@@ -22,13 +22,10 @@ typedef struct {
     size_t length_count;
     iteration_length
         lengths[LOOP_HISTOGRAM_SIZE]; /* of whole iterations without stalls, shortest first; the first so many seen */
-} profiled_loop;
 
-/* Kept for every packet, since any may iteration out to head a loop. */
-typedef struct {
-    flow_time began;
-    profiled_loop *loop;
-} loop_head;
+    /* By length, the whole iterations with no stall, wait or loop in them. All but the first await loops_add_up. */
+    uint64_t plain[LOOP_SHORT_CYCLES];
+} profiled_loop;
 
 typedef struct {
     profiled_loop *loop;
@@ -37,49 +34,83 @@ typedef struct {
 } open_loop;
 
 typedef struct {
+    /* The innermost loop, if it is of the frame on top. Otherwise these are NULL, and it seems to hold every address.
+     */
+    open_loop *inner;
+    const code_site *head;
+    uint32_t start, bytes;
+
     size_t count;
     open_loop open[LOOPS_MOST_OPEN];
 } loop_stack;
 
-/* The core has jumped back to `loop`'s head, which has yet to be told to loops_arrive. */
-void loops_jump_back(loop_stack *stack, core_flow *flow, loop_head *head, const flow_jump *jump);
+/* After the frame on top has changed to the one at that depth, and at the start. */
+EVERY_CYCLE void loops_find_inner(loop_stack *stack, size_t depth)
+{
+    bool has_one = stack->count && stack->open[stack->count - 1].frame_depth == depth;
+    stack->inner = has_one ? &stack->open[stack->count - 1] : NULL;
+    stack->head = has_one ? stack->inner->loop->head : NULL;
+    stack->start = has_one ? stack->head->key.pc : 0;
+    stack->bytes = has_one ? stack->head->loop_bytes : UINT32_MAX;
+}
+
+static inline bool loops_inner_holds(const loop_stack *stack, uint32_t pc)
+{
+    return pc - stack->start < stack->bytes;
+}
 
 static inline bool loops_hold(const profiled_loop *loop, uint32_t pc)
 {
     return pc - loop->head->key.pc < loop->head->loop_bytes;
 }
 
-/* The core is at a loop's head, or outside the loop that it was in. */
-void loops_pass_boundary(loop_stack *stack, core_flow *flow, loop_head *head);
+/*
+ * The core has jumped back to a loop's head, from further on than ever before. The head last ran at `began`, and has
+ * yet to be told to loops_arrive.
+ */
+void loops_extend(loop_stack *stack, core_flow *flow, profiled_loop *loop, uint32_t bytes, flow_time began);
 
-/* The cycles go apart, since one wide load of what has just been stored in a narrow one would hold up the host. */
-EVERY_CYCLE void loops_note_time(loop_head *head, const core_flow *flow)
+/* The core is at the head of `loop`, or that is NULL and it is outside the loop that it was in. */
+void loops_pass_boundary(loop_stack *stack, core_flow *flow, profiled_loop *loop);
+
+void loops_end_any_iteration(open_loop *inner, core_flow *flow);
+
+/* The core has come round to the head of the innermost loop. */
+EVERY_CYCLE void loops_end_iteration(open_loop *inner, core_flow *flow)
 {
-    head->began.cycles = *(const volatile uint64_t *)&flow->now.cycles;
-    head->began.stalled = flow->now.stalled;
-    head->began.waiting = flow->now.waiting;
-    head->began.in_loops = flow->now.in_loops;
+    flow_time *began = &inner->iteration_began;
+    flow_time now = flow_time_read(&flow->now);
+    uint64_t cycles = now.cycles - began->cycles;
+    if (RARELY(now.stalled != began->stalled || now.waiting != began->waiting || now.in_loops != began->in_loops ||
+               cycles >= LOOP_SHORT_CYCLES || !inner->loop->plain[cycles])) {
+        loops_end_any_iteration(inner, flow);
+        return;
+    }
+    inner->loop->plain[cycles]++;
+    began->cycles = now.cycles;
+    began->in_loops = flow->now.in_loops = now.in_loops + cycles;
 }
 
-/* For each packet as it reaches the execute stage. */
-EVERY_CYCLE void loops_arrive(loop_stack *stack, core_flow *flow, loop_head *head)
+/* For each packet as it reaches the execute stage. `loop` has the one that it heads, or NULL. */
+EVERY_CYCLE void loops_arrive(loop_stack *stack, core_flow *flow, const code_site *site, profiled_loop *const *loop)
 {
-    const open_loop *top = stack->open + stack->count;
-    if (RARELY(head->loop ||
-               (stack->count && top[-1].frame_depth == flow->depth && !loops_hold(top[-1].loop, flow->site->key.pc))))
-        loops_pass_boundary(stack, flow, head);
-    else
-        loops_note_time(head, flow);
+    if (site == stack->head)
+        loops_end_iteration(stack->inner, flow);
+    else if (RARELY(site->loop_bytes || !loops_inner_holds(stack, site->key.pc)))
+        loops_pass_boundary(stack, flow, *loop);
 }
 
 /*
- * The iteration under way, of the innermost loop, is about to end without a stall or another loop in it. So many more
- * just like it come first. Returns the time that they add.
+ * An iteration of the innermost loop has just begun. It and others, so many in all, each take `cycles` with no stall or
+ * loop in them, and the one after them is then under way. They are all work, or else all waiting.
  */
-flow_time loops_repeat(loop_stack *stack, core_flow *flow, uint64_t times);
+void loops_repeat(open_loop *inner, core_flow *flow, uint64_t cycles, uint64_t times, bool is_waiting);
 
 /* Ends the loops of the frame on top. */
 void loops_leave_frame(loop_stack *stack, core_flow *flow);
+
+/* Once the run is over. */
+void loops_add_up(profiled_loop *loop);
 
 static inline uint64_t loops_working(const profiled_loop *loop)
 {

@@ -19,19 +19,31 @@ static void *with_room(void *all, size_t count, size_t *room, size_t item_size)
     return grown;
 }
 
-bool spans_add(span_list *list, core_span span)
+bool spans_grow(span_list *list)
 {
-    core_span *all = with_room(list->all, list->count, &list->room, sizeof span);
-    if (all) {
-        list->all = all;
-        all[list->count++] = span;
-    }
+    core_span *all = with_room(list->all, list->count, &list->room, sizeof *all);
+    list->all = all ? all : list->all;
     return all;
+}
+
+size_t spans_first_ending_after(const span_list *list, uint64_t time)
+{
+    size_t low = 0;
+    for (size_t high = list->count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (span_end(&list->all[middle]) <= time)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
 }
 
 core_span span_part(const core_span *span, uint64_t start, uint64_t end)
 {
     core_span part = *span;
+    if (end - start == span->length)
+        return part;
     part.start = start;
     part.length = (uint32_t)(end - start);
     part.cache_stalls = (uint32_t)((uint64_t)span->cache_stalls * part.length / span->length);
@@ -52,39 +64,10 @@ void past_close(recent_past *history)
     free(history->signals);
 }
 
-static uint32_t at_most(uint64_t value, uint32_t most)
-{
-    return value < most ? (uint32_t)value : most;
-}
-
-static void close_span(recent_past *history, core_past *core, core_moment moment)
-{
-    core_span span = core->open;
-    if (moment.now <= span.start)
-        return;
-    span.length = (uint32_t)(moment.now - span.start);
-    if (span.state == SPAN_WORK) {
-        span.cache_stalls = at_most((moment.cache_stalls - core->opened.cache_stalls) >> moment.is_fast, span.length);
-        span.dma_stalls =
-            at_most((moment.dma_stalls - core->opened.dma_stalls) >> moment.is_fast, span.length - span.cache_stalls);
-    }
-    history->has_failed |= !spans_add(&core->spans, span);
-    core->open.start = moment.now;
-    core->opened = moment;
-}
-
-void past_note_context(recent_past *history, unsigned mpe, core_moment moment, call_context *context, unsigned level)
-{
-    core_past *core = &history->cores[mpe];
-    close_span(history, core, moment);
-    core->open.context = context;
-    core->open.level = (uint8_t)at_most(level, UINT8_MAX);
-}
-
 void past_note_running(recent_past *history, unsigned mpe, core_moment moment, bool is_running)
 {
     core_past *core = &history->cores[mpe];
-    close_span(history, core, moment);
+    past_close_span(history, core, moment);
     core->opened = moment;
     core->open.state = is_running ? SPAN_WORK : SPAN_HALTED;
 }
@@ -94,15 +77,21 @@ static void make_wait(core_span *span, span_state state, call_context *context)
     *span = (core_span){span->start, context, span->length, .state = (uint8_t)state, .level = span->level};
 }
 
-/* Splits the span at `index` so that its last `length` cycles follow it. */
-static bool split(span_list *spans, size_t index, uint32_t length)
+/* The last `length` cycles of some work were a wait. Its stalls stay with the rest, as far as they fit. */
+static core_span take_wait_from(core_span *work, uint32_t length, span_state state, call_context *context)
 {
-    core_span whole = spans->all[index];
-    if (!spans_add(spans, whole))
+    work->length -= length;
+    work->cache_stalls = past_at_most(work->cache_stalls, work->length - work->dma_stalls);
+    return (core_span){span_end(work), context, length, .state = (uint8_t)state, .level = work->level};
+}
+
+static bool insert(span_list *spans, size_t index, core_span span)
+{
+    if (!spans_add(spans, span))
         return false;
-    memmove(spans->all + index + 1, spans->all + index, (spans->count - 1 - index) * sizeof whole);
-    spans->all[index] = span_part(&whole, whole.start, span_end(&whole) - length);
-    spans->all[index + 1] = span_part(&whole, span_end(&whole) - length, span_end(&whole));
+    for (size_t at = spans->count - 1; at > index; at--)
+        spans->all[at] = spans->all[at - 1];
+    spans->all[index] = span;
     return true;
 }
 
@@ -125,15 +114,12 @@ static void join_waits(span_list *spans, size_t first)
 }
 
 /* An iteration may have called functions, waited for its own DMA or packet, and been interrupted. */
-void past_note_wait(recent_past *history, unsigned mpe, core_moment moment, uint64_t cycles, span_state state)
+SOMETIMES void make_last_cycles_wait(recent_past *history, core_past *core, uint64_t left, span_state state)
 {
-    core_past *core = &history->cores[mpe];
     span_list *spans = &core->spans;
-    close_span(history, core, moment);
-    if (!spans->count)
-        return;
-    uint64_t left = (cycles + moment.is_fast) >> moment.is_fast;
     size_t first = spans->count;
+    if (!first)
+        return;
     for (; first; first--) {
         core_span *span = &spans->all[first - 1];
         bool is_sliver = span->state == SPAN_WORK && span->length - span->dma_stalls <= left + SLIVER_CYCLES &&
@@ -145,14 +131,37 @@ void past_note_wait(recent_past *history, unsigned mpe, core_moment moment, uint
             break;
         uint32_t counted = span->state == SPAN_WORK ? span->length - span->dma_stalls : 0;
         if (counted > left && !is_sliver) {
-            if (split(spans, first - 1, (uint32_t)left))
-                make_wait(&spans->all[first], state, core->open.context);
+            history->has_failed |=
+                !insert(spans, first, take_wait_from(span, (uint32_t)left, state, core->open.context));
             break;
         }
         left -= counted < left ? counted : left;
         make_wait(span, state, core->open.context);
     }
     join_waits(spans, first ? first - 1 : 0);
+}
+
+/* Nearly always the iteration is the end of the span that is open, or goes on with the wait before that. */
+void past_note_wait(recent_past *history, unsigned mpe, core_moment moment, uint64_t cycles, span_state state)
+{
+    core_past *core = &history->cores[mpe];
+    span_list *spans = &core->spans;
+    uint64_t left = (cycles + moment.is_fast) >> moment.is_fast;
+    past_close_span(history, core, moment);
+    core_span *last = spans->count > 1 ? &spans->all[spans->count - 1] : NULL;
+    if (last && last->state == SPAN_WORK && last->level == core->open.level && left) {
+        uint32_t counted = last->length - last->dma_stalls;
+        if (counted > left + (last[-1].state == state ? SLIVER_CYCLES : 0)) {
+            history->has_failed |= !spans_add(spans, take_wait_from(last, (uint32_t)left, state, core->open.context));
+            return;
+        }
+        if (last[-1].state == state && last[-1].level == last->level && last[-1].context == core->open.context) {
+            last[-1].length += last->length;
+            spans->count--;
+            return;
+        }
+    }
+    make_last_cycles_wait(history, core, left, state);
 }
 
 void past_explain_wait(recent_past *history, unsigned mpe, span_state state)
@@ -196,9 +205,13 @@ static size_t bucket_of(uint64_t cycle)
 
 void past_note_bus(recent_past *history, aries_bus bus, uint64_t start, uint64_t cycles)
 {
-    for (uint64_t end = start + cycles; start < end; start = end_of_bucket(start, end)) {
-        uint8_t *busy = &history->bus_busy[bus][bucket_of(start)];
-        *busy = (uint8_t)at_most(*busy + end_of_bucket(start, end) - start, PAST_BUCKET_CYCLES);
+    uint64_t room = PAST_BUCKET_CYCLES - start % PAST_BUCKET_CYCLES;
+    for (size_t bucket = bucket_of(start); cycles; bucket = (bucket + 1) % PAST_BUCKETS) {
+        uint8_t *busy = &history->bus_busy[bus][bucket];
+        uint64_t part = cycles < room ? cycles : room;
+        *busy = (uint8_t)past_at_most(*busy + part, PAST_BUCKET_CYCLES);
+        cycles -= part;
+        room = PAST_BUCKET_CYCLES;
     }
 }
 
@@ -214,9 +227,7 @@ void past_forget(recent_past *history, uint64_t start, uint64_t end)
 {
     for (core_past *core = history->cores; core < history->cores + ARIES_CORES; core++) {
         span_list *spans = &core->spans;
-        size_t old = 0;
-        while (old < spans->count && span_end(&spans->all[old]) <= end)
-            old++;
+        size_t old = spans_first_ending_after(spans, end);
         spans->count -= old;
         if (old)
             memmove(spans->all, spans->all + old, spans->count * sizeof *spans->all);
@@ -229,7 +240,11 @@ void past_forget(recent_past *history, uint64_t start, uint64_t end)
     history->signal_count -= old;
     if (old)
         memmove(history->signals, history->signals + old, history->signal_count * sizeof *history->signals);
-    for (; start < end; start = end_of_bucket(start, end))
-        for (aries_bus bus = 0; bus < ARIES_BUSES; bus++)
-            history->bus_busy[bus][bucket_of(start)] = 0;
+    size_t first = bucket_of(start);
+    size_t count = (end - 1) / PAST_BUCKET_CYCLES - start / PAST_BUCKET_CYCLES + 1;
+    size_t before_wrap = past_at_most(count, (uint32_t)(PAST_BUCKETS - first));
+    for (aries_bus bus = 0; bus < ARIES_BUSES; bus++) {
+        memset(history->bus_busy[bus] + first, 0, before_wrap);
+        memset(history->bus_busy[bus], 0, past_at_most(count - before_wrap, PAST_BUCKETS));
+    }
 }

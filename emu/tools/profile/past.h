@@ -5,6 +5,7 @@
 #ifndef EMU_TOOLS_PROFILE_PAST_H
 #define EMU_TOOLS_PROFILE_PAST_H
 
+#include "emu/step/observer.h"
 #include "emu/tools/profile/call_tree.h"
 
 /* A core is busy in the first three. */
@@ -67,8 +68,53 @@ typedef struct {
 void past_open(recent_past *history, uint64_t now);
 void past_close(recent_past *history);
 
+/* False if there is no memory. */
+bool spans_grow(span_list *list);
+
+static inline bool spans_add(span_list *list, core_span span)
+{
+    if (RARELY(list->count == list->room) && !spans_grow(list))
+        return false;
+    list->all[list->count++] = span;
+    return true;
+}
+
+static inline uint32_t past_at_most(uint64_t value, uint32_t most)
+{
+    return value < most ? (uint32_t)value : most;
+}
+
+/* The span that is open, as far as that moment. */
+EVERY_CYCLE core_span past_open_span(const core_past *core, core_moment moment)
+{
+    const core_span *open = &core->open;
+    uint32_t length = (uint32_t)(moment.now - open->start);
+    uint32_t room = open->state == SPAN_WORK ? length : 0;
+    uint32_t cache_stalls = past_at_most((moment.cache_stalls - core->opened.cache_stalls) >> moment.is_fast, room);
+    uint32_t dma_stalls =
+        past_at_most((moment.dma_stalls - core->opened.dma_stalls) >> moment.is_fast, room - cache_stalls);
+    return (core_span){open->start, open->context, length, cache_stalls, dma_stalls, open->state, open->level};
+}
+
+EVERY_CYCLE void past_close_span(recent_past *history, core_past *core, core_moment moment)
+{
+    if (moment.now <= core->open.start)
+        return;
+    if (!spans_add(&core->spans, past_open_span(core, moment)))
+        history->has_failed = true;
+    core->open.start = moment.now;
+    core->opened = moment;
+}
+
 /* From now on the core is in that function: after a call, a return or an interrupt. */
-void past_note_context(recent_past *history, unsigned mpe, core_moment moment, call_context *context, unsigned level);
+EVERY_CYCLE void past_note_context(recent_past *history, unsigned mpe, core_moment moment, call_context *context,
+                                   unsigned level)
+{
+    core_past *core = &history->cores[mpe];
+    past_close_span(history, core, moment);
+    core->open.context = context;
+    core->open.level = (uint8_t)past_at_most(level, UINT8_MAX);
+}
 
 /* It starts or halts. Saying so again only brings its spans up to date. */
 void past_note_running(recent_past *history, unsigned mpe, core_moment moment, bool is_running);
@@ -88,8 +134,8 @@ double past_bus_busy(const recent_past *history, aries_bus bus, uint64_t start, 
 /* Drops what ended from `start` to `end`, which is a multiple of PAST_BUCKET_CYCLES. */
 void past_forget(recent_past *history, uint64_t start, uint64_t end);
 
-/* False if there is no memory. */
-bool spans_add(span_list *list, core_span span);
+/* Its index, or the count if there is none. */
+size_t spans_first_ending_after(const span_list *list, uint64_t time);
 
 /* A part of a span, with its share of the stalls. */
 core_span span_part(const core_span *span, uint64_t start, uint64_t end);

@@ -1,7 +1,5 @@
 #include "emu/tools/profile/path_watch.h"
 
-#include "emu/tools/profile/critical_path.h"
-
 #include <stdlib.h>
 
 /*
@@ -33,31 +31,43 @@ void path_watch_free(path_watch *watch)
         return;
     past_close(&watch->history);
     overview_free(watch->overview);
-    free(watch->steps.all);
+    free(watch->legs.all);
     free(watch);
 }
 
 /* The few cycles between a core's start and its first packet belong to no function. */
-static void count_step(path_watch *watch, core_span step)
+EVERY_CYCLE void count_step(path_watch *watch, const core_span *step)
 {
-    span_state state = step.context || !span_state_is_busy(step.state) ? step.state : SPAN_HALTED;
-    watch->by_state[state] += step.length;
+    span_state state = step->context || !span_state_is_busy(step->state) ? step->state : SPAN_HALTED;
+    watch->by_state[state] += step->length;
     if (state == SPAN_WORK) {
-        step.context->critical[EFFORT_COMPUTE] += step.length - step.cache_stalls - step.dma_stalls;
-        step.context->critical[EFFORT_CACHE] += step.cache_stalls;
-        step.context->critical[EFFORT_DMA] += step.dma_stalls;
+        step->context->critical[EFFORT_COMPUTE] += step->length - step->cache_stalls - step->dma_stalls;
+        step->context->critical[EFFORT_CACHE] += step->cache_stalls;
+        step->context->critical[EFFORT_DMA] += step->dma_stalls;
     } else if (span_state_is_busy(state)) {
         aries_bus bus = state == SPAN_MAIN_DMA ? ARIES_BUS_MAIN : ARIES_BUS_OTHER;
-        step.context->critical[EFFORT_DMA] += step.length;
-        watch->bus_busy[bus] += past_bus_busy(&watch->history, bus, step.start, span_end(&step));
+        step->context->critical[EFFORT_DMA] += step->length;
+        watch->bus_busy[bus] += past_bus_busy(&watch->history, bus, step->start, span_end(step));
     }
     if (watch->overview)
-        overview_add_span(watch->overview, OVERVIEW_PATH, &step);
+        overview_add_span(watch->overview, OVERVIEW_PATH, step);
 }
 
 static core_span part_before(const core_span *span, uint64_t cut)
 {
     return span_end(span) > cut ? span_part(span, span->start, cut) : *span;
+}
+
+static void count_leg(path_watch *watch, const path_leg *leg, uint64_t cut)
+{
+    uint64_t end = leg->end < cut ? leg->end : cut;
+    const core_span *span = leg->first;
+    for (; span && span_end(span) < end; span++)
+        count_step(watch, span);
+    core_span last =
+        span ? part_before(span, end)
+             : (core_span){leg->start, leg->context, (uint32_t)(end - leg->start), .state = (uint8_t)leg->state};
+    count_step(watch, &last);
 }
 
 static void add_to_overview(path_watch *watch, uint64_t cut)
@@ -83,10 +93,10 @@ void path_watch_advance(path_watch *watch, uint64_t now, uint64_t flips, bool is
     unsigned leader = watch->leader;
     if (flips <= watch->flips_seen + !watch->flips_seen) /* the first is only the display coming on */
         leader = critical_path_busy_core(history, watch->counted_to, now, leader);
-    watch->steps.count = 0;
-    history->has_failed = !critical_path_find(history, leader, watch->counted_to, now, &watch->steps);
-    for (size_t i = watch->steps.count; i-- > 0 && watch->steps.all[i].start < cut;)
-        count_step(watch, part_before(&watch->steps.all[i], cut));
+    watch->legs.count = 0;
+    history->has_failed = !critical_path_find(history, leader, watch->counted_to, now, &watch->legs);
+    for (size_t i = watch->legs.count; i-- > 0 && watch->legs.all[i].start < cut;)
+        count_leg(watch, &watch->legs.all[i], cut);
     if (watch->overview)
         add_to_overview(watch, cut);
     past_forget(history, watch->counted_to, cut);

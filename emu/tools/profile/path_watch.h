@@ -2,6 +2,7 @@
 #ifndef EMU_TOOLS_PROFILE_PATH_WATCH_H
 #define EMU_TOOLS_PROFILE_PATH_WATCH_H
 
+#include "emu/tools/profile/critical_path.h"
 #include "emu/tools/profile/overview.h"
 
 typedef struct {
@@ -11,7 +12,7 @@ typedef struct {
     uint64_t counted_to;                     /* the cycle up to which the path is known */
     uint64_t due;                            /* the cycle at which path_watch_advance is next needed */
     uint64_t flips_seen, flips_at_last_step; /* two steps ago, which is about `counted_to`, and one step ago */
-    span_list steps;                         /* room to work in */
+    leg_list legs;                           /* room to work in */
 
     /* The path so far. Its busy cycles are also charged to the `critical` of their contexts. */
     uint64_t by_state[SPAN_STATES];

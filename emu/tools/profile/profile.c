@@ -1,7 +1,8 @@
 /* What the profiler does at each event. profile_sums.c makes sense of it afterwards. */
 #include "emu/tools/profile/activity.h"
 #include "emu/tools/profile/events.h"
-#include "emu/tools/profile/logged.h"
+#include "emu/tools/profile/periods.h"
+#include "emu/tools/profile/stretches.h"
 
 #include <stdlib.h>
 
@@ -31,17 +32,19 @@ static inline uint64_t working_time(flow_time time)
     return time.cycles - time.waiting;
 }
 
-static void end_visit(profiled_core *core, const core_flow *flow)
+EVERY_CYCLE void end_visit(profiled_core *core, const core_flow *flow)
 {
     visits_end(&core->visits[profile_level_of(core)], working_time(flow->now), &core->counting->waiting,
                core->context ? &core->context->waiting : NULL);
 }
 
 /* The one place where the history learns the time of an event. */
-static core_moment moment_of(const run_profile *profile, unsigned mpe)
+EVERY_CYCLE core_moment moment_of(const run_profile *profile, unsigned mpe)
 {
-    if (profile->is_reading_log)
-        return logged_moment(profile->reader);
+    const log_clock *clock = profile->clock;
+    if (clock)
+        return (core_moment){(clock->start + (clock->position << clock->order)) / TICKS_A_CYCLE, clock->cache_stalls,
+                             clock->dma_stalls, !clock->order};
     const aries_chip *chip = profile->chip;
     const uint64_t *stalls = chip->cores[mpe].counters.stalls;
     return (core_moment){chip_cycle(chip), stalls[ARIES_STALL_ICACHE] + stalls[ARIES_STALL_DCACHE],
@@ -55,7 +58,7 @@ static span_state state_of(wait_kind kind)
     return kind.is_for_other_bus ? SPAN_OTHER_DMA : states[kind.cause];
 }
 
-static void change_context(run_profile *profile, unsigned mpe, call_context *context)
+EVERY_CYCLE void change_context(run_profile *profile, unsigned mpe, call_context *context)
 {
     profiled_core *core = &profile->cores[mpe];
     core->context = context;
@@ -78,7 +81,8 @@ static void on_entered(void *context, core_flow *flow)
     profiled_function *function = frame->note =
         frame->kind == FRAME_ROOT ? function_of(profile, frame) : entry->entered;
     profiled_core *core = &profile->cores[flow->mpe];
-    core->function = NULL;
+    core->function = core->counting == &core->owed ? NULL : function;
+    loops_find_inner(&core->loops, flow->depth);
     if (core->counting == &core->owed)
         core->visits[profile_level_of(core)] = (visit_log){.began = working_time(frame->began)};
     else
@@ -96,9 +100,10 @@ static void on_leaving(void *context, core_flow *flow)
     profiled_core *core = &profile->cores[flow->mpe];
     const flow_frame *frame = flow_top(flow);
     profiled_function *function = frame->note;
-    flow_time spent = flow_time_since(flow->now, frame->began);
-    core->function = NULL;
-    loops_leave_frame(&core->loops, flow);
+    flow_time spent = flow_time_since(flow_time_read(&flow->now), frame->began);
+    if (core->loops.inner)
+        loops_leave_frame(&core->loops, flow);
+    loops_find_inner(&core->loops, flow->depth - 1);
     if (!--function->active)
         flow_time_add(&function->total, spent);
     if (core->context != caller_of_top(core, flow)) {
@@ -116,7 +121,10 @@ static void on_leaving(void *context, core_flow *flow)
             call->arc = records_find_or_add(&profile->arcs, &(call_arc){call->site, frame[-1].note, function, 0, 0});
         call->arc->calls++;
         call->arc->cycles += spent.cycles;
+        if (RARELY(profile->sample))
+            periods_note(profile->sample, call->arc, sizeof *call->arc);
     }
+    core->function = flow->depth > 1 && core->counting != &core->owed ? frame[-1].note : NULL;
     change_context(profile, flow->mpe, caller_of_top(core, flow));
     if (ended != WAIT_CAUSES && profile->path)
         past_explain_wait(&profile->path->history, flow->mpe, state_of((wait_kind){ended, false}));
@@ -127,14 +135,23 @@ static void on_leaving(void *context, core_flow *flow)
 static void on_jumped_back(void *context, core_flow *flow, code_site *site, const flow_jump *jump)
 {
     run_profile *profile = context;
-    loop_head *head = &packet_at(profile, site)->head;
+    uint32_t bytes = jump->last->key.pc - site->key.pc + 1;
+    if (bytes <= site->loop_bytes)
+        return;
+    profiled_packet *head = packet_at(profile, site);
     if (!head->loop)
         head->loop = records_find_or_add(&profile->loops, &site);
-    loops_jump_back(&profile->cores[flow->mpe].loops, flow, head, jump);
+    stretches_settle(site);
+    loops_extend(&profile->cores[flow->mpe].loops, flow, head->loop, bytes, head->arrival.time);
+}
+
+static void on_mark(void *context, code_site *site)
+{
+    stretches_mark(((run_profile *)context)->paths, site);
 }
 
 /* Code that several functions share changes hands too often for a search each time. */
-static packet_cost *cost_of(run_profile *profile, code_site *site, profiled_function *function)
+packet_cost *profile_cost_of(run_profile *profile, code_site *site, profiled_function *function)
 {
     uint64_t mixed = ((uintptr_t)site + 31 * (uintptr_t)function) * 0x9e3779b97f4a7c15U;
     packet_cost **cached = &profile->cost_cache[mixed >> (64 - PROFILE_COST_CACHE_BITS)];
@@ -149,14 +166,13 @@ void profile_take_packet(run_profile *profile, core_flow *flow)
     profiled_packet *packet = packet_at(profile, flow->site);
     core->function = flow_top(flow)->note;
     if (packet->function != core->function)
-        packet->recent = cost_of(profile, flow->site, core->function);
+        packet->recent = profile_cost_of(profile, flow->site, core->function);
     packet->function = core->function;
     if (core->counting == &core->owed) {
         profile_add_counts(&packet->recent->counts, &core->owed);
         core->owed = (cycle_counts){0};
     }
     core->counting = &packet->recent->counts;
-    loops_arrive(&core->loops, flow, &packet->head);
 }
 
 void profile_note_wait(run_profile *profile, unsigned mpe, uint64_t cycles, wait_kind kind)
@@ -239,12 +255,13 @@ static run_profile *start(aries_machine *machine, path_watch *path)
     profile->first_flips = chip->flips;
     for (unsigned mpe = 0; mpe < ARIES_CORES; mpe++) {
         profile->cores[mpe].counting = &profile->cores[mpe].owed;
+        loops_find_inner(&profile->cores[mpe].loops, 0);
         waits_open(&profile->cores[mpe].waits, machine);
     }
-    profile->flow_listener = (flow_listener){profile, on_entered, on_leaving, on_jumped_back};
+    profile->flow_listener = (flow_listener){profile, on_entered, on_leaving, on_jumped_back, on_mark};
     profile->tracker.observer = stepped_observer(profile);
-    profile->reader = logged_create(profile);
-    if (profile->reader && records_open(&profile->functions, sizeof(function_key), sizeof(profiled_function)) &&
+    profile->paths = stretches_create(profile);
+    if (profile->paths && records_open(&profile->functions, sizeof(function_key), sizeof(profiled_function)) &&
         records_open(&profile->costs, offsetof(packet_cost, counts), sizeof(packet_cost)) &&
         records_open(&profile->arcs, offsetof(call_arc, calls), sizeof(call_arc)) &&
         records_open(&profile->packets, sizeof(void *), sizeof(profiled_packet)) &&
@@ -282,7 +299,7 @@ void profile_free(run_profile *profile)
     tracker_close(&profile->tracker);
     evictions_close(&profile->evictions);
     path_watch_free(profile->path);
-    free(profile->reader);
+    free(profile->paths);
     record_set *sets[] = {&profile->functions, &profile->costs, &profile->arcs, &profile->packets, &profile->loops};
     for (size_t i = 0; i < sizeof sets / sizeof(record_set *); i++)
         records_close(sets[i]);

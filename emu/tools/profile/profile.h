@@ -42,12 +42,20 @@ typedef struct {
     uint64_t calls, cycles;
 } call_arc;
 
+/* When a packet reached the execute stage. */
+typedef struct {
+    flow_time time;
+    uint64_t order; /* which grows with each of the core's arrivals, whereas the time may be put back */
+} packet_arrival;
+
 /* A code_site's note. */
 typedef struct {
     code_site *site;
     profiled_function *function; /* in which it last ran, with its cost there */
     packet_cost *recent;
-    loop_head head;
+    profiled_loop *loop;     /* that it heads, or NULL */
+    packet_arrival arrival;  /* its last, once stretches_settle has been called, since any may turn out to head one */
+    struct path_step *steps; /* where the fast engine's paths have it */
     profiled_function *entered; /* by a call or jump to it, or NULL */
     call_arc *arc;              /* of its last call, or NULL */
     cycle_counts counts;        /* by profile_finish */
@@ -56,10 +64,11 @@ typedef struct {
 typedef enum { VERDICT_IDLE, VERDICT_COMPUTE, VERDICT_DMA, VERDICT_CACHE, VERDICTS } core_verdict;
 
 typedef struct {
-    profiled_function *function; /* on top; NULL from a change of frame until its first packet */
-    cycle_counts *counting;      /* those of the packet in the execute stage, or else the next */
-    cycle_counts owed;           /* to the first packet after a start or an interrupt */
-    call_context *context;       /* of the frame on top, or NULL */
+    profiled_function *function; /* on top; NULL while cycles are owed */
+    uint64_t arrivals;
+    cycle_counts *counting; /* those of the packet in the execute stage, or else the next */
+    cycle_counts owed;      /* to the first packet after a start or an interrupt */
+    call_context *context;  /* of the frame on top, or NULL */
     call_context *contexts[FLOW_MOST_FRAMES];
     bool is_running, is_missing[DMA_CACHES]; /* as it was last told */
     loop_stack loops;
@@ -83,6 +92,14 @@ typedef struct {
     void (*bus)(void *context, const observed_bus *step);
 } profile_listener;
 
+/* How far a log has been read. The stalls are the core's totals. */
+typedef struct {
+    uint64_t position;
+    uint64_t start; /* the tick of position 0, put off by the cycles that DMA has cost since */
+    uint64_t cache_stalls, dma_stalls;
+    unsigned order; /* a cycle is 2 to this power ticks */
+} log_clock;
+
 enum { PROFILE_COST_CACHE_BITS = 14 };
 
 typedef struct {
@@ -97,9 +114,10 @@ typedef struct {
     uint64_t bus_cycles[ARIES_BUSES][MASTERS];
     eviction_log evictions;
     path_watch *path; /* or NULL */
-    struct log_reader *reader;
-    bool is_reading_log;  /* so events are not at the present time */
-    bool has_lost_cycles; /* for want of memory */
+    struct known_paths *paths;
+    const log_clock *clock;       /* while a log is read, since its events are not at the present time; or NULL */
+    struct period_sample *sample; /* that is gathering the records which change, or NULL */
+    bool has_lost_cycles;         /* for want of memory */
     packet_cost *cost_cache[1 << PROFILE_COST_CACHE_BITS];
     call_tree tree;
 } run_profile;

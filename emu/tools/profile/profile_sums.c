@@ -1,5 +1,6 @@
 /* What a finished profile adds up to, in what order, and the verdict on each core. */
 #include "emu/tools/profile/events.h"
+#include "emu/tools/profile/stretches.h"
 
 /* A core that is busy for less of the time than this limits nothing. */
 static const double LEAST_BUSY = 0.1;
@@ -49,6 +50,7 @@ static void add_up(run_profile *profile)
     }
     for (size_t i = 0; i < profile->loops.count; i++) {
         profiled_loop *loop = profile->loops.all[i];
+        loops_add_up(loop);
         loop->iterations = ((const profiled_packet *)loop->head->note)->counts.by_cause[PIPELINE_NO_STALL];
     }
 }
@@ -135,11 +137,13 @@ bool profile_finish(run_profile *profile)
         if ((!flow->site || core->counting == &core->owed) && (flow->depth || profile_cycles(&core->owed))) {
             flow_settle(flow);
             core->counting = &core->owed;
-            profile_take_packet(profile, flow);
+            core->function = NULL;
+            profile_arrive(profile, core, flow);
         }
         flow_leave_all(flow);
         waits_settle(&core->waits);
     }
+    stretches_forget(profile->paths);
     if (profile->path)
         profile_advance_path(profile, true);
     if (profile->has_lost_cycles || (profile->path && profile->path->history.has_failed) ||

@@ -1,6 +1,7 @@
 /* Turns stepped cycles, and what the buses do, into the profiler's counts and events. */
 #include "emu/tools/profile/events.h"
 #include "emu/tools/profile/logged.h"
+#include "emu/tools/profile/stretches.h"
 
 EVERY_CYCLE void watch_waits(run_profile *profile, profiled_core *core, const core_flow *flow,
                              const observed_cycle *cycle)
@@ -54,10 +55,12 @@ EVERY_CYCLE void on_cycle(void *context, const observed_cycle *cycle)
     core_flow *flow = &profile->tracker.cores[mpe].flow;
     profiled_core *core = &profile->cores[mpe];
     bool is_new = flow_begin_cycle(flow, cycle);
-    if (is_new)
+    if (is_new) {
         profile_arrive(profile, core, flow);
-    else if (!flow->site)
+    } else if (!flow->site) {
         core->counting = &core->owed;
+        core->function = NULL;
+    }
     core->counting->by_cause[cycle->stall]++;
     watch_waits(profile, core, flow, cycle);
     if (RARELY(!profile->chip->horizon || !core->is_running)) {
@@ -109,7 +112,7 @@ static void follow_hold(const chip_observer *observer, aries_chip *chip, mpe_ste
 
 static void follow_run(void *context, const logged_run *run)
 {
-    logged_read(((run_profile *)context)->reader, run);
+    logged_read(context, run);
 }
 
 static void on_bus(void *context, const observed_bus *step)
@@ -132,7 +135,7 @@ static void on_transfer_done(void *context, const observed_transfer *done)
         return;
     }
     if (done->copied) { /* it may change which code is which */
-        logged_forget_sites(profile->reader, inspect_settle_code(map->machine, done->target, done->copied));
+        stretches_doubt(profile->paths, inspect_settle_code(map->machine, done->target, done->copied));
         code_map_note_copy(map, done->target, done->source, done->copied);
     }
     uint32_t owner = memory_owner_index(done->target);
