@@ -264,6 +264,15 @@ static bool follows_in_open_rows(const dma_transfer *transfer, const dma_timing 
            (transfer->strip.length * transfer->format.cell << height_bits) <= (SDRAM_BANKS - 2) << SDRAM_PAGE_BITS;
 }
 
+/* A beat in every `spacing` cycles. */
+static dma_beats even_beats(unsigned spacing)
+{
+    dma_beats beats = DMA_ONE_BEAT;
+    for (; spacing <= DMA_LATEST_BEAT; spacing *= 2)
+        beats |= beats << spacing;
+    return beats;
+}
+
 /* When the beats for up to `most` bytes fall, as far as they begin within `span`. A beat opens the strips after it. */
 static pixel_schedule schedule_beats(const dma_transfer *transfer, const dma_timing *timing, sdram_rows *rows,
                                      uint32_t most, uint32_t span)
@@ -272,9 +281,14 @@ static pixel_schedule schedule_beats(const dma_transfer *transfer, const dma_tim
     unsigned order = transfer->format.size_order;
     unsigned spacing = beat_cycles(transfer, timing, DMA_BEAT_BYTES);
     uint32_t strip_end = (strip->length - strip->done) << order;
-    uint32_t passed = 0;
     pixel_schedule plan = {0};
-    do {
+    if (!strip->following) {
+        uint32_t last = (most - 1) / DMA_BEAT_BYTES;
+        last = last * spacing <= span ? last : span / spacing;
+        plan = (pixel_schedule){even_beats(spacing) & dma_beats_up_to(last * spacing), (last + 1) * DMA_BEAT_BYTES,
+                                (last + 1) * spacing};
+    }
+    for (uint32_t passed = 0; plan.bytes < most && plan.cycles <= span;) {
         plan.beats |= (dma_beats)1 << plan.cycles % (DMA_LATEST_BEAT + 1);
         plan.cycles += spacing;
         plan.bytes += DMA_BEAT_BYTES;
@@ -283,7 +297,7 @@ static pixel_schedule schedule_beats(const dma_transfer *transfer, const dma_tim
             if (passed == 1 || !follows_in_open_rows(transfer, timing, across))
                 plan.cycles += open_strip(transfer, timing, rows, across);
         }
-    } while (plan.bytes < most && plan.cycles <= span);
+    }
     if (plan.bytes > most) {
         plan.cycles -= spacing - beat_cycles(transfer, timing, most % DMA_BEAT_BYTES);
         plan.bytes = most;

@@ -81,6 +81,11 @@ typedef uint64_t dma_beats;
 
 enum { DMA_ONE_BEAT = 1, DMA_LATEST_BEAT = 63, DMA_MOST_BEATS = 16 };
 
+static inline dma_beats dma_beats_up_to(uint32_t cycle)
+{
+    return UINT64_MAX >> (DMA_LATEST_BEAT - cycle % (DMA_LATEST_BEAT + 1));
+}
+
 typedef struct {
     /*
      * Books RAM at a system address for some beats, and returns it. NULL, with nothing booked, if it is not all RAM on

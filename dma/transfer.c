@@ -43,12 +43,14 @@ bool transfer_write(dma_transfer *transfer, const dma_port *port, uint32_t addre
            transfer_fail(transfer, port, DMA_BAD_ADDRESS, address);
 }
 
-/* Up to three at once. */
-static inline bool read_command(dma_transfer *transfer, const dma_port *port, uint32_t *values, unsigned count)
+/* Up to three at once. `known` has the words from there on, or is NULL. */
+static inline bool read_command(dma_transfer *transfer, const dma_port *port, const uint8_t *known, uint32_t *values,
+                                unsigned count)
 {
     uint8_t copy[4 * TRANSFER_LINEAR_WORDS];
     uint32_t address = transfer->next_word;
-    const uint8_t *bytes = port->hooks->claim(port->chip, transfer->bus, address, count, false, DMA_ONE_BEAT);
+    const uint8_t *bytes =
+        known ? known : port->hooks->claim(port->chip, transfer->bus, address, count, false, DMA_ONE_BEAT);
     if (!bytes && !port->hooks->read(port->chip, transfer->bus, address, copy, count))
         return transfer_fail(transfer, port, DMA_BAD_POINTER, address);
     bytes = bytes ? bytes : copy;
@@ -62,7 +64,7 @@ static inline bool read_command(dma_transfer *transfer, const dma_port *port, ui
 bool transfer_read_link(dma_transfer *transfer, const dma_port *port, uint32_t *link)
 {
     uint32_t address = transfer->next_word;
-    if (!read_command(transfer, port, link, 1))
+    if (!read_command(transfer, port, NULL, link, 1))
         return false;
     if (*link & PLAST && !transfer->last_word)
         transfer->last_word = address + 4 * 4;
@@ -107,9 +109,6 @@ static void open_chain(dma_transfer *transfer, const uint32_t command[TRANSFER_P
 static void fetch_bilinear_command(dma_transfer *transfer, const dma_port *port, uint32_t command[TRANSFER_PIXEL_WORDS],
                                    uint32_t pointer)
 {
-    if (!read_command(transfer, port, command + TRANSFER_LINEAR_WORDS,
-                                TRANSFER_PIXEL_WORDS - TRANSFER_LINEAR_WORDS))
-        return;
     if (transfer->flags & DMA_CHAIN)
         open_chain(transfer, command, pointer);
     transfer->base &= ~PLAST;
@@ -139,16 +138,19 @@ void transfer_fetch(dma_transfer *transfer, const dma_port *port, dma_bus bus, u
 {
     *transfer = (dma_transfer){.bus = (uint8_t)bus, .mpe = (uint8_t)mpe, .next_word = pointer};
     uint32_t command[TRANSFER_PIXEL_WORDS];
-    if (!read_command(transfer, port, command, TRANSFER_LINEAR_WORDS))
+    const uint8_t *known = port->hooks->claim(
+        port->chip, bus, pointer, bus == DMA_MAIN ? TRANSFER_PIXEL_WORDS : TRANSFER_LINEAR_WORDS, false, DMA_ONE_BEAT);
+    if (!read_command(transfer, port, known, command, TRANSFER_LINEAR_WORDS))
         return;
     transfer->flags = command[0] & (bus == DMA_OTHER ? OTHER_BUS_FLAGS : UINT32_MAX);
     transfer->base = command[1];
-    if (transfer_is_pixel(transfer->flags) || transfer_mpeg_is_modelled(transfer->flags))
-        fetch_bilinear_command(transfer, port, command, pointer);
-    else if (transfer->flags & TYPE_BITS) /* the MPEG decoder's */
-        transfer_fail(transfer, port, DMA_BAD_COMMAND, transfer->flags);
-    else
+    if (!(transfer->flags & TYPE_BITS))
         fetch_linear_command(transfer, port, command[2]);
+    else if (!transfer_is_pixel(transfer->flags) && !transfer_mpeg_is_modelled(transfer->flags))
+        transfer_fail(transfer, port, DMA_BAD_COMMAND, transfer->flags); /* the MPEG decoder's */
+    else if (read_command(transfer, port, known ? known + (size_t)4 * TRANSFER_LINEAR_WORDS : NULL,
+                          command + TRANSFER_LINEAR_WORDS, TRANSFER_PIXEL_WORDS - TRANSFER_LINEAR_WORDS))
+        fetch_bilinear_command(transfer, port, command, pointer);
 }
 
 transfer_extent transfer_measure(dma_transfer *transfer, const dma_port *port)
@@ -276,7 +278,7 @@ static transfer_beat move_linear(dma_transfer *transfer, const dma_port *port, u
                                           (transfer->left - 1) / DMA_BEAT_WORDS);
     unsigned words = (unsigned)dma_earlier(transfer->left, (last + 1) * DMA_BEAT_WORDS);
     uint8_t *internal = port->hooks->claim(port->chip, transfer->bus, transfer->internal, words, reading,
-                                           even & UINT64_MAX >> (DMA_LATEST_BEAT - (last << spacing_order)));
+                                           even & dma_beats_up_to(last << spacing_order));
     if (!internal)
         return move_linear_beat(transfer, port);
 

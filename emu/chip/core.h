@@ -156,7 +156,7 @@ typedef struct {
 } mpe_counters;
 
 typedef struct {
-    /* What packets change without reaching outside the core. The fast engine's checkpoint.c copies each by name. */
+    /* What packets change without reaching outside the core. The fast engine's core_checkpoint has them too. */
     uint32_t r[ISA_ENGINE_REGISTERS];
     uint32_t intctl;
     uint32_t pcfetch;

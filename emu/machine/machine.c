@@ -2,6 +2,7 @@
 #include "emu/machine/machine.h"
 
 #include "emu/step/scheduler.h"
+#include "isa/base/pages.h"
 
 #include <stdlib.h>
 
@@ -10,7 +11,7 @@ enum { FAULT_GRACE_CYCLES = 900900 };
 
 aries_machine *aries_create(void)
 {
-    aries_machine *machine = calloc(1, sizeof *machine);
+    aries_machine *machine = pages_allocate(sizeof *machine);
     if (!machine)
         return NULL;
     machine->host = (bios_context){.chip = &machine->chip, .bios = &machine->bios, .stepper = &machine->stepper};
@@ -31,7 +32,7 @@ void aries_destroy(aries_machine *machine)
     fast_destroy(machine->fast);
     free(machine->buffer_pixels);
     free(machine->room_to_load);
-    free(machine);
+    pages_free(machine, sizeof *machine);
 }
 
 bool aries_set_bare(aries_machine *machine, int mpe, aries_error *error)

@@ -90,7 +90,6 @@ EVERY_CYCLE fast_exit *run_linked(fast_runner *runner, const fast_block *block)
 static void prefetch_sequel(const fast_exit *exit)
 {
     __builtin_prefetch(exit->sequel);
-    __builtin_prefetch(exit->sequel_code);
 }
 
 /* For an exit between two stretches of code. Returns the block to go on with, or NULL with the pipeline set. */
@@ -164,7 +163,7 @@ EVERY_CYCLE bool run_from(fast_runner *runner, const fast_block *block)
     return true;
 }
 
-uint32_t runner_run_blocks(fast_runner *runner, uint32_t limit, bool is_replay)
+EVERY_CYCLE uint32_t run_blocks(fast_runner *runner, uint32_t limit, bool is_replay)
 {
     fast_frame *frame = &runner->frame;
     mpe_core *core = runner->core;
@@ -194,4 +193,14 @@ uint32_t runner_run_blocks(fast_runner *runner, uint32_t limit, bool is_replay)
     core->clock += frame->position;
     runner->statistics->translated_cycles += frame->position;
     return frame->position;
+}
+
+uint32_t runner_run_ahead(fast_runner *runner, uint32_t limit)
+{
+    return run_blocks(runner, limit, false);
+}
+
+uint32_t runner_run_again(fast_runner *runner, uint32_t limit)
+{
+    return run_blocks(runner, limit, true);
 }

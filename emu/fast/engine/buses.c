@@ -137,7 +137,8 @@ EVERY_CYCLE bool lag_on_core(fast_engine *engine, dma_bus bus, uint32_t internal
     return true;
 }
 
-EVERY_CYCLE void plan_transfer(fast_engine *engine, dma_bus bus, const dma_transfer *transfer, uint64_t end_without_data)
+EVERY_CYCLE void plan_transfer(fast_engine *engine, dma_bus bus, const dma_transfer *transfer,
+                               uint64_t end_without_data)
 {
     transfer_rest rest;
     if (transfer_foresee(transfer, engine->port.timing, &rest) &&
@@ -219,18 +220,18 @@ static void step_main_commands(fast_engine *engine, uint64_t now)
     /* Reading the command may make the bus catch up, and an observer would hear of those cycles twice. */
     if (was_empty || delays_data || (engine->observer && engine->lags_on[DMA_MAIN]))
         catch_up_main(engine, now);
-    unsigned owner = main_bus_queued(bus, bus->queued)->owner % DMA_MPES;
     uint64_t data_due = bus->data_due;
-    bool is_granting = !bus->fetching;
+    unsigned queued = bus->queued;
     if (engine->observer)
         observer_step_main_commands(bus, &engine->port, engine->observer);
     else
         main_bus_step_commands(bus, &engine->port);
-    if (!is_granting)
-        buses_note_news(engine, owner);
-    if (delays_data) {
+    if (delays_data)
         engine->lags_until[DMA_MAIN] += bus->data_due - data_due;
-    } else if (was_empty && bus->queued) {
+    if (bus->queued == queued)
+        return;
+    buses_note_news(engine, main_bus_queued(bus, queued)->owner % DMA_MPES);
+    if (was_empty) {
         if (bus->data_due == now)
             run_main_data(engine, now);
         buses_plan(engine, DMA_MAIN);

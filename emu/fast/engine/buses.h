@@ -29,7 +29,8 @@ void buses_step(fast_engine *engine, uint64_t now, uint64_t until);
 /* A core's interrupts or status words may have changed. */
 static inline void buses_note_news(fast_engine *engine, unsigned mpe)
 {
-    engine->touched |= (unsigned)runner_needs_review(&engine->runners[mpe]) << mpe;
+    if (runner_needs_review(&engine->runners[mpe]))
+        engine->touched |= 1U << mpe;
 }
 
 /* Both catch up to the end of that cycle, and lag no more. */

@@ -4,6 +4,7 @@
 #include "emu/fast/engine/buses.h"
 #include "emu/fast/runtime/assist.h"
 #include "emu/step/scheduler.h"
+#include "isa/base/pages.h"
 
 #include <stdlib.h>
 
@@ -58,7 +59,7 @@ static void forget_blocks(fast_engine *engine)
 
 fast_engine *fast_create(aries_chip *chip, mpe_stepper *stepper)
 {
-    fast_engine *engine = calloc(1, sizeof *engine);
+    fast_engine *engine = pages_allocate(sizeof *engine);
     if (!engine)
         return NULL;
     engine->chip = engine->catalogue.context.chip = chip;
@@ -78,7 +79,7 @@ void fast_destroy(fast_engine *engine)
     native_destroy(engine->native);
     EACH_RUNNER (runner, engine)
         free(runner->stalls.all);
-    free(engine);
+    pages_free(engine, sizeof *engine);
 }
 
 void fast_prepare(fast_engine *engine, bool may_generate_code, unsigned cold_visits)
@@ -138,6 +139,8 @@ static fast_runner *earliest_runner(fast_engine *engine)
 
 static void review(fast_engine *engine, unsigned cores)
 {
+    if (!cores)
+        return;
     for (; cores; cores &= cores - 1) {
         fast_runner *runner = &engine->runners[__builtin_ctz(cores)];
         if (runner_needs_review(runner)) {

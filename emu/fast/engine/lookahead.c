@@ -2,6 +2,7 @@
 
 #include "emu/fast/engine/following.h"
 #include "emu/fast/runtime/posting.h"
+#include "emu/fast/runtime/status.h"
 #include "emu/mpe/control.h"
 
 enum { LEAST_REACH = 256, NO_BLOCKS_FOR_CYCLES = 3 };
@@ -86,45 +87,54 @@ static uint32_t waking_interrupts(const mpe_core *core, uint32_t masks)
     return mpe_unmasked_sources(core, masks, 2) | mpe_unmasked_sources(core, masks, 1);
 }
 
-/* These are all rare, so they are tested together. */
-static bool needs_the_stepper(const fast_runner *runner, uint32_t waking, uint64_t stop)
+/* What a run may leave behind that the next must not start with. */
+static bool has_left_obstacle(const fast_runner *runner, uint64_t stop)
 {
     const mpe_core *core = runner->core;
-    return (core->bad_access_delay | runner->is_watched_closely | core->polling.agenda.is_running |
-            (core->intsrc & waking) | runner->chip->attention |
-            (core->mpectl & (MPECTL_SINGLE_STEP | MPECTL_READ_BREAK | MPECTL_WRITE_BREAK))) ||
-           core->clock < core->held_until || runner->tick < core->iram_busy_until ||
-           runner->tick < runner->lockstep_until || runner->tick >= stop;
+    return (core->polling.agenda.is_running | (core->intsrc & runner->waking)) || runner->tick >= stop;
+}
+
+/* For a core that anything may have happened to. These are all rare, so they are tested together. */
+static bool may_go_ahead(fast_runner *runner, uint64_t stop)
+{
+    const mpe_core *core = runner->core;
+    runner->waking = waking_interrupts(core, core->intctl);
+    runner->contention.order = tick_order(core);
+    return !(core->bad_access_delay | runner->is_watched_closely | runner->chip->attention |
+             (core->mpectl & (MPECTL_SINGLE_STEP | MPECTL_READ_BREAK | MPECTL_WRITE_BREAK))) &&
+           core->clock >= core->held_until &&
+           runner->tick >= dma_later(core->iram_busy_until, runner->lockstep_until) && !has_left_obstacle(runner, stop);
 }
 
 /* The cycle before the stop is left to the stepper, which has to be the last to have run there. */
-static bool go_ahead(fast_runner *runner, uint64_t stop)
+static void go_ahead(fast_runner *runner, uint64_t stop)
 {
     const mpe_core *core = runner->core;
-    frame_run *run = &runner->frame.run;
-    uint32_t order = tick_order(core);
-    uint32_t waking = waking_interrupts(core, core->intctl);
-    if (needs_the_stepper(runner, waking, stop))
-        return false;
-    runner->frame.start = runner->tick;
+    fast_frame *frame = &runner->frame;
+    frame_run *run = &frame->run;
+    run_contention *contention = &runner->contention;
+    frame->start = runner->tick;
     uint32_t length =
-        runner_run_blocks(runner, (uint32_t)dma_earlier(runner->reach, (stop - runner->tick - 1) >> order), false);
-    runner->must_step = (run->met_obstacle || !length) && !run->waits_for_status;
+        runner_run_ahead(runner, (uint32_t)dma_earlier(runner->reach, (stop - runner->tick - 1) >> contention->order));
     if (!length) {
+        runner->must_step = true;
         run->words_read = 0;
-        return false;
+        return;
     }
-#pragma GCC unroll 8
-    for (unsigned word = 0; word < STATUS_WORDS; word++)
-        runner->frame.assumed[word] = *runner->frame.status[word];
-    run->waking_interrupts = run->has_set_masks ? waking_interrupts(core, 0) : waking;
-    uint64_t end = run->period.cycles ? parking_end(&runner->frame) : length - (run->post != NULL);
-    contention_begin(&runner->contention, &runner->frame, order, end, runner->observer ? &runner->stalls : NULL);
-    if (core->dtram_busy_until > runner->tick)
-        contention_occupy_slowly(&runner->contention, runner->tick, core->dtram_busy_until - runner->tick, DMA_ONE_BEAT);
+    runner->must_step = run->met_obstacle & !run->waits_for_status;
+    status_save(frame);
+    run->waking_interrupts = runner->waking;
+    if (run->has_set_masks) {
+        run->waking_interrupts = waking_interrupts(core, 0);
+        runner->waking = waking_interrupts(core, core->intctl);
+    }
+    contention_begin(contention, frame, runner->observer ? &runner->stalls : NULL);
+    if (run->period.cycles)
+        contention_repeat(contention, run->period.cycles, parking_end(frame));
+    if (core->dtram_busy_until > frame->start)
+        contention_occupy_slowly(contention, frame->start, core->dtram_busy_until - frame->start, DMA_ONE_BEAT);
     runner->state = RUNNER_AHEAD;
-    runner->tick = contention_end(&runner->contention);
-    return true;
+    runner->tick = contention_end(contention);
 }
 
 /* Of the time since the run began, all but `cycles` went to DMA. */
@@ -150,9 +160,10 @@ static void keep_run(fast_runner *runner)
         following_close_run(runner, contention->end, true);
     if (contention->period)
         skip_periods(runner, (uint32_t)(contention->end - contention->length) / contention->period);
-    if (contention->length > runner->reach / 2)
+    if (2 * contention->length > runner->reach)
         runner->reach = (uint32_t)dma_earlier(2 * runner->reach, FRAME_MOST_CYCLES);
     close_run(runner, contention->end);
+    runner->state = RUNNER_EXACT;
 }
 
 static bool step(fast_runner *runner)
@@ -181,49 +192,58 @@ static bool step(fast_runner *runner)
     return arrive(runner, (chip->now | tick_order(core)) + 1);
 }
 
-static void finish_post(fast_runner *runner, uint64_t stop)
+SOMETIMES void refuse_post(fast_runner *runner, const fast_exit *post)
 {
-    const fast_exit *post = runner->frame.run.post;
-    if (!posting_is_safe(&runner->frame)) {
-        if (!control_is_of_bus(runner->frame.post_address))
-            runner_learn_site(runner, post, post->post_pc, SITE_ANYTHING);
-        runner_settle(runner);
-        runner->must_step = true;
-        return;
-    }
-    keep_run(runner);
+    if (!control_is_of_bus(runner->frame.post_address))
+        runner_learn_site(runner, post, post->post_pc, SITE_ANYTHING);
+    runner_settle(runner);
+    runner->must_step = true;
+}
+
+static void finish_post(fast_runner *runner, const fast_exit *post)
+{
+    uint64_t horizon = runner->chip->horizon;
     posting_finish(&runner->frame, post);
+    if (runner->frame.post_address == CONTROL_MDMACPTR) /* the commonest, which moves no device's event */
+        runner->chip->horizon = horizon;
     if (runner->observer)
         following_finish_post(runner);
-    arrive(runner, (runner->chip->now | tick_order(runner->core)) + 1);
-    go_ahead(runner, stop);
+    runner->tick += 1U << runner->contention.order;
+}
+
+/* Ends what the core was doing, and steps it if need be. Returns whether it can then make a run. */
+static bool get_ready(fast_runner *runner, uint64_t stop)
+{
+    const fast_exit *post = runner->frame.run.post;
+    if (runner->state == RUNNER_AHEAD) {
+        if (post && !posting_is_safe(&runner->frame)) {
+            refuse_post(runner, post);
+            return false;
+        }
+        keep_run(runner);
+        if (post)
+            finish_post(runner, post);
+        if (!runner->must_step && !has_left_obstacle(runner, stop))
+            return true;
+        if (post)
+            return false;
+    } else {
+        if (runner->state == RUNNER_HELD)
+            count_hold(runner);
+        runner->state = RUNNER_EXACT;
+        if (!runner->must_step && may_go_ahead(runner, stop))
+            return true;
+    }
+    return step(runner) && may_go_ahead(runner, stop);
 }
 
 void runner_take_turn(fast_runner *runner, uint64_t stop)
 {
-    if (runner->state == RUNNER_AHEAD && runner->frame.run.post) {
-        finish_post(runner, stop);
-        return;
-    }
-    if (runner->state == RUNNER_AHEAD)
-        keep_run(runner);
-    else if (runner->state == RUNNER_HELD)
-        count_hold(runner);
-    runner->state = RUNNER_EXACT;
-    if ((runner->must_step || !go_ahead(runner, stop)) && step(runner))
+    if (get_ready(runner, stop))
         go_ahead(runner, stop);
 }
 
 /* Coming back */
-
-static void swap_status(fast_runner *runner)
-{
-    for (unsigned word = 0; word < STATUS_WORDS; word++) {
-        uint32_t present = *runner->frame.status[word];
-        *runner->frame.status[word] = runner->frame.assumed[word];
-        runner->frame.assumed[word] = present;
-    }
-}
 
 /*
  * Runs cycles that were run before, in the surroundings that they had then. Blocks land results early where no packet
@@ -234,12 +254,12 @@ static void replay(fast_runner *runner, uint32_t cycles)
     mpe_core *core = runner->core;
     uint64_t dtram_busy_until = core->dtram_busy_until;
     core->dtram_busy_until = 0;
-    swap_status(runner);
+    status_swap(&runner->frame);
     for (uint32_t pause = 0; cycles; cycles--) {
         if (pause) {
             pause--;
         } else if (cycles > NO_BLOCKS_FOR_CYCLES && core->clock >= core->held_until) {
-            cycles -= runner_run_blocks(runner, cycles - 1, true);
+            cycles -= runner_run_again(runner, cycles - 1);
             frame_clear_trace(&runner->frame);
             pause = runner->frame.run.met_obstacle ? 0 : NO_BLOCKS_FOR_CYCLES;
         }
@@ -247,7 +267,7 @@ static void replay(fast_runner *runner, uint32_t cycles)
         pipeline_step(runner->chip, runner->stepper, core);
         runner->statistics->stepped_cycles++;
     }
-    swap_status(runner);
+    status_swap(&runner->frame);
     core->dtram_busy_until = dtram_busy_until;
 }
 
@@ -292,7 +312,7 @@ void runner_settle(fast_runner *runner)
 static bool end_after_iteration(fast_runner *runner, uint32_t read_until, uint64_t position)
 {
     run_contention *contention = &runner->contention;
-    if (contention->period_accesses != 1)
+    if (!contention->period_has_one_access)
         return false;
     uint64_t end =
         contention->length + (uint64_t)((uint32_t)(position - read_until) / contention->period) * contention->period;

@@ -29,6 +29,7 @@ typedef struct {
     bool must_step;
     bool is_watched_closely; /* the observer has to see the next cycle as it happens */
     uint8_t code_way;        /* of the instruction cache, for which the frame's keys hold */
+    uint32_t waking;         /* the interrupts that it would take, while one run follows another */
     uint32_t reach;          /* cycles; it shrinks when runs are undone */
     uint64_t lockstep_until; /* a tick, before which DMA is likely to undo a run again */
     uint64_t held_from;
@@ -62,7 +63,10 @@ static inline bool runner_needs_review(const fast_runner *runner)
 void runner_forget_code(fast_runner *runner);
 
 /* blocks.c: saves a checkpoint and runs blocks for at most `limit` cycles. Returns how many. */
-uint32_t runner_run_blocks(fast_runner *runner, uint32_t limit, bool is_replay);
+uint32_t runner_run_ahead(fast_runner *runner, uint32_t limit);
+
+/* The same for cycles that were run before. */
+uint32_t runner_run_again(fast_runner *runner, uint32_t limit);
 
 /* The packet at `pc` in the block of that exit has turned out to be of that kind. */
 void runner_learn_site(fast_runner *runner, const fast_exit *exit, uint32_t pc, site_kind kind);

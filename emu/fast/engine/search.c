@@ -42,9 +42,7 @@ const fast_block *search_for_block(fast_runner *runner)
     runner->frame.run.met_obstacle = block && !block->longest;
     if (!block || !block->longest || runner->catalogue->has_lost_code)
         return NULL;
-    if (runner->exit && !runner->exit->is_computed && !runner->exit->meets_hazard) {
+    if (runner->exit && !runner->exit->is_computed && !runner->exit->meets_hazard)
         runner->exit->sequel = block;
-        runner->exit->sequel_code = block->code;
-    }
     return frame_has_time_for(&runner->frame, block) ? block : NULL;
 }

@@ -66,7 +66,6 @@ typedef enum {
 
 /* What is known of the core at one way out of a block. The runner fills it in from this, which keeps code small. */
 typedef struct {
-    block_pipeline pipeline;
     uint8_t reason;   /* exit_reason */
     bool is_computed; /* the jump's target, which is in the frame, and from which the runner has to fetch */
     bool has_stored;
@@ -74,15 +73,15 @@ typedef struct {
     bool is_simple_poll; /* a whole iteration from the block's start, which takes nothing from the iteration before */
     bool can_link;       /* the next two packets have been fetched, and cannot tell if results land early */
     bool meets_hazard;   /* the next packet can */
-    uint8_t post_size;
+    uint8_t post_size, late_count, late_ports;
     uint16_t cycles;
     uint32_t kept, tally;
-    const fast_block *sequel; /* a block that starts from here, or NULL */
-    const void *sequel_code;
     uint32_t post_pc;
-    uint8_t late_count, late_ports, late_registers[MPE_MOST_LATE_WRITES];
+    const fast_block *sequel; /* a block that starts from here, or NULL */
+    block_pipeline pipeline;
     polling_effects effects;
     block_line line;
+    uint8_t late_registers[MPE_MOST_LATE_WRITES];
     fast_block *block;
 } fast_exit;
 

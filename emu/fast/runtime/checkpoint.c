@@ -1,37 +1,29 @@
 #include "emu/fast/runtime/checkpoint.h"
 
 #include "emu/fast/runtime/frame.h"
+#include "isa/base/vectorised.h"
 
-enum { USUAL_RESULTS = 4, PIECE_BYTES = 16 };
+/* The core and its checkpoint begin alike, up to the results in flight, of which there are seldom more than these. */
+enum { USUAL_RESULTS = 4, USUAL_BYTES = offsetof(mpe_core, now.entries[USUAL_RESULTS]), PIECE_BYTES = 32 };
+
+_Static_assert(offsetof(core_checkpoint, now) == offsetof(mpe_core, now) &&
+                   offsetof(core_checkpoint, counters) == offsetof(mpe_core, counters),
+               "a checkpoint has to list the fields that the core begins with");
 
 /* In pieces, since the compiler would choose a string instruction that is slow to start. */
-EVERY_CYCLE void copy_bytes(void *to, const void *from, size_t size)
+WIDELY_VECTORISED static void copy_core(uint8_t *restrict to, const uint8_t *from, uint32_t results)
 {
-#pragma GCC unroll 64
-    for (size_t at = 0; at < size; at += PIECE_BYTES)
-        memcpy((uint8_t *)to + at, (const uint8_t *)from + at, size - at < PIECE_BYTES ? size - at : PIECE_BYTES);
+    typedef uint8_t piece __attribute__((vector_size(PIECE_BYTES), aligned(1), may_alias));
+#pragma GCC unroll 16
+    for (size_t at = 0; at < USUAL_BYTES; at += PIECE_BYTES)
+        *(piece *)(to + at) = *(const piece *)(from + at);
+    if (results > USUAL_RESULTS)
+        memcpy(to + USUAL_BYTES, from + USUAL_BYTES, offsetof(mpe_core, late) - USUAL_BYTES);
 }
-
-EVERY_CYCLE void copy_results(mpe_writes *to, const mpe_writes *from)
-{
-    to->count = from->count;
-    to->ports = from->ports;
-    copy_bytes(to->entries, from->entries, USUAL_RESULTS * sizeof *to->entries);
-    if (from->count > USUAL_RESULTS)
-        copy_bytes(to->entries, from->entries, MPE_MOST_LATE_WRITES * sizeof *to->entries);
-}
-
-/* Between a core and its checkpoint, either way. */
-#define COPY(to, from, field) copy_bytes(&(to)->field, &(from)->field, sizeof(to)->field)
-#define COPY_CORE(to, from)                                                                                          \
-    (COPY(to, from, r), COPY(to, from, counters), COPY(to, from, recent), COPY(to, from, intctl),                    \
-     COPY(to, from, pcfetch), COPY(to, from, last_jump), COPY(to, from, execute), COPY(to, from, route),             \
-     COPY(to, from, delay_slots), COPY(to, from, jump_kind), COPY(to, from, hold_cause), COPY(to, from, held_until), \
-     COPY(to, from, clock), copy_results(&(to)->now, &(from)->now))
 
 void checkpoint_save(core_checkpoint *restrict checkpoint, const mpe_core *core, const core_decodings *stages)
 {
-    COPY_CORE(checkpoint, core);
+    copy_core((uint8_t *)checkpoint, (const uint8_t *)core, core->now.count);
     checkpoint->execute_packet = stages->execute;
     checkpoint->route_packet = stages->route;
     checkpoint->data_way = core->caches[DMA_DCACHE].way;
@@ -70,7 +62,7 @@ void checkpoint_restore(const core_checkpoint *restrict checkpoint, fast_frame *
     mpe_cache *cache = &core->caches[DMA_DCACHE];
     undo_stores(frame);
     frame_clear_trace(frame);
-    COPY_CORE(core, checkpoint);
+    copy_core((uint8_t *)core, (const uint8_t *)checkpoint, checkpoint->now.count);
     stages->execute = checkpoint->execute_packet;
     stages->route = checkpoint->route_packet;
     cache->way = checkpoint->data_way;

@@ -8,8 +8,8 @@
 struct fast_frame;
 
 typedef struct {
-    /* What any block may change, under the names that the core has for it. */
-    _Alignas(16) uint32_t r[ISA_ENGINE_REGISTERS];
+    /* What any block may change, just as the core has it. */
+    _Alignas(64) uint32_t r[ISA_ENGINE_REGISTERS];
     uint32_t intctl, pcfetch, last_jump;
     mpe_stage execute, route;
     uint8_t delay_slots, jump_kind, hold_cause;

@@ -5,20 +5,24 @@
 
 #include <stdlib.h>
 
-enum { VECTOR_BYTES = 16 };
+enum { VECTOR_BYTES = 16, VECTOR_BITS = TRACE_OFFSET & -VECTOR_BYTES, LANES = FRAME_SCAN_ENTRIES / 2 };
 
-void contention_survey_period(run_contention *contention)
+void contention_repeat(run_contention *contention, uint32_t period, uint64_t end)
 {
+    const uint16_t *last = contention->trace + contention->length;
     uint32_t accesses = 0;
-    uint32_t least = UINT32_MAX;
-    for (uint32_t at = contention->length - contention->period; at < contention->length; at++) {
-        uint32_t below = contention->trace[at] - 1U; /* a period stores nothing */
-        least = below < least ? below : least;
-        accesses += below != UINT32_MAX;
+    bool uses_ram = false;
+    for (const uint16_t *entry = last - period; entry < last; entry++) {
+        if (*entry) {
+            accesses++;
+            uses_ram |= contention_uses_ram(*entry);
+        }
     }
-    contention->period_accesses = accesses;
-    contention->period_uses_ram = contention_uses_ram(least + 1);
-    if (contention->period_uses_ram)
+    contention->period = period;
+    contention->end = end;
+    contention->period_has_one_access = accesses == 1;
+    contention->period_uses_ram = uses_ram;
+    if (uses_ram)
         contention->simple_ticks = UINT32_MAX;
 }
 
@@ -71,17 +75,19 @@ void contention_occupy_slowly(run_contention *contention, uint64_t first, uint64
 WIDELY_VECTORISED static uint32_t least_distance(const uint16_t *entries, const uint16_t *end, uint16_t bits,
                                                  uint16_t base)
 {
-    int16_t least[FRAME_SCAN_ENTRIES];
-    for (unsigned i = 0; i < FRAME_SCAN_ENTRIES; i++)
+    int16_t least[LANES];
+    for (unsigned i = 0; i < LANES; i++)
         least[i] = INT16_MAX;
     for (; entries < end; entries += FRAME_SCAN_ENTRIES) {
-        for (unsigned i = 0; i < FRAME_SCAN_ENTRIES; i++) {
-            int16_t distance = (int16_t)(uint16_t)((entries[i] & bits) - base + 0x8000);
-            least[i] = (int16_t)(distance < least[i] ? distance : least[i]);
+        for (unsigned i = 0; i < LANES; i++) {
+            int16_t low = (int16_t)(uint16_t)((entries[i] & bits) - base + 0x8000);
+            int16_t high = (int16_t)(uint16_t)((entries[i + LANES] & bits) - base + 0x8000);
+            low = (int16_t)(high < low ? high : low);
+            least[i] = (int16_t)(low < least[i] ? low : least[i]);
         }
     }
     int16_t result = INT16_MAX;
-    for (unsigned i = 0; i < FRAME_SCAN_ENTRIES; i++)
+    for (unsigned i = 0; i < LANES; i++)
         result = (int16_t)(least[i] < result ? least[i] : result);
     return (uint32_t)(result + 0x8000);
 }
@@ -93,7 +99,7 @@ static bool find_gap(run_contention *contention, uint32_t position, uint32_t at,
     uint16_t needed = writing ? 0 : TRACE_STORE;
     gap->from = at - at % VECTOR_BYTES;
     gap->to = gap->from + least_distance(contention->trace + position, contention->trace + contention->length,
-                                         needed | (TRACE_OFFSET & -VECTOR_BYTES), (uint16_t)(needed | gap->from));
+                                         needed | VECTOR_BITS, (uint16_t)(needed | gap->from));
     return at + length <= gap->to;
 }
 
@@ -122,6 +128,41 @@ bool contention_search_for_store(run_contention *contention, uint64_t tick, uint
     return false;
 }
 
+/* What the stores among some entries replaced. There are a whole number of scans of them. */
+WIDELY_VECTORISED static uint32_t bytes_kept(const uint16_t *entries, const uint16_t *end)
+{
+    uint16_t sums[LANES] = {0};
+    for (; entries < end; entries += LANES) {
+        for (unsigned i = 0; i < LANES; i++) {
+            uint16_t kind = entries[i] & (TRACE_STORE | TRACE_SIZE);
+            sums[i] += (uint16_t)((kind == (TRACE_STORE | trace_size_code(16)) ? 16 : 0) |
+                                  (kind == (TRACE_STORE | trace_size_code(8)) ? 8 : 0) |
+                                  (kind == (TRACE_STORE | trace_size_code(4)) ? 4 : 0));
+        }
+    }
+    uint16_t sum = 0;
+    for (unsigned i = 0; i < LANES; i++)
+        sum += sums[i];
+    return sum;
+}
+
+/* Undoes in the copy what the stores of one scan did after the beats, which fell at those positions. */
+static void undo_in_copy(const fast_frame *frame, uint32_t first, const uint8_t *old, const contention_reading *reading,
+                         const uint64_t *positions, uint8_t *copy)
+{
+    for (uint32_t position = first + FRAME_SCAN_ENTRIES; position-- > first;) {
+        uint32_t entry = frame->trace[position];
+        if (!(entry & TRACE_STORE))
+            continue;
+        old -= trace_bytes(entry);
+        for (uint32_t word = 0; word < trace_bytes(entry); word += 4) {
+            uint32_t at = (entry & TRACE_OFFSET) + word - reading->at;
+            if (at < reading->length && position >= positions[at / DMA_BEAT_BYTES])
+                memcpy(copy + at, old + word, 4);
+        }
+    }
+}
+
 void contention_read_past(run_contention *contention, const fast_frame *frame, const contention_reading *reading,
                           uint8_t *copy)
 {
@@ -132,19 +173,19 @@ void contention_read_past(run_contention *contention, const fast_frame *frame, c
         *next++ = contention_position(contention, tick);
         contention_occupy(contention, tick, reading->ticks, DMA_ONE_BEAT);
     }
+    if (reading->beats == DMA_ONE_BEAT) /* that of a command is longer than a vector */
+        positions[1] = positions[0];
     memcpy(copy, frame->core->dtram + reading->at, reading->length);
     const uint8_t *old = frame->old + frame->kept;
-    for (uint32_t position = contention->length; position-- > positions[0];) {
-        uint32_t entry = contention->trace[position];
-        if (!(entry & TRACE_STORE))
+    uint32_t from = reading->at - reading->at % VECTOR_BYTES;
+    uint32_t counted = (contention->length + FRAME_SCAN_ENTRIES - 1) & -(uint32_t)FRAME_SCAN_ENTRIES;
+    for (uint32_t end = counted; end > positions[0]; end -= FRAME_SCAN_ENTRIES) {
+        const uint16_t *scan = frame->trace + end - FRAME_SCAN_ENTRIES;
+        if (from + least_distance(scan, scan + 1, TRACE_STORE | VECTOR_BITS, (uint16_t)(TRACE_STORE | from)) >=
+            reading->at + reading->length)
             continue;
-        old -= trace_bytes(entry);
-        if (!overlaps(entry, reading->at, reading->length))
-            continue;
-        for (uint32_t word = 0; word < trace_bytes(entry); word += 4) {
-            uint32_t at = (entry & TRACE_OFFSET) + word - reading->at;
-            if (at < reading->length && position >= positions[at / DMA_BEAT_BYTES])
-                memcpy(copy + at, old + word, 4);
-        }
+        old -= bytes_kept(frame->trace + end, frame->trace + counted);
+        counted = end;
+        undo_in_copy(frame, end - FRAME_SCAN_ENTRIES, old, reading, positions, copy);
     }
 }

@@ -27,35 +27,37 @@ typedef struct {
     uint32_t period;    /* if not 0, so many of the last cycles repeat... */
     uint64_t end;       /* ...up to this position, or DMA_NEVER */
     bool period_uses_ram;
-    uint32_t period_accesses; /* to anything */
-    uint32_t simple_ticks;    /* those of a cycle, unless stalls have to be listed, or looked for in the period */
+    bool period_has_one_access; /* to anything */
+    uint32_t simple_ticks;      /* those of a cycle, unless stalls have to be listed, or looked for in the period */
 
     /* The last stall, or an empty one at the start. The core was at `position` all through it. */
     uint64_t stalled_from, stalled_until, position;
     contention_gap gaps[2]; /* bytes that DMA is known to be free to read, and to write */
 } run_contention;
 
-void contention_survey_period(run_contention *contention);
-
-static inline void contention_begin(run_contention *contention, const fast_frame *frame, uint32_t order, uint64_t end,
-                                    stall_list *stalls)
+/* Loads of other things are served from beyond the RAM's end. */
+static inline bool contention_uses_ram(uint32_t entry)
 {
-    *contention = (run_contention){
-        .trace = frame->trace,
-        .stalls = stalls,
-        .start = frame->start,
-        .order = order,
-        .length = frame->position,
-        .period = frame->run.period.cycles,
-        .end = end,
-        .simple_ticks = stalls ? UINT32_MAX : 1U << order,
-        .stalled_from = frame->start,
-        .stalled_until = frame->start,
-        .gaps[0].to = frame->kept ? 0 : MPE_MOST_RAM,
-    };
-    if (contention->period)
-        contention_survey_period(contention);
+    return (entry & ~(uint32_t)TRACE_STORE) - 1 < MPE_MOST_RAM - 1;
 }
+
+/* A post's cycle is not part of the run until the store is made. `order` is set already. */
+static inline void contention_begin(run_contention *contention, const fast_frame *frame, stall_list *stalls)
+{
+    contention->trace = frame->trace;
+    contention->stalls = stalls;
+    contention->start = contention->stalled_from = contention->stalled_until = frame->start;
+    contention->length = frame->position;
+    contention->end = frame->position - (frame->run.post != NULL);
+    contention->position = contention->period = 0;
+    contention->period_uses_ram = false;
+    contention->simple_ticks = stalls ? UINT32_MAX : 1U << contention->order;
+    contention->gaps[false] = (contention_gap){0, frame->kept ? 0 : MPE_MOST_RAM};
+    contention->gaps[true] = (contention_gap){0, 0};
+}
+
+/* The run's last cycles, which store nothing, repeat up to position `end`. */
+void contention_repeat(run_contention *contention, uint32_t period, uint64_t end);
 
 /* The tick after the run's last cycle. */
 static inline uint64_t contention_end(const run_contention *contention)
@@ -78,12 +80,6 @@ static inline uint64_t contention_position(const run_contention *contention, uin
 static inline bool contention_has_just_stalled(const run_contention *contention, uint64_t tick)
 {
     return contention->stalled_from < tick && tick <= contention->stalled_until;
-}
-
-/* Loads of other things are served from beyond the RAM's end. */
-static inline bool contention_uses_ram(uint32_t entry)
-{
-    return (entry & ~(uint32_t)TRACE_STORE) - 1 < MPE_MOST_RAM - 1;
 }
 
 void contention_occupy_slowly(run_contention *contention, uint64_t first, uint64_t ticks, dma_beats beats);
@@ -116,7 +112,8 @@ EVERY_CYCLE void contention_occupy(run_contention *contention, uint64_t first, u
     contention->position = origin + last * cycles - (lost - 1);
 }
 
-static inline bool contention_is_known_free(const run_contention *contention, uint32_t at, uint32_t length, bool writing)
+static inline bool contention_is_known_free(const run_contention *contention, uint32_t at, uint32_t length,
+                                            bool writing)
 {
     return contention->gaps[writing].from <= at && at + length <= contention->gaps[writing].to;
 }

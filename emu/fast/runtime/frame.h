@@ -10,7 +10,7 @@
 
 enum {
     FRAME_MOST_CYCLES = 2048, /* in one run */
-    FRAME_SCAN_ENTRIES = 16,  /* of the trace are searched at once */
+    FRAME_SCAN_ENTRIES = 32,  /* of the trace are searched at once */
     FRAME_ENTRIES = 8192,
     FRAME_LINE_SLOTS = 512,
     FRAME_NO_SLOT = FRAME_LINE_SLOTS,  /* always holds key 0 */

@@ -38,4 +38,23 @@ EVERY_CYCLE uint32_t status_lasts(const fast_frame *frame, unsigned word)
     return change > start ? (uint32_t)(change - start) : 1;
 }
 
+/* After a run, for its replay. The interrupts that it could have taken count as read. */
+static inline void status_save(fast_frame *frame)
+{
+    frame->assumed[STATUS_MDMACTL] = frame->mdmactl;
+    frame->assumed[STATUS_INTSRC] = frame->core->intsrc;
+    for (unsigned word = STATUS_ODMACTL; frame->run.words_read >> word; word++)
+        frame->assumed[word] = *frame->status[word];
+}
+
+/* Before a replay, and again after it. */
+static inline void status_swap(fast_frame *frame)
+{
+    for (unsigned word = 0; word < STATUS_WORDS; word++) {
+        uint32_t present = *frame->status[word];
+        *frame->status[word] = frame->assumed[word];
+        frame->assumed[word] = present;
+    }
+}
+
 #endif
