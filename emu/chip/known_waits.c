@@ -2,50 +2,14 @@
 
 #include <string.h>
 
-/* What an inner iteration that is still under way may yet take off a length. */
-enum { UNFINISHED_LENGTH = 128 };
-
-watched_loop *watch_find(loop_watch *watch, uint32_t head)
+void watch_drop_outer_loops(loop_watch *watch)
 {
-    for (uint32_t depth = watch->count; depth--;)
-        if (watch->loops[depth].head == head)
-            return &watch->loops[depth];
-    return NULL;
-}
-
-void watch_leave_out(loop_watch *watch, const watched_loop *loop, uint32_t length)
-{
-    watch->count = (uint32_t)(loop - watch->loops);
-    watch->origin.instructions += length;
-}
-
-void watch_close(loop_watch *watch, const watched_loop *loop)
-{
-    const watched_loop *end = watch->loops + watch->count;
-    watch->count = (uint32_t)(loop - watch->loops);
-    while (++loop < end)
-        if (loop->most)
-            watch->loops[watch->count++] = *loop;
-}
-
-void watch_begin_iteration(loop_watch *watch, uint32_t head, uint32_t most, watch_time now)
-{
-    uint32_t instructions = now.instructions - watch->origin.instructions;
-    for (watched_loop *loop = watch->loops; loop < watch->loops + watch->count; loop++)
-        if (instructions - loop->began.instructions > loop->most + UNFINISHED_LENGTH)
-            loop->most = 0;
     uint32_t over = watch->count == WATCH_LOOPS;
     while (over < watch->count && !watch->loops[over].most)
         over++;
     watch->count -= over;
-    if (over)
-        memmove(watch->loops, watch->loops + over, watch->count * sizeof *watch->loops);
-    if (!watch->count)
-        watch->origin = now;
     for (uint32_t i = 0; i < watch->count; i++)
-        watch->loops[i].has_inner_jump = true;
-    if (watch->count || most)
-        watch->loops[watch->count++] = (watched_loop){head, most, .began = watch_since(now, watch->origin)};
+        watch->loops[i] = watch->loops[i + over];
 }
 
 bool watches_are_equal(const loop_watch *one, watch_time one_now, const loop_watch *other, watch_time other_now)
@@ -88,7 +52,7 @@ uint32_t known_longest(const known_waits *known, uint32_t head)
 
 bool known_is_new(const known_waits *known, uint32_t head)
 {
-    bool is_new = known->looks[known_slot(head)] < KNOWN_ENOUGH_LOOKS;
+    bool is_new = !known_is_settled(known, head);
     for (const known_wait *wait = known->waits; is_new && wait < known->waits + known->count; wait++)
         is_new = known_slot(wait->head) != known_slot(head);
     return is_new;

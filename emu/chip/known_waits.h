@@ -7,6 +7,7 @@
 #define EMU_CHIP_KNOWN_WAITS_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 enum {
@@ -16,6 +17,7 @@ enum {
     KNOWN_HEAD_SLOTS = 2048,
     KNOWN_ENOUGH_LOOKS = 4, /* after which a head is examined only when its turn comes by chance */
     WATCH_LOOPS = 12,
+    WATCH_UNFINISHED_LENGTH = 128, /* that an inner iteration which is still under way may yet take off a length */
 };
 
 /* What a loop waits for, which only the profiler asks. */
@@ -62,6 +64,12 @@ static inline uint32_t known_slot(uint32_t head)
     return head / 2 % KNOWN_HEAD_SLOTS;
 }
 
+/* No known wait has such a head, and only chance has it examined. */
+static inline bool known_is_settled(const known_waits *known, uint32_t head)
+{
+    return known->looks[known_slot(head)] >= KNOWN_ENOUGH_LOOKS;
+}
+
 static inline watch_time watch_since(watch_time now, watch_time then)
 {
     return (watch_time){now.instructions - then.instructions, now.working - then.working, now.clock - then.clock,
@@ -98,7 +106,13 @@ static inline void watch_copy(loop_watch *copy, const loop_watch *watch)
 }
 
 /* NULL if the watch did not see an iteration begin at `head`. */
-watched_loop *watch_find(loop_watch *watch, uint32_t head);
+static inline watched_loop *watch_find(loop_watch *watch, uint32_t head)
+{
+    for (watched_loop *loop = watch->loops + watch->count; loop > watch->loops;)
+        if ((--loop)->head == head)
+            return loop;
+    return NULL;
+}
 
 static inline watch_time watch_age(const loop_watch *watch, const watched_loop *loop, watch_time now)
 {
@@ -106,13 +120,39 @@ static inline watch_time watch_age(const loop_watch *watch, const watched_loop *
 }
 
 /* Ends an iteration, and leaves it out of the length of those around it. */
-void watch_leave_out(loop_watch *watch, const watched_loop *loop, uint32_t length);
+static inline void watch_leave_out(loop_watch *watch, const watched_loop *loop, uint32_t length)
+{
+    watch->count = (uint32_t)(loop - watch->loops);
+    watch->origin.instructions += length;
+}
 
 /* Ends one that was work. It may have begun in an earlier pass through a loop around it, which stays open. */
-void watch_close(loop_watch *watch, const watched_loop *loop);
+static inline void watch_close(loop_watch *watch, const watched_loop *loop)
+{
+    const watched_loop *end = watch->loops + watch->count;
+    watch->count = (uint32_t)(loop - watch->loops);
+    while (++loop < end)
+        if (loop->most)
+            watch->loops[watch->count++] = *loop;
+}
+
+/* Forgets those outside the first that can still be a wait, and makes room for one more. */
+void watch_drop_outer_loops(loop_watch *watch);
 
 /* Also forgets the loops that have gone on for too long to be waits. */
-void watch_begin_iteration(loop_watch *watch, uint32_t head, uint32_t most, watch_time now);
+static inline void watch_begin_iteration(loop_watch *watch, uint32_t head, uint32_t most, watch_time now)
+{
+    watch_time began = watch_since(now, watch->origin);
+    for (watched_loop *loop = watch->loops, *end = loop + watch->count; loop < end; loop++) {
+        loop->has_inner_jump = true;
+        if (loop->most && began.instructions - loop->began.instructions > loop->most + WATCH_UNFINISHED_LENGTH)
+            loop->most = 0;
+    }
+    if (watch->count && (!watch->loops[0].most || watch->count == WATCH_LOOPS))
+        watch_drop_outer_loops(watch);
+    if (watch->count || most)
+        watch->loops[watch->count++] = (watched_loop){head, most, .began = began};
+}
 
 /* Whether two watches will behave alike from these times on. */
 bool watches_are_equal(const loop_watch *one, watch_time one_now, const loop_watch *other, watch_time other_now);

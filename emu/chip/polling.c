@@ -36,23 +36,30 @@ static void open_loop(polling_nest *nest, uint32_t head)
     nest->loops[nest->count++] = (polling_loop){.head = head};
 }
 
-/* Adds the recent packets to the innermost loop. */
-static inline polling_nest *catch_up(polling_tracker *tracker, polling_stretch *recent, uint64_t clock)
+/* Adds the recent packets, which have done no work, to the innermost loop. */
+ISA_INLINE polling_nest *add_idle_stretch(polling_tracker *tracker, polling_stretch *recent, uint64_t clock)
 {
     polling_nest *nest = &tracker->nests[tracker->level];
-    if (recent->effects.work || recent->only_loop)
-        nest->count = 0;
-    if (!recent->effects.work && recent->only_loop)
-        open_loop(nest, recent->only_loop - 1);
-    if (nest->count)
-        append(&nest->loops[nest->count - 1], &recent->effects, (uint32_t)clock - recent->start);
+    polling_effects effects = {recent->effects.inputs, recent->effects.outputs, 0};
+    uint32_t cycles = (uint32_t)clock - recent->start;
+    if (recent->only_loop) {
+        nest->count = 1;
+        nest->loops[0] = (polling_loop){.head = recent->only_loop - 1, .effects = effects, .cycles = cycles};
+    } else if (nest->count) {
+        append(&nest->loops[nest->count - 1], &effects, cycles);
+    }
     polling_begin_stretch(recent, clock, 0);
     return nest;
 }
 
 void polling_catch_up(polling_tracker *tracker, polling_stretch *recent, uint64_t clock)
 {
-    catch_up(tracker, recent, clock);
+    if (recent->effects.work) {
+        tracker->nests[tracker->level].count = 0;
+        polling_begin_stretch(recent, clock, 0);
+    } else {
+        add_idle_stretch(tracker, recent, clock);
+    }
 }
 
 static void begin_level(polling_tracker *tracker, uint32_t level)
@@ -106,36 +113,40 @@ static bool carried_nothing(polling_loop *loop, const uint32_t *registers)
     return same;
 }
 
-bool polling_jump_back(polling_tracker *tracker, polling_stretch *recent, uint32_t head, uint64_t clock,
-                       const uint32_t *registers)
+/* The loop at `head` takes in those inside it. NULL if it is not open. */
+static inline polling_loop *close_inner_loops(polling_nest *nest, uint32_t head)
 {
-    if (recent->effects.work) {
-        polling_begin_stretch(recent, clock, head + 1);
-        return false;
-    }
-    polling_nest *nest = catch_up(tracker, recent, clock);
-    uint32_t depth = nest->count;
-    while (depth && nest->loops[depth - 1].head != head)
-        depth--;
-    if (!depth) {
+    polling_loop *end = nest->loops + nest->count;
+    polling_loop *loop = end;
+    do {
+        if (loop == nest->loops)
+            return NULL;
+    } while ((--loop)->head != head);
+    for (const polling_loop *inner = loop + 1; inner < end; inner++, nest->count--)
+        append(loop, &inner->effects, inner->cycles);
+    return loop;
+}
+
+bool polling_end_idle_stretch(polling_tracker *tracker, polling_stretch *recent, uint32_t head, uint64_t clock,
+                              const uint32_t *registers)
+{
+    polling_nest *nest = add_idle_stretch(tracker, recent, clock);
+    polling_loop *loop = close_inner_loops(nest, head);
+    if (!loop) {
         open_loop(nest, head);
         return false;
     }
-    polling_loop *loop = &nest->loops[depth - 1];
-    for (uint32_t inner = depth; inner < nest->count; inner++)
-        append(loop, &nest->loops[inner].effects, nest->loops[inner].cycles);
-    nest->count = depth;
     bool has_been_seen = loop->carried;
     bool waited = carried_nothing(loop, registers);
-    if (!waited && has_been_seen) { /* it works, so no loop around it can be waiting */
-        nest->loops[0] = *loop;
-        nest->count = depth = 1;
-        loop = nest->loops;
-    }
     if (waited)
         tracker->waiting += loop->cycles;
-    if (depth > 1)
+    if (loop > nest->loops && !waited && has_been_seen) { /* it works, so no loop around it can be waiting */
+        nest->loops[0] = *loop;
+        nest->count = 1;
+        loop = nest->loops;
+    } else if (loop > nest->loops) {
         append(loop - 1, &loop->effects, waited ? 0 : loop->cycles);
+    }
     loop->effects = (polling_effects){0};
     loop->cycles = 0;
     return waited;

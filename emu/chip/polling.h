@@ -106,9 +106,18 @@ void polling_restart(polling_tracker *tracker, polling_stretch *recent, uint64_t
 void polling_enter_interrupt(polling_tracker *tracker, polling_stretch *recent, uint64_t clock);
 void polling_leave_interrupt(polling_tracker *tracker, polling_stretch *recent, uint64_t clock);
 
+bool polling_end_idle_stretch(polling_tracker *tracker, polling_stretch *recent, uint32_t head, uint64_t clock,
+                              const uint32_t *registers);
+
 /* Returns whether an iteration of a plain poll has ended. */
-bool polling_jump_back(polling_tracker *tracker, polling_stretch *recent, uint32_t head, uint64_t clock,
-                       const uint32_t *registers);
+static inline bool polling_jump_back(polling_tracker *tracker, polling_stretch *recent, uint32_t head, uint64_t clock,
+                                     const uint32_t *registers)
+{
+    if (!recent->effects.work)
+        return polling_end_idle_stretch(tracker, recent, head, clock, registers);
+    polling_begin_stretch(recent, clock, head + 1);
+    return false;
+}
 
 static inline void polling_copy_nest(polling_nest *copy, const polling_nest *nest)
 {

@@ -19,6 +19,11 @@ static void count_wait(polling_tracker *tracker, const known_wait *wait, watch_t
         nest->loops[i].cycles = 0;
 }
 
+static bool is_flush(const watched_loop *loop, uint32_t length)
+{
+    return loop->has_used_tags && length <= LINE_INSTRUCTIONS;
+}
+
 static void end_iteration(mpe_core *core, uint32_t head, watch_time now, bool is_plain)
 {
     polling_tracker *tracker = &core->polling;
@@ -32,7 +37,7 @@ static void end_iteration(mpe_core *core, uint32_t head, watch_time now, bool is
         verdict_end_iteration(core, loop, duration.instructions);
 
     const known_wait *wait = loop && !is_plain ? known_find(&tracker->known, head, duration.instructions) : NULL;
-    bool has_flushed = loop && loop->has_used_tags && duration.instructions <= LINE_INSTRUCTIONS;
+    bool has_flushed = loop && is_flush(loop, duration.instructions);
     if (wait)
         count_wait(tracker, wait, duration);
     if (loop && (is_plain || wait || has_flushed))
@@ -70,15 +75,39 @@ SOMETIMES void watch_jump_back(mpe_core *core, uint32_t head, uint32_t cycles, u
                           waiting_time(core, cycles, instructions));
 }
 
+/* What watch_jump_back comes to at a settled head, while no examination is under way or due. */
+static void watch_settled_loop(mpe_core *core, uint32_t head, uint32_t cycles, uint32_t instructions, bool is_plain)
+{
+    loop_watch *watch = waiting_watch(core);
+    watch_time now = waiting_time(core, cycles, instructions);
+    const watched_loop *loop = watch_find(watch, head);
+    if (loop) {
+        uint32_t length = watch_age(watch, loop, now).instructions;
+        if (is_plain || is_flush(loop, length))
+            watch_leave_out(watch, loop, length);
+        else
+            watch_close(watch, loop);
+    }
+    watch_begin_iteration(watch, head, 0, now);
+}
+
 bool waiting_jump_back(mpe_core *core, uint32_t head, uint32_t cycles, uint32_t instructions)
 {
     polling_tracker *tracker = &core->polling;
     bool is_plain = polling_jump_back(tracker, &core->recent, head, core->clock + cycles, core->r);
-    if (waiting_watch(core)->count || tracker->agenda.is_running ||
-        (!is_plain &&
-         (tracker->known.looks[known_slot(head)] < KNOWN_ENOUGH_LOOKS || waiting_cycles_to_alarm(core) < cycles)))
+    bool is_watched = waiting_watch(core)->count;
+    if (is_plain && !is_watched && !tracker->agenda.is_running)
+        return true;
+    if (!waiting_is_routine(core, head, cycles))
         watch_jump_back(core, head, cycles, instructions, is_plain);
+    else if (is_watched)
+        watch_settled_loop(core, head, cycles, instructions, is_plain);
     return is_plain;
+}
+
+void waiting_repeat_work(mpe_core *core, uint32_t head, uint32_t cycles, uint32_t instructions)
+{
+    watch_settled_loop(core, head, cycles, instructions, false);
 }
 
 void waiting_repeat(mpe_core *core, uint32_t cycles, uint32_t instructions)

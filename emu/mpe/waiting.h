@@ -42,11 +42,18 @@ static inline void waiting_note_stalls(mpe_core *core)
     core->polling.stalls_noted = core->counters.stalls[ARIES_STALL_DMA];
 }
 
+/* Whether a jump back to `head`, so many cycles from now, concerns neither a known wait nor an examination. */
+static inline bool waiting_is_routine(const mpe_core *core, uint32_t head, uint32_t cycles)
+{
+    return !core->polling.agenda.is_running && known_is_settled(&core->polling.known, head) &&
+           waiting_cycles_to_alarm(core) >= cycles;
+}
+
 /*
  * The slots of a jump back to `head` are over. Returns whether an iteration of a plain poll has ended.
  *
- * After work, this is only polling_begin_stretch, provided that the watch is empty, no examination is under way or
- * due, and the head's slot has had KNOWN_ENOUGH_LOOKS. The fast engine relies on that.
+ * After work, this is only polling_begin_stretch, provided that the jump is routine and the watch is empty. The fast
+ * engine relies on that.
  */
 bool waiting_jump_back(mpe_core *core, uint32_t head, uint32_t cycles, uint32_t instructions);
 
@@ -59,6 +66,12 @@ static inline const known_wait *waiting_expected(mpe_core *core)
 
 /* Counts any number of iterations of that wait at once. None of them may be a plain poll, or jump back elsewhere. */
 void waiting_repeat(mpe_core *core, uint32_t cycles, uint32_t instructions);
+
+/*
+ * Tells the watch of any number of routine jumps back to the head of the last one, by the time of the latest. Each has
+ * to follow work that used no tags.
+ */
+void waiting_repeat_work(mpe_core *core, uint32_t head, uint32_t cycles, uint32_t instructions);
 
 void waiting_enter_interrupt(mpe_core *core);
 void waiting_leave_interrupt(mpe_core *core);

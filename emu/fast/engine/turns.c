@@ -3,23 +3,7 @@
 #include "emu/fast/engine/following.h"
 #include "emu/fast/engine/search.h"
 
-/* An observer has to hear of each iteration. */
-static void begin_streak(fast_runner *runner)
-{
-    fast_frame *frame = &runner->frame;
-    const known_wait *wait = runner->frame.run.passes_alarm || frame->log ? NULL : waiting_expected(runner->core);
-    frame->streak =
-        wait ? (frame_streak){wait->head, wait->length, frame_instructions(frame) + wait->length, 0} : NO_STREAK;
-}
-
-void turns_count_streak(fast_runner *runner)
-{
-    frame_streak *streak = &runner->frame.streak;
-    waiting_repeat(runner->core, streak->end, streak->due - streak->length);
-    streak->end = 0;
-}
-
-bool turns_end(fast_runner *runner, uint32_t head)
+bool turns_tell_tracker(fast_runner *runner, uint32_t head)
 {
     mpe_core *core = runner->core;
     checkpoint_save_polling(&runner->frame.checkpoint, core);
@@ -27,8 +11,7 @@ bool turns_end(fast_runner *runner, uint32_t head)
     bool is_plain = waiting_jump_back(core, head, runner->frame.position, frame_instructions(&runner->frame));
     if (runner->observer && core->polling.waiting != waiting)
         following_note_wait(runner, core->polling.waiting - waiting);
-    turns_choose_jumps_to_see(runner);
-    begin_streak(runner);
+    streak_begin(&runner->frame, head);
     return is_plain || (core->polling.waiting != waiting && !runner->frame.kept);
 }
 

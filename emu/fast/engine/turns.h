@@ -3,34 +3,32 @@
 #define EMU_FAST_ENGINE_TURNS_H
 
 #include "emu/fast/engine/lookahead.h"
-#include "emu/mpe/waiting.h"
-
-static const frame_streak NO_STREAK = {.head = 1};
-
-static inline void turns_choose_jumps_to_see(fast_runner *runner)
-{
-    bool sees_all = runner->frame.run.passes_alarm || waiting_watch(runner->core)->count;
-    runner->frame.enough_looks = sees_all ? UINT32_MAX : KNOWN_ENOUGH_LOOKS;
-}
+#include "emu/fast/runtime/streak.h"
 
 static inline void turns_begin_run(fast_runner *runner)
 {
-    turns_choose_jumps_to_see(runner);
-    runner->frame.streak = NO_STREAK;
+    streak_break(&runner->frame);
     runner->sample.patience = 0;
 }
-
-void turns_count_streak(fast_runner *runner);
 
 /* Whenever blocks return. */
 static inline void turns_catch_up(fast_runner *runner)
 {
-    if (runner->frame.streak.end)
-        turns_count_streak(runner);
+    streak_catch_up(&runner->frame);
 }
 
+bool turns_tell_tracker(fast_runner *runner, uint32_t head);
+
 /* The slots of a jump back to `head` are over. Returns whether it was an iteration of waiting. */
-bool turns_end(fast_runner *runner, uint32_t head);
+EVERY_CYCLE bool turns_end(fast_runner *runner, uint32_t head)
+{
+    mpe_core *core = runner->core;
+    const fast_frame *frame = &runner->frame;
+    if (!core->recent.effects.work || core->polling.known.looks[known_slot(head)] < frame->enough_looks)
+        return turns_tell_tracker(runner, head);
+    polling_begin_stretch(&core->recent, core->clock + frame->position, head + 1);
+    return false;
+}
 
 /* After an iteration of waiting, with the core at the loop's head. Returns whether it is parked. */
 bool turns_try_to_park(fast_runner *runner);

@@ -2,8 +2,8 @@
 
 #include "emu/chip/memory_map.h"
 #include "emu/fast/runtime/status.h"
+#include "emu/fast/runtime/streak.h"
 #include "emu/mpe/control.h"
-#include "emu/mpe/waiting.h"
 
 static const uint8_t INVALID_TAGS[MPE_MOST_TAG_BYTES];
 
@@ -126,9 +126,11 @@ __attribute__((noinline)) static uint32_t locate_tags(fast_frame *frame, uint32_
     enum { TAGS_AT = offsetof(mpe_core, caches[DMA_DCACHE].tags) - offsetof(mpe_core, dtram) };
     _Static_assert(TAGS_AT % 16 == 0 && TAGS_AT + MPE_MOST_TAG_BYTES <= TRACE_OFFSET, "the trace has to reach them");
     mpe_core *core = frame->core;
-    if (core->caches[DMA_DCACHE].phase != CACHE_IDLE || frame_has_streak(frame))
+    if (core->caches[DMA_DCACHE].phase != CACHE_IDLE)
         return ASSIST_REFUSED;
     if (waiting_watch(core)->count) {
+        streak_catch_up(frame);
+        streak_break(frame);
         checkpoint_save_polling(&frame->checkpoint, core);
         watch_note_tags(waiting_watch(core));
     }

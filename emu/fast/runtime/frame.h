@@ -49,10 +49,11 @@ typedef struct {
     uint32_t way_tag_bytes; /* 0 if blocks cannot use the cache */
 } frame_window;
 
-/* Iterations of a known wait that blocks recognise by themselves, and leave to be counted together. */
+/* Iterations of one loop that blocks recognise by themselves, and leave to be counted together (streak.h). */
 typedef struct {
     uint32_t head;        /* odd if there is none */
     uint32_t length, due; /* in instructions: of an iteration, and of the run when this one should end */
+    uint32_t length_bits; /* in which an iteration has to end when it is due */
     uint32_t end;         /* the position after the last that has yet to be counted, or 0 */
 } frame_streak;
 
@@ -130,11 +131,6 @@ static inline void frame_clear_trace(fast_frame *frame)
     if (frame->position > AT_ONCE)
         memset(frame->trace + AT_ONCE, 0, (frame->position - AT_ONCE) * sizeof *frame->trace);
     frame->position = 0;
-}
-
-static inline bool frame_has_streak(const fast_frame *frame)
-{
-    return frame->streak.head % 2 == 0;
 }
 
 /* The instructions of the run so far, which the core has yet to count. */

@@ -255,6 +255,14 @@ static void loop(translation *work, ir_ref pc)
     add_effect(work, IR_LOOP, 0, 0);
 }
 
+static void go_on(translation *work, ir_ref pc)
+{
+    if (can_loop(work))
+        loop(work, pc);
+    else
+        go_to_next_block(work, pc);
+}
+
 static void count_path(translation *work)
 {
     block_path *path = work->path;
@@ -277,18 +285,19 @@ static void continue_streak(translation *work, ir_ref head, ir_ref has_worked)
     block_path *parent = work->path;
     block_path path = *parent;
     work->path = &path;
-    ir_ref due = path_field(work, offsetof(fast_frame, streak.due));
     ir_ref tally = with_constant(work, ISA_ADD, path_field(work, offsetof(fast_frame, tally)), path.tally);
-    ir_ref differences =
-        ir_apply(ir, ISA_OR, ir_apply(ir, ISA_XOR, with_constant(work, ISA_AND, tally, FRAME_TALLY_STALL - 1), due, 0),
-                 ir_apply(ir, ISA_XOR, path_field(work, offsetof(fast_frame, streak.head)), head, 0), 0);
+    ir_ref lateness = ir_apply(ir, ISA_XOR, tally, path_field(work, offsetof(fast_frame, streak.due)), 0);
+    ir_ref differences = ir_apply(
+        ir, ISA_OR, ir_apply(ir, ISA_AND, lateness, path_field(work, offsetof(fast_frame, streak.length_bits)), 0),
+        ir_apply(ir, ISA_XOR, path_field(work, offsetof(fast_frame, streak.head)), head, 0), 0);
     path_exit_if(work, ir_apply(ir, ISA_OR, differences, with_constant(work, ISA_XOR, has_worked, 1), 0),
                  EXIT_ITERATION);
-    add_effect(work, IR_SET_FIELD, ir_apply(ir, ISA_ADD, due, path_field(work, offsetof(fast_frame, streak.length)), 0),
+    add_effect(work, IR_SET_FIELD,
+               ir_apply(ir, ISA_ADD, tally, path_field(work, offsetof(fast_frame, streak.length)), 0),
                offsetof(fast_frame, streak.due));
     count_path(work);
     add_effect(work, IR_SET_FIELD, ir_add(ir, (ir_node){.operation = IR_POSITION}), offsetof(fast_frame, streak.end));
-    go_to_next_block(work, head);
+    go_on(work, head);
     work->path = parent;
 }
 
@@ -326,8 +335,5 @@ void path_link(translation *work)
     if (path->has_turned)
         turn_aside_for_waits(work, pc);
     count_path(work);
-    if (can_loop(work))
-        loop(work, pc);
-    else
-        go_to_next_block(work, pc);
+    go_on(work, pc);
 }
