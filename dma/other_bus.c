@@ -69,7 +69,8 @@ static void grant(other_bus *bus, const dma_timing *timing)
     unsigned first = (bus->owner + 1U) % DMA_MPES;
     unsigned pending = channels_pending(bus->odmactl);
     bus->phase = OTHER_BUS_IDLE;
-    for (unsigned turns = (pending | pending << DMA_MPES) >> first & ((1U << DMA_MPES) - 1); turns; turns &= turns - 1) {
+    for (unsigned turns = (pending | pending << DMA_MPES) >> first & ((1U << DMA_MPES) - 1); turns;
+         turns &= turns - 1) {
         unsigned mpe = (first + (unsigned)__builtin_ctz(turns)) % DMA_MPES;
         const dma_channel *channel = &bus->channels[mpe];
         if (channel->priority <= best)
@@ -90,17 +91,22 @@ static void grant(other_bus *bus, const dma_timing *timing)
     hold(bus, timing->other_command);
 }
 
-/* A refresh waits for a running transfer, and goes before a waiting one. Those of idle time are not counted as busy. */
-static void wait_for_refresh(other_bus *bus, const dma_timing *timing)
+/* The last refresh that has fallen due by then. There has to be one. */
+static uint64_t latest_refresh(const other_bus *bus, const dma_timing *timing, uint64_t now)
 {
-    if (bus->refresh_due > bus->due)
-        return;
     uint64_t period = timing->other_refresh_period;
-    uint64_t last = bus->refresh_due + (bus->due - bus->refresh_due) / period * period;
-    uint64_t after_transfer = bus->sdram_free + REFRESH_GAP_CYCLES;
-    uint64_t end = (last > after_transfer ? last : after_transfer) + REFRESH_CYCLES;
-    bus->refresh_due = last + period;
-    hold(bus, end > bus->due ? end - bus->due : 0);
+    return bus->refresh_due + (now - bus->refresh_due) / period * period;
+}
+
+/* A refresh waits for a running transfer, and goes before a waiting one. Those of idle time are not counted as busy. */
+static uint64_t wait_for_refresh(const other_bus *bus, const dma_timing *timing, uint64_t now, uint64_t *next_refresh)
+{
+    *next_refresh = bus->refresh_due;
+    if (bus->refresh_due > now)
+        return 0;
+    uint64_t last = latest_refresh(bus, timing, now);
+    *next_refresh = last + timing->other_refresh_period;
+    return dma_later(dma_later(last, bus->sdram_free + REFRESH_GAP_CYCLES) + REFRESH_CYCLES, now) - now;
 }
 
 static bool reaches_sdram(const dma_transfer *transfer)
@@ -116,7 +122,7 @@ static void start_data(other_bus *bus, const dma_timing *timing)
         hold(bus, timing->other_local);
         return;
     }
-    wait_for_refresh(bus, timing);
+    hold(bus, wait_for_refresh(bus, timing, bus->due, &bus->refresh_due));
     uint32_t row_changes = ((transfer->base + 4 * transfer->left - 1) >> ROW_BITS) - (transfer->base >> ROW_BITS);
     hold(bus, (transfer->flags & DMA_READ ? READ_LEAD_CYCLES : WRITE_LEAD_CYCLES) + row_changes * ROW_CHANGE_CYCLES);
 }
@@ -181,4 +187,24 @@ void other_bus_step(other_bus *bus, const dma_port *port, uint64_t until)
         end_transfer(bus, port);
     else
         move_data(bus, port, until);
+}
+
+other_bus_fill other_bus_plan_fill(const other_bus *bus, const dma_timing *timing, uint64_t from, uint32_t words)
+{
+    other_bus_fill fill = {.from = from, .words = words};
+    uint64_t taken = from + timing->other_command;
+    uint64_t data = taken + wait_for_refresh(bus, timing, taken, &fill.next_refresh) + READ_LEAD_CYCLES;
+    fill.last_beat = data + (words - DMA_BEAT_WORDS) * OTHER_BUS_WORD_CYCLES;
+    fill.end = data + words * OTHER_BUS_WORD_CYCLES + READ_TAIL_CYCLES;
+    return fill;
+}
+
+void other_bus_count_fill(other_bus *bus, unsigned mpe, dma_cache cache, const other_bus_fill *fill)
+{
+    bus->owner = (uint8_t)mpe;
+    bus->requester = (uint8_t)cache;
+    bus->refresh_due = fill->next_refresh;
+    bus->sdram_free = fill->end;
+    bus->counters.busy += fill->end - fill->from;
+    bus->counters.bytes += 4 * (uint64_t)fill->words;
 }

@@ -41,4 +41,22 @@ void other_bus_write_odmactl(other_bus *bus, unsigned mpe, uint32_t value, uint6
 void other_bus_write_odmacptr(other_bus *bus, const dma_port *port, unsigned mpe, uint32_t pointer, uint64_t now);
 void other_bus_request_line(other_bus *bus, unsigned mpe, dma_cache cache, dma_line_request line);
 
+/* All the steps at once, for a line of system RAM that has the bus to itself. */
+
+typedef struct {
+    uint64_t from, last_beat, end, next_refresh;
+    uint32_t words;
+} other_bus_fill;
+
+static inline bool other_bus_is_free_for(const other_bus *bus, unsigned mpe)
+{
+    return bus->due == DMA_NEVER && !channels_pending(bus->odmactl) && bus->channels[mpe].priority;
+}
+
+/* For a request that reaches the arbiter in cycle `from`. */
+other_bus_fill other_bus_plan_fill(const other_bus *bus, const dma_timing *timing, uint64_t from, uint32_t words);
+
+/* Leaves the bus as that fill does. It moves no data, and calls no hook. */
+void other_bus_count_fill(other_bus *bus, unsigned mpe, dma_cache cache, const other_bus_fill *fill);
+
 #endif

@@ -121,6 +121,15 @@ static inline bool cache_holds_core(const mpe_core *core, dma_cache which)
 /* Starts to bring in the line of `address`, which has to be in SDRAM or system RAM. */
 void cache_miss(aries_chip *chip, mpe_core *core, dma_cache which, uint32_t address);
 
+/* When the first request of a miss that happens now reaches the arbiter. */
+uint64_t cache_request_cycle(const aries_chip *chip, const mpe_core *core, dma_cache which);
+
+/* For a miss in the data cache. */
+bool cache_would_write_back(const aries_chip *chip, const mpe_core *core, uint32_t address);
+
+/* Leaves the cache as a whole miss in system RAM does, if that writes nothing back. */
+void cache_fill_at_once(const aries_chip *chip, mpe_core *core, dma_cache which, uint32_t address);
+
 /* A transfer has ended. If the line is now whole, a core that waits for it goes on. */
 void cache_transfer_done(aries_chip *chip, mpe_core *core, dma_cache which);
 

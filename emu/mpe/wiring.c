@@ -9,12 +9,18 @@
 
 #define DEVICE_WRITE 0x80000000U
 
+static void occupy_code_ram(const aries_chip *chip, mpe_core *core, uint64_t last_beat)
+{
+    if (chip->timing.dma_fetch_stall)
+        core->iram_busy_until = (last_beat + chip->timing.dma_fetch_stall) * TICKS_A_CYCLE;
+}
+
 static void occupy_local_ram(const aries_chip *chip, mpe_core *core, uint32_t local, dma_beats beats)
 {
     if (local - MPE_DTRAM < core->ram_bytes)
-        wiring_occupy_data_ram(chip, core, beats);
-    else if (local - MPE_IRAM < core->iram_bytes && chip->timing.dma_fetch_stall)
-        core->iram_busy_until = (wiring_last_beat(chip, beats) + chip->timing.dma_fetch_stall) * TICKS_A_CYCLE;
+        wiring_occupy_data_ram(chip, core, wiring_last_beat(chip, beats));
+    else if (local - MPE_IRAM < core->iram_bytes)
+        occupy_code_ram(chip, core, wiring_last_beat(chip, beats));
 }
 
 /* The silicon raises an exception for this (p. 377). */
@@ -90,6 +96,17 @@ static void line_done(void *context, dma_bus bus, unsigned mpe, dma_cache cache)
 {
     command_done(context, bus, mpe);
     cache_transfer_done(context, core_of(context, mpe), cache);
+}
+
+void wiring_fill_line(aries_chip *chip, mpe_core *core, dma_cache cache, uint32_t address, uint64_t last_beat)
+{
+    cache_fill_at_once(chip, core, cache, address);
+    if (cache == DMA_ICACHE)
+        occupy_code_ram(chip, core, last_beat);
+    else
+        wiring_occupy_data_ram(chip, core, last_beat);
+    core->intsrc |= 1U << INTERRUPT_ODMAREADY; /* in an earlier cycle, so it is no longer fresh */
+    chip_interrupt_core(chip, core, INTERRUPT_ODMADONE);
 }
 
 static void failed(void *context, dma_bus bus, unsigned mpe, dma_error error, uint32_t value)

@@ -17,9 +17,12 @@ static inline uint64_t wiring_last_beat(const aries_chip *chip, dma_beats beats)
 }
 
 /* When DMA and the core collide, the core waits (Architecture manual, p. 19). */
-static inline void wiring_occupy_data_ram(const aries_chip *chip, mpe_core *core, dma_beats beats)
+static inline void wiring_occupy_data_ram(const aries_chip *chip, mpe_core *core, uint64_t last_beat)
 {
-    core->dtram_busy_until = (wiring_last_beat(chip, beats) + chip->timing.dma_ram_stall) * TICKS_A_CYCLE;
+    core->dtram_busy_until = (last_beat + chip->timing.dma_ram_stall) * TICKS_A_CYCLE;
 }
+
+/* Does to a core all that the hooks would have done for an other_bus_fill, which ends now. */
+void wiring_fill_line(aries_chip *chip, mpe_core *core, dma_cache cache, uint32_t address, uint64_t last_beat);
 
 #endif

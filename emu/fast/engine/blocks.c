@@ -51,7 +51,7 @@ EVERY_CYCLE void take_pipeline(fast_runner *runner, const fast_exit *exit)
         fetch_from_next_pc(runner, 2U - at->delay_slots);
 }
 
-static void review_line(fast_runner *runner, const fast_exit *exit)
+void runner_review_line(fast_runner *runner, const fast_exit *exit)
 {
     uint32_t key = lines_refresh(&runner->catalogue->context.lines, &runner->frame, exit->line.address);
     if (key && key != exit->line.key)
@@ -128,8 +128,8 @@ EVERY_CYCLE bool end_at(fast_runner *runner, const fast_exit *exit)
     prefetch_sequel(exit);
     run->post = exit->reason == EXIT_POST ? exit : NULL;
     run->met_obstacle = exit->reason >= EXIT_STEP;
-    if (exit->reason == EXIT_LINE)
-        review_line(runner, exit);
+    if (exit->reason == EXIT_LINE && (run->is_replay || !runner->frame.position)) /* else it may be a mere miss */
+        runner_review_line(runner, exit);
     if (run->met_bus_register)
         review_refused_store(runner);
     return true;

@@ -1,6 +1,7 @@
 #include "emu/fast/engine/buses.h"
 
 #include "emu/chip/memory_map.h"
+#include "emu/fast/engine/misses.h"
 #include "emu/mpe/cache.h"
 
 EVERY_CYCLE void run_main_data(fast_engine *engine, uint64_t until)
@@ -52,6 +53,8 @@ static void catch_up_main(fast_engine *engine, uint64_t cycle)
 
 static void catch_up_other(fast_engine *engine, uint64_t cycle)
 {
+    if (misses_have_one_put_off(engine))
+        misses_begin_late(engine);
     if (has_data_to_move(engine->chip, DMA_OTHER, cycle))
         catch_up(engine, DMA_OTHER, cycle);
 }
@@ -70,7 +73,7 @@ void buses_catch_up(fast_engine *engine, fast_runner *runner)
         return;
     }
     catch_up_other(engine, cycle - engine->is_main_turn);
-    if (engine->chip->other.phase == OTHER_BUS_COMMAND) /* the core may now go on, and see that it is taken */
+    if (engine->chip->other.phase != OTHER_BUS_DATA) /* the core may now go on, and see that it is taken */
         end_lag(engine, DMA_OTHER);
 }
 
@@ -97,6 +100,11 @@ void buses_stop_lagging(fast_engine *engine, uint64_t cycle)
 {
     stop_lagging(engine, DMA_MAIN, cycle);
     stop_lagging(engine, DMA_OTHER, cycle);
+}
+
+void buses_stop_lagging_other(fast_engine *engine)
+{
+    stop_lagging(engine, DMA_OTHER, chip_cycle(engine->chip) - 1);
 }
 
 /* Planning */

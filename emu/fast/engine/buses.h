@@ -36,6 +36,9 @@ static inline void buses_note_news(fast_engine *engine, unsigned mpe)
 /* Both catch up to the end of that cycle, and lag no more. */
 void buses_stop_lagging(fast_engine *engine, uint64_t cycle);
 
+/* The same for the Other Bus alone, up to the present cycle, whose own events are left. */
+void buses_stop_lagging_other(fast_engine *engine);
+
 /* Lets a bus lag if it can. */
 void buses_plan(fast_engine *engine, dma_bus bus);
 

@@ -2,6 +2,7 @@
 #include "emu/fast/engine/engine.h"
 
 #include "emu/fast/engine/buses.h"
+#include "emu/fast/engine/misses.h"
 #include "emu/fast/runtime/assist.h"
 #include "emu/step/scheduler.h"
 #include "isa/base/pages.h"
@@ -20,6 +21,7 @@ static void connect_runner(fast_engine *engine, unsigned index)
 {
     aries_chip *chip = engine->chip;
     fast_runner *runner = &engine->runners[index];
+    runner->engine = engine;
     runner->chip = chip;
     runner->stepper = engine->stepper;
     runner->stages = &engine->stepper->cores[index];
@@ -168,14 +170,14 @@ static void run_devices(fast_engine *engine, uint64_t now)
 static void give_turn(fast_engine *engine, fast_runner *runner, uint64_t stop)
 {
     engine->chip->now = runner->tick;
-    if (buses_lag_on(engine, runner)) {
+    if (buses_lag_on(engine, runner) && runner->state != RUNNER_MISSING) {
         engine->is_main_turn = false;
         buses_catch_up(engine, runner);
         if (runner->tick != engine->chip->now)
             return;
     }
     runner_take_turn(runner, stop * TICKS_A_CYCLE);
-    if (buses_lag_on(engine, runner))
+    if (buses_lag_on(engine, runner) && runner->state != RUNNER_MISSING)
         buses_review_run(engine, runner);
 }
 
@@ -186,14 +188,17 @@ static void run_until(fast_engine *engine, uint64_t stop)
     uint64_t devices_due = 0;
     uint64_t quiet_before = 0; /* the first cycle in which the buses may not run by themselves */
     uint64_t events = 0;
+    bool is_stopping = false;
     chip_reschedule(chip);
     for (;; events++) {
-        fast_runner *runner = earliest_runner(engine);
         if (!chip->horizon) {
+            if (misses_have_one_put_off(engine) && chip->other.due != DMA_NEVER) /* it has a rival */
+                buses_stop_lagging_other(engine);
             chip->horizon = DMA_NEVER;
             devices_due = scheduler_devices_due(chip);
             quiet_before = dma_earlier(devices_due, stop + 1);
         }
+        fast_runner *runner = earliest_runner(engine);
         uint64_t turn = runner->tick / TICKS_A_CYCLE;
         uint64_t due = buses_due(engine);
         bool is_turn = turn < due && turn < devices_due && turn < stop;
@@ -204,10 +209,13 @@ static void run_until(fast_engine *engine, uint64_t stop)
             review(engine, engine->touched);
         } else if (dma_earlier(due, devices_due) <= stop) {
             run_devices(engine, dma_later(dma_earlier(due, devices_due), chip_cycle(chip)));
+        } else if (misses_have_one_put_off(engine)) {
+            buses_stop_lagging_other(engine);
         } else {
             break;
         }
-        if (chip->attention || (is_turn && engine->catalogue.needs_clearing)) {
+        if ((chip->attention || (is_turn && engine->catalogue.needs_clearing)) && !is_stopping) {
+            is_stopping = true;
             stop = dma_earlier(stop, chip_cycle(chip) + is_turn);
             chip_reschedule(chip);
         }

@@ -12,6 +12,15 @@ typedef struct {
     bool is_shared; /* with any run, since DMA only reads it, and it is in data RAM */
 } lagging_stretch;
 
+/* See misses.h. */
+typedef struct {
+    fast_runner *runner; /* or NULL */
+    dma_cache cache;
+    uint32_t address;
+    uint64_t tick;
+    other_bus_fill fill;
+} put_off_miss;
+
 struct fast_engine {
     aries_chip *chip;
     mpe_stepper *stepper;
@@ -23,8 +32,9 @@ struct fast_engine {
     uint64_t lags_until[DMA_BUSES];
     fast_runner *lags_on[DMA_BUSES];
     lagging_stretch stretches[DMA_BUSES];
+    put_off_miss miss;
     bool is_catching_up;
-    bool is_main_turn; /* so the Other Bus has yet to have its own in this cycle */
+    bool is_main_turn;                                   /* so the Other Bus has yet to have its own in this cycle */
     uint8_t past_bytes[DMA_MOST_BEATS * DMA_BEAT_BYTES]; /* what DMA reads, where a run has stored since */
 
     fast_native *native;

@@ -98,13 +98,13 @@ SOMETIMES uint8_t *write_under_run(fast_engine *engine, fast_runner *runner, uin
     if (!runner->contention.period)
         runner->lockstep_until = engine->chip->now + LOCKSTEP_TICKS;
     settle(engine, runner);
-    wiring_occupy_data_ram(engine->chip, runner->core, beats);
+    wiring_occupy_data_ram(engine->chip, runner->core, chip_cycle(engine->chip));
     return runner->core->dtram + at;
 }
 
 /* A bus that is catching up is known to write nothing that the run uses. */
-EVERY_CYCLE uint8_t *claim_data_ram(fast_engine *engine, fast_runner *runner, uint32_t at, uint32_t length, bool writing,
-                                    dma_beats beats)
+EVERY_CYCLE uint8_t *claim_data_ram(fast_engine *engine, fast_runner *runner, uint32_t at, uint32_t length,
+                                    bool writing, dma_beats beats)
 {
     const aries_chip *chip = engine->chip;
     run_contention *contention = &runner->contention;
@@ -118,7 +118,7 @@ EVERY_CYCLE uint8_t *claim_data_ram(fast_engine *engine, fast_runner *runner, ui
             contention_occupy(contention, chip->now, ticks_of_beat(chip), beats);
         runner->tick = contention_end(contention);
     }
-    wiring_occupy_data_ram(chip, runner->core, beats);
+    wiring_occupy_data_ram(chip, runner->core, wiring_last_beat(chip, beats));
     return bytes;
 }
 

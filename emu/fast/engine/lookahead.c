@@ -1,6 +1,7 @@
 #include "emu/fast/engine/lookahead.h"
 
 #include "emu/fast/engine/following.h"
+#include "emu/fast/engine/misses.h"
 #include "emu/fast/runtime/posting.h"
 #include "emu/fast/runtime/status.h"
 #include "emu/mpe/control.h"
@@ -166,7 +167,7 @@ static void keep_run(fast_runner *runner)
     runner->state = RUNNER_EXACT;
 }
 
-static bool step(fast_runner *runner)
+bool runner_step(fast_runner *runner)
 {
     mpe_core *core = runner->core;
     aries_chip *chip = runner->chip;
@@ -211,11 +212,40 @@ static void finish_post(fast_runner *runner, const fast_exit *post)
     runner->tick += 1U << runner->contention.order;
 }
 
+/* The first cycle of the wait for the retry is this turn's. */
+static bool finish_miss(fast_runner *runner)
+{
+    mpe_core *core = runner->core;
+    const put_off_miss *miss = &runner->engine->miss;
+    uint32_t order = tick_order(core);
+    uint32_t restart = runner->chip->timing.cache_restart;
+    uint64_t cycles = (runner->tick - miss->tick) >> order;
+    core->hold_cause = miss->cache == DMA_ICACHE ? ARIES_STALL_ICACHE : ARIES_STALL_DCACHE;
+    core->held_until = core->clock + cycles + restart;
+    core->clock += cycles + (restart != 0);
+    core->counters.stalls[core->hold_cause] += cycles + (restart != 0);
+    mpe_land(core, &core->now);
+    misses_finish(runner->engine, runner);
+    runner->must_step = false;
+    return arrive(runner, runner->tick + ((uint64_t)(restart != 0) << order));
+}
+
+/* Returns whether the core has a packet to run in the next cycle. */
+static bool step_or_miss(fast_runner *runner, bool follows_run)
+{
+    if (runner->core->tag_bytes && !runner->observer && misses_put_off(runner->engine, runner, follows_run))
+        return false;
+    if (follows_run && runner->exit && runner->exit->reason == EXIT_LINE)
+        runner_review_line(runner, runner->exit);
+    return runner_step(runner);
+}
+
 /* Ends what the core was doing, and steps it if need be. Returns whether it can then make a run. */
 static bool get_ready(fast_runner *runner, uint64_t stop)
 {
     const fast_exit *post = runner->frame.run.post;
-    if (runner->state == RUNNER_AHEAD) {
+    runner_state state = runner->state;
+    if (state == RUNNER_AHEAD) {
         if (post && !posting_is_safe(&runner->frame)) {
             refuse_post(runner, post);
             return false;
@@ -227,14 +257,15 @@ static bool get_ready(fast_runner *runner, uint64_t stop)
             return true;
         if (post)
             return false;
-    } else {
-        if (runner->state == RUNNER_HELD)
+    } else if (state != RUNNER_MISSING) {
+        if (state == RUNNER_HELD)
             count_hold(runner);
         runner->state = RUNNER_EXACT;
         if (!runner->must_step && may_go_ahead(runner, stop))
             return true;
     }
-    return step(runner) && may_go_ahead(runner, stop);
+    return (state == RUNNER_MISSING ? finish_miss(runner) : step_or_miss(runner, state == RUNNER_AHEAD)) &&
+           may_go_ahead(runner, stop);
 }
 
 void runner_take_turn(fast_runner *runner, uint64_t stop)

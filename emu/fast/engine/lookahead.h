@@ -9,15 +9,17 @@
 #include "emu/fast/runtime/parking.h"
 
 typedef enum {
-    RUNNER_EXACT, /* the core is as the stepper would have it at `tick`, or has halted */
-    RUNNER_AHEAD, /* it has made a run that ends at `tick`, and that may yet be undone */
-    RUNNER_HELD,  /* it stalls until `tick`, and those cycles have not been counted */
+    RUNNER_EXACT,   /* the core is as the stepper would have it at `tick`, or has halted */
+    RUNNER_AHEAD,   /* it has made a run that ends at `tick`, and that may yet be undone */
+    RUNNER_HELD,    /* it stalls until `tick`, and those cycles have not been counted */
+    RUNNER_MISSING, /* it is as it was before a cache miss, which ends at `tick` */
 } runner_state;
 
 typedef struct {
     uint64_t tick; /* of its next turn */
     runner_state state;
     mpe_core *core;
+    fast_engine *engine;
     aries_chip *chip;
     mpe_stepper *stepper;
     core_decodings *stages;
@@ -49,6 +51,9 @@ void runner_release(fast_runner *runner);
 /* The core is the earliest thing in the chip. No run goes as far as tick `stop`. */
 void runner_take_turn(fast_runner *runner, uint64_t stop);
 
+/* Runs the cycle at the chip's present tick on the stepper. Returns whether the next has a packet to run. */
+bool runner_step(fast_runner *runner);
+
 /* Makes the core exact at the chip's present tick. */
 void runner_settle(fast_runner *runner);
 
@@ -67,6 +72,9 @@ uint32_t runner_run_ahead(fast_runner *runner, uint32_t limit);
 
 /* The same for cycles that were run before. */
 uint32_t runner_run_again(fast_runner *runner, uint32_t limit);
+
+/* After a run that has ended for want of a line of code. */
+void runner_review_line(fast_runner *runner, const fast_exit *exit);
 
 /* The packet at `pc` in the block of that exit has turned out to be of that kind. */
 void runner_learn_site(fast_runner *runner, const fast_exit *exit, uint32_t pc, site_kind kind);

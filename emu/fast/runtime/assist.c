@@ -40,8 +40,10 @@ __attribute__((noinline)) static uint32_t locate_in_cache(fast_frame *frame, uin
     if (!frame->window.way_tag_bytes || cache->phase != CACHE_IDLE || (storing && frame->run.has_stored_tags))
         return ASSIST_REFUSED; /* dirty bits are undone last, so they have to be set first */
     cache_lookup found = cache_search(core, cache, true, address);
-    if (!found.hit)
+    if (!found.hit) {
+        frame->run.missed_load = storing ? 0 : address;
         return ASSIST_REFUSED;
+    }
 
     uint64_t clock = core->clock + position;
     uint32_t stall =

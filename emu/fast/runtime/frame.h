@@ -81,6 +81,7 @@ typedef struct {
     bool met_obstacle;     /* the next cycle is not one for blocks... */
     bool waits_for_status; /* ...or only not yet */
     bool met_bus_register; /* in a store that was not expected to */
+    uint32_t missed_load;  /* the address, if the next cycle's load is not in the data cache; or 0 */
     const fast_exit *post; /* if its last cycle stores to a bus */
     parking_period period;
 } frame_run;
