@@ -23,47 +23,77 @@ static pixel_span span_of(uint32_t field, unsigned pixel_order)
     return (pixel_span){(field & 0x7ff) >> pixel_order, (field >> 16 & 0x3ff) >> pixel_order};
 }
 
-static uint32_t row_bytes_of(const dma_transfer *transfer)
+static uint32_t step_across(const dma_transfer *transfer)
 {
-    return (8 * dma_length(transfer->flags) >> transfer->format.pixel_order) * transfer->format.cell;
+    return transfer->flags & BACKWARD_ACROSS ? UINT32_MAX : 1;
+}
+
+/* A column needs a burst for each pixel. */
+static unsigned beat_cycles(const dma_transfer *transfer, unsigned bytes)
+{
+    unsigned bursts = transfer->flags & VERTICAL ? bytes >> transfer->format.size_order
+                                                 : (bytes + 4 * SDRAM_BURST_WORDS - 1) / (4 * SDRAM_BURST_WORDS);
+    return bursts * transfer->shape.burst_cycles;
+}
+
+static dma_beats even_beats(unsigned spacing)
+{
+    if (spacing == 4 || spacing == 8)
+        return spacing == 4 ? DMA_EVERY_FOURTH : DMA_EVERY_EIGHTH;
+    dma_beats beats = DMA_ONE_BEAT;
+    for (; spacing <= DMA_LATEST_BEAT; spacing *= 2)
+        beats |= beats << spacing;
+    return beats;
 }
 
 /*
+ * A comparison has to read the stored Z first (p. 153).
+ *
  * The chip's tiled order is unpublished. For timing alone, tiles lie row after row. By default one is 16 bytes by 8
  * rows, or 32 by 16 if clustered: the steps of a bitmap's width and height (BIOS manual, pp. 37-38), which multiply to
  * the boundaries that its base has to lie on (p. 148).
  */
-static unsigned tile_height_bits(const dma_transfer *transfer, const dma_timing *timing)
+void transfer_work_out_pixels(dma_transfer *transfer, const dma_timing *timing)
 {
-    return timing->pixel_tile_order + ((transfer->flags & CLUSTER) != 0);
+    uint32_t flags = transfer->flags;
+    pixel_format format = transfer->format = pixel_format_of(flags);
+    uint32_t row_bytes = (8 * dma_length(flags) >> format.pixel_order) * format.cell;
+    unsigned doubling = (flags & CLUSTER) != 0;
+    unsigned height_bits = timing->pixel_tile_order + doubling;
+    unsigned width_bits = PLAIN_TILE_BITS - timing->pixel_tile_order + doubling;
+    uint32_t stride = flags & VERTICAL ? row_bytes : format.cell;
+    transfer_shape *shape = &transfer->shape;
+    shape->row_bytes = row_bytes;
+    shape->stride = flags & BACKWARD_ALONG ? -stride : stride;
+    shape->pitch = (flags & VERTICAL ? format.cell : row_bytes) * step_across(transfer);
+    shape->burst_cycles = (uint8_t)(SDRAM_BURST_WORDS + (format.compare ? timing->pixel_z : 0));
+    shape->spacing = (uint8_t)beat_cycles(transfer, DMA_BEAT_BYTES);
+    shape->tile_height_bits = (uint8_t)height_bits;
+    shape->tile_width_bits = (uint8_t)width_bits;
+    shape->band_bytes = ((row_bytes + (1U << width_bits) - 1) & -(1U << width_bits)) << height_bits;
+    shape->even_beats = even_beats(shape->spacing);
 }
 
 /* Opens the rows of the present strip, as if it were in that row or column. */
 static unsigned open_strip(const dma_transfer *transfer, const dma_timing *timing, sdram_rows *rows, uint32_t across)
 {
     const transfer_strip *strip = &transfer->strip;
-    unsigned height_bits = tile_height_bits(transfer, timing);
-    unsigned tile_bits = PLAIN_TILE_BITS + (transfer->flags & CLUSTER ? 2 : 0);
-    unsigned width_bits = tile_bits - height_bits;
+    unsigned height_bits = transfer->shape.tile_height_bits;
+    uint32_t whole_tiles = -(1U << transfer->shape.tile_width_bits);
     uint32_t item_bytes = transfer->format.cell;
-    uint32_t band_bytes = (row_bytes_of(transfer) + (1U << width_bits) - 1) >> width_bits << tile_bits;
+    uint32_t band_bytes = transfer->shape.band_bytes;
     uint32_t end = strip->start + strip->length - 1;
     unsigned cycles = 0;
     if (transfer->flags & VERTICAL) {
-        uint32_t column = transfer->base + (across * item_bytes >> width_bits << tile_bits);
+        uint32_t column = transfer->base + ((across * item_bytes & whole_tiles) << height_bits);
         for (uint32_t band = strip->start >> height_bits; band <= end >> height_bits; band++)
             cycles += sdram_open(rows, timing, (column + band * band_bytes) >> SDRAM_PAGE_BITS);
         return cycles;
     }
     uint32_t band = transfer->base + (across >> height_bits) * band_bytes;
-    uint32_t first = strip->start * item_bytes >> width_bits << tile_bits;
-    uint32_t last = end * item_bytes >> width_bits << tile_bits;
+    uint32_t first = (strip->start * item_bytes & whole_tiles) << height_bits;
+    uint32_t last = (end * item_bytes & whole_tiles) << height_bits;
     return sdram_open_range(rows, timing, band + first, last - first + 1);
-}
-
-static uint32_t step_across(const dma_transfer *transfer)
-{
-    return transfer->flags & BACKWARD_ACROSS ? UINT32_MAX : 1;
 }
 
 static bool take_chain_strip(dma_transfer *transfer, const dma_port *port)
@@ -103,7 +133,7 @@ static unsigned find_next_strip(dma_transfer *transfer, const dma_port *port, sd
 
 void transfer_start_pixels(dma_transfer *transfer, const dma_port *port, uint32_t x, uint32_t y)
 {
-    transfer->format = pixel_format_of(transfer->flags);
+    transfer_work_out_pixels(transfer, port->timing);
     pixel_span columns = span_of(x, transfer->format.pixel_order);
     pixel_span rows = span_of(y, 0);
     pixel_span along = transfer->flags & VERTICAL ? rows : columns;
@@ -130,7 +160,7 @@ transfer_extent transfer_measure_pixels(dma_transfer *transfer, const dma_port *
     pixel_span columns = transfer->flags & VERTICAL ? across : along;
     pixel_span rows = transfer->flags & VERTICAL ? along : across;
     uint32_t cell = transfer->format.cell;
-    uint32_t stride = row_bytes_of(transfer);
+    uint32_t stride = transfer->shape.row_bytes;
     uint32_t corner = (transfer->base & ~1U) + rows.position * stride + columns.position * cell;
     transfer_extent extent = {{.start = transfer->internal},
                               transfer_rectangle(corner, columns.length * cell, stride, rows.length)};
@@ -150,16 +180,11 @@ unsigned transfer_open_pixels(const dma_transfer *transfer, const dma_timing *ti
 pixel_run transfer_next_pixels(const dma_transfer *transfer, uint8_t *sdram)
 {
     const transfer_strip *strip = &transfer->strip;
-    bool backward = transfer->flags & BACKWARD_ALONG;
-    uint32_t along = strip->start + (backward ? strip->length - 1 - strip->done : strip->done);
-    uint32_t stride = transfer->flags & VERTICAL ? row_bytes_of(transfer) : transfer->format.cell;
-    uint32_t pitch = transfer->flags & VERTICAL ? transfer->format.cell : row_bytes_of(transfer);
-    return (pixel_run){sdram,
-                       (transfer->base & ~1U) + along * stride + strip->across * pitch,
-                       backward ? -stride : stride,
-                       pitch * step_across(transfer),
-                       strip->length - strip->done,
-                       1};
+    const transfer_shape *shape = &transfer->shape;
+    uint32_t steps = strip->done + (transfer->flags & BACKWARD_ALONG ? 1 - strip->start - strip->length : strip->start);
+    uint32_t offset = steps * shape->stride + strip->across * step_across(transfer) * shape->pitch;
+    return (pixel_run){sdram,        (transfer->base & ~1U) + offset, shape->stride,
+                       shape->pitch, strip->length - strip->done,     1};
 }
 
 /*
@@ -190,14 +215,6 @@ static void move_items(dma_transfer *transfer, const dma_port *port, uint8_t *it
     }
 }
 
-/* A column needs a burst for each pixel, and a comparison has to read the stored Z first (p. 153). */
-static unsigned beat_cycles(const dma_transfer *transfer, const dma_timing *timing, unsigned bytes)
-{
-    unsigned bursts = transfer->flags & VERTICAL ? bytes >> transfer->format.size_order
-                                                 : (bytes + 4 * SDRAM_BURST_WORDS - 1) / (4 * SDRAM_BURST_WORDS);
-    return bursts * (SDRAM_BURST_WORDS + (transfer->format.compare ? timing->pixel_z : 0));
-}
-
 /* Of the rectangle, or of a chain's present strip. */
 static uint32_t bytes_left(const dma_transfer *transfer)
 {
@@ -205,10 +222,10 @@ static uint32_t bytes_left(const dma_transfer *transfer)
     return (strip->length * (strip->following + 1) - strip->done) << transfer->format.size_order;
 }
 
-transfer_rest transfer_foresee_pixels(const dma_transfer *transfer, const dma_timing *timing)
+transfer_rest transfer_foresee_pixels(const dma_transfer *transfer)
 {
     uint32_t bytes = bytes_left(transfer);
-    return (transfer_rest){beat_cycles(transfer, timing, bytes), transfer->internal, (bytes + 3) & ~3U, 0};
+    return (transfer_rest){beat_cycles(transfer, bytes), transfer->internal, (bytes + 3) & ~3U, 0};
 }
 
 /* A direct command's 16-bit pixel is the top half of its data. */
@@ -248,7 +265,7 @@ static transfer_beat move_beat(dma_transfer *transfer, const dma_port *port, sdr
     if (reading)
         transfer_write(transfer, port, transfer->internal, buffer, words);
     transfer->internal += transfer_has_fixed_source(transfer) ? 0 : 4 * words;
-    return (transfer_beat){cycles + beat_cycles(transfer, port->timing, filled), words};
+    return (transfer_beat){cycles + beat_cycles(transfer, filled), words};
 }
 
 typedef struct {
@@ -256,21 +273,14 @@ typedef struct {
     uint32_t bytes, cycles;
 } pixel_schedule;
 
-/* Whether a strip has the same rows of SDRAM as the one before it, in banks of their own, so that they are open. */
-static bool follows_in_open_rows(const dma_transfer *transfer, const dma_timing *timing, uint32_t across)
+/* How many strips after one in that row have the same rows of SDRAM, each in a bank of its own, and so still open. */
+static uint32_t strips_in_open_rows(const dma_transfer *transfer, uint32_t across)
 {
-    unsigned height_bits = tile_height_bits(transfer, timing);
-    return !(transfer->flags & VERTICAL) && !((across ^ (across - step_across(transfer))) >> height_bits) &&
-           (transfer->strip.length * transfer->format.cell << height_bits) <= (SDRAM_BANKS - 2) << SDRAM_PAGE_BITS;
-}
-
-/* A beat in every `spacing` cycles. */
-static dma_beats even_beats(unsigned spacing)
-{
-    dma_beats beats = DMA_ONE_BEAT;
-    for (; spacing <= DMA_LATEST_BEAT; spacing *= 2)
-        beats |= beats << spacing;
-    return beats;
+    unsigned height_bits = transfer->shape.tile_height_bits;
+    if (transfer->flags & VERTICAL ||
+        transfer->strip.length * transfer->format.cell << height_bits > (SDRAM_BANKS - 2) << SDRAM_PAGE_BITS)
+        return 0;
+    return (transfer->flags & BACKWARD_ACROSS ? across : ~across) & ((1U << height_bits) - 1);
 }
 
 /* When the beats for up to `most` bytes fall, as far as they begin within `span`. A beat opens the strips after it. */
@@ -279,27 +289,28 @@ static pixel_schedule schedule_beats(const dma_transfer *transfer, const dma_tim
 {
     const transfer_strip *strip = &transfer->strip;
     unsigned order = transfer->format.size_order;
-    unsigned spacing = beat_cycles(transfer, timing, DMA_BEAT_BYTES);
-    uint32_t strip_end = (strip->length - strip->done) << order;
+    unsigned spacing = transfer->shape.spacing;
+    uint32_t next_opening = strip->following ? (strip->length - strip->done) << order : UINT32_MAX;
+    uint32_t passed = 0;
     pixel_schedule plan = {0};
-    if (!strip->following) {
-        uint32_t last = (most - 1) / DMA_BEAT_BYTES;
-        last = last * spacing <= span ? last : span / spacing;
-        plan = (pixel_schedule){even_beats(spacing) & dma_beats_up_to(last * spacing), (last + 1) * DMA_BEAT_BYTES,
-                                (last + 1) * spacing};
-    }
-    for (uint32_t passed = 0; plan.bytes < most && plan.cycles <= span;) {
-        plan.beats |= (dma_beats)1 << plan.cycles % (DMA_LATEST_BEAT + 1);
-        plan.cycles += spacing;
-        plan.bytes += DMA_BEAT_BYTES;
-        for (; plan.bytes >= strip_end && passed < strip->following; strip_end += strip->length << order) {
+    do {
+        uint32_t last = ((next_opening < most ? next_opening : most) - plan.bytes - 1) / DMA_BEAT_BYTES;
+        if (last * spacing > span - plan.cycles)
+            last = (span - plan.cycles) / spacing;
+        plan.beats |= (transfer->shape.even_beats & dma_beats_up_to(last * spacing))
+                      << plan.cycles % (DMA_LATEST_BEAT + 1);
+        plan.cycles += (last + 1) * spacing;
+        plan.bytes += (last + 1) * DMA_BEAT_BYTES;
+        while (plan.bytes >= next_opening) {
             uint32_t across = strip->across + ++passed * step_across(transfer);
-            if (passed == 1 || !follows_in_open_rows(transfer, timing, across))
-                plan.cycles += open_strip(transfer, timing, rows, across);
+            plan.cycles += open_strip(transfer, timing, rows, across);
+            passed += strips_in_open_rows(transfer, across);
+            next_opening =
+                passed < strip->following ? ((passed + 1) * strip->length - strip->done) << order : UINT32_MAX;
         }
-    }
+    } while (plan.bytes < most && plan.cycles <= span);
     if (plan.bytes > most) {
-        plan.cycles -= spacing - beat_cycles(transfer, timing, most % DMA_BEAT_BYTES);
+        plan.cycles -= spacing - beat_cycles(transfer, most % DMA_BEAT_BYTES);
         plan.bytes = most;
     }
     return plan;

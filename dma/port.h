@@ -81,6 +81,9 @@ typedef uint64_t dma_beats;
 
 enum { DMA_ONE_BEAT = 1, DMA_LATEST_BEAT = 63, DMA_MOST_BEATS = 16 };
 
+#define DMA_EVERY_FOURTH (UINT64_MAX / 0xf)
+#define DMA_EVERY_EIGHTH (UINT64_MAX / 0xff)
+
 static inline dma_beats dma_beats_up_to(uint32_t cycle)
 {
     return UINT64_MAX >> (DMA_LATEST_BEAT - cycle % (DMA_LATEST_BEAT + 1));

@@ -134,9 +134,18 @@ static void fetch_linear_command(dma_transfer *transfer, const dma_port *port, u
     transfer->finished = transfer->left == 0;
 }
 
+/* The shape is only for pixels, which work it out. */
+static void begin(dma_transfer *transfer, dma_bus bus, unsigned mpe)
+{
+    memset(transfer, 0, offsetof(dma_transfer, shape));
+    transfer->bus = (uint8_t)bus;
+    transfer->mpe = (uint8_t)mpe;
+}
+
 void transfer_fetch(dma_transfer *transfer, const dma_port *port, dma_bus bus, unsigned mpe, uint32_t pointer)
 {
-    *transfer = (dma_transfer){.bus = (uint8_t)bus, .mpe = (uint8_t)mpe, .next_word = pointer};
+    begin(transfer, bus, mpe);
+    transfer->next_word = pointer;
     uint32_t command[TRANSFER_PIXEL_WORDS];
     const uint8_t *known = port->hooks->claim(
         port->chip, bus, pointer, bus == DMA_MAIN ? TRANSFER_PIXEL_WORDS : TRANSFER_LINEAR_WORDS, false, DMA_ONE_BEAT);
@@ -166,14 +175,11 @@ transfer_extent transfer_measure(dma_transfer *transfer, const dma_port *port)
 
 void transfer_take_line(dma_transfer *transfer, dma_bus bus, unsigned mpe, dma_line_request *line)
 {
-    *transfer = (dma_transfer){
-        .bus = (uint8_t)bus,
-        .mpe = (uint8_t)mpe,
-        .flags = line->flags,
-        .base = line->base,
-        .internal = dma_system_address(mpe, line->internal),
-        .left = dma_length(line->flags),
-    };
+    begin(transfer, bus, mpe);
+    transfer->flags = line->flags;
+    transfer->base = line->base;
+    transfer->internal = dma_system_address(mpe, line->internal);
+    transfer->left = dma_length(line->flags);
     line->wanted = false;
 }
 
@@ -273,7 +279,7 @@ static transfer_beat move_linear(dma_transfer *transfer, const dma_port *port, u
     if (!external || transfer->flags & SPARSE_BITS || transfer_has_fixed_source(transfer))
         return move_linear_beat(transfer, port);
     unsigned spacing_order = transfer->bus == DMA_MAIN ? 2 : 3; /* as linear_cycles has it for a beat */
-    dma_beats even = transfer->bus == DMA_MAIN ? UINT64_MAX / 0xf : UINT64_MAX / 0xff;
+    dma_beats even = transfer->bus == DMA_MAIN ? DMA_EVERY_FOURTH : DMA_EVERY_EIGHTH;
     unsigned last = (unsigned)dma_earlier(dma_earlier(span, DMA_LATEST_BEAT) >> spacing_order,
                                           (transfer->left - 1) / DMA_BEAT_WORDS);
     unsigned words = (unsigned)dma_earlier(transfer->left, (last + 1) * DMA_BEAT_WORDS);
@@ -310,7 +316,7 @@ bool transfer_foresee(const dma_transfer *transfer, const dma_timing *timing, tr
     if (transfer->chain_open || transfer->finished)
         return false;
     if (transfer_is_pixel(transfer->flags))
-        *rest = transfer_foresee_pixels(transfer, timing);
+        *rest = transfer_foresee_pixels(transfer);
     else if (transfer->flags & (TYPE_BITS | SPARSE_BITS))
         return false;
     else

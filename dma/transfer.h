@@ -17,6 +17,16 @@ typedef struct {
     uint32_t following;           /* strips of the rectangle after this one */
 } transfer_strip;
 
+/* What a pixel command's flags come to. */
+typedef struct {
+    uint32_t row_bytes;
+    uint32_t stride, pitch; /* in SDRAM, to the next item of a strip and to the next strip; either may be negative */
+    uint8_t burst_cycles, spacing; /* of whole beats */
+    uint8_t tile_height_bits, tile_width_bits;
+    uint32_t band_bytes; /* of a row of tiles */
+    dma_beats even_beats;
+} transfer_shape;
+
 typedef struct {
     uint8_t bus; /* dma_bus */
     uint8_t mpe;
@@ -31,7 +41,8 @@ typedef struct {
     uint32_t last_word; /* of a chain whose end was flagged early, or 0 */
     uint64_t ready;     /* when its data may start to move */
     transfer_strip strip;
-    pixel_format format; /* worked out from the flags */
+    pixel_format format; /* this and the shape are worked out from the flags */
+    transfer_shape shape;
 } dma_transfer;
 
 typedef struct {
@@ -74,6 +85,9 @@ void transfer_fetch(dma_transfer *transfer, const dma_port *port, dma_bus bus, u
 /* Reads a transfer that has just been fetched to the end of its command, and moves nothing. That uses it up. */
 transfer_extent transfer_measure(dma_transfer *transfer, const dma_port *port);
 
+/* Sets the format and the shape. */
+void transfer_work_out_pixels(dma_transfer *transfer, const dma_timing *timing);
+
 void transfer_take_line(dma_transfer *transfer, dma_bus bus, unsigned mpe, dma_line_request *line);
 
 /* Opens the SDRAM rows that a Main Bus transfer starts with, and returns the cycles for that. */
@@ -114,7 +128,7 @@ bool transfer_read_link(dma_transfer *transfer, const dma_port *port, uint32_t *
 void transfer_start_pixels(dma_transfer *transfer, const dma_port *port, uint32_t x, uint32_t y);
 transfer_extent transfer_measure_pixels(dma_transfer *transfer, const dma_port *port);
 pixel_run transfer_next_pixels(const dma_transfer *transfer, uint8_t *sdram);
-transfer_rest transfer_foresee_pixels(const dma_transfer *transfer, const dma_timing *timing);
+transfer_rest transfer_foresee_pixels(const dma_transfer *transfer);
 unsigned transfer_open_pixels(const dma_transfer *transfer, const dma_timing *timing, sdram_rows *rows);
 transfer_beat transfer_move_pixels(dma_transfer *transfer, const dma_port *port, sdram_rows *rows, uint64_t span);
 bool transfer_mpeg_is_modelled(uint32_t flags);

@@ -11,11 +11,11 @@ static void visit_transfer(state_walk *walk, dma_transfer *transfer, dma_bus bus
            ANY(transfer->data), UP_TO(transfer->left, MOST_UNITS), ANY(transfer->next_word), ANY(transfer->last_word),
            UP_TO(transfer->ready, STATE_FAR), ANY(strip->start), UP_TO(strip->length, MOST_STRIP),
            UP_TO(strip->done, MOST_STRIP), ANY(strip->across), UP_TO(strip->following, MOST_STRIP));
-    DERIVED(transfer->bus), DERIVED(transfer->format);
+    DERIVED(transfer->bus), DERIVED(transfer->format), DERIVED(transfer->shape);
     if (!walk->is_loading)
         return;
     transfer->bus = (uint8_t)bus;
-    transfer->format = pixel_format_of(transfer->flags);
+    transfer_work_out_pixels(transfer, &walk->chip->timing.dma);
     if (transfer_is_bilinear(transfer->flags))
         state_require(walk,
                       bus == DMA_MAIN && (transfer->finished || (strip->done < strip->length && strip->start < 2048)),

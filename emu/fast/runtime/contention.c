@@ -5,7 +5,8 @@
 
 #include <stdlib.h>
 
-enum { VECTOR_BYTES = 16, VECTOR_BITS = TRACE_OFFSET & -VECTOR_BYTES, LANES = FRAME_SCAN_ENTRIES / 2 };
+enum { TRACE_VECTOR = 1, TRACE_WORD = 3 }; /* as trace_size_code has them */
+enum { VECTOR_BYTES = 16, LANES = FRAME_SCAN_ENTRIES / 2 };
 
 void contention_repeat(run_contention *contention, uint32_t period, uint64_t end)
 {
@@ -99,24 +100,37 @@ static bool find_gap(run_contention *contention, uint32_t position, uint32_t at,
     uint16_t needed = writing ? 0 : TRACE_STORE;
     gap->from = at - at % VECTOR_BYTES;
     gap->to = gap->from + least_distance(contention->trace + position, contention->trace + contention->length,
-                                         needed | VECTOR_BITS, (uint16_t)(needed | gap->from));
+                                         needed | TRACE_OFFSET, (uint16_t)(needed | gap->from));
     return at + length <= gap->to;
 }
 
-static bool overlaps(uint32_t entry, uint32_t at, uint32_t length)
+typedef int16_t trace_lanes __attribute__((vector_size(2 * LANES), aligned(2), may_alias));
+typedef uint64_t wide_lanes __attribute__((vector_size(2 * LANES)));
+
+/*
+ * The end of the last scan that begins before `end`, reaches past `first`, and uses any of the bytes in an entry that
+ * has the `needed` bits. 0 if there is none. Scans start at multiples of their size.
+ */
+WIDELY_VECTORISED static uint32_t find_last_overlap(const uint16_t *trace, uint32_t first, uint32_t end, int16_t needed,
+                                                    int16_t at, int16_t length)
 {
-    uint32_t offset = entry & TRACE_OFFSET;
-    return offset < at + length && at < offset + trace_bytes(entry);
+    for (end = (end + LANES - 1) & -(uint32_t)LANES; end > first; end -= LANES) {
+        trace_lanes entries = *(const trace_lanes *)(trace + end - LANES);
+        trace_lanes code = entries & TRACE_SIZE;
+        trace_lanes last_word = ((code == TRACE_VECTOR) & 8) | ((code != TRACE_WORD) & 4);
+        trace_lanes distance = (entries & TRACE_OFFSET) - at;
+        wide_lanes hits = (wide_lanes)((code != 0) & ((entries & needed) == needed) & (distance < length) &
+                                       (distance + last_word >= 0));
+        if (hits[0] | hits[1] | hits[2] | hits[3])
+            return end;
+    }
+    return 0;
 }
 
 bool contention_search_for_use(run_contention *contention, uint32_t at, uint32_t length)
 {
-    if (find_gap(contention, 0, at, length, true))
-        return false;
-    for (const uint16_t *entry = contention->trace; entry < contention->trace + contention->length; entry++)
-        if (*entry && overlaps(*entry, at, length))
-            return true;
-    return false;
+    return !find_gap(contention, 0, at, length, true) &&
+           find_last_overlap(contention->trace, 0, contention->length, 0, (int16_t)at, (int16_t)length);
 }
 
 bool contention_search_for_store(run_contention *contention, uint64_t tick, uint32_t at, uint32_t length)
@@ -150,7 +164,7 @@ WIDELY_VECTORISED static uint32_t bytes_kept(const uint16_t *entries, const uint
 static void undo_in_copy(const fast_frame *frame, uint32_t first, const uint8_t *old, const contention_reading *reading,
                          const uint64_t *positions, uint8_t *copy)
 {
-    for (uint32_t position = first + FRAME_SCAN_ENTRIES; position-- > first;) {
+    for (uint32_t position = first + LANES; position-- > first;) {
         uint32_t entry = frame->trace[position];
         if (!(entry & TRACE_STORE))
             continue;
@@ -177,15 +191,13 @@ void contention_read_past(run_contention *contention, const fast_frame *frame, c
         positions[1] = positions[0];
     memcpy(copy, frame->core->dtram + reading->at, reading->length);
     const uint8_t *old = frame->old + frame->kept;
-    uint32_t from = reading->at - reading->at % VECTOR_BYTES;
-    uint32_t counted = (contention->length + FRAME_SCAN_ENTRIES - 1) & -(uint32_t)FRAME_SCAN_ENTRIES;
-    for (uint32_t end = counted; end > positions[0]; end -= FRAME_SCAN_ENTRIES) {
-        const uint16_t *scan = frame->trace + end - FRAME_SCAN_ENTRIES;
-        if (from + least_distance(scan, scan + 1, TRACE_STORE | VECTOR_BITS, (uint16_t)(TRACE_STORE | from)) >=
-            reading->at + reading->length)
-            continue;
+    uint32_t counted = (contention->length + LANES - 1) & -(uint32_t)LANES;
+    for (uint32_t end = counted;
+         (end = find_last_overlap(frame->trace, (uint32_t)positions[0], end, (int16_t)TRACE_STORE, (int16_t)reading->at,
+                                  (int16_t)reading->length));
+         end -= LANES) {
         old -= bytes_kept(frame->trace + end, frame->trace + counted);
         counted = end;
-        undo_in_copy(frame, end - FRAME_SCAN_ENTRIES, old, reading, positions, copy);
+        undo_in_copy(frame, end - LANES, old, reading, positions, copy);
     }
 }
