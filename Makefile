@@ -7,6 +7,7 @@
 # make test    runs every test; `make build/tests/DIR/NAME_test` builds one, to be run from this folder
 # make test-aarch64  cross-compiles the engines' tests, and runs them under qemu-user
 # make bench   runs every benchmark; ARGS='...' is passed to each
+# make bench-aarch64  compares native code with the interpreter, under qemu-user
 # make fuzz    runs every fuzz target for a minute; FUZZ_TARGETS='...' and FUZZ_SECONDS=N change that
 # make sprite-figures  measures the sprite renderers, into build/sprite-figures.json
 # make coverage  prints how many lines of the chip, isa/, dma/ and video/ the tests reach

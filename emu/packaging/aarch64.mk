@@ -14,21 +14,27 @@ AARCH64_MAKE = PKG_CONFIG_SYSROOT_DIR=$(SYSROOT) PKG_CONFIG_PATH= \
     EMULATOR='$(QEMU)' INSTALL_PACKAGES=: APP_MODULES='$(CORE_MODULES)' APP= PAGE_FILES= \
     SUPPORT_FOLDERS='support fast' COMMAND=$(COMMAND)
 
-AARCH64_TESTS = $(patsubst %,$(AARCH64)/tests/%_test,fast/differential mpe/instruction fast/engine fast/backend \
-    fast/aarch64/hosts fast/aarch64/encoding state/saved state/access state/coverage)
+# The longest come first.
+AARCH64_TESTS = $(patsubst %,$(AARCH64)/tests/%_test,fast/differential state/saved fast/engine mpe/instruction \
+    state/access fast/aarch64/hosts fast/backend fast/aarch64/encoding state/coverage)
+AARCH64_BENCH = $(AARCH64)/tests/bench/backend_bench
 
-.PHONY: aarch64-packages libretro-aarch64 test-aarch64
+.PHONY: aarch64-packages libretro-aarch64 test-aarch64 bench-aarch64
 
-aarch64-packages: packages
+aarch64-packages: packages $(if $(filter test bench lint,$(MAKECMDGOALS)),test-packages)
 	@$(INSTALL_PACKAGES) aarch64-linux-gnu-gcc qemu-aarch64
 
-$(SYSROOT)/unpacked: | aarch64-packages
+libretro-aarch64: aarch64-packages
 	@sh emu/packaging/fetch-sysroot $(SYSROOT) arm64 libc6-dev \
 	    $$($(INSTALL_PACKAGES) --names $(CORE_MODULES:%=%.pc) check.pc libretro-common/libretro.h)
-
-libretro-aarch64: $(SYSROOT)/unpacked
 	+@$(AARCH64_MAKE) libretro
 
+# Emulation is ten times slower, so the random programs are cut short, and instructions are tried on one engine.
 test-aarch64: libretro-aarch64 $(COMMAND)
 	+@$(AARCH64_MAKE) $(AARCH64_TESTS)
-	@EMULATOR='$(QEMU)' sh tests/run $(AARCH64_TESTS)
+	@EMULATOR='$(QEMU)' ARIES_CYCLES=$${ARIES_CYCLES:-40000} ARIES_ENGINE=$${ARIES_ENGINE:-fast} CK_TIMEOUT_MULTIPLIER=5 \
+	    sh tests/run $(AARCH64_TESTS)
+
+bench-aarch64: libretro-aarch64 $(if $(filter test-aarch64,$(MAKECMDGOALS)),test-aarch64)
+	+@$(AARCH64_MAKE) $(AARCH64_BENCH)
+	@$(QEMU) $(AARCH64_BENCH)
