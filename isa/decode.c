@@ -132,6 +132,26 @@ static bool read_bits(word_reader *reader, uint32_t word, uint64_t *bits, bool *
     return word < ISA_SHORT_ALU_END || unmarked >= ISA_SHORT_ALU_END;
 }
 
+size_t isa_packet_length(const uint8_t bytes[ISA_MAX_PACKET_BYTES])
+{
+    for (size_t at = 0; at + 2 < ISA_MAX_PACKET_BYTES; at += 2) {
+        uint32_t word = isa_get16(bytes + at);
+        bool is_last = word < ISA_SHORT_ALU_END || word & ISA_SHORT_IS_LAST;
+        if (is_pad_or_breakpoint(word)) {
+            is_last = word & ISA_PAD_IS_LAST;
+        } else if ((word & ISA_PREFIX_MASK) == ISA_PREFIX_WORD) {
+            at += 2;
+            is_last = false;
+        } else if ((word & ISA_LONG_MASK) == ISA_LONG_WORD) {
+            at += 2;
+            is_last = isa_get16(bytes + at) & ISA_LONG_IS_LAST;
+        }
+        if (is_last)
+            return at + 2;
+    }
+    return ISA_MAX_PACKET_BYTES;
+}
+
 isa_decode_status isa_decode(const uint8_t *bytes, size_t size, isa_packet *packet)
 {
     word_reader reader = {bytes, size, 0, ISA_DECODED};

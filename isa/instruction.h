@@ -210,6 +210,9 @@ typedef enum {
 /* Decodes the packet that starts at `bytes`. The result depends on its bytes alone, not on its address. */
 isa_decode_status isa_decode(const uint8_t *bytes, size_t size, isa_packet *packet);
 
+/* The length that isa_decode would find, much sooner. For bytes that are no packet, it is any up to the greatest. */
+size_t isa_packet_length(const uint8_t bytes[ISA_MAX_PACKET_BYTES]);
+
 /* Room for the text of any packet. */
 enum { ISA_MAX_PACKET_TEXT = 256 };
 

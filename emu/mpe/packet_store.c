@@ -11,9 +11,9 @@ void packet_store_clear(packet_store *store)
     memset((void *)store->buckets, 0, sizeof store->buckets);
 }
 
-static const stored_packet **bucket_of(packet_store *store, const uint8_t *bytes, size_t length)
+static const stored_packet **bucket_of(packet_store *store, const uint8_t *bytes)
 {
-    return &store->buckets[XXH3_64bits(bytes, length) % PACKET_STORE_BUCKETS];
+    return &store->buckets[XXH3_64bits(bytes, isa_packet_length(bytes)) % PACKET_STORE_BUCKETS];
 }
 
 static void default_register(isa_operand *operand, uint8_t reg)
@@ -57,18 +57,16 @@ static const stored_packet *add(packet_store *store, const uint8_t *bytes)
         default_register(&instruction->shift, ISA_ZERO);
         default_register(&instruction->dest, ISA_SINK);
     }
-    const stored_packet **bucket = bucket_of(store, bytes, packet->decoded.length);
+    const stored_packet **bucket = bucket_of(store, bytes);
     packet->next = *bucket;
     *bucket = packet;
     return packet;
 }
 
-/* No packet is the start of another, so the first length that matches is the only one. */
 const stored_packet *packet_store_find(packet_store *store, const uint8_t *bytes)
 {
-    for (size_t length = 2; length <= ISA_MAX_PACKET_BYTES; length += 2)
-        for (const stored_packet *packet = *bucket_of(store, bytes, length); packet; packet = packet->next)
-            if (packet_matches(packet, bytes))
-                return packet;
+    for (const stored_packet *packet = *bucket_of(store, bytes); packet; packet = packet->next)
+        if (packet_matches(packet, bytes))
+            return packet;
     return add(store, bytes);
 }

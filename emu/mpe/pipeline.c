@@ -108,11 +108,13 @@ static fetched miss_icache(aries_chip *chip, mpe_core *core, uint32_t address)
 static fetched fetch_across_lines(aries_chip *chip, mpe_stepper *stepper, mpe_core *core, uint32_t at)
 {
     uint32_t room = cache_room_in_line(&core->caches[DMA_ICACHE], core->pcfetch);
-    isa_packet start;
-    if (room >= ISA_MAX_PACKET_BYTES || isa_decode(core->iram + at, room, &start) != ISA_TRUNCATED)
+    if (room >= ISA_MAX_PACKET_BYTES)
         return nothing(STAGE_NO_PACKET);
     cache_lookup rest = cache_find(core, DMA_ICACHE, core->pcfetch + room);
     if (!rest.hit) {
+        isa_packet start;
+        if (isa_decode(core->iram + at, room, &start) != ISA_TRUNCATED)
+            return nothing(STAGE_NO_PACKET);
         chip_notify(chip, NOTICE_SPLIT_PACKET, core->index, core->pcfetch);
         return miss_icache(chip, core, core->pcfetch + room);
     }

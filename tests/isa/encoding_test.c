@@ -120,6 +120,7 @@ START_TEST(random_bytes_are_refused_or_survive_a_round_trip)
         if (isa_decode(bytes, sizeof bytes, &packet) != ISA_DECODED)
             continue;
         decoded++;
+        REQUIRE(isa_packet_length(bytes) == packet.length, "the length, in turn %d", turn);
         char text[ISA_MAX_PACKET_TEXT];
         isa_print(&packet, IRAM, text, sizeof text);
         isa_packet again;
