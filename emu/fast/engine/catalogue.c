@@ -95,6 +95,9 @@ const fast_block *catalogue_find(block_catalogue *catalogue, resident_blocks *re
     fast_frame *frame = residents->frame;
     if (!find_head_keys(catalogue, frame, start))
         return NULL;
+    const fast_block *installed = residents_find(residents, start); /* it may have lacked only those keys */
+    if (installed && frame_suits(frame, installed))
+        return installed;
     if (residents_are_full(residents)) {
         catalogue->needs_clearing = true;
         return NULL;

@@ -27,9 +27,9 @@ static bool can_start(const block_pipeline *at)
 static const fast_block *look_up(fast_runner *runner, const block_pipeline *at)
 {
     const fast_frame *frame = &runner->frame;
-    const frame_entry *entry = &frame->entries[frame_entry_index(at->execute.stage.pc)];
-    if (entry->pc == at->execute.stage.pc && block_starts_at(entry->block, at) && frame_suits(frame, entry->block))
-        return entry->block;
+    const fast_block *installed = residents_find(&runner->residents, at);
+    if (installed && frame_suits(frame, installed))
+        return installed;
     return can_start(at) ? catalogue_find(runner->catalogue, &runner->residents, at, !frame->run.is_replay) : NULL;
 }
 

@@ -16,6 +16,7 @@ void residents_clear(resident_blocks *residents, fast_frame *frame, const void *
     residents->frame = frame;
     residents->refusal = refusal;
     residents->count = 0;
+    memset((void *)residents->in_slots, 0, sizeof residents->in_slots);
     memset(residents->is_covered, 0, sizeof residents->is_covered);
     for (frame_entry *entry = frame->entries; entry < frame->entries + FRAME_ENTRIES; entry++)
         *entry = empty_entry(residents);
@@ -54,8 +55,10 @@ bool residents_install(resident_blocks *residents, fast_block *block)
 {
     if (!block_is_resident(block, residents->frame->core) && !take_in(residents, block))
         return false;
-    if (block->start.delay_slots)
+    if (block->start.delay_slots) {
+        residents->in_slots[residents_slots_index(&block->start)] = block;
         return true;
+    }
     frame_entry *entry = &residents->frame->entries[frame_entry_index(block_pc(block))];
     *entry =
         (frame_entry){.code = block->longest ? block->code : residents->refusal, .pc = block_pc(block), .block = block};
@@ -69,7 +72,9 @@ bool residents_install(resident_blocks *residents, fast_block *block)
 void residents_uninstall(resident_blocks *residents, const fast_block *block)
 {
     frame_entry *entry = &residents->frame->entries[frame_entry_index(block_pc(block))];
-    if (entry->block == block)
+    if (block->start.delay_slots)
+        residents->in_slots[residents_slots_index(&block->start)] = NULL;
+    else if (entry->block == block)
         *entry = empty_entry(residents);
 }
 
