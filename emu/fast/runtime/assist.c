@@ -31,37 +31,58 @@ void assist_set_window(fast_frame *frame)
     aim_window(window, cache, window->way_tag_bytes && !cache_is_busy(cache, core->clock));
 }
 
-/* A hit in a regular cache, with its stalls counted at once. */
-__attribute__((noinline)) static uint32_t locate_in_cache(fast_frame *frame, uint32_t address, bool storing,
-                                                          uint32_t position)
+/* Returns false if the stall would take the run too near its limit. */
+EVERY_CYCLE bool wait_for_cache(fast_frame *frame, uint32_t position, uint32_t stall)
 {
-    mpe_core *core = frame->core;
-    mpe_cache *cache = &core->caches[DMA_DCACHE];
-    if (!frame->window.way_tag_bytes || cache->phase != CACHE_IDLE || (storing && frame->run.has_stored_tags))
+    if (frame->position + stall + BLOCK_MOST_CYCLES > frame->limit)
+        return false;
+    frame->core->counters.stalls[ARIES_STALL_DCACHE] += stall;
+    frame->position += stall;
+    frame->run.latest_stall = position + stall;
+    if (frame->log)
+        frame->log->cache_stalls[frame->log->cache_stall_count++] = (logged_stall){position, stall};
+    return true;
+}
+
+/* A hit in a regular cache, with its stalls counted at once. This is cache_search, with what the window knows. */
+EVERY_CYCLE uint32_t locate_in_cache(fast_frame *frame, uint32_t address, uint32_t request, bool storing)
+{
+    mpe_cache *cache = &frame->core->caches[DMA_DCACHE];
+    frame_window *window = &frame->window;
+    if (!window->way_tag_bytes || cache->phase != CACHE_IDLE || (storing && frame->run.has_stored_tags))
         return ASSIST_REFUSED; /* dirty bits are undone last, so they have to be set first */
-    cache_lookup found = cache_search(core, cache, true, address);
-    if (!found.hit) {
-        frame->run.missed_load = storing ? 0 : address;
-        return ASSIST_REFUSED;
+    uint32_t offset = address & window->offset_mask & -(request & ASSIST_SIZE);
+    uint32_t tag = (offset >> window->line_bits) * 4;
+    cache_lookup found = {.way = cache->way, .probes = 1};
+    while ((bytes_get32(cache->tags + found.way * window->way_tag_bytes + tag) ^ (address | TAG_VALID)) &
+           window->tag_bits[false]) {
+        if (found.probes++ == cache->ways) {
+            frame->run.missed_load = storing ? 0 : address & -(request & ASSIST_SIZE);
+            return ASSIST_REFUSED;
+        }
+        found.way = found.way + 1 < cache->ways ? found.way + 1 : 0;
     }
 
-    uint64_t clock = core->clock + position;
-    uint32_t stall =
-        (cache->probed_by > clock ? (uint32_t)(cache->probed_by - clock) : 0) + cache_hit_stall(found, storing);
-    if (stall) {
-        if (frame->position + stall + BLOCK_MOST_CYCLES > frame->limit)
-            return ASSIST_REFUSED;
-        core->counters.stalls[ARIES_STALL_DCACHE] += stall;
-        frame->position += stall;
-        frame->run.latest_stall = position + stall;
-        if (frame->log)
-            frame->log->cache_stalls[frame->log->cache_stall_count++] = (logged_stall){position, stall};
-    }
-    cache_take_hit(cache, found, storing, clock + stall);
-    aim_window(&frame->window, cache, !storing || found.probes == 1);
+    uint32_t position = frame->position + (request >> ASSIST_CYCLE_AT);
+    uint64_t clock = frame->core->clock + position;
+    uint32_t stall = (uint32_t)(dma_later(cache->probed_by, clock) - clock) + cache_hit_stall(found, storing);
+    if (stall && !wait_for_cache(frame, position, stall))
+        return ASSIST_REFUSED;
     if (storing)
-        checkpoint_mark_dirty(&frame->checkpoint, cache, cache_tag_offset(core, cache, found.at));
-    return found.at;
+        checkpoint_mark_dirty(&frame->checkpoint, cache, found.way * window->way_tag_bytes + tag);
+    cache_take_hit(cache, found, storing, clock + stall);
+    aim_window(window, cache, !storing || found.probes == 1);
+    return window->base + offset;
+}
+
+__attribute__((noinline)) static uint32_t load_from_cache(fast_frame *frame, uint32_t address, uint32_t request)
+{
+    return locate_in_cache(frame, address, request, false);
+}
+
+__attribute__((noinline)) static uint32_t store_to_cache(fast_frame *frame, uint32_t address, uint32_t request)
+{
+    return locate_in_cache(frame, address, request, true);
 }
 
 static int status_word_at(uint32_t address)
@@ -140,13 +161,11 @@ __attribute__((noinline)) static uint32_t locate_tags(fast_frame *frame, uint32_
     return TAGS_AT + at;
 }
 
-uint32_t assist_locate(fast_frame *frame, uint32_t address, uint32_t request)
+__attribute__((noinline)) static uint32_t locate_locally(fast_frame *frame, uint32_t address, uint32_t request)
 {
     uint32_t size = request & ASSIST_SIZE;
     uint32_t position = frame->position + (request >> ASSIST_CYCLE_AT);
     address &= -size;
-    if (!memory_is_local(address))
-        return locate_in_cache(frame, address, request & ASSIST_STORE, position);
     if (address - MPE_DTRAM < frame->ram_bytes)
         return address - MPE_DTRAM;
     if (address == CONTROL_MDMACTL && !(request & ASSIST_STORE)) /* by far the commonest */
@@ -159,6 +178,13 @@ uint32_t assist_locate(fast_frame *frame, uint32_t address, uint32_t request)
     }
     int word = status_word_at(address & ~3U);
     return word < 0 ? locate_elsewhere(frame, address, size) : read_status(frame, (unsigned)word, address, position);
+}
+
+uint32_t assist_locate(fast_frame *frame, uint32_t address, uint32_t request)
+{
+    if (memory_is_local(address))
+        return locate_locally(frame, address, request);
+    return request & ASSIST_STORE ? store_to_cache(frame, address, request) : load_from_cache(frame, address, request);
 }
 
 uint32_t assist_set_masks(fast_frame *frame, uint32_t value)
