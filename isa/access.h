@@ -137,10 +137,17 @@ ISA_INLINE void isa_move_stack(isa_machine machine, isa_operation operation, con
         isa_put(machine, ISA_SP, OF(ADD, access->address, K(isa_is_store(operation) ? 0 : 16)));
 }
 
-ISA_INLINE isa_value isa_widen_pixel(isa_value pixel)
+ISA_INLINE isa_lanes isa_widen_bytes(isa_value colour)
 {
-    isa_value chroma = OF(OR, OF(LEFT, OF(AND, pixel, K(31 << 5)), K(14)), OF(LEFT, OF(AND, pixel, K(31)), K(11)));
-    return OF(OR, OF(LEFT, OF(AND, pixel, K(63 << 10)), K(16)), chroma);
+    return EACH_SHIFTED(LEFT, SPREAD(OF_BYTES, colour), 22);
+}
+
+/* A product shifts each lane by its own distance, so that the fields of 6, 5 and 5 bits all end below bit 30. */
+ISA_INLINE isa_lanes isa_widen_fields(isa_value pixel)
+{
+    isa_lanes copies = SPREAD(SPLAT, OF(LEFT, pixel, K(16)));
+    isa_lanes shifted = EACH_SHIFTED(LEFT, EACH(PRODUCT, copies, LANES(1 << 19, 1 << 25, 1 << 30, 0)), 11);
+    return EACH(AND, shifted, LANES(63 << 24, 31 << 25, 31 << 25, 0));
 }
 
 /* To the top half. */
@@ -177,24 +184,25 @@ static inline void isa_load_index(isa_machine machine, unsigned dest, unsigned c
 static inline void isa_load_pixel(isa_machine machine, unsigned dest, bool with_z, const isa_access *access,
                                   isa_place place)
 {
-    isa_value colour;
+    isa_lanes colour;
     isa_value z = K(0);
     switch (access->type) {
     case ISA_PIXEL_4:
     case ISA_PIXEL_8: isa_load_index(machine, dest, with_z ? 4 : 3, access, place); return;
-    case ISA_PIXEL_MPEG: colour = isa_read_mpeg_pixel(place, access->address); break;
-    case ISA_PIXEL_16: colour = isa_widen_pixel(isa_read(place, K(0), 2)); break;
+    case ISA_PIXEL_MPEG: colour = isa_widen_bytes(isa_read_mpeg_pixel(place, access->address)); break;
+    case ISA_PIXEL_16: colour = isa_widen_fields(isa_read(place, K(0), 2)); break;
     case ISA_PIXEL_16_Z:
-        colour = isa_widen_pixel(isa_read(place, K(0), 2));
+        colour = isa_widen_fields(isa_read(place, K(0), 2));
         z = OF(LEFT, isa_read(place, K(2), 2), K(16));
         break;
-    default:
-        colour = isa_read(place, K(0), 4);
-        z = access->type == ISA_PIXEL_32 ? OF(LEFT, colour, K(24)) : isa_read(place, K(4), 4);
+    default: {
+        isa_value word = isa_read(place, K(0), 4);
+        colour = isa_widen_bytes(word);
+        z = access->type == ISA_PIXEL_32 ? OF(LEFT, word, K(24)) : isa_read(place, K(4), 4);
+    }
     }
     uint32_t half = access->chnorm ? 1U << 29 : 0;
-    isa_lanes lanes = EACH(SUBTRACT, EACH_SHIFTED(LEFT, SPREAD(OF_BYTES, colour), 22), LANES(0, half, half, 0));
-    isa_put_lanes(machine, dest, 3, lanes);
+    isa_put_lanes(machine, dest, 3, EACH(SUBTRACT, colour, LANES(0, half, half, 0)));
     if (with_z)
         isa_put(machine, dest + 3, z);
 }

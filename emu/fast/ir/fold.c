@@ -38,7 +38,20 @@ ir_node ir_comparing(ir_builder *ir, unsigned operation, ir_ref test)
     return (ir_node){.operation = (uint8_t)operation, .n = compared.operation, .a = compared.a, .b = compared.b};
 }
 
-/* This and the other folds return 0 if they find nothing simpler. */
+/* This and the other folds return 0 if they find nothing simpler. Here a field is taken out and moved up again. */
+static ir_ref fold_moved_field(ir_builder *ir, ir_node masked, uint32_t left)
+{
+    ir_node lowered = ir->nodes[masked.a];
+    if (masked.operation != ISA_AND || !ir_is_constant(ir, masked.b) || lowered.operation != ISA_RIGHT ||
+        !ir_is_constant(ir, lowered.b))
+        return 0;
+    uint32_t right = ir->nodes[lowered.b].k;
+    uint32_t mask = (ir->nodes[masked.b].k & UINT32_MAX >> right) << left;
+    ir_ref moved = left > right ? with_number(ir, ISA_LEFT, lowered.a, left - right)
+                                : with_number(ir, ISA_RIGHT, lowered.a, right - left);
+    return with_number(ir, ISA_AND, moved, mask);
+}
+
 static ir_ref fold_with_number(ir_builder *ir, isa_primitive primitive, ir_ref a, uint32_t number)
 {
     ir_node inner = ir->nodes[a];
@@ -63,6 +76,8 @@ static ir_ref fold_with_number(ir_builder *ir, isa_primitive primitive, ir_ref a
     case ISA_ROTATE:
         if (number > 31)
             return with_number(ir, primitive, a, number & 31);
+        if (number && primitive == ISA_LEFT && !repeats)
+            return fold_moved_field(ir, inner, number);
         return !number                            ? a
                : repeats && earlier + number < 32 ? with_number(ir, primitive, inner.a, earlier + number)
                                                   : 0;
@@ -111,6 +126,12 @@ ir_ref ir_apply(ir_builder *ir, isa_primitive primitive, ir_ref a, ir_ref b, ir_
         return ir_constant(ir, isa_evaluate(primitive, ir->nodes[a].k, ir->nodes[b].k, ir->nodes[c].k));
     if (ir_is_constant(ir, a) && commutes(primitive))
         return ir_apply(ir, primitive, b, a, c);
+
+    if (a == b && (primitive == ISA_SUBTRACT || primitive == ISA_XOR || primitive == ISA_SUBTRACT_OVERFLOWS ||
+                   primitive == ISA_BELOW))
+        return ir_constant(ir, 0);
+    if (a == b && (primitive == ISA_AND || primitive == ISA_OR))
+        return a;
 
     const ir_node *second = &ir->nodes[b];
     if (primitive == ISA_SUBTRACT && second->operation == ISA_UNEQUAL && second->a == a && is_number(ir, second->b, 0))

@@ -6,7 +6,7 @@
 #include "emu/mpe/control.h"
 #include "emu/mpe/units.h"
 
-enum { SMALLEST_RAM = 4096 };
+enum { SMALLEST_RAM = 4096, NEARBY_BYTES = 1024 };
 
 typedef struct {
     translation *work;
@@ -212,7 +212,12 @@ static bool translate_access(isa_machine now, isa_machine late, const isa_instru
     return true;
 }
 
-/* A block does not look beyond a jump to an absolute address in local RAM, where an overlay may come and go. */
+/* Overlays come and go above the code that stays, so a block does not follow an absolute jump far up local RAM. */
+static bool is_followed(const translation *work, uint32_t pc, uint32_t target)
+{
+    return work->is_cached ? !memory_is_local(target) : target >= MPE_IRAM && target < pc + NEARBY_BYTES;
+}
+
 static bool translate_jump(isa_machine machine, const isa_instruction *instruction, path_jump *jump)
 {
     translation *work = machine.work;
@@ -222,7 +227,7 @@ static bool translate_jump(isa_machine machine, const isa_instruction *instructi
     uint32_t pc = work->path->at.execute.stage.pc;
     isa_value target = isa_jump_target(machine, instruction, pc);
     if (instruction->operation != ISA_OP_BRA)
-        jump->is_computed = target.ir || !work->is_cached || memory_is_local(target.number);
+        jump->is_computed = target.ir || !is_followed(work, pc, target.number);
     jump->backward = node_of(work->ir, isa_jumps_back(instruction, pc, target));
     jump->taken = node_of(work->ir, taken);
     jump->target = node_of(work->ir, target);

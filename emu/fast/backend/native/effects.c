@@ -239,6 +239,7 @@ static void find_obstacle(generator *out, const ir_node *node)
     operand entry = operand_sized(find_entry(out), 4);
     operand result = values_result(out);
     host_compute(out, ISA_XOR, result, operand_beyond(entry, offsetof(frame_entry, pc)), SCRATCH_A);
+    uint32_t has_no_lines = host_leap_if(out, HOST_ANY_BITS, SCRATCH_A, operand_number(ASSIST_LOCAL_BIT));
     for (uint32_t line = 0; line < BLOCK_HEAD_LINES; line++) {
         operand slot = operand_sized(operand_beyond(entry, (uint32_t)offsetof(frame_entry, slots) + 2 * line), 2);
         host_move(out, SCRATCH_A, slot);
@@ -246,6 +247,7 @@ static void find_obstacle(generator *out, const ir_node *node)
         update(out, ISA_XOR, SCRATCH_A, operand_beyond(entry, (uint32_t)offsetof(frame_entry, keys) + 4 * line));
         update(out, ISA_OR, result, SCRATCH_A);
     }
+    generator_land(out, has_no_lines);
 }
 
 static void go_to_block(generator *out, const ir_node *node)
