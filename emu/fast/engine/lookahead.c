@@ -1,5 +1,6 @@
 #include "emu/fast/engine/lookahead.h"
 
+#include "emu/fast/engine/early_reads.h"
 #include "emu/fast/engine/following.h"
 #include "emu/fast/engine/misses.h"
 #include "emu/fast/runtime/posting.h"
@@ -130,7 +131,9 @@ static void go_ahead(fast_runner *runner, uint64_t stop)
         runner->waking = waking_interrupts(core, core->intctl);
     }
     contention_begin(contention, frame, runner->observer ? &runner->stalls : NULL);
-    if (run->period.cycles)
+    if (early_reads_remain(frame))
+        early_reads_stop_at_next(runner);
+    else if (run->period.cycles)
         contention_repeat(contention, run->period.cycles, parking_end(frame));
     if (core->dtram_busy_until > frame->start)
         contention_occupy_slowly(contention, frame->start, core->dtram_busy_until - frame->start, DMA_ONE_BEAT);
@@ -246,6 +249,10 @@ static bool get_ready(fast_runner *runner, uint64_t stop)
     const fast_exit *post = runner->frame.run.post;
     runner_state state = runner->state;
     if (state == RUNNER_AHEAD) {
+        if (early_reads_remain(&runner->frame)) {
+            early_reads_take_turn(runner);
+            return false;
+        }
         if (post && !posting_is_safe(&runner->frame)) {
             refuse_post(runner, post);
             return false;
@@ -278,9 +285,9 @@ void runner_take_turn(fast_runner *runner, uint64_t stop)
 
 /*
  * Runs cycles that were run before, in the surroundings that they had then. Blocks land results early where no packet
- * can tell, so the last cycle is the stepper's.
+ * can tell, so the last cycle is the stepper's, unless the next can tell.
  */
-static void replay(fast_runner *runner, uint32_t cycles)
+static void replay(fast_runner *runner, uint32_t cycles, bool is_to_early_read)
 {
     mpe_core *core = runner->core;
     uint64_t dtram_busy_until = core->dtram_busy_until;
@@ -290,8 +297,10 @@ static void replay(fast_runner *runner, uint32_t cycles)
         if (pause) {
             pause--;
         } else if (cycles > NO_BLOCKS_FOR_CYCLES && core->clock >= core->held_until) {
-            cycles -= runner_run_again(runner, cycles - 1);
+            cycles -= runner_run_again(runner, is_to_early_read ? cycles + FRAME_EARLY_READ_MARGIN : cycles - 1);
             frame_clear_trace(&runner->frame);
+            if (!cycles)
+                break;
             pause = runner->frame.run.met_obstacle ? 0 : NO_BLOCKS_FOR_CYCLES;
         }
         runner->exit = NULL;
@@ -307,6 +316,7 @@ static void come_back(fast_runner *runner)
     const run_contention *contention = &runner->contention;
     uint64_t position = contention_position(contention, runner->chip->now);
     uint64_t reached = 0;
+    bool is_at_early_read = early_reads_remain(&runner->frame) && position == contention->end;
     if (runner->observer)
         following_close_run(runner, position, false);
     runner->exit = NULL;
@@ -320,7 +330,7 @@ static void come_back(fast_runner *runner)
         runner->reach = runner->reach / 2 < LEAST_REACH ? LEAST_REACH : runner->reach / 2;
         runner->statistics->rewinds++;
     }
-    replay(runner, (uint32_t)(position - reached));
+    replay(runner, (uint32_t)(position - reached), is_at_early_read);
     if (contention_has_just_stalled(contention, runner->chip->now))
         mpe_land(runner->core, &runner->core->now);
     close_run(runner, position);

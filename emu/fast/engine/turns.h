@@ -8,7 +8,7 @@
 static inline void turns_begin_run(fast_runner *runner)
 {
     streak_break(&runner->frame);
-    runner->sample.patience = 0;
+    runner->sample.patience = runner->frame.early_reads.count = 0;
 }
 
 /* Whenever blocks return. */

@@ -108,12 +108,17 @@ static inline bool block_starts_at(const fast_block *block, const block_pipeline
            start->delay_slots == at->delay_slots && start->jump_kind == at->jump_kind;
 }
 
-/* Whether a packet can tell that the results in flight before it have landed early, as they do in a stall. */
+/* Whether a packet and the results in flight before it contend for a register or a port. */
+static inline bool block_meets_clash(const stored_packet *packet, uint64_t late, uint32_t ports, bool late_write_wins)
+{
+    return packet->ports_now & ports ||
+           (late_write_wins && late && (packet->effects.outputs & late || packet->parts & PART_ACCESS));
+}
+
+/* Whether it can tell that they have landed early, as they do in a stall. */
 static inline bool block_meets_hazard(const stored_packet *packet, uint64_t late, uint32_t ports, bool late_write_wins)
 {
-    if (packet->effects.inputs & late || packet->ports_now & ports)
-        return true;
-    return late_write_wins && late && (packet->effects.outputs & late || packet->parts & PART_ACCESS);
+    return packet->effects.inputs & late || block_meets_clash(packet, late, ports, late_write_wins);
 }
 
 #endif

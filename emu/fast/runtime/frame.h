@@ -9,8 +9,9 @@
 #include <string.h>
 
 enum {
-    FRAME_MOST_CYCLES = 2048, /* in one run */
-    FRAME_SCAN_ENTRIES = 32,  /* of the trace are searched at once */
+    FRAME_MOST_CYCLES = 2048,                    /* in one run */
+    FRAME_SCAN_ENTRIES = 32,                     /* of the trace are searched at once */
+    FRAME_EARLY_READ_MARGIN = BLOCK_MOST_CYCLES, /* a run stops at one that is so near its limit */
     FRAME_ENTRIES = 8192,
     FRAME_LINE_SLOTS = 512,
     FRAME_NO_SLOT = FRAME_LINE_SLOTS,  /* always holds key 0 */
@@ -75,6 +76,7 @@ typedef struct {
     uint32_t words_read;               /* a bit for each status word, once the run has ended */
     uint32_t read_until[STATUS_WORDS]; /* the position after the last read of each, or 0 */
     uint32_t latest_stall;             /* the position at which it ended */
+    uint32_t early_reads_passed;
     bool has_set_masks, has_stored_tags;
     bool passes_alarm; /* an examination may fall due in it */
     bool is_replay;
@@ -116,6 +118,7 @@ typedef struct fast_frame {
     uint8_t old[FRAME_MOST_CYCLES * 16];                    /* what each store replaced */
     frame_entry entries[FRAME_ENTRIES];
     frame_value values[IR_MOST_NODES];
+    logged_words early_reads; /* the positions at which a packet used data RAM and read a result in flight */
     run_log log_room;
 } fast_frame;
 

@@ -197,6 +197,29 @@ static void log_load(const request *wanted)
                                    .k = offsetof(fast_frame, log_room.loads)});
 }
 
+static bool reads_early(const block_path *path)
+{
+    return path->at.execute.packet->effects.inputs & path_late_registers(path);
+}
+
+/*
+ * A packet that reads a result in flight finds the old value, unless it stalls. So it must keep clear of the cache, and
+ * the runner has to make sure that DMA did not hold it up.
+ */
+static bool make_early_access(const request *wanted)
+{
+    translation *work = wanted->work;
+    ir_builder *ir = work->ir;
+    if (!keeps_to_data_ram(wanted))
+        return false;
+    isa_value position = OF(ADD, value_of(ir, ir_add(ir, (ir_node){.operation = IR_POSITION})), K(work->path->cycles));
+    isa_value limit = value_of(ir, path_field(work, offsetof(fast_frame, limit)));
+    path_exit_if(work, node_of(ir, OF(NOT_BELOW, OF(ADD, position, K(FRAME_EARLY_READ_MARGIN)), limit)), EXIT_STEP);
+    access_memory(wanted);
+    ir_add(ir, (ir_node){.operation = IR_APPEND, .a = node_of(ir, position), .k = offsetof(fast_frame, early_reads)});
+    return true;
+}
+
 static bool translate_access(isa_machine now, isa_machine late, const isa_instruction *instruction)
 {
     request wanted = {now.work,
@@ -205,7 +228,7 @@ static bool translate_access(isa_machine now, isa_machine late, const isa_instru
                       instruction,
                       isa_find_access(now, instruction, instruction->operation),
                       isa_is_store(instruction->operation)};
-    if (!wanted.access.size || !make_access(&wanted))
+    if (!wanted.access.size || !(reads_early(wanted.work->path) ? make_early_access(&wanted) : make_access(&wanted)))
         return false;
     if (wanted.work->context->is_logged)
         log_load(&wanted);
@@ -249,7 +272,7 @@ bool translate_packet(translation *work, path_jump *jump)
     isa_machine now = {work, &now_writes};
     isa_machine late = {work, &late_writes};
 
-    if (packet->parts & PART_BREAKPOINT || path_meets_hazard(work, packet) ||
+    if (packet->parts & PART_BREAKPOINT || path_meets_clash(work, packet) ||
         packet->effects.inputs & path_unknown_modes(work))
         return false;
     if (packet->parts & PART_ECU && !path->at.delay_slots && !translate_jump(now, &unit[ISA_ECU], jump))
@@ -260,6 +283,7 @@ bool translate_packet(translation *work, path_jump *jump)
     if (packet->parts & PART_ALU_SCALAR)
         isa_run_scalar_alu(now, &unit[ISA_ALU], isa_get_alu_inputs(now, &unit[ISA_ALU]));
 
+    path->has_hidden_state |= reads_early(path);
     path_land(work, &path->late);
     path_land(work, &now_writes);
     path->late = late_writes;

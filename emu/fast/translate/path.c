@@ -89,6 +89,12 @@ bool path_meets_hazard(const translation *work, const stored_packet *packet)
                               work->context->chip->timing.late_write_wins);
 }
 
+bool path_meets_clash(const translation *work, const stored_packet *packet)
+{
+    return block_meets_clash(packet, path_late_registers(work->path), work->path->late_ports,
+                             work->context->chip->timing.late_write_wins);
+}
+
 static ir_ref lane_of(translation *work, ir_ref value, unsigned count, unsigned lane)
 {
     return count == 1 ? value : ir_apply_lanes(work->ir, ISA_LANES_EXTRACT, value, 0, lane);
@@ -137,8 +143,7 @@ static void log_path_taken(translation *work)
 
 static void note_length(translation *work)
 {
-    if (work->path->cycles > work->block->longest)
-        work->block->longest = (uint16_t)work->path->cycles;
+    work->block->longest = (uint16_t)dma_later(work->block->longest, work->path->counted_cycles + work->path->cycles);
 }
 
 static void hand_over_late_results(translation *work, fast_exit *exit)
@@ -228,16 +233,21 @@ static bool is_simple_poll(const translation *work)
            !(path->effects.inputs & path->effects.outputs) && !path->effects.work;
 }
 
-static void go_to_next_block(translation *work, ir_ref pc)
+static void note_stretch(translation *work, ir_ref next_pc)
 {
     const block_path *path = work->path;
-    put_flags(work, 0);
     if (path->has_turned)
-        add_effect(work, IR_RESTART, pc, 0);
+        add_effect(work, IR_RESTART, next_pc, 0);
     else if (path->has_stored)
         add_effect(work, IR_WORKED, 0, 0);
     else
         add_effect(work, IR_NOTE, 0, ir_pool(work->ir, &path->effects, sizeof path->effects));
+}
+
+static void go_to_next_block(translation *work, ir_ref pc)
+{
+    put_flags(work, 0);
+    note_stretch(work, pc);
     add_effect(work, IR_LINK, pc, 0);
 }
 
@@ -266,7 +276,6 @@ static void go_on(translation *work, ir_ref pc)
 static void count_path(translation *work)
 {
     block_path *path = work->path;
-    path_land(work, &path->late);
     note_length(work);
     log_path_taken(work);
     add_effect(work, IR_TALLY, 0, path->tally);
@@ -295,6 +304,7 @@ static void continue_streak(translation *work, ir_ref head, ir_ref has_worked)
     add_effect(work, IR_SET_FIELD,
                ir_apply(ir, ISA_ADD, tally, path_field(work, offsetof(fast_frame, streak.length)), 0),
                offsetof(fast_frame, streak.due));
+    path_land(work, &path.late);
     count_path(work);
     add_effect(work, IR_SET_FIELD, ir_add(ir, (ir_node){.operation = IR_POSITION}), offsetof(fast_frame, streak.end));
     go_on(work, head);
@@ -315,7 +325,10 @@ static void turn_aside_for_waits(translation *work, ir_ref head)
         looks = ir_apply(ir, ISA_MULTIPLY, looks, has_worked, 0);
     }
     ir_ref opening = ir_if(ir, ir_apply(ir, ISA_BELOW, looks, path_field(work, offsetof(fast_frame, enough_looks)), 0));
-    continue_streak(work, head, has_worked);
+    if (can_link(work))
+        continue_streak(work, head, has_worked);
+    else
+        path_exit(work, EXIT_ITERATION);
     ir_end(ir, opening);
 }
 
@@ -334,6 +347,23 @@ void path_link(translation *work)
     ir_ref pc = path->computed_target ? path->computed_target : ir_constant(ir, path->at.execute.stage.pc);
     if (path->has_turned)
         turn_aside_for_waits(work, pc);
+    path_land(work, &path->late);
     count_path(work);
     go_on(work, pc);
+}
+
+void path_extend(translation *work)
+{
+    block_path *path = work->path;
+    ir_ref pc = ir_constant(work->ir, path->at.execute.stage.pc);
+    if (path->has_turned)
+        turn_aside_for_waits(work, pc);
+    count_path(work);
+    note_stretch(work, pc);
+    path->counted_cycles = path->cycles;
+    path->cycles = path->kept = path->tally = 0;
+    path->enough_cycles = 1;
+    path->effects = (polling_effects){0};
+    path->has_stored = path->has_turned = false;
+    path->last = NULL;
 }

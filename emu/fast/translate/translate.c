@@ -8,7 +8,8 @@
 /* Cached code is entered at many places, after each miss, so its blocks are kept shorter. */
 enum { LOCAL_CYCLES = 64, CACHED_CYCLES = 32 };
 
-_Static_assert(LOCAL_CYCLES + 2 * ISA_DELAY_SLOTS <= BLOCK_MOST_CYCLES, "a side path may add a jump of its own");
+_Static_assert(LOCAL_CYCLES + 2 * ISA_DELAY_SLOTS + 1 <= BLOCK_MOST_CYCLES,
+               "a side path may add a jump, and an early read");
 
 static void follow(translation *work);
 
@@ -162,18 +163,31 @@ static bool should_link(const translation *work)
            (path->at.execute.packet && path->at.execute.packet->effects.inputs & path_unknown_modes(work));
 }
 
+/* No block can start at a packet that reads a result in flight, so the one before it takes that packet in. */
+static bool should_extend(const translation *work)
+{
+    const block_path *path = work->path;
+    const stored_packet *next = path->at.execute.packet;
+    return !path->counted_cycles && !path->computed_target && next && !(next->parts & PART_ECU) &&
+           next->effects.inputs & path_late_registers(path) && !path_meets_clash(work, next);
+}
+
 static void follow(translation *work)
 {
-    while (!work->path->post_size && !should_link(work)) {
+    while (!work->path->post_size) {
+        if (should_link(work)) {
+            if (!should_extend(work)) {
+                path_link(work);
+                return;
+            }
+            path_extend(work);
+        }
         if (!translate_cycle(work)) {
             path_exit(work, EXIT_STEP);
             return;
         }
     }
-    if (work->path->post_size)
-        path_exit(work, EXIT_POST);
-    else
-        path_link(work);
+    path_exit(work, EXIT_POST);
 }
 
 /* The stages that hold no slot are fetched again, so that the block depends on the code that a link would find. */

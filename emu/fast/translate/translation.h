@@ -32,6 +32,7 @@ typedef struct {
     bool has_load;      /* in the log, from the packet that has just been translated */
 
     uint32_t cycles, kept, tally;
+    uint32_t counted_cycles; /* before those, which the frame has already */
     uint32_t enough_cycles;
     bool is_side;
     polling_effects effects;
@@ -64,6 +65,7 @@ uint64_t path_unknown_modes(const translation *work);
 
 uint64_t path_late_registers(const block_path *path);
 bool path_meets_hazard(const translation *work, const stored_packet *packet);
+bool path_meets_clash(const translation *work, const stored_packet *packet);
 void path_land(translation *work, path_writes *writes);
 
 /* Ends the path, and returns the record of that. */
@@ -75,12 +77,15 @@ fast_exit *path_exit_if(translation *work, ir_ref test, exit_reason reason);
 /* Ends the path by going on to the next block, or to the start of this one. */
 void path_link(translation *work);
 
-/* translate_fetch.c */
+/* Counts the path so far as a link would, but goes on for one more cycle with its results still in flight. */
+void path_extend(translation *work);
+
+/* fetch.c */
 
 /* Fetches from pcfetch. False if that is for the stepper. */
 bool translate_fetch(translation *work, block_stage *fetched);
 
-/* translate_packet.c */
+/* packet.c */
 
 /* What the packet's ECU would do. */
 typedef struct {
