@@ -25,9 +25,9 @@ typedef struct {
 } main_bus_stream;
 
 typedef struct {
-    dma_transfer transfer;
-    uint8_t owner;     /* an MPE, or MAIN_BUS_AUDIO */
-    uint8_t requester; /* a dma_cache, or CHANNEL_PROGRAM */
+    _Alignas(128) dma_transfer transfer; /* a size that makes the queue cheap to index */
+    uint8_t owner;                       /* an MPE, or MAIN_BUS_AUDIO */
+    uint8_t requester;                   /* a dma_cache, or CHANNEL_PROGRAM */
     bool batch_goes_on;
 } main_bus_command;
 

@@ -126,13 +126,33 @@ static uint32_t widen_pixels(uint8_t *items, const uint8_t *cells, uint32_t coun
     return count & ~3U;
 }
 
+/* Of four pairs of a 16-bit pixel and its Z, writes those that are not inhibited. */
+static void merge_by_z(uint8_t *cells, long_lanes arriving, unsigned compare)
+{
+    typedef int32_t signed_lanes __attribute__((vector_size(16)));
+    long_lanes stored;
+    memcpy(&stored, cells, sizeof stored);
+    signed_lanes stored_z = (signed_lanes)((stored >> 8 & 0xff00) | stored >> 24);
+    signed_lanes arriving_z = (signed_lanes)((arriving >> 8 & 0xff00) | arriving >> 24);
+    long_lanes kept = (long_lanes)(((stored_z < arriving_z) & -(int32_t)(compare & 1)) |
+                                   ((stored_z == arriving_z) & -(int32_t)(compare >> 1 & 1)) |
+                                   ((stored_z > arriving_z) & -(int32_t)(compare >> 2)));
+    stored = (stored & kept) | (arriving & ~kept);
+    memcpy(cells, &stored, sizeof stored);
+}
+
 /* A 16-bit pixel and its Z, wherever they lie in their cell. */
 static void write_with_short_z(uint8_t *cells, const pixel_format *format, const uint8_t *items, unsigned step,
                                uint32_t count, unsigned compare)
 {
+    size_t cell = format->cell;
+    for (; CONVERTS_IN_LANES && cell == 4 && step && count >= 4; count -= 4, cells += 16, items += 16) {
+        long_lanes arriving;
+        memcpy(&arriving, items, sizeof arriving);
+        merge_by_z(cells, arriving, compare);
+    }
     uint8_t *colour = cells + format->colour_at;
     uint8_t *z = cells + format->z_at;
-    size_t cell = format->cell;
     for (size_t at = 0; count--; at += cell, items += step) {
         if (compare && is_inhibited(compare, bytes_get16(z + at), bytes_get16(items + 2)))
             continue;
@@ -176,7 +196,8 @@ static void write_line(const pixel_run *run, const pixel_format *format, uint32_
         write_with_short_z(cells, format, items, step, run->count, format->compare);
         return;
     }
-    uint32_t done = cells && format->converts && step && CONVERTS_IN_LANES ? narrow_pixels(cells, items, run->count) : 0;
+    uint32_t done =
+        cells && format->converts && step && CONVERTS_IN_LANES ? narrow_pixels(cells, items, run->count) : 0;
     for (; done < run->count; done++)
         write_item(run->sdram, offset + done * run->stride, format, items + done * step);
 }

@@ -142,7 +142,8 @@ static void begin(dma_transfer *transfer, dma_bus bus, unsigned mpe)
     transfer->mpe = (uint8_t)mpe;
 }
 
-void transfer_fetch(dma_transfer *transfer, const dma_port *port, dma_bus bus, unsigned mpe, uint32_t pointer)
+__attribute__((noinline)) void transfer_fetch(dma_transfer *transfer, const dma_port *port, dma_bus bus, unsigned mpe,
+                                              uint32_t pointer)
 {
     begin(transfer, bus, mpe);
     transfer->next_word = pointer;

@@ -130,19 +130,17 @@ fast_statistics fast_get_statistics(const fast_engine *engine)
     return statistics;
 }
 
-/* Of equals, the lower MPE. */
+/* Of equals, the lower MPE. Which it is cannot be predicted, so this takes no branch. */
 static fast_runner *earliest_runner(fast_engine *engine)
 {
     fast_runner *runners = engine->runners;
-    fast_runner *low = runners[1].tick < runners[0].tick ? &runners[1] : &runners[0];
-    fast_runner *high = runners[3].tick < runners[2].tick ? &runners[3] : &runners[2];
-    return high->tick < low->tick ? high : low;
+    uint64_t low = dma_earlier(runners[0].tick * ARIES_CORES, runners[1].tick * ARIES_CORES + 1);
+    uint64_t high = dma_earlier(runners[2].tick * ARIES_CORES + 2, runners[3].tick * ARIES_CORES + 3);
+    return &runners[dma_earlier(low, high) % ARIES_CORES];
 }
 
 static void review(fast_engine *engine, unsigned cores)
 {
-    if (!cores)
-        return;
     for (; cores; cores &= cores - 1) {
         fast_runner *runner = &engine->runners[__builtin_ctz(cores)];
         if (runner_needs_review(runner)) {
@@ -157,6 +155,7 @@ static void review(fast_engine *engine, unsigned cores)
 static void run_devices(fast_engine *engine, uint64_t now)
 {
     aries_chip *chip = engine->chip;
+    engine->statistics.events++;
     buses_stop_lagging(engine, now - 1);
     chip->now = now * TICKS_A_CYCLE;
     scheduler_run_events(chip, &engine->port, now, engine->observer);
@@ -170,6 +169,7 @@ static void run_devices(fast_engine *engine, uint64_t now)
 static void give_turn(fast_engine *engine, fast_runner *runner, uint64_t stop)
 {
     engine->chip->now = runner->tick;
+    engine->statistics.events++;
     if (buses_lag_on(engine, runner) && runner->state != RUNNER_MISSING) {
         engine->is_main_turn = false;
         buses_catch_up(engine, runner);
@@ -179,50 +179,76 @@ static void give_turn(fast_engine *engine, fast_runner *runner, uint64_t stop)
     runner_take_turn(runner, stop * TICKS_A_CYCLE);
     if (buses_lag_on(engine, runner) && runner->state != RUNNER_MISSING)
         buses_review_run(engine, runner);
+    if (engine->catalogue.needs_clearing)
+        chip_reschedule(engine->chip);
+}
+
+/* They have the chip to themselves up to cycle `until`, or until they touch a core or a device. */
+static void run_buses(fast_engine *engine, uint64_t due, uint64_t until)
+{
+    do {
+        buses_step(engine, due, until);
+        engine->statistics.events++;
+        if (engine->touched) {
+            review(engine, engine->touched);
+            return;
+        }
+        due = buses_due(engine);
+    } while (due <= until && engine->chip->horizon);
+}
+
+/* Times that change only when something reschedules the chip. They are cycles. */
+typedef struct {
+    uint64_t stop, devices_due;
+    uint64_t turns_before, buses_before;
+    bool is_stopping;
+} outlook;
+
+/* A stop that a core calls for comes after its cycle. */
+static void look_ahead(fast_engine *engine, outlook *next, bool follows_turn)
+{
+    aries_chip *chip = engine->chip;
+    if (!next->is_stopping && (chip->attention || (follows_turn && engine->catalogue.needs_clearing))) {
+        next->is_stopping = true;
+        next->stop = dma_earlier(next->stop, chip_cycle(chip) + follows_turn);
+    }
+    if (misses_have_one_put_off(engine) && chip->other.due != DMA_NEVER) /* it has a rival */
+        buses_stop_lagging_other(engine);
+    chip->horizon = DMA_NEVER;
+    next->devices_due = scheduler_devices_due(chip);
+    next->turns_before = dma_earlier(next->devices_due, next->stop);
+    next->buses_before = dma_earlier(next->devices_due, next->stop + 1);
 }
 
 /* As in the stepper, a cycle's events come before its cores, and those of the cycle at which it stops are run. */
 static void run_until(fast_engine *engine, uint64_t stop)
 {
     aries_chip *chip = engine->chip;
-    uint64_t devices_due = 0;
-    uint64_t quiet_before = 0; /* the first cycle in which the buses may not run by themselves */
-    uint64_t events = 0;
-    bool is_stopping = false;
-    chip_reschedule(chip);
-    for (;; events++) {
-        if (!chip->horizon) {
-            if (misses_have_one_put_off(engine) && chip->other.due != DMA_NEVER) /* it has a rival */
-                buses_stop_lagging_other(engine);
-            chip->horizon = DMA_NEVER;
-            devices_due = scheduler_devices_due(chip);
-            quiet_before = dma_earlier(devices_due, stop + 1);
-        }
+    outlook next = {.stop = stop};
+    look_ahead(engine, &next, false);
+    for (;;) {
         fast_runner *runner = earliest_runner(engine);
         uint64_t turn = runner->tick / TICKS_A_CYCLE;
         uint64_t due = buses_due(engine);
-        bool is_turn = turn < due && turn < devices_due && turn < stop;
-        if (is_turn) {
-            give_turn(engine, runner, stop);
-        } else if (due < quiet_before && due >= chip_cycle(chip)) {
-            buses_step(engine, due, dma_earlier(turn, quiet_before - 1));
-            review(engine, engine->touched);
-        } else if (dma_earlier(due, devices_due) <= stop) {
-            run_devices(engine, dma_later(dma_earlier(due, devices_due), chip_cycle(chip)));
-        } else if (misses_have_one_put_off(engine)) {
+        if (turn < dma_earlier(due, next.turns_before)) {
+            give_turn(engine, runner, next.stop);
+            if (!chip->horizon)
+                look_ahead(engine, &next, true);
+            continue;
+        }
+        if (due < next.buses_before && due >= chip_cycle(chip))
+            run_buses(engine, due, dma_earlier(turn, next.buses_before - 1));
+        else if (dma_earlier(due, next.devices_due) <= next.stop)
+            run_devices(engine, dma_later(dma_earlier(due, next.devices_due), chip_cycle(chip)));
+        else if (misses_have_one_put_off(engine))
             buses_stop_lagging_other(engine);
-        } else {
+        else
             break;
-        }
-        if ((chip->attention || (is_turn && engine->catalogue.needs_clearing)) && !is_stopping) {
-            is_stopping = true;
-            stop = dma_earlier(stop, chip_cycle(chip) + is_turn);
-            chip_reschedule(chip);
-        }
+        if (!chip->horizon)
+            look_ahead(engine, &next, false);
     }
-    engine->statistics.events += events;
-    buses_stop_lagging(engine, stop);
-    chip->now = stop * TICKS_A_CYCLE;
+    buses_stop_lagging(engine, next.stop);
+    chip->now = next.stop * TICKS_A_CYCLE;
 }
 
 void fast_run(fast_engine *engine, uint64_t limit)
@@ -240,7 +266,7 @@ void fast_run(fast_engine *engine, uint64_t limit)
         }
         EACH_RUNNER (runner, engine)
             runner_resume(runner);
-        run_until(engine, chip->attention ? chip_cycle(chip) : dma_earlier(limit, LAST_CYCLE));
+        run_until(engine, dma_earlier(limit, LAST_CYCLE));
         EACH_RUNNER (runner, engine)
             runner_settle(runner);
         pipeline_detach(engine->stepper, chip);

@@ -275,7 +275,7 @@ static bool get_ready(fast_runner *runner, uint64_t stop)
            may_go_ahead(runner, stop);
 }
 
-void runner_take_turn(fast_runner *runner, uint64_t stop)
+__attribute__((noinline)) void runner_take_turn(fast_runner *runner, uint64_t stop)
 {
     if (get_ready(runner, stop))
         go_ahead(runner, stop);
