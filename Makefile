@@ -121,7 +121,7 @@ $(PAGE_FILES:%=$(BUILD)/%.o): $(BUILD)/%.o: % | library-packages
 	    $(CC) $(CODE_FLAGS) $(CFLAGS) -x c -c -o $@ -
 
 # The engines store fields one at a time and read them soon after, which a vector load of several has to wait for.
-$(BUILD)/dma/%.o $(BUILD)/emu/chip/%.o $(BUILD)/emu/mpe/%.o $(BUILD)/emu/fast/%.o: private DEFINES = -fno-tree-slp-vectorize
+$(BUILD)/dma/%.o $(BUILD)/emu/chip/%.o $(BUILD)/emu/mpe/%.o $(BUILD)/emu/fast/%.o $(BUILD)/emu/tools/%.o: private DEFINES = -fno-tree-slp-vectorize
 
 # Scan-out is written for the vectoriser, which -O2 alone holds back.
 $(BUILD)/video/%.o: private DEFINES = -ftree-vectorize

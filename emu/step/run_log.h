@@ -44,7 +44,7 @@ typedef struct {
 } logged_words;
 
 typedef struct {
-    logged_words paths; /* offsets from `base` */
+    logged_words paths; /* their numbers, which are offsets from `base` */
     logged_words loads; /* aligned addresses */
     uint32_t cache_stall_count, wait_count;
     logged_stall cache_stalls[LOG_MOST_CYCLES];
@@ -53,9 +53,10 @@ typedef struct {
     uint64_t waiting_before_post; /* the engine's own */
 } run_log;
 
-static inline logged_cycle *log_path(const run_log *log, uint32_t index)
+/* The last of the path with that number. */
+static inline logged_cycle *log_cycle_of(const run_log *log, uint32_t path)
 {
-    return (logged_cycle *)(log->base + log->paths.all[index]);
+    return (logged_cycle *)(log->base + path);
 }
 
 /* The part of a log that has really happened. */

@@ -1,3 +1,4 @@
+#define _GNU_SOURCE /* NOLINT: for memmem */
 #include "emu/tools/common/code_map.h"
 
 #include "emu/machine/inspect.h"
@@ -150,12 +151,9 @@ static sample take_sample(const code_map *map, unsigned mpe, uint32_t address)
 /* A match that runs to the section's end is as good as any. */
 static size_t match_length(const image_section *section, uint32_t offset, const sample *wanted)
 {
-    size_t length = 0;
-    if (section->bytes && wanted->size && offset + wanted->size < section->size &&
-        section->bytes[offset] == *wanted->bytes && memcmp(section->bytes + offset, wanted->bytes, wanted->size) == 0)
-        return wanted->size;
-    while (section->bytes && length < wanted->size && offset + length < section->size &&
-           section->bytes[offset + length] == wanted->bytes[length])
+    size_t most = section->bytes ? dma_earlier(wanted->size, section->size - offset) : 0;
+    size_t length = most && memcmp(section->bytes + offset, wanted->bytes, most) == 0 ? most : 0;
+    while (length < most && section->bytes[offset + length] == wanted->bytes[length])
         length++;
     return length && offset + length == section->size ? MOST_MATCH : length;
 }
@@ -170,6 +168,17 @@ static void consider(candidate *best, candidate other)
 {
     if (other.score > best->score)
         *best = other;
+}
+
+static void search_section(candidate *best, const program_image *program, size_t index, const sample *wanted)
+{
+    const image_section *section = &program->sections[index];
+    const uint8_t *end = section->bytes + section->size;
+    for (const uint8_t *at = section->bytes; (at = memmem(at, (size_t)(end - at), wanted->bytes, LEAST_MATCH)); at++) {
+        uint32_t offset = (uint32_t)(at - section->bytes);
+        if (offset % 2 == 0)
+            consider(best, (candidate){PROGRAM, index, match_length(section, offset, wanted), offset});
+    }
 }
 
 /* Best is the section that it was loaded from; next, one that runs at its address; last, any that has its bytes. */
@@ -195,13 +204,9 @@ static candidate find_section(const code_map *map, unsigned mpe, uint32_t addres
     if (best.score >= LEAST_MATCH || !is_code)
         return best;
     const program_image *program = map->labels[PROGRAM].image;
-    for (size_t index = 0; index < program->section_count; index++) {
-        const image_section *section = &program->sections[index];
-        for (uint32_t offset = 0; section->is_code && offset + LEAST_MATCH <= section->size; offset += 2) {
-            size_t length = match_length(section, offset, wanted);
-            consider(&best, (candidate){PROGRAM, index, length >= LEAST_MATCH ? length : 0, offset});
-        }
-    }
+    for (size_t index = 0; wanted->size >= LEAST_MATCH && index < program->section_count; index++)
+        if (program->sections[index].is_code && program->sections[index].bytes)
+            search_section(&best, program, index, wanted);
     return best;
 }
 

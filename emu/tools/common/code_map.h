@@ -34,11 +34,12 @@ typedef struct {
 /* One packet on one core. What is needed in every cycle comes first. */
 typedef struct code_site {
     site_key key;
-    uint64_t frame;      /* the serial number of the call in which it last ran */
-    uint32_t loop_bytes; /* how far the loop that it heads reaches, if a tool has found one; or 0 */
-    bool is_landmark;    /* a jump has landed on it, or a loop ends before it, so `frame` is never out of date */
-    void *note;          /* the tool's own */
-    uint64_t bits[2];    /* as it was last seen; likewise the next */
+    uint64_t frame;             /* the serial number of the call in which it last ran */
+    struct profiled_loop *loop; /* that it heads, if the profiler has found one */
+    uint32_t loop_bytes;        /* how far that reaches, or 0 */
+    bool is_landmark;           /* a jump has landed on it, or a loop ends before it, so `frame` is never out of date */
+    void *note;                 /* the tool's own */
+    uint64_t bits[2];           /* as it was last seen; likewise the next */
     uint32_t origin_entry;
     const uint32_t *origin_slot; /* which had that entry */
     struct code_site *next[2];   /* what last ran after it, in line and after a jump; or NULL */

@@ -72,7 +72,7 @@ static void enter_inferred_calls(core_flow *flow, uint32_t pc)
 
 void flow_open(core_flow *flow, code_map *map, unsigned mpe, const flow_listener *listener)
 {
-    *flow = (core_flow){.map = map, .listener = listener, .mpe = mpe};
+    *flow = (core_flow){.map = map, .listener = listener, .note = flow->note, .mpe = mpe};
     flow_reopen(flow);
 }
 
@@ -85,6 +85,7 @@ void flow_reopen(core_flow *flow)
     *flow = (core_flow){.map = map,
                         .chip = inspect_chip(map->machine),
                         .listener = flow->listener,
+                        .note = flow->note,
                         .mpe = mpe,
                         .waiting_seen = core->polling.waiting,
                         .serials = flow->serials};

@@ -65,6 +65,7 @@ typedef struct core_flow {
     code_map *map;
     const aries_chip *chip;
     const flow_listener *listener; /* or NULL */
+    void *note;                    /* the listener's own, which it may set before flow_open */
     unsigned mpe;
     code_site *site; /* the packet in the execute stage, or the last; NULL just after a start or an interrupt */
     bool is_held;    /* it has not yet run */

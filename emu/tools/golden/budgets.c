@@ -109,8 +109,10 @@ static void name_loops_of(const run_profile *profile, const profiled_function *f
 {
     for (size_t i = 0, named = 0; i < profile->loops.count && named < LOOPS_NAMED; i++) {
         const profiled_loop *loop = profile->loops.all[i];
-        const packet_cost *cost = ((const profiled_packet *)loop->head->note)->recent;
-        if (loop->whole_iterations && cost && cost->function == function) {
+        const packet_cost *cost = ((const profiled_packet *)loop->head->note)->costs;
+        while (cost && cost->function != function)
+            cost = cost->next;
+        if (loop->whole_iterations && cost) {
             name_loop(loop, text);
             named++;
         }
@@ -125,7 +127,7 @@ static bool measure_symbol(const run_profile *profile, code_place place, uint64_
         const profiled_function *function = profile->functions.all[i];
         if (code_site_is_at(&(code_site){.key.pc = function->pc, .place = function->place}, place)) {
             is_function = true;
-            *working += function->total.cycles - function->total.waiting;
+            *working += function->total - function->total_waiting;
             name_loops_of(profile, function, text);
         }
     }

@@ -8,14 +8,22 @@
 
 #include "emu/tools/profile/profile.h"
 
-/* The general case of profile_arrive, apart from loops. */
+/* What profile_arrive has to do for a packet that is new, or that is owed cycles. */
 void profile_take_packet(run_profile *profile, core_flow *flow);
 
-/* Where a packet's cycles within that function are added. */
-packet_cost *profile_cost_of(run_profile *profile, code_site *site, profiled_function *function);
+cycle_counts *profile_search_counts(run_profile *profile, profiled_packet *packet, profiled_function *function);
+
+/* Where a packet's cycles within that function are added. Nearly always it has last run in the same one. */
+EVERY_CYCLE cycle_counts *profile_counts_of(run_profile *profile, const code_site *site, profiled_function *function)
+{
+    profiled_packet *packet = site->note;
+    return RARELY(!packet->costs || packet->costs->function != function)
+               ? profile_search_counts(profile, packet, function)
+               : &packet->costs->counts;
+}
 
 /* The cycle that the flow has yet to count ends an iteration, of which so many cycles were waiting. */
-void profile_note_wait(run_profile *profile, unsigned mpe, uint64_t cycles, wait_kind kind);
+void profile_note_wait(run_profile *profile, const core_flow *flow, uint64_t cycles, wait_kind kind);
 
 /* The core has taken an interrupt. */
 void profile_note_interrupt(run_profile *profile, unsigned mpe);
@@ -24,7 +32,6 @@ void profile_note_interrupt(run_profile *profile, unsigned mpe);
 void profile_note_running(run_profile *profile, unsigned mpe, bool is_running);
 
 void profile_note_signal(run_profile *profile, core_signal signal);
-void profile_note_bus(run_profile *profile, uint64_t now, const observed_bus *step);
 
 /* For a time that all the cores have reached. */
 void profile_advance_path(run_profile *profile, bool is_end);
@@ -40,19 +47,17 @@ EVERY_CYCLE packet_arrival profile_new_arrival(profiled_core *core, const core_f
 /* The flow's `site` has reached the execute stage. The core's `counting` is then where its cycles are to be added. */
 EVERY_CYCLE void profile_arrive(run_profile *profile, profiled_core *core, core_flow *flow)
 {
-    profiled_packet *packet = flow->site->note;
-    if (RARELY(!packet || !core->function || packet->function != core->function)) {
+    if (RARELY(!flow->site->note || !core->function))
         profile_take_packet(profile, flow);
-        packet = flow->site->note;
-    }
-    core->counting = &packet->recent->counts;
-    loops_arrive(&core->loops, flow, flow->site, &packet->loop);
+    profiled_packet *packet = flow->site->note;
+    core->counting = profile_counts_of(profile, flow->site, core->function);
+    loops_arrive(&core->loops, flow, flow->site);
     packet->arrival = profile_new_arrival(core, flow);
 }
 
-static inline size_t profile_level_of(const profiled_core *core)
+static inline visit_log *profile_visits(profiled_core *core)
 {
-    return dma_earlier(core->waits.interrupt_depth, POLLING_LEVELS - 1);
+    return &core->visits[core->waits.level];
 }
 
 #endif

@@ -84,7 +84,7 @@ static void print_code(run_profile *profile, void *const *costs, size_t count, b
     markup_put_text(profile_function_name(function).text, file);
     fprintf(file, "</span>: %s working, %s self, %s total, %s calls</summary>\n<table>\n<tr><th>cycles<th>runs",
             number_grouped(profile_working(&function->self)).text, number_grouped(profile_cycles(&function->self)).text,
-            number_grouped(function->total.cycles).text, number_grouped(function->calls).text);
+            number_grouped(function->total).text, number_grouped(function->calls).text);
     for (size_t cause = 0; cause < ARIES_STALL_CAUSES; cause++)
         if (function->self.by_cause[cause])
             fprintf(file, "<th>%s", report_stall_names[cause]);

@@ -29,7 +29,7 @@ static json_t *function_json(const profiled_function *function)
     json_t *object = place_json(function->key.mpe, function->pc, function->place);
     report_put(&object, "calls", report_count(function->calls));
     report_put(&object, "self", report_count(profile_cycles(&function->self)));
-    report_put(&object, "total", report_count(function->total.cycles));
+    report_put(&object, "total", report_count(function->total));
     report_put(&object, "working", report_count(profile_working(&function->self)));
     report_put(&object, "packets", report_count(function->self.by_cause[PIPELINE_NO_STALL]));
     report_put(&object, "stalls", named_counts(function->self.by_cause, report_stall_names, ARIES_STALL_CAUSES));

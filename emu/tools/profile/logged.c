@@ -7,6 +7,8 @@
 /* Fewer than so many are quicker to read than to multiply out. */
 enum { LEAST_PERIODS = 32 };
 
+enum { PREFETCHED_PATHS = 8 };
+
 /* How much of each of the log's lists has been read. */
 typedef struct {
     uint32_t path, load, cache_stall, wait;
@@ -18,6 +20,7 @@ typedef struct {
     const run_log *log;
     profiled_core *core;
     core_flow *flow;
+    known_paths *paths;
 
     log_clock clock;
     log_place at;
@@ -90,8 +93,9 @@ static uint64_t *stalls_of_this_cycle(log_reader *reader)
 
 static void note_loads(log_reader *reader)
 {
-    for (; reader->first_load < reader->at.load; reader->first_load++)
-        waits_note_load(&reader->core->waits, reader->log->loads.all[reader->first_load]);
+    waits_note_loads(&reader->core->waits, reader->log->loads.all + reader->first_load,
+                     reader->at.load - reader->first_load);
+    reader->first_load = reader->at.load;
 }
 
 /* The cycle that ends it has just been counted, whereas the event belongs within that cycle. */
@@ -101,7 +105,7 @@ static void note_wait(log_reader *reader, const polling_latest *known, uint64_t 
     note_loads(reader);
     flow->now.cycles--;
     reader->clock.position--;
-    profile_note_wait(reader->profile, flow->mpe, cycles, waits_end_iteration(&reader->core->waits, known, cycles));
+    profile_note_wait(reader->profile, flow, cycles, waits_end_iteration(&reader->core->waits, known, cycles));
     reader->clock.position++;
     flow->now.cycles++;
     flow->now.waiting += cycles;
@@ -176,20 +180,21 @@ static bool read_cycle(log_reader *reader, const logged_cycle *cycle, code_site 
     reader->at.load += cycle->has_load;
     flow->is_held &= !cycle->packet;
     if (cycle->packet && cycle->jumps)
-        flow->jump = stretches_jump_of(cycle, flow->site);
+        flow->jump =
+            (flow_jump){cycle->packet->decoded.unit[ISA_ECU].operation, flow->site, NULL, cycle->return_address};
     if (cycle->ends_iteration)
         end_iteration(reader);
     return true;
 }
 
-SOMETIMES bool read_new_path(log_reader *reader, logged_cycle *path)
+SOMETIMES bool read_new_path(log_reader *reader, uint32_t path)
 {
     const logged_cycle *cycles[LOG_MOST_PATH_CYCLES];
-    size_t count = stretches_list_cycles(path, cycles);
+    size_t count = stretches_list_cycles(log_cycle_of(reader->log, path), cycles);
     for (size_t i = 0; i < count; i++)
         if (!read_cycle(reader, cycles[i], NULL))
             return false;
-    stretches_learn(reader->profile->paths, path, reader->run->mpe);
+    stretches_learn(reader->paths, reader->log, path, reader->run->mpe);
     return true;
 }
 
@@ -210,10 +215,11 @@ SOMETIMES void cut_at_end_of_loop(const log_reader *reader, const path_stretch *
     const path_step *step = stretch->steps + 1;
     while (loops_inner_holds(&reader->core->loops, step->site->key.pc))
         step++;
-    stretches_mark(reader->profile->paths, step->site);
+    stretches_mark(reader->paths, step->site);
 }
 
-EVERY_CYCLE void enter_stretch(log_reader *reader, profiled_core *core, core_flow *flow, path_stretch *stretch)
+/* Returns the counts of its last packet. */
+EVERY_CYCLE cycle_counts *enter_stretch(log_reader *reader, profiled_core *core, core_flow *flow, path_stretch *stretch)
 {
     code_site *site = stretch->first;
     if (flow->jump.operation != ISA_OP_NONE && stretch->may_land) {
@@ -224,22 +230,24 @@ EVERY_CYCLE void enter_stretch(log_reader *reader, profiled_core *core, core_flo
     }
     flow->site = site;
     site->frame = flow->serial;
-    loops_arrive(&core->loops, flow, site, stretch->loop);
-    if (RARELY(!loops_inner_holds(&core->loops, stretch->last_pc)))
+    loops_arrive(&core->loops, flow, site);
+    if (RARELY(!loops_inner_holds(&core->loops, site->key.pc + stretch->bytes)))
         cut_at_end_of_loop(reader, stretch);
-    if (RARELY(stretch->tallies->function != core->function))
-        stretches_change_function(reader->profile->paths, stretch, core->function);
-    stretch->tallies->runs++;
+    stretch_tally *tally = stretches_tally(reader->paths, stretch, core->function);
+    tally->runs++;
     stretch->arrival = profile_new_arrival(core, flow);
     stretch->frame = flow->serial;
+    return tally->last_counts;
 }
 
-EVERY_CYCLE void leave_stretch(log_reader *reader, profiled_core *core, core_flow *flow, const path_stretch *stretch)
+EVERY_CYCLE void leave_stretch(log_reader *reader, core_flow *flow, const path_stretch *stretch)
 {
     flow->site = stretch->last;
-    core->counting = stretch->tallies->last_counts;
-    if (stretch->jump.operation != ISA_OP_NONE)
-        flow->jump = stretch->jump;
+    if (stretch->jump != ISA_OP_NONE) {
+        flow->jump.operation = stretch->jump;
+        flow->jump.from = stretch->jump_from;
+        flow->jump.return_address = stretch->return_address;
+    }
     reader->at.load += stretch->loads;
     if (stretch->ends_iteration)
         end_iteration(reader);
@@ -260,7 +268,7 @@ static void read_stalls_within(log_reader *reader, const path_stretch *stretch)
         }
         if (reader->clock.position == reader->calm_until) {
             code_site *site = step->site ? step->site : stretch->last;
-            core->counting = &profile_cost_of(reader->profile, site, core->function)->counts;
+            core->counting = profile_counts_of(reader->profile, site, core->function);
             take_stalls(reader);
         }
         pass_cycles(reader, flow, 1);
@@ -285,11 +293,12 @@ SOMETIMES bool read_rough_stretch(log_reader *reader, path_stretch *stretch)
     uint64_t *stalls = stalls_of_this_cycle(reader);
     if (stalls)
         ++*stalls;
-    enter_stretch(reader, reader->core, reader->flow, stretch);
+    cycle_counts *last_counts = enter_stretch(reader, reader->core, reader->flow, stretch);
     if (stalls)
         --*stalls;
     read_stalls_within(reader, stretch);
-    leave_stretch(reader, reader->core, reader->flow, stretch);
+    reader->core->counting = last_counts;
+    leave_stretch(reader, reader->flow, stretch);
     return true;
 }
 
@@ -306,10 +315,9 @@ EVERY_CYCLE uint64_t plain_iteration_cycles(const log_reader *reader, const path
     if (!loops->head || path->first != loops->head)
         return 0;
     for (const path_stretch *stretch = path; stretch; stretch = stretch->next) {
-        if (stretch->tallies->function != reader->core->function || stretch->jump.operation > ISA_OP_JMP ||
-            stretch->first->frame != reader->flow->serial || (stretch != path && stretch->first->loop_bytes) ||
-            !loops_inner_holds(loops, stretch->first->key.pc) || !loops_inner_holds(loops, stretch->last_pc) ||
-            (!stretch->next && !stretch->ends_iteration))
+        if (stretch->jump > ISA_OP_JMP || stretch->first->frame != reader->flow->serial ||
+            (stretch != path && stretch->first->loop_bytes) || !loops_inner_holds(loops, stretch->first->key.pc) ||
+            !loops_inner_holds(loops, stretch->last->key.pc) || (!stretch->next && !stretch->ends_iteration))
             return 0;
         cycles += stretch->cycles;
     }
@@ -328,7 +336,7 @@ EVERY_CYCLE uint32_t repeat_iteration(log_reader *reader, path_stretch *path, ui
     if (times > 1)
         loops_repeat(core->loops.inner, flow, cycles, times - 1, is_waiting);
     for (path_stretch *stretch = path; stretch; stretch = stretch->next) {
-        stretch->tallies->runs += times;
+        stretches_tally(reader->paths, stretch, core->function)->runs += times;
         stretch->arrival = profile_new_arrival(core, flow);
         stretch->frame = flow->serial;
         flow->now.cycles += stretch->cycles;
@@ -364,11 +372,10 @@ static bool read_paths(log_reader *reader, uint32_t end)
 {
     profiled_core *core = reader->core;
     core_flow *flow = reader->flow;
-    known_paths *paths = reader->profile->paths;
     const run_log *log = reader->log;
     while (reader->at.path < end) {
-        logged_cycle *path = log_path(log, reader->at.path++);
-        path_stretch *first = stretches_find(paths, path, flow->mpe);
+        uint32_t path = log->paths.all[reader->at.path++];
+        path_stretch *first = stretches_find(reader->paths, log, path, flow->mpe);
         if (RARELY(!first) && !read_new_path(reader, path))
             return false;
         for (path_stretch *stretch = first; stretch; stretch = stretch->next) {
@@ -377,9 +384,9 @@ static bool read_paths(log_reader *reader, uint32_t end)
                     return false;
                 continue;
             }
-            enter_stretch(reader, core, flow, stretch);
+            core->counting = enter_stretch(reader, core, flow, stretch);
             pass_cycles(reader, flow, stretch->cycles);
-            leave_stretch(reader, core, flow, stretch);
+            leave_stretch(reader, flow, stretch);
         }
         const uint32_t *next = log->paths.all + reader->at.path;
         if (reader->at.path + 1 < end && RARELY(next[0] == next[-1] && next[1] == next[-1]) && first)
@@ -407,7 +414,7 @@ static void skip_polls(log_reader *reader, path_stretch *path)
 {
     const logged_run *run = reader->run;
     const flow_time *now = &reader->flow->now;
-    const visit_log *visits = &reader->core->visits[profile_level_of(reader->core)];
+    const visit_log *visits = profile_visits(reader->core);
     uint64_t times = (dma_earlier(run->cycles, reader->next_dma_stall) - reader->clock.position) / run->period;
     if (!times || plain_iteration_cycles(reader, path) != run->period || (has_odd_period(run) && !reader->repeated) ||
         (visits->count && visits->began > now->cycles - now->waiting))
@@ -421,16 +428,16 @@ static void skip_polls(log_reader *reader, path_stretch *path)
 static void read_simple_polls(log_reader *reader)
 {
     uint32_t count = reader->log->paths.count;
-    logged_cycle *poll = log_path(reader->log, count - 1);
+    uint32_t poll = reader->log->paths.all[count - 1];
     if (!read_paths(reader, count))
         return;
     while (has_more(reader)) {
-        path_stretch *path = stretches_find(reader->profile->paths, poll, reader->run->mpe);
+        path_stretch *path = stretches_find(reader->paths, reader->log, poll, reader->run->mpe);
         if (path)
             skip_polls(reader, path);
         if (!has_more(reader))
             return;
-        for (const logged_cycle *cycle = poll; cycle; cycle = cycle->before)
+        for (const logged_cycle *cycle = log_cycle_of(reader->log, poll); cycle; cycle = cycle->before)
             reader->at.load -= cycle->has_load;
         reader->first_load = reader->at.load;
         reader->at.path--;
@@ -456,7 +463,8 @@ static void read_period_by_cycles(log_reader *reader, log_place start)
     for (int left = has_odd_period(reader->run) ? 2 : 1; left; left--) {
         for (begin_period(reader, start); reader->at.path < reader->log->paths.count;) {
             const logged_cycle *cycles[LOG_MOST_PATH_CYCLES];
-            size_t count = stretches_list_cycles(log_path(reader->log, reader->at.path++), cycles);
+            size_t count =
+                stretches_list_cycles(log_cycle_of(reader->log, reader->log->paths.all[reader->at.path++]), cycles);
             for (size_t i = 0; i < count; i++) {
                 read_cycle(reader, cycles[i], NULL);
                 if (reader->profile->sample)
@@ -500,11 +508,24 @@ static void read_periods(log_reader *reader)
     }
 }
 
+/* Other cores and the buses have run since these were last needed, so the host would wait for each in turn. */
+static void prefetch_paths(const known_paths *paths, const logged_run *run)
+{
+    const logged_words *taken = &run->log->paths;
+    for (uint32_t i = 0; i < dma_earlier(taken->count, PREFETCHED_PATHS); i++) {
+        const path_stretch *first = stretches_noted(paths, run->log, taken->all[i], run->mpe);
+        __builtin_prefetch(first, 1);
+        __builtin_prefetch(&first->arrival, 1);
+    }
+}
+
 void logged_read(run_profile *profile, const logged_run *run)
 {
     const uint64_t *stalls = run->counters->stalls;
+    prefetch_paths(profile->paths, run);
     log_reader reader;
     reader.profile = profile;
+    reader.paths = profile->paths;
     reader.run = run;
     reader.log = run->log;
     reader.core = &profile->cores[run->mpe];

@@ -1,6 +1,6 @@
 #include "emu/tools/profile/loops.h"
 
-EVERY_CYCLE void count_length(profiled_loop *loop, uint64_t cycles, uint64_t times)
+SOMETIMES void count_other_length(profiled_loop *loop, uint64_t cycles, uint64_t times)
 {
     size_t at = 0;
     for (size_t left = loop->length_count; left; left /= 2)
@@ -12,6 +12,7 @@ EVERY_CYCLE void count_length(profiled_loop *loop, uint64_t cycles, uint64_t tim
         loop->lengths[at] = (iteration_length){cycles, 0};
     }
     loop->lengths[at].iterations += times;
+    loop->last_length = at;
 }
 
 /* Returns the time of the iteration that has just ended. */
@@ -31,14 +32,20 @@ EVERY_CYCLE void count_whole_iterations(profiled_loop *loop, flow_time iteration
     bool is_first = !loop->whole_iterations;
     loop->whole_iterations += times;
     loop->whole_cycles += times * iteration.cycles;
-    loop->least = is_first || iteration.cycles < loop->least ? iteration.cycles : loop->least;
-    loop->most = iteration.cycles > loop->most ? iteration.cycles : loop->most;
+    if (RARELY(is_first || iteration.cycles < loop->least))
+        loop->least = iteration.cycles;
+    if (RARELY(iteration.cycles > loop->most))
+        loop->most = iteration.cycles;
+    if (!is_first && loop->lengths[loop->last_length].cycles == unstalled) {
+        loop->lengths[loop->last_length].iterations += times;
+        return;
+    }
     loop->least_unstalled = is_first || unstalled < loop->least_unstalled ? unstalled : loop->least_unstalled;
     loop->most_unstalled = unstalled > loop->most_unstalled ? unstalled : loop->most_unstalled;
-    count_length(loop, unstalled, times);
+    count_other_length(loop, unstalled, times);
 }
 
-static void leave(loop_stack *stack, core_flow *flow)
+EVERY_CYCLE void leave(loop_stack *stack, core_flow *flow)
 {
     stack->inner->loop->last_leave = count_iteration(stack->inner, flow);
     stack->count--;
@@ -53,9 +60,11 @@ EVERY_CYCLE void leave_those_without(loop_stack *stack, core_flow *flow, uint32_
 
 EVERY_CYCLE void enter(loop_stack *stack, const core_flow *flow, profiled_loop *loop, flow_time began)
 {
-    if (stack->count < LOOPS_MOST_OPEN)
-        stack->open[stack->count++] = (open_loop){loop, flow->depth, began};
-    loops_find_inner(stack, flow->depth);
+    if (stack->count == LOOPS_MOST_OPEN)
+        return;
+    open_loop *inner = &stack->open[stack->count++];
+    *inner = (open_loop){loop, loop->head, flow->depth, began};
+    loops_show(stack, inner);
 }
 
 /* The iteration which seemed to have left the loop was still going. */
@@ -80,13 +89,13 @@ void loops_end_any_iteration(open_loop *inner, core_flow *flow)
     inner->iteration_began = flow_time_read(&flow->now);
 }
 
-void loops_pass_boundary(loop_stack *stack, core_flow *flow, profiled_loop *loop)
+void loops_pass_boundary(loop_stack *stack, core_flow *flow)
 {
     leave_those_without(stack, flow, flow->site->key.pc);
     if (stack->head == flow->site)
         loops_end_iteration(stack->inner, flow);
-    else if (loop)
-        enter(stack, flow, loop, flow_time_read(&flow->now));
+    else if (flow->site->loop_bytes)
+        enter(stack, flow, flow->site->loop, flow_time_read(&flow->now));
 }
 
 /* Returns their time, with what the loop has taken as its own in `in_loops`. */

@@ -11,15 +11,16 @@ typedef struct {
 } iteration_length;
 
 /* A whole iteration runs from the head back to the head. Interrupts are no part of any iteration. */
-typedef struct {
-    code_site *head; /* whose `loop_bytes` reach into the furthest packet that has led back to it */
-    uint64_t iterations, whole_iterations;
+typedef struct profiled_loop {
+    code_site *head;      /* whose `loop_bytes` reach into the furthest packet that has led back to it */
     flow_time total;      /* of all its iterations, with the loops and calls inside them */
     flow_time last_leave; /* the part of that which its last iteration took, if that left the loop */
     uint64_t own;         /* its working cycles, less those of the loops inside it */
+    uint64_t iterations, whole_iterations;
     uint64_t whole_cycles, least, most;
     uint64_t least_unstalled, most_unstalled;
     size_t length_count;
+    size_t last_length; /* the index of the one that was last counted */
     iteration_length
         lengths[LOOP_HISTOGRAM_SIZE]; /* of whole iterations without stalls, shortest first; the first so many seen */
 
@@ -29,6 +30,7 @@ typedef struct {
 
 typedef struct {
     profiled_loop *loop;
+    const code_site *head; /* of that */
     size_t frame_depth;
     flow_time iteration_began;
 } open_loop;
@@ -44,24 +46,35 @@ typedef struct {
     open_loop open[LOOPS_MOST_OPEN];
 } loop_stack;
 
-/* After the frame on top has changed to the one at that depth, and at the start. */
+/* For a new frame, and at the start. */
+EVERY_CYCLE void loops_hide_all(loop_stack *stack)
+{
+    stack->inner = NULL;
+    stack->head = NULL;
+    stack->start = 0;
+    stack->bytes = UINT32_MAX;
+}
+
+EVERY_CYCLE void loops_show(loop_stack *stack, open_loop *inner)
+{
+    stack->inner = inner;
+    stack->head = inner->head;
+    stack->start = inner->head->key.pc;
+    stack->bytes = inner->head->loop_bytes;
+}
+
+/* The frame on top is now the one at that depth. */
 EVERY_CYCLE void loops_find_inner(loop_stack *stack, size_t depth)
 {
-    bool has_one = stack->count && stack->open[stack->count - 1].frame_depth == depth;
-    stack->inner = has_one ? &stack->open[stack->count - 1] : NULL;
-    stack->head = has_one ? stack->inner->loop->head : NULL;
-    stack->start = has_one ? stack->head->key.pc : 0;
-    stack->bytes = has_one ? stack->head->loop_bytes : UINT32_MAX;
+    if (stack->count && stack->open[stack->count - 1].frame_depth == depth)
+        loops_show(stack, &stack->open[stack->count - 1]);
+    else
+        loops_hide_all(stack);
 }
 
 static inline bool loops_inner_holds(const loop_stack *stack, uint32_t pc)
 {
     return pc - stack->start < stack->bytes;
-}
-
-static inline bool loops_hold(const profiled_loop *loop, uint32_t pc)
-{
-    return pc - loop->head->key.pc < loop->head->loop_bytes;
 }
 
 /*
@@ -70,8 +83,8 @@ static inline bool loops_hold(const profiled_loop *loop, uint32_t pc)
  */
 void loops_extend(loop_stack *stack, core_flow *flow, profiled_loop *loop, uint32_t bytes, flow_time began);
 
-/* The core is at the head of `loop`, or that is NULL and it is outside the loop that it was in. */
-void loops_pass_boundary(loop_stack *stack, core_flow *flow, profiled_loop *loop);
+/* The core is at the head of a loop, or outside the loop that it was in. */
+void loops_pass_boundary(loop_stack *stack, core_flow *flow);
 
 void loops_end_any_iteration(open_loop *inner, core_flow *flow);
 
@@ -91,13 +104,13 @@ EVERY_CYCLE void loops_end_iteration(open_loop *inner, core_flow *flow)
     began->in_loops = flow->now.in_loops = now.in_loops + cycles;
 }
 
-/* For each packet as it reaches the execute stage. `loop` has the one that it heads, or NULL. */
-EVERY_CYCLE void loops_arrive(loop_stack *stack, core_flow *flow, const code_site *site, profiled_loop *const *loop)
+/* For each packet as it reaches the execute stage. */
+EVERY_CYCLE void loops_arrive(loop_stack *stack, core_flow *flow, const code_site *site)
 {
     if (site == stack->head)
         loops_end_iteration(stack->inner, flow);
     else if (RARELY(site->loop_bytes || !loops_inner_holds(stack, site->key.pc)))
-        loops_pass_boundary(stack, flow, *loop);
+        loops_pass_boundary(stack, flow);
 }
 
 /*

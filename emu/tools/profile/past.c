@@ -23,6 +23,7 @@ bool spans_grow(span_list *list)
 {
     core_span *all = with_room(list->all, list->count, &list->room, sizeof *all);
     list->all = all ? all : list->all;
+    list->has_failed |= !all;
     return all;
 }
 
@@ -64,11 +65,11 @@ void past_close(recent_past *history)
     free(history->signals);
 }
 
-void past_note_running(recent_past *history, unsigned mpe, core_moment moment, bool is_running)
+void past_note_running(core_past *core, core_moment moment, bool is_running)
 {
-    core_past *core = &history->cores[mpe];
-    past_close_span(history, core, moment);
-    core->opened = moment;
+    past_close_span(core, moment);
+    core->cache_stalls = moment.cache_stalls;
+    core->dma_stalls = moment.dma_stalls;
     core->open.state = is_running ? SPAN_WORK : SPAN_HALTED;
 }
 
@@ -85,14 +86,13 @@ static core_span take_wait_from(core_span *work, uint32_t length, span_state sta
     return (core_span){span_end(work), context, length, .state = (uint8_t)state, .level = work->level};
 }
 
-static bool insert(span_list *spans, size_t index, core_span span)
+static void insert(span_list *spans, size_t index, core_span span)
 {
     if (!spans_add(spans, span))
-        return false;
+        return;
     for (size_t at = spans->count - 1; at > index; at--)
         spans->all[at] = spans->all[at - 1];
     spans->all[index] = span;
-    return true;
 }
 
 static bool is_same_wait(const core_span *one, const core_span *other)
@@ -114,7 +114,7 @@ static void join_waits(span_list *spans, size_t first)
 }
 
 /* An iteration may have called functions, waited for its own DMA or packet, and been interrupted. */
-SOMETIMES void make_last_cycles_wait(recent_past *history, core_past *core, uint64_t left, span_state state)
+SOMETIMES void make_last_cycles_wait(core_past *core, uint64_t left, span_state state)
 {
     span_list *spans = &core->spans;
     size_t first = spans->count;
@@ -131,8 +131,7 @@ SOMETIMES void make_last_cycles_wait(recent_past *history, core_past *core, uint
             break;
         uint32_t counted = span->state == SPAN_WORK ? span->length - span->dma_stalls : 0;
         if (counted > left && !is_sliver) {
-            history->has_failed |=
-                !insert(spans, first, take_wait_from(span, (uint32_t)left, state, core->open.context));
+            insert(spans, first, take_wait_from(span, (uint32_t)left, state, core->open.context));
             break;
         }
         left -= counted < left ? counted : left;
@@ -142,17 +141,16 @@ SOMETIMES void make_last_cycles_wait(recent_past *history, core_past *core, uint
 }
 
 /* Nearly always the iteration is the end of the span that is open, or goes on with the wait before that. */
-void past_note_wait(recent_past *history, unsigned mpe, core_moment moment, uint64_t cycles, span_state state)
+void past_note_wait(core_past *core, const core_moment *moment, uint64_t cycles, span_state state)
 {
-    core_past *core = &history->cores[mpe];
     span_list *spans = &core->spans;
-    uint64_t left = (cycles + moment.is_fast) >> moment.is_fast;
-    past_close_span(history, core, moment);
+    uint64_t left = (cycles + moment->is_fast) >> moment->is_fast;
+    past_close_span(core, *moment);
     core_span *last = spans->count > 1 ? &spans->all[spans->count - 1] : NULL;
     if (last && last->state == SPAN_WORK && last->level == core->open.level && left) {
         uint32_t counted = last->length - last->dma_stalls;
         if (counted > left + (last[-1].state == state ? SLIVER_CYCLES : 0)) {
-            history->has_failed |= !spans_add(spans, take_wait_from(last, (uint32_t)left, state, core->open.context));
+            spans_add(spans, take_wait_from(last, (uint32_t)left, state, core->open.context));
             return;
         }
         if (last[-1].state == state && last[-1].level == last->level && last[-1].context == core->open.context) {
@@ -161,12 +159,11 @@ void past_note_wait(recent_past *history, unsigned mpe, core_moment moment, uint
             return;
         }
     }
-    make_last_cycles_wait(history, core, left, state);
+    make_last_cycles_wait(core, left, state);
 }
 
-void past_explain_wait(recent_past *history, unsigned mpe, span_state state)
+void past_explain_wait(core_past *core, span_state state)
 {
-    core_past *core = &history->cores[mpe];
     uint64_t work = 0;
     for (size_t i = core->spans.count; i-- > 0 && work < WAIT_SETUP_CYCLES;) {
         core_span *span = &core->spans.all[i];
@@ -201,18 +198,6 @@ static uint64_t end_of_bucket(uint64_t cycle, uint64_t limit)
 static size_t bucket_of(uint64_t cycle)
 {
     return cycle / PAST_BUCKET_CYCLES % PAST_BUCKETS;
-}
-
-void past_note_bus(recent_past *history, aries_bus bus, uint64_t start, uint64_t cycles)
-{
-    uint64_t room = PAST_BUCKET_CYCLES - start % PAST_BUCKET_CYCLES;
-    for (size_t bucket = bucket_of(start); cycles; bucket = (bucket + 1) % PAST_BUCKETS) {
-        uint8_t *busy = &history->bus_busy[bus][bucket];
-        uint64_t part = cycles < room ? cycles : room;
-        *busy = (uint8_t)past_at_most(*busy + part, PAST_BUCKET_CYCLES);
-        cycles -= part;
-        room = PAST_BUCKET_CYCLES;
-    }
 }
 
 double past_bus_busy(const recent_past *history, aries_bus bus, uint64_t start, uint64_t end)

@@ -34,6 +34,7 @@ typedef struct {
 typedef struct {
     size_t count, room;
     core_span *all;
+    bool has_failed; /* for want of memory */
 } span_list;
 
 /* When an event happened, with the core's counts of stalls up to then. */
@@ -53,7 +54,7 @@ enum { PAST_BUCKET_CYCLES = 64, PAST_BUCKETS = 1 << 17 };
 typedef struct {
     span_list spans; /* without a gap, up to the start of the next */
     core_span open;
-    core_moment opened;
+    uint64_t cache_stalls, dma_stalls; /* as that began */
 } core_past;
 
 typedef struct {
@@ -71,7 +72,7 @@ void past_close(recent_past *history);
 /* False if there is no memory. */
 bool spans_grow(span_list *list);
 
-static inline bool spans_add(span_list *list, core_span span)
+EVERY_CYCLE bool spans_add(span_list *list, core_span span)
 {
     if (RARELY(list->count == list->room) && !spans_grow(list))
         return false;
@@ -84,49 +85,55 @@ static inline uint32_t past_at_most(uint64_t value, uint32_t most)
     return value < most ? (uint32_t)value : most;
 }
 
-/* The span that is open, as far as that moment. */
-EVERY_CYCLE core_span past_open_span(const core_past *core, core_moment moment)
+EVERY_CYCLE void past_close_span(core_past *core, core_moment moment)
 {
-    const core_span *open = &core->open;
-    uint32_t length = (uint32_t)(moment.now - open->start);
-    uint32_t room = open->state == SPAN_WORK ? length : 0;
-    uint32_t cache_stalls = past_at_most((moment.cache_stalls - core->opened.cache_stalls) >> moment.is_fast, room);
-    uint32_t dma_stalls =
-        past_at_most((moment.dma_stalls - core->opened.dma_stalls) >> moment.is_fast, room - cache_stalls);
-    return (core_span){open->start, open->context, length, cache_stalls, dma_stalls, open->state, open->level};
-}
-
-EVERY_CYCLE void past_close_span(recent_past *history, core_past *core, core_moment moment)
-{
-    if (moment.now <= core->open.start)
+    core_span *open = &core->open;
+    if (moment.now <= open->start ||
+        !spans_add(&core->spans, (core_span){open->start, open->context, (uint32_t)(moment.now - open->start), 0, 0,
+                                             open->state, open->level}))
         return;
-    if (!spans_add(&core->spans, past_open_span(core, moment)))
-        history->has_failed = true;
-    core->open.start = moment.now;
-    core->opened = moment;
+    open->start = moment.now;
+    if (moment.cache_stalls == core->cache_stalls && moment.dma_stalls == core->dma_stalls)
+        return;
+    core_span *span = &core->spans.all[core->spans.count - 1];
+    uint32_t room = span->state == SPAN_WORK ? span->length : 0;
+    span->cache_stalls = past_at_most((moment.cache_stalls - core->cache_stalls) >> moment.is_fast, room);
+    span->dma_stalls =
+        past_at_most((moment.dma_stalls - core->dma_stalls) >> moment.is_fast, room - span->cache_stalls);
+    core->cache_stalls = moment.cache_stalls;
+    core->dma_stalls = moment.dma_stalls;
 }
 
 /* From now on the core is in that function: after a call, a return or an interrupt. */
-EVERY_CYCLE void past_note_context(recent_past *history, unsigned mpe, core_moment moment, call_context *context,
-                                   unsigned level)
+EVERY_CYCLE void past_note_context(core_past *core, core_moment moment, call_context *context, unsigned level)
 {
-    core_past *core = &history->cores[mpe];
-    past_close_span(history, core, moment);
+    past_close_span(core, moment);
     core->open.context = context;
     core->open.level = (uint8_t)past_at_most(level, UINT8_MAX);
 }
 
 /* It starts or halts. Saying so again only brings its spans up to date. */
-void past_note_running(recent_past *history, unsigned mpe, core_moment moment, bool is_running);
+void past_note_running(core_past *core, core_moment moment, bool is_running);
 
 /* Its last `cycles` of work, interrupts apart, turn out to have been waiting. */
-void past_note_wait(recent_past *history, unsigned mpe, core_moment moment, uint64_t cycles, span_state state);
+void past_note_wait(core_past *core, const core_moment *moment, uint64_t cycles, span_state state);
 
 /* The wait that a handler has just returned to was for that interrupt, and not for another core. */
-void past_explain_wait(recent_past *history, unsigned mpe, span_state state);
+void past_explain_wait(core_past *core, span_state state);
 
 void past_note_signal(recent_past *history, core_signal signal);
-void past_note_bus(recent_past *history, aries_bus bus, uint64_t start, uint64_t cycles);
+
+static inline void past_note_bus(recent_past *history, aries_bus bus, uint64_t start, uint64_t cycles)
+{
+    uint64_t room = PAST_BUCKET_CYCLES - start % PAST_BUCKET_CYCLES;
+    for (size_t bucket = start / PAST_BUCKET_CYCLES; cycles; bucket++) {
+        uint8_t *busy = &history->bus_busy[bus][bucket % PAST_BUCKETS];
+        uint64_t part = cycles < room ? cycles : room;
+        *busy = (uint8_t)past_at_most(*busy + part, PAST_BUCKET_CYCLES);
+        cycles -= part;
+        room = PAST_BUCKET_CYCLES;
+    }
+}
 
 /* How many of these cycles the bus was busy for, to the nearest bucket. */
 double past_bus_busy(const recent_past *history, aries_bus bus, uint64_t start, uint64_t end);

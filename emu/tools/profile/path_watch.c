@@ -88,6 +88,8 @@ void path_watch_advance(path_watch *watch, uint64_t now, uint64_t flips, bool is
     recent_past *history = &watch->history;
     uint64_t cut = is_end ? now : watch->due - UNCOUNTED_CYCLES;
     watch->due += STEP_CYCLES;
+    for (unsigned mpe = 0; mpe < ARIES_CORES; mpe++)
+        history->has_failed |= history->cores[mpe].spans.has_failed;
     if (history->has_failed || cut <= watch->counted_to)
         return;
     unsigned leader = watch->leader;

@@ -23,17 +23,12 @@ void periods_note(period_sample *sample, void *record, size_t size)
 
 #define NOTE(sample, record) periods_note(sample, record, sizeof *(record))
 
-static core_past *past_of(const period_sample *sample)
-{
-    return sample->profile->path ? &sample->profile->path->history.cores[sample->mpe] : NULL;
-}
-
 static struct period_shape shape_of(const period_sample *sample)
 {
     const profiled_core *core = &sample->profile->cores[sample->mpe];
-    const core_past *past = past_of(sample);
+    const core_past *past = core->past;
     return (struct period_shape){sample->profile->tracker.cores[sample->mpe].flow.depth, core->loops.count,
-                                 core->visits[profile_level_of(core)].count, past ? past->spans.count : 0,
+                                 core->visits[core->waits.level].count, past ? past->spans.count : 0,
                                  past ? past->spans.all : NULL};
 }
 
@@ -66,7 +61,7 @@ void periods_note_cycle(period_sample *sample)
 static void note_past(period_sample *sample, core_past *past)
 {
     NOTE(sample, &past->open);
-    periods_note(sample, &past->opened, offsetof(core_moment, is_fast));
+    NOTE(sample, &past->cache_stalls);
     for (size_t i = past->spans.count; i-- > 0 && !sample->has_failed;) {
         NOTE(sample, &past->spans.all[i]);
         if (past->spans.all[i].start < sample->began)
@@ -82,14 +77,14 @@ void periods_mark(period_sample *sample)
     NOTE(sample, &flow->now);
     NOTE(sample, &flow->waiting_seen);
     NOTE(sample, &core->waits.cycles);
-    NOTE(sample, &waits_level(&core->waits)->unexplained);
-    NOTE(sample, &core->visits[profile_level_of(core)]);
+    NOTE(sample, &core->waits.present->unexplained);
+    NOTE(sample, profile_visits(core));
     for (size_t i = 1; i <= dma_earlier(flow->depth, MOST_NESTED); i++)
         NOTE(sample, &flow->frames[flow->depth - i].began);
     for (size_t i = 1; i <= dma_earlier(core->loops.count, MOST_NESTED); i++)
         NOTE(sample, &core->loops.open[core->loops.count - i].iteration_began);
-    if (past_of(sample))
-        note_past(sample, past_of(sample));
+    if (core->past)
+        note_past(sample, core->past);
     sample->shape = shape_of(sample);
     uint64_t *values = sample->values;
     for (size_t i = 0; i < sample->record_count; values += sample->records[i++].words)

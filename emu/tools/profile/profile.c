@@ -6,15 +6,15 @@
 
 #include <stdlib.h>
 
-static profiled_packet *packet_at(run_profile *profile, code_site *site)
+EVERY_CYCLE profiled_packet *packet_at(run_profile *profile, code_site *site)
 {
-    if (!site->note)
-        site->note = records_find_or_add(&profile->packets, &site);
+    if (RARELY(!site->note))
+        site->note = records_find_or_add(&profile->packets, &(code_site *){site});
     return site->note;
 }
 
 /* Where the run did not show a function's start, it is taken to be the label before. */
-static profiled_function *function_of(run_profile *profile, const flow_frame *frame)
+SOMETIMES profiled_function *function_of(run_profile *profile, const flow_frame *frame)
 {
     const code_site *entry = frame->entry;
     code_place place = entry->place;
@@ -34,7 +34,7 @@ static inline uint64_t working_time(flow_time time)
 
 EVERY_CYCLE void end_visit(profiled_core *core, const core_flow *flow)
 {
-    visits_end(&core->visits[profile_level_of(core)], working_time(flow->now), &core->counting->waiting,
+    visits_end(profile_visits(core), working_time(flow->now), &core->counting->waiting,
                core->context ? &core->context->waiting : NULL);
 }
 
@@ -58,77 +58,95 @@ static span_state state_of(wait_kind kind)
     return kind.is_for_other_bus ? SPAN_OTHER_DMA : states[kind.cause];
 }
 
-EVERY_CYCLE void change_context(run_profile *profile, unsigned mpe, call_context *context)
+EVERY_CYCLE void change_context(run_profile *profile, const core_flow *flow, call_context *context)
 {
-    profiled_core *core = &profile->cores[mpe];
+    profiled_core *core = flow->note;
     core->context = context;
-    if (profile->path)
-        past_note_context(&profile->path->history, mpe, moment_of(profile, mpe), context, core->waits.interrupt_depth);
-}
-
-static call_context *caller_of_top(const profiled_core *core, const core_flow *flow)
-{
-    return flow->depth > 1 ? core->contexts[flow->depth - 2] : NULL;
+    if (core->past)
+        past_note_context(core->past, moment_of(profile, flow->mpe), context, core->waits.interrupt_depth);
 }
 
 static void on_entered(void *context, core_flow *flow)
 {
     run_profile *profile = context;
+    profiled_core *core = flow->note;
     flow_frame *frame = flow_top(flow);
     profiled_packet *entry = packet_at(profile, frame->entry);
-    if (frame->kind != FRAME_ROOT && !entry->entered)
+    if (RARELY(!entry->entered) && frame->kind != FRAME_ROOT)
         entry->entered = function_of(profile, frame);
-    profiled_function *function = frame->note =
-        frame->kind == FRAME_ROOT ? function_of(profile, frame) : entry->entered;
-    profiled_core *core = &profile->cores[flow->mpe];
-    core->function = core->counting == &core->owed ? NULL : function;
-    loops_find_inner(&core->loops, flow->depth);
-    if (core->counting == &core->owed)
-        core->visits[profile_level_of(core)] = (visit_log){.began = working_time(frame->began)};
-    else
+    profiled_function *function = frame->note = core->function =
+        RARELY(frame->kind == FRAME_ROOT) ? function_of(profile, frame) : entry->entered;
+    loops_hide_all(&core->loops);
+    if (RARELY(core->counting == &core->owed)) {
+        core->function = NULL;
+        *profile_visits(core) = (visit_log){.began = working_time(frame->began)};
+    } else {
         end_visit(core, flow);
+    }
     function->calls++;
     function->active++;
-    call_context *caller = frame->kind == FRAME_INTERRUPT ? NULL : caller_of_top(core, flow);
-    change_context(profile, flow->mpe,
-                   core->contexts[flow->depth - 1] = call_tree_enter(&profile->tree, flow->mpe, caller, function));
+    call_context *caller = frame->kind == FRAME_INTERRUPT ? NULL : core->contexts[flow->depth - 1];
+    if (!entry->context || entry->context->parent != caller || entry->context->function != function)
+        entry->context = call_tree_enter(&profile->tree, flow->mpe, caller, function);
+    change_context(profile, flow, core->contexts[flow->depth] = entry->context);
+}
+
+SOMETIMES void find_arc(run_profile *profile, profiled_packet *call, const flow_frame *frame)
+{
+    call->arc = records_find_or_add(&profile->arcs, &(call_arc){call->site, frame[-1].note, frame->note, 0, 0});
+}
+
+EVERY_CYCLE void count_call(run_profile *profile, const flow_frame *frame, uint64_t cycles)
+{
+    profiled_packet *call = packet_at(profile, frame->way_in.from);
+    if (RARELY(!call->arc || call->arc->caller != frame[-1].note || call->arc->callee != frame->note))
+        find_arc(profile, call, frame);
+    call->arc->calls++;
+    call->arc->cycles += cycles;
+    if (RARELY(profile->sample))
+        periods_note(profile->sample, call->arc, sizeof *call->arc);
+}
+
+SOMETIMES void leave_handler(run_profile *profile, const core_flow *flow)
+{
+    profiled_core *core = flow->note;
+    wait_cause ended = waits_leave_interrupt(&core->waits, profile->tracker.map.machine, flow->mpe);
+    core->counting = core->interrupted[core->waits.level];
+    change_context(profile, flow, core->contexts[flow->depth - 1]);
+    if (ended != WAIT_CAUSES && core->past)
+        past_explain_wait(core->past, state_of((wait_kind){ended, false}));
 }
 
 static void on_leaving(void *context, core_flow *flow)
 {
     run_profile *profile = context;
-    profiled_core *core = &profile->cores[flow->mpe];
-    const flow_frame *frame = flow_top(flow);
-    profiled_function *function = frame->note;
-    flow_time spent = flow_time_since(flow_time_read(&flow->now), frame->began);
+    profiled_core *core = flow->note;
     if (core->loops.inner)
         loops_leave_frame(&core->loops, flow);
     loops_find_inner(&core->loops, flow->depth - 1);
-    if (!--function->active)
-        flow_time_add(&function->total, spent);
-    if (core->context != caller_of_top(core, flow)) {
-        core->context->calls++;
-        core->context->total += spent.cycles;
+    const flow_frame *frame = flow_top(flow);
+    profiled_function *function = frame->note;
+    call_context *caller = core->contexts[flow->depth - 1];
+    uint64_t cycles = flow->now.cycles - frame->began.cycles;
+    if (!--function->active) {
+        function->total += cycles;
+        function->total_waiting += flow->now.waiting - frame->began.waiting;
     }
-    wait_cause ended = WAIT_CAUSES;
-    if (frame->kind == FRAME_INTERRUPT) {
-        ended = waits_leave_interrupt(&core->waits, profile->tracker.map.machine, flow->mpe);
-        core->counting = core->interrupted[profile_level_of(core)];
-    } else if (frame->kind != FRAME_ROOT && flow->depth > 1) {
-        end_visit(core, flow);
-        profiled_packet *call = packet_at(profile, frame->way_in.from);
-        if (!call->arc || call->arc->caller != frame[-1].note || call->arc->callee != function)
-            call->arc = records_find_or_add(&profile->arcs, &(call_arc){call->site, frame[-1].note, function, 0, 0});
-        call->arc->calls++;
-        call->arc->cycles += spent.cycles;
-        if (RARELY(profile->sample))
-            periods_note(profile->sample, call->arc, sizeof *call->arc);
+    if (core->context != caller) {
+        core->context->calls++;
+        core->context->total += cycles;
+    }
+    if (RARELY(frame->kind == FRAME_INTERRUPT)) {
+        leave_handler(profile, flow);
+    } else {
+        if (frame->kind != FRAME_ROOT && flow->depth > 1) {
+            end_visit(core, flow);
+            count_call(profile, frame, cycles);
+        }
+        change_context(profile, flow, caller);
     }
     core->function = flow->depth > 1 && core->counting != &core->owed ? frame[-1].note : NULL;
-    change_context(profile, flow->mpe, caller_of_top(core, flow));
-    if (ended != WAIT_CAUSES && profile->path)
-        past_explain_wait(&profile->path->history, flow->mpe, state_of((wait_kind){ended, false}));
-    if (profile->listener.call_ended)
+    if (RARELY(profile->listener.call_ended))
         profile->listener.call_ended(profile->listener.context, function, frame->began_tick);
 }
 
@@ -139,10 +157,10 @@ static void on_jumped_back(void *context, core_flow *flow, code_site *site, cons
     if (bytes <= site->loop_bytes)
         return;
     profiled_packet *head = packet_at(profile, site);
-    if (!head->loop)
-        head->loop = records_find_or_add(&profile->loops, &site);
+    if (!site->loop)
+        site->loop = records_find_or_add(&profile->loops, &site);
     stretches_settle(site);
-    loops_extend(&profile->cores[flow->mpe].loops, flow, head->loop, bytes, head->arrival.time);
+    loops_extend(&profile->cores[flow->mpe].loops, flow, site->loop, bytes, head->arrival.time);
 }
 
 static void on_mark(void *context, code_site *site)
@@ -150,50 +168,52 @@ static void on_mark(void *context, code_site *site)
     stretches_mark(((run_profile *)context)->paths, site);
 }
 
-/* Code that several functions share changes hands too often for a search each time. */
-packet_cost *profile_cost_of(run_profile *profile, code_site *site, profiled_function *function)
+cycle_counts *profile_search_counts(run_profile *profile, profiled_packet *packet, profiled_function *function)
 {
-    uint64_t mixed = ((uintptr_t)site + 31 * (uintptr_t)function) * 0x9e3779b97f4a7c15U;
-    packet_cost **cached = &profile->cost_cache[mixed >> (64 - PROFILE_COST_CACHE_BITS)];
-    if (!*cached || (*cached)->site != site || (*cached)->function != function)
-        *cached = records_find_or_add(&profile->costs, &(packet_cost){.site = site, .function = function});
-    return *cached;
+    packet_cost **link = &packet->costs;
+    while (*link && (*link)->function != function)
+        link = &(*link)->next;
+    packet_cost *cost = *link;
+    if (cost)
+        *link = cost->next;
+    else
+        cost = records_find_or_add(&profile->costs, &(packet_cost){.site = packet->site, .function = function});
+    if (cost != profile->costs.spare && packet != profile->packets.spare) { /* which stand in for many */
+        cost->next = packet->costs;
+        packet->costs = cost;
+    }
+    return &cost->counts;
 }
 
 void profile_take_packet(run_profile *profile, core_flow *flow)
 {
-    profiled_core *core = &profile->cores[flow->mpe];
-    profiled_packet *packet = packet_at(profile, flow->site);
+    profiled_core *core = flow->note;
+    packet_at(profile, flow->site);
     core->function = flow_top(flow)->note;
-    if (packet->function != core->function)
-        packet->recent = profile_cost_of(profile, flow->site, core->function);
-    packet->function = core->function;
     if (core->counting == &core->owed) {
-        profile_add_counts(&packet->recent->counts, &core->owed);
+        profile_add_counts(profile_counts_of(profile, flow->site, core->function), &core->owed);
         core->owed = (cycle_counts){0};
     }
-    core->counting = &packet->recent->counts;
 }
 
-void profile_note_wait(run_profile *profile, unsigned mpe, uint64_t cycles, wait_kind kind)
+void profile_note_wait(run_profile *profile, const core_flow *flow, uint64_t cycles, wait_kind kind)
 {
-    profiled_core *core = &profile->cores[mpe];
-    uint64_t now = working_time(profile->tracker.cores[mpe].flow.now) + 1;
-    uint64_t own = visits_share(&core->visits[profile_level_of(core)], now, cycles);
+    profiled_core *core = flow->note;
+    uint64_t own = visits_share(profile_visits(core), working_time(flow->now) + 1, cycles);
     core->counting->waiting += own;
     if (core->context)
         core->context->waiting += own;
-    if (profile->path) {
-        core_moment moment = moment_of(profile, mpe);
+    if (core->past) {
+        core_moment moment = moment_of(profile, flow->mpe);
         moment.now++;
-        past_note_wait(&profile->path->history, mpe, moment, cycles, state_of(kind));
+        past_note_wait(core->past, &moment, cycles, state_of(kind));
     }
 }
 
 void profile_note_interrupt(run_profile *profile, unsigned mpe)
 {
     profiled_core *core = &profile->cores[mpe];
-    core->interrupted[profile_level_of(core)] = core->counting;
+    core->interrupted[core->waits.level] = core->counting;
     waits_enter_interrupt(&core->waits, profile->tracker.map.machine, mpe);
 }
 
@@ -201,22 +221,13 @@ void profile_note_running(run_profile *profile, unsigned mpe, bool is_running)
 {
     profile->cores[mpe].is_running = is_running;
     if (profile->path)
-        past_note_running(&profile->path->history, mpe, moment_of(profile, mpe), is_running);
+        past_note_running(profile->cores[mpe].past, moment_of(profile, mpe), is_running);
 }
 
 void profile_note_signal(run_profile *profile, core_signal signal)
 {
     if (profile->path && signal.from != signal.to)
         past_note_signal(&profile->path->history, signal);
-}
-
-void profile_note_bus(run_profile *profile, uint64_t now, const observed_bus *step)
-{
-    profile->bus_cycles[step->bus][step->master] += step->cycles;
-    if (profile->path)
-        past_note_bus(&profile->path->history, step->bus, now, step->cycles);
-    if (profile->listener.bus)
-        profile->listener.bus(profile->listener.context, step);
 }
 
 static void note_all_running(run_profile *profile, const aries_chip *chip)
@@ -255,7 +266,9 @@ static run_profile *start(aries_machine *machine, path_watch *path)
     profile->first_flips = chip->flips;
     for (unsigned mpe = 0; mpe < ARIES_CORES; mpe++) {
         profile->cores[mpe].counting = &profile->cores[mpe].owed;
-        loops_find_inner(&profile->cores[mpe].loops, 0);
+        profile->cores[mpe].past = path ? &path->history.cores[mpe] : NULL;
+        profile->tracker.cores[mpe].flow.note = &profile->cores[mpe];
+        loops_hide_all(&profile->cores[mpe].loops);
         waits_open(&profile->cores[mpe].waits, machine);
     }
     profile->flow_listener = (flow_listener){profile, on_entered, on_leaving, on_jumped_back, on_mark};

@@ -24,16 +24,17 @@ typedef struct profiled_function {
     code_place place;
     uint32_t pc;
     uint64_t calls;
-    flow_time total; /* with what it calls, and without interrupts */
+    uint64_t total, total_waiting; /* with what it calls, and without interrupts */
     unsigned active;
     cycle_counts self; /* by profile_finish */
 } profiled_function;
 
 /* A packet's cycles within one function. */
-typedef struct {
+typedef struct packet_cost {
     code_site *site;
     profiled_function *function;
     cycle_counts counts;
+    struct packet_cost *next; /* of the same packet */
 } packet_cost;
 
 typedef struct {
@@ -51,12 +52,11 @@ typedef struct {
 /* A code_site's note. */
 typedef struct {
     code_site *site;
-    profiled_function *function; /* in which it last ran, with its cost there */
-    packet_cost *recent;
-    profiled_loop *loop;     /* that it heads, or NULL */
+    packet_cost *costs;      /* in each function, the latest first */
     packet_arrival arrival;  /* its last, once stretches_settle has been called, since any may turn out to head one */
     struct path_step *steps; /* where the fast engine's paths have it */
     profiled_function *entered; /* by a call or jump to it, or NULL */
+    call_context *context;      /* in which that last happened, or NULL */
     call_arc *arc;              /* of its last call, or NULL */
     cycle_counts counts;        /* by profile_finish */
 } profiled_packet;
@@ -66,15 +66,16 @@ typedef enum { VERDICT_IDLE, VERDICT_COMPUTE, VERDICT_DMA, VERDICT_CACHE, VERDIC
 typedef struct {
     profiled_function *function; /* on top; NULL while cycles are owed */
     uint64_t arrivals;
-    cycle_counts *counting; /* those of the packet in the execute stage, or else the next */
-    cycle_counts owed;      /* to the first packet after a start or an interrupt */
-    call_context *context;  /* of the frame on top, or NULL */
-    call_context *contexts[FLOW_MOST_FRAMES];
+    cycle_counts *counting;                  /* those of the packet in the execute stage, or else the next */
+    cycle_counts owed;                       /* to the first packet after a start or an interrupt */
+    call_context *context;                   /* of the frame on top, or NULL */
     bool is_running, is_missing[DMA_CACHES]; /* as it was last told */
+    core_past *past;                         /* or NULL */
     loop_stack loops;
     wait_watch waits;
-    visit_log visits[POLLING_LEVELS];          /* the program's, and each handler's */
-    cycle_counts *interrupted[POLLING_LEVELS]; /* `counting`, when each of those was last interrupted */
+    visit_log visits[POLLING_LEVELS];             /* the program's, and each handler's */
+    call_context *contexts[1 + FLOW_MOST_FRAMES]; /* by depth; the first is NULL */
+    cycle_counts *interrupted[POLLING_LEVELS];    /* `counting`, when each of those was last interrupted */
 
     /* By profile_finish. */
     cycle_counts counts;
@@ -100,8 +101,6 @@ typedef struct {
     unsigned order; /* a cycle is 2 to this power ticks */
 } log_clock;
 
-enum { PROFILE_COST_CACHE_BITS = 14 };
-
 typedef struct {
     const aries_chip *chip;
     run_tracker tracker;
@@ -118,7 +117,6 @@ typedef struct {
     const log_clock *clock;       /* while a log is read, since its events are not at the present time; or NULL */
     struct period_sample *sample; /* that is gathering the records which change, or NULL */
     bool has_lost_cycles;         /* for want of memory */
-    packet_cost *cost_cache[1 << PROFILE_COST_CACHE_BITS];
     call_tree tree;
 } run_profile;
 

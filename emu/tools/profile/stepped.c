@@ -8,14 +8,14 @@ EVERY_CYCLE void watch_waits(run_profile *profile, profiled_core *core, const co
 {
     const mpe_core *mpe = cycle->core;
     if (cycle->size && cycle->stall == PIPELINE_NO_STALL && cycle->packet->ports_late & PORT_MEM)
-        waits_note_load(&core->waits, cycle->address);
+        waits_note_loads(&core->waits, &(uint32_t){cycle->address}, 1);
     if (!cycle->may_end_iteration || mpe->delay_slots == 1)
         return;
     const polling_tracker *tracker = &mpe->polling;
     uint64_t waited = tracker->waiting - flow->waiting_seen;
     const polling_latest *known = tracker->latest.waiting == tracker->waiting ? &tracker->latest : NULL;
     if (waited)
-        profile_note_wait(profile, cycle->mpe, waited, waits_end_iteration(&core->waits, known, waited));
+        profile_note_wait(profile, flow, waited, waits_end_iteration(&core->waits, known, waited));
     else
         waits_end_work(&core->waits);
 }
@@ -119,8 +119,13 @@ static void on_bus(void *context, const observed_bus *step)
 {
     run_profile *profile = context;
     const aries_chip *chip = profile->chip;
-    profile_note_bus(profile, chip_cycle(chip), step);
-    if (step->bus == ARIES_BUS_COMM && chip->comm.phase == COMM_BUS_FINISHING && chip->comm.target < ARIES_CORES)
+    profile->bus_cycles[step->bus][step->master] += step->cycles;
+    if (profile->path)
+        past_note_bus(&profile->path->history, step->bus, chip_cycle(chip), step->cycles);
+    if (RARELY(profile->listener.bus))
+        profile->listener.bus(profile->listener.context, step);
+    if (RARELY(step->bus == ARIES_BUS_COMM) && chip->comm.phase == COMM_BUS_FINISHING &&
+        chip->comm.target < ARIES_CORES)
         profile_note_signal(profile, (core_signal){chip_cycle(chip), (uint8_t)step->master, chip->comm.target});
 }
 

@@ -13,6 +13,7 @@ known_paths *stretches_create(run_profile *profile)
     if (!paths)
         return NULL;
     paths->profile = profile;
+    paths->stretches = (path_stretch *)(paths->room + -(uintptr_t)paths->room % HOST_LINE);
     stretches_forget(paths);
     return paths;
 }
@@ -31,26 +32,24 @@ static void pay_tally(const known_paths *paths, const path_stretch *stretch, str
     cycle_counts *counts = NULL;
     for (const path_step *step = stretch->steps; tally->runs && step < stretch->steps + stretch->cycles; step++) {
         if (step->site)
-            counts = &profile_cost_of(paths->profile, step->site, tally->function)->counts;
+            counts = profile_counts_of(paths->profile, step->site, tally->function);
         if (counts)
             counts->by_cause[step->site ? PIPELINE_NO_STALL : ARIES_STALL_BRANCH] += tally->runs;
     }
     *tally = (stretch_tally){0};
 }
 
-void stretches_change_function(known_paths *paths, path_stretch *stretch, profiled_function *function)
+/* A function that has none takes the first tally, and the last is paid to make room. */
+stretch_tally *stretches_other_tally(known_paths *paths, path_stretch *stretch, profiled_function *function)
 {
-    size_t at = 0;
-    while (at < STRETCH_TALLIES - 1 && stretch->tallies[at].function != function)
-        at++;
-    stretch_tally tally = stretch->tallies[at];
-    if (tally.function != function) {
-        pay_tally(paths, stretch, &tally);
-        tally = (stretch_tally){function, 0, &profile_cost_of(paths->profile, stretch->last, function)->counts};
-    }
-    for (; at; at--)
-        stretch->tallies[at] = stretch->tallies[at - 1];
-    stretch->tallies[0] = tally;
+    stretch_tally *last = &stretch->tallies[STRETCH_TALLIES - 1];
+    for (stretch_tally *tally = stretch->tallies; tally <= last; tally++)
+        if (tally->function == function)
+            return tally;
+    pay_tally(paths, stretch, last);
+    memmove(stretch->tallies + 1, stretch->tallies, (STRETCH_TALLIES - 1) * sizeof *last);
+    *stretch->tallies = (stretch_tally){function, 0, profile_counts_of(paths->profile, stretch->last, function)};
+    return stretch->tallies;
 }
 
 static void settle_step(const path_step *step)
@@ -96,25 +95,24 @@ void stretches_forget(known_paths *paths)
 
 /* Cutting */
 
-/* Gives a stretch these steps, of which one may take `jump`. */
-static void lay_out(path_stretch *stretch, path_step *steps, size_t cycles, flow_jump jump)
+/* Gives a stretch these steps. It keeps its jump only if one of them takes that. */
+static void lay_out(path_stretch *stretch, path_step *steps, size_t cycles)
 {
+    bool jumps = false;
     stretch->steps = steps;
     stretch->cycles = (uint8_t)cycles;
     stretch->loads = 0;
-    stretch->jump = (flow_jump){0};
     stretch->first = steps->site;
-    stretch->loop = steps->site ? &((profiled_packet *)steps->site->note)->loop : NULL;
     for (path_step *step = steps; step < steps + cycles; step++) {
         step->stretch = stretch;
         stretch->loads += step->has_load;
         if (!step->site)
             continue;
         stretch->last = step->site;
-        stretch->last_pc = step->site->key.pc;
-        if (step->site == jump.from)
-            stretch->jump = jump;
+        stretch->bytes = (uint16_t)(step->site->key.pc - steps->site->key.pc);
+        jumps |= step->site == stretch->jump_from;
     }
+    stretch->jump = jumps ? stretch->jump : ISA_OP_NONE;
 }
 
 /* No jump lands within a stretch, so its second part never begins with a landing. */
@@ -124,9 +122,13 @@ static void cut_before(known_paths *paths, path_step *step)
     path_stretch *rest = &paths->stretches[paths->stretch_count++];
     size_t before = (size_t)(step - stretch->steps);
     pay_all(paths, stretch);
-    *rest = (path_stretch){.next = stretch->next, .ends_iteration = stretch->ends_iteration};
-    lay_out(rest, step, stretch->cycles - before, stretch->jump);
-    lay_out(stretch, stretch->steps, before, stretch->jump);
+    *rest = (path_stretch){.next = stretch->next,
+                           .jump_from = stretch->jump_from,
+                           .return_address = stretch->return_address,
+                           .jump = stretch->jump,
+                           .ends_iteration = stretch->ends_iteration};
+    lay_out(rest, step, stretch->cycles - before);
+    lay_out(stretch, stretch->steps, before);
     stretch->next = rest;
     stretch->ends_iteration = false;
 }
@@ -143,15 +145,15 @@ void stretches_mark(known_paths *paths, code_site *site)
 
 /* Paths */
 
-static path_stretch *noted_stretch(known_paths *paths, const logged_cycle *path, unsigned mpe)
+static path_stretch *noted_stretch(const known_paths *paths, const run_log *log, uint32_t path, unsigned mpe)
 {
-    path_stretch *first = (path_stretch *)((char *)paths->stretches + path->notes[mpe]);
-    return first->path == path && first->mpe == mpe ? first : NULL;
+    path_stretch *first = stretches_noted(paths, log, path, mpe);
+    return first->edition && first->path == path && first->mpe == mpe ? first : NULL;
 }
 
-static path_stretch *note_stretch(known_paths *paths, logged_cycle *path, path_stretch *first)
+static path_stretch *note_stretch(const known_paths *paths, const run_log *log, path_stretch *first)
 {
-    path->notes[first->mpe] = (uint32_t)((char *)first - (char *)paths->stretches);
+    log_cycle_of(log, first->path)->notes[first->mpe] = (uint32_t)((char *)first - (char *)paths->stretches);
     first->edition = paths->editions[first->mpe];
     return first;
 }
@@ -166,14 +168,14 @@ static bool has_its_origins(const path_stretch *stretch)
 }
 
 /* An overlay has come or gone since the path was last read, but its own code seldom has another origin for that. */
-path_stretch *stretches_search(known_paths *paths, logged_cycle *path, unsigned mpe)
+path_stretch *stretches_search(known_paths *paths, const run_log *log, uint32_t path, unsigned mpe)
 {
-    path_stretch *noted = noted_stretch(paths, path, mpe);
+    path_stretch *noted = noted_stretch(paths, log, path, mpe);
     path_stretch *first = noted;
     for (unsigned tried = 0; first && tried < MOST_ORIGINS; tried++) {
         if (has_its_origins(first))
-            return note_stretch(paths, path, first);
-        first = first->other == noted ? NULL : first->other;
+            return note_stretch(paths, log, first);
+        first = paths->stretches + first->other == noted ? NULL : paths->stretches + first->other;
     }
     return NULL;
 }
@@ -207,7 +209,8 @@ static bool find_sites(known_paths *paths, unsigned mpe, const logged_cycle *con
 
 static bool begins_stretch(const path_step *step)
 {
-    return step->site && (step->site->is_landmark || (!step->cycle->is_in_slot && step[-1].cycle->is_in_slot));
+    return step->site &&
+           (step->site->is_landmark || !step[-1].site || (!step->cycle->is_in_slot && step[-1].cycle->is_in_slot));
 }
 
 /* The stretch that begins with `step`, in a path whose steps go on until `end`. */
@@ -215,25 +218,28 @@ static path_stretch *add_stretch(known_paths *paths, path_step *step, const path
 {
     path_stretch *stretch = &paths->stretches[paths->stretch_count++];
     path_step *start = step;
-    flow_jump jump = {0};
+    *stretch = (path_stretch){.may_land = !start->cycle->is_in_slot};
     do {
         if (!step->site)
             continue;
         profiled_packet *packet = step->site->note;
         step->next_at_site = packet->steps;
         packet->steps = step;
-        if (step->cycle->jumps)
-            jump = stretches_jump_of(step->cycle, step->site);
+        if (!step->cycle->jumps)
+            continue;
+        stretch->jump = (uint8_t)step->cycle->packet->decoded.unit[ISA_ECU].operation;
+        stretch->jump_from = step->site;
+        stretch->return_address = step->cycle->return_address;
     } while (++step < end && !begins_stretch(step));
-    *stretch = (path_stretch){.may_land = !start->cycle->is_in_slot, .ends_iteration = step[-1].cycle->ends_iteration};
-    lay_out(stretch, start, (size_t)(step - start), jump);
+    stretch->ends_iteration = step[-1].cycle->ends_iteration;
+    lay_out(stretch, start, (size_t)(step - start));
     return stretch;
 }
 
-void stretches_learn(known_paths *paths, logged_cycle *path, unsigned mpe)
+void stretches_learn(known_paths *paths, const run_log *log, uint32_t path, unsigned mpe)
 {
     const logged_cycle *cycles[LOG_MOST_PATH_CYCLES];
-    size_t count = stretches_list_cycles(path, cycles);
+    size_t count = stretches_list_cycles(log_cycle_of(log, path), cycles);
     if (paths->step_count + count > STRETCHES_MOST_STEPS)
         stretches_forget(paths);
     if (!find_sites(paths, mpe, cycles, count) || paths->profile->packets.has_failed ||
@@ -241,14 +247,15 @@ void stretches_learn(known_paths *paths, logged_cycle *path, unsigned mpe)
         return;
     path_step *start = paths->steps + paths->step_count;
     paths->step_count += (uint32_t)count;
-    path_stretch *noted = noted_stretch(paths, path, mpe);
+    path_stretch *noted = noted_stretch(paths, log, path, mpe);
     path_stretch *first = add_stretch(paths, start, start + count);
     for (path_stretch *last = first; last->steps + last->cycles < start + count; last = last->next)
         last->next = add_stretch(paths, last->steps + last->cycles, start + count);
     first->path = path;
     first->mpe = (uint8_t)mpe;
-    first->other = noted ? noted->other : first;
+    uint32_t index = (uint32_t)(first - paths->stretches);
+    first->other = noted ? noted->other : index;
     if (noted)
-        noted->other = first;
-    note_stretch(paths, path, first);
+        noted->other = index;
+    note_stretch(paths, log, first);
 }

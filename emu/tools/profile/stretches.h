@@ -11,6 +11,7 @@
 enum {
     STRETCHES_MOST_STEPS = 1 << 18, /* after which all paths are forgotten */
     STRETCH_TALLIES = 3,
+    HOST_LINE = 64,
 };
 
 /* A cycle of a path, on one core. */
@@ -31,24 +32,29 @@ typedef struct {
     cycle_counts *last_counts; /* of its last packet */
 } stretch_tally;
 
-/* Packets that follow one another in memory, and any dead cycles after them. Only a path's first may have no packet. */
+/*
+ * Packets that follow one another in memory, and any dead cycles after them. Only a path's first may have no packet.
+ * What is needed each time that it runs fills two lines of the host's cache.
+ */
 typedef struct path_stretch {
-    uint64_t edition;          /* of the core's code, for which the path's sites are right; in its first stretch only */
-    const logged_cycle *path;  /* likewise in the first only */
-    struct path_stretch *next; /* in the path, or NULL */
+    _Alignas(
+        HOST_LINE) uint64_t edition; /* of the core's code, for which the sites are right; in a path's first only */
+    struct path_stretch *next;       /* in the path, or NULL */
     code_site *first, *last;
-    flow_jump jump; /* that it takes, if any */
-    uint32_t last_pc;
-    uint8_t cycles, loads, mpe;
-    bool may_land;              /* it does not begin in a delay slot */
-    bool ends_iteration;        /* only a path's last can */
-    profiled_loop *const *loop; /* that its first packet heads */
-    packet_arrival arrival;     /* of that, when the stretch was last counted whole; likewise the next */
-    uint64_t frame;
-    stretch_tally tallies[STRETCH_TALLIES]; /* the latest first */
+    code_site *jump_from; /* of the jump that it takes, if any; likewise `return_address` */
+    uint64_t frame;       /* in which it was last counted whole */
+    uint32_t path;        /* its number in the log, in the first only */
+    uint32_t return_address;
+    uint16_t bytes; /* from its first packet to its last */
+    uint8_t cycles, loads;
+    uint8_t jump;           /* an isa_operation */
+    bool may_land;          /* it does not begin in a delay slot */
+    bool ends_iteration;    /* only a path's last can */
+    packet_arrival arrival; /* of its first packet, when it was last counted whole */
+    stretch_tally tallies[STRETCH_TALLIES];
     path_step *steps;
-    struct path_stretch
-        *other; /* a ring of the same path with other sites, since equal code may have several origins */
+    uint32_t other; /* the index of the next in a ring of the same path, since equal code may have several origins */
+    uint8_t mpe;
 } path_stretch;
 
 /* The first stretch is none. A stretch has at least one step, so there is always room to cut one. */
@@ -57,8 +63,9 @@ typedef struct known_paths {
     uint64_t editions[ARIES_CORES]; /* no two are ever the same */
     uint64_t last_edition;
     uint32_t stretch_count, step_count;
-    path_stretch stretches[1 + STRETCHES_MOST_STEPS];
+    path_stretch *stretches; /* at a line of the host's cache, within `room` */
     path_step steps[STRETCHES_MOST_STEPS];
+    char room[(2 + STRETCHES_MOST_STEPS) * sizeof(path_stretch)];
 } known_paths;
 
 /* To be freed with `free`. NULL if there is no memory. */
@@ -70,29 +77,35 @@ void stretches_forget(known_paths *paths);
 /* Code may have a new origin on these cores, which have a bit each. */
 void stretches_doubt(known_paths *paths, unsigned cores);
 
-path_stretch *stretches_search(known_paths *paths, logged_cycle *path, unsigned mpe);
+path_stretch *stretches_search(known_paths *paths, const run_log *log, uint32_t path, unsigned mpe);
 
-/* The first stretch of a path, or NULL. Its note may be left from before it was forgotten, or from another profile. */
-EVERY_CYCLE path_stretch *stretches_find(known_paths *paths, logged_cycle *path, unsigned mpe)
+/* It may be left from before the path was forgotten, or from another profile. */
+EVERY_CYCLE path_stretch *stretches_noted(const known_paths *paths, const run_log *log, uint32_t path, unsigned mpe)
 {
-    path_stretch *first = (path_stretch *)((char *)paths->stretches + path->notes[mpe]);
-    return RARELY(first->edition != paths->editions[mpe] || first->path != path) ? stretches_search(paths, path, mpe)
-                                                                                 : first;
+    return (path_stretch *)((char *)paths->stretches + log_cycle_of(log, path)->notes[mpe]);
+}
+
+/* The first stretch of the path with that number, or NULL. */
+EVERY_CYCLE path_stretch *stretches_find(known_paths *paths, const run_log *log, uint32_t path, unsigned mpe)
+{
+    path_stretch *first = stretches_noted(paths, log, path, mpe);
+    bool is_right = first->edition == paths->editions[mpe] && first->path == path;
+    return RARELY(!is_right) ? stretches_search(paths, log, path, mpe) : first;
 }
 
 /* Lists the cycles of a path in order, and returns how many. */
 size_t stretches_list_cycles(const logged_cycle *path, const logged_cycle *cycles[LOG_MOST_PATH_CYCLES]);
 
-static inline flow_jump stretches_jump_of(const logged_cycle *cycle, code_site *site)
-{
-    return (flow_jump){cycle->packet->decoded.unit[ISA_ECU].operation, site, NULL, cycle->return_address};
-}
-
 /* For a path that was not found, and that has just run to its end. */
-void stretches_learn(known_paths *paths, logged_cycle *path, unsigned mpe);
+void stretches_learn(known_paths *paths, const run_log *log, uint32_t path, unsigned mpe);
 
-/* Makes the first tally that of `function`. */
-void stretches_change_function(known_paths *paths, path_stretch *stretch, profiled_function *function);
+stretch_tally *stretches_other_tally(known_paths *paths, path_stretch *stretch, profiled_function *function);
+
+EVERY_CYCLE stretch_tally *stretches_tally(known_paths *paths, path_stretch *stretch, profiled_function *function)
+{
+    stretch_tally *tally = stretch->tallies + (stretch->tallies->function != function);
+    return RARELY(tally->function != function) ? stretches_other_tally(paths, stretch, function) : tally;
+}
 
 /* Brings the site's `frame`, and its packet's `arrival`, up to date. */
 void stretches_settle(const code_site *site);

@@ -103,7 +103,7 @@ static void print_functions(const profile_results *results, unsigned mpe, FILE *
             continue;
         shown++;
         fprintf(file, "  %14s %14s %14s %11s  %s\n", number_grouped(profile_working(&function->self)).text,
-                number_grouped(profile_cycles(&function->self)).text, number_grouped(function->total.cycles).text,
+                number_grouped(profile_cycles(&function->self)).text, number_grouped(function->total).text,
                 number_grouped(function->calls).text, profile_function_name(function).text);
     }
 }

@@ -37,10 +37,18 @@ static void remember(wait_watch *watch, uint32_t address, wait_cause cause)
     watch->remembered[slot_of(address)].cause = cause;
 }
 
+static void set_depth(wait_watch *watch, unsigned depth)
+{
+    watch->interrupt_depth = depth;
+    watch->level = dma_earlier(depth, POLLING_LEVELS - 1);
+    watch->present = &watch->levels[watch->level];
+}
+
 void waits_open(wait_watch *watch, const aries_machine *machine)
 {
     const image_symbol *fields = image_symbol_named(&inspect_host(machine)->firmware, "field_count");
     const image_symbol *ticks = image_symbol_named(&inspect_host(machine)->firmware, "tick_count");
+    set_depth(watch, 0);
     if (fields && ticks) {
         remember(watch, fields->value, WAIT_VIDEO);
         remember(watch, ticks->value, WAIT_TIMER);
@@ -49,13 +57,13 @@ void waits_open(wait_watch *watch, const aries_machine *machine)
 
 static void explain(wait_watch *watch, wait_cause cause)
 {
-    watch->cycles[cause] += waits_level(watch)->unexplained;
-    waits_level(watch)->unexplained = 0;
+    watch->cycles[cause] += watch->present->unexplained;
+    watch->present->unexplained = 0;
 }
 
-static wait_kind likeliest_kind(wait_watch *watch)
+EVERY_CYCLE wait_kind likeliest_kind(wait_watch *watch)
 {
-    const wait_level *level = waits_level(watch);
+    const wait_level *level = watch->present;
     wait_cause cause = level->polled.count ? WAIT_CORE : WAIT_NOTHING;
     for (size_t i = 0; i < level->polled.count; i++) {
         uint32_t address = level->polled.addresses[i];
@@ -73,20 +81,25 @@ void waits_settle(wait_watch *watch)
 }
 
 /* A long iteration keeps its last few loads. */
-void waits_note_load(wait_watch *watch, uint32_t address)
+void waits_note_loads(wait_watch *watch, const uint32_t *addresses, size_t count)
 {
-    polled_words *iteration = &waits_level(watch)->this_iteration;
-    if (memory_is_register(address) && cause_of_register(address) == WAIT_CAUSES)
-        return;
-    if (iteration->count == WAITS_MOST_POLLED)
-        memmove(iteration->addresses, iteration->addresses + 1, --iteration->count * sizeof address);
-    iteration->addresses[iteration->count++] = address & ~3U;
+    polled_words *iteration = &watch->present->this_iteration;
+    for (const uint32_t *address = addresses; address < addresses + count; address++) {
+        if (memory_is_register(*address) && cause_of_register(*address) == WAIT_CAUSES)
+            continue;
+        if (iteration->count == WAITS_MOST_POLLED) {
+            polled_words full = *iteration;
+            memcpy(iteration->addresses, full.addresses + 1, sizeof full.addresses - sizeof *address);
+            iteration->count--;
+        }
+        iteration->addresses[iteration->count++] = *address & ~3U;
+    }
 }
 
 /* What the iteration spent waiting for its own DMA, to fetch a word or to flush, went to the same end as the rest. */
 static uint64_t take_back_inner_waits(wait_watch *watch, uint64_t cycles)
 {
-    const polled_words *polled = &waits_level(watch)->polled;
+    const polled_words *polled = &watch->present->polled;
     if (polled->count && cause_of_register(polled->addresses[0]) == WAIT_DMA)
         waits_settle(watch);
     cycles = dma_earlier(cycles, watch->cycles[WAIT_DMA]);
@@ -98,7 +111,7 @@ static uint64_t take_back_inner_waits(wait_watch *watch, uint64_t cycles)
 static uint64_t take_known_wait(wait_watch *watch, const polling_latest *latest, uint64_t cycles)
 {
     const known_subject *subject = &latest->subject;
-    polled_words *iteration = &waits_level(watch)->this_iteration;
+    polled_words *iteration = &watch->present->this_iteration;
     iteration->count = 0;
     if (subject->status && !subject->reads_clock && !subject->reads_by_dma) {
         iteration->addresses[iteration->count++] = subject->status;
@@ -117,7 +130,7 @@ static uint64_t take_known_wait(wait_watch *watch, const polling_latest *latest,
 
 wait_kind waits_end_iteration(wait_watch *watch, const polling_latest *known, uint64_t cycles)
 {
-    wait_level *level = waits_level(watch);
+    wait_level *level = watch->present;
     if (known)
         cycles = take_known_wait(watch, known, cycles);
     const polled_words *iteration = &level->this_iteration;
@@ -144,8 +157,8 @@ static uint32_t word_at(const aries_machine *machine, unsigned mpe, uint32_t add
 
 void waits_enter_interrupt(wait_watch *watch, const aries_machine *machine, unsigned mpe)
 {
-    wait_level *level = waits_level(watch);
-    watch->interrupt_depth++;
+    wait_level *level = watch->present;
+    set_depth(watch, watch->interrupt_depth + 1);
     uint32_t from_outside = mpe_enabled_interrupts(&inspect_chip(machine)->cores[mpe]) & ~(1U << INTERRUPT_SOFTWARE);
     level->interrupts =
         from_outside ? from_outside : level->interrupts; /* a handler may pass its work on to that one */
@@ -156,9 +169,9 @@ void waits_enter_interrupt(wait_watch *watch, const aries_machine *machine, unsi
 wait_cause waits_leave_interrupt(wait_watch *watch, const aries_machine *machine, unsigned mpe)
 {
     waits_settle(watch);
-    watch->interrupt_depth--;
+    set_depth(watch, watch->interrupt_depth - 1);
     wait_cause ended = WAIT_CAUSES;
-    const wait_level *level = waits_level(watch);
+    const wait_level *level = watch->present;
     for (size_t i = 0; i < level->polled.count; i++) {
         uint32_t address = level->polled.addresses[i];
         if (memory_is_register(address) || level->values[i] == word_at(machine, mpe, address))

@@ -34,6 +34,8 @@ typedef struct {
 typedef struct {
     uint64_t cycles[WAIT_CAUSES];
     unsigned interrupt_depth;
+    size_t level;        /* that depth, or the last of the levels */
+    wait_level *present; /* at that index */
     wait_level levels[POLLING_LEVELS];
     struct {
         uint32_t address;
@@ -44,18 +46,13 @@ typedef struct {
 /* `watch` is all zeros. The BIOS's counters are known from the start, as a short profile may never see them change. */
 void waits_open(wait_watch *watch, const aries_machine *machine);
 
-/* For a load, by its aligned address. */
-void waits_note_load(wait_watch *watch, uint32_t address);
-
-static inline wait_level *waits_level(wait_watch *watch)
-{
-    return &watch->levels[dma_earlier(watch->interrupt_depth, POLLING_LEVELS - 1)];
-}
+/* For loads, by their aligned addresses. */
+void waits_note_loads(wait_watch *watch, const uint32_t *addresses, size_t count);
 
 /* An iteration of a loop has ended, and was work. */
 static inline void waits_end_work(wait_watch *watch)
 {
-    waits_level(watch)->this_iteration.count = 0;
+    watch->present->this_iteration.count = 0;
 }
 
 /* One has waited for so many cycles. `known` is NULL for a plain poll. Returns what it seems to wait for. */
