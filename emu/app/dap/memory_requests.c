@@ -60,7 +60,7 @@ bool memory_requests_read(dap_server *server, const json_t *arguments, json_t *b
 /* What is no packet, or would run over the address that was asked for, counts as two bytes. */
 static bool decode(debugger *session, uint32_t address, uint32_t anchor, isa_packet *packet)
 {
-    bool is_packet = callers_decode(debugger_map(session), session->mpe, address, packet) &&
+    bool is_packet = code_decode(debugger_map(session), session->mpe, address, packet) &&
                      anchor - address - 1 >= packet->length - 1U;
     packet->length = is_packet ? packet->length : 2;
     return is_packet;

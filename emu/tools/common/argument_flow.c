@@ -37,7 +37,7 @@ static uint32_t copy_of(const isa_instruction *copy, uint32_t holders)
 /* Returns the next address, or 0. */
 static uint32_t pass(const flow_search *search, uint32_t pc, uint32_t *holders, isa_packet *packet)
 {
-    if (!callers_decode(search->frame->map, search->frame->mpe, pc, packet))
+    if (!code_decode(search->frame->map, search->frame->mpe, pc, packet))
         return 0;
     *holders = (*holders & ~(uint32_t)packet->writes.registers) | copy_of(&packet->unit[ISA_MEM], *holders) |
                copy_of(&packet->unit[ISA_ALU], *holders);

@@ -1,6 +1,7 @@
 #include "emu/tools/common/backtrace.h"
 
 #include "emu/tools/common/c_format.h"
+#include "emu/tools/common/overrun.h"
 
 #include <stdlib.h>
 
@@ -38,10 +39,11 @@ static void note_caller(stack_frame *frame, const unwound_call *caller)
         frame->entry = caller->called;
 }
 
-/* A call that took nothing from either stack cannot have been made by itself. */
+/* A call that took nothing from either stack cannot have been made by itself, nor be at its own return address. */
 static bool is_same_call(const unwound_call *one, const unwound_call *other)
 {
-    return one->pc == other->pc && one->r[ISA_SP].value == other->r[ISA_SP].value &&
+    bool is_there = one->pc == other->pc || (one->pc == other->resumes_at && one->pc != other->called);
+    return is_there && one->r[ISA_SP].value == other->r[ISA_SP].value &&
            one->r[CALLERS_C_STACK].value == other->r[CALLERS_C_STACK].value;
 }
 
@@ -57,43 +59,44 @@ static void unwind_all(code_map *map, unsigned mpe, call_stack *stack)
     }
 }
 
-static bool is_same_routine(const stack_frame *one, const stack_frame *other)
+/* Gives the core a frame for the function that it has just returned from. */
+static void undo_return(call_stack *stack, uint32_t pc, code_place place)
 {
-    if (one->source.function || other->source.function)
-        return one->source.function == other->source.function;
-    return one->place.section == other->place.section && one->place.is_bios == other->place.is_bios &&
-           one->call.pc - other->call.pc + 4 * ISA_MAX_PACKET_BYTES <= 8 * ISA_MAX_PACKET_BYTES;
+    stack_frame *frames = stack->frames;
+    stack_frame returned = {.map = frames->map, .mpe = frames->mpe};
+    put_at(&returned, pc, place);
+    memcpy(returned.call.r, frames->call.r, CALLERS_FIRST_PRESERVED * sizeof *returned.call.r);
+    unwound_call caller;
+    if (overrun_find_call(frames, &caller)) {
+        uint32_t entry = frames->entry;
+        frames->call = caller;
+        put_at(frames, caller.pc, code_map_code_place(frames->map, frames->mpe, caller.pc));
+        frames->entry = stack->count > 1 ? entry : frames->entry;
+        note_caller(&returned, &caller);
+    }
+    if (frames->place.section) {
+        frames->call.is_caller = true;
+        stack->count -= stack->count == FLOW_MOST_FRAMES;
+        memmove(frames + 1, frames, stack->count++ * sizeof *frames);
+    }
+    *frames = returned;
 }
 
-static void drop_innermost(call_stack *stack)
-{
-    memmove(stack->frames, stack->frames + 1, --stack->count * sizeof *stack->frames);
-}
-
-/* The core has gone a packet or two past `pc`, perhaps into a call or out of one. */
+/* The core has gone a packet or two past `pc`. */
 static void start_at(call_stack *stack, uint32_t pc, code_place place)
 {
-    stack_frame wanted = {.map = stack->frames[0].map, .mpe = stack->frames[0].mpe};
-    put_at(&wanted, pc, place);
-    bool has_called = stack->count > 1 && stack->frames[0].call.pc - stack->frames[0].entry < ISA_MAX_PACKET_BYTES &&
-                      pc - stack->frames[1].call.pc < stack->frames[1].call.resumes_at - stack->frames[1].call.pc;
-    if (has_called) {
-        stack->frames[1].call.is_caller = false;
-        drop_innermost(stack);
-    }
-    if (has_called || is_same_routine(&wanted, &stack->frames[0])) {
-        uint32_t entry = stack->frames[0].entry;
-        put_at(&stack->frames[0], pc, place);
-        stack->frames[0].entry = stack->count > 1 ? entry : stack->frames[0].entry;
+    core_overrun overrun = overrun_find(stack, pc);
+    stack_frame *frame = stack->frames;
+    stack->count -= overrun.entered;
+    memmove(frame, frame + overrun.entered, stack->count * sizeof *frame);
+    if (overrun.has_returned) {
+        undo_return(stack, pc, place);
         return;
     }
-    memcpy(wanted.call.r, stack->frames[0].call.r, CALLERS_FIRST_PRESERVED * sizeof *wanted.call.r);
-    if (stack->frames[0].place.section) {
-        stack->frames[0].call.is_caller = true;
-        stack->count -= stack->count == FLOW_MOST_FRAMES;
-        memmove(stack->frames + 1, stack->frames, stack->count++ * sizeof *stack->frames);
-    }
-    stack->frames[0] = wanted;
+    uint32_t entry = frame->entry;
+    frame->call.is_caller = frame->call.is_interrupted = false;
+    put_at(frame, pc, place);
+    frame->entry = stack->count > 1 && !frame->source.function ? entry : frame->entry;
 }
 
 /* The fault of a DMA command comes long after the packet that started it. */
@@ -200,7 +203,7 @@ void backtrace_resume_flow(core_flow *flow)
     free(stack);
     isa_packet packet;
     if (core->execute.kind == STAGE_PACKET && core->delay_slots &&
-        callers_decode(map, flow->mpe, core->last_jump, &packet))
+        code_decode(map, flow->mpe, core->last_jump, &packet))
         flow->jump = (flow_jump){packet.unit[ISA_ECU].operation, code_map_site(map, flow->mpe, core->last_jump, NULL),
                                  NULL, core->r[ISA_RZ]};
 }

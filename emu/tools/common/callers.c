@@ -32,15 +32,6 @@ static unwound_register on_paper(uint32_t value)
     return (unwound_register){value, 0, HELD_ON_PAPER};
 }
 
-bool callers_decode(const code_map *map, unsigned mpe, uint32_t pc, isa_packet *packet)
-{
-    uint8_t bytes[ISA_MAX_PACKET_BYTES];
-    size_t known = sizeof bytes;
-    while (known && !aries_peek(map->machine, (int)mpe, pc, bytes, known))
-        known -= 2;
-    return pc % 2 == 0 && known && isa_decode(bytes, known, packet) == ISA_DECODED;
-}
-
 static unwound_register operand_of(const paper_core *core, isa_operand operand)
 {
     return operand.kind == ISA_CONSTANT   ? on_paper(operand.value)
@@ -170,31 +161,23 @@ static void run_packet(const code_map *map, unsigned mpe, const isa_packet *pack
 static uint32_t run_packets(const return_search *search, uint32_t pc, unsigned count, paper_core *core)
 {
     for (isa_packet packet; count--; pc += packet.length) {
-        if (!callers_decode(search->map, search->mpe, pc, &packet))
+        if (!code_decode(search->map, search->mpe, pc, &packet))
             return 0;
-        if (core)
-            run_packet(search->map, search->mpe, &packet, core);
+        run_packet(search->map, search->mpe, &packet, core);
     }
     return pc;
 }
 
-/* Packets cannot be decoded backwards, so each address is tried. Bytes within a long call may look like a short one. */
-static bool find_call(const return_search *search, uint32_t return_address, unwound_call *caller)
+/* Bytes within a long call may look like a short one, so the earliest that calls code is taken. */
+bool callers_find_call(const code_map *map, unsigned mpe, uint32_t return_address, unwound_call *caller)
 {
     caller->pc = caller->called = 0;
-    for (uint32_t back = 2; back <= 3 * ISA_MAX_PACKET_BYTES; back += 2) {
-        isa_packet packet;
-        uint32_t pc = return_address - back;
-        const isa_instruction *jump = &packet.unit[ISA_ECU];
-        if (callers_decode(search->map, search->mpe, pc, &packet) && jump->operation == ISA_OP_JSR &&
-            run_packets(search, pc + packet.length, jump->dead_cycles ? 0 : ISA_DELAY_SLOTS, NULL) == return_address) {
-            isa_packet at_target;
-            bool is_direct = jump->a.kind == ISA_CONSTANT;
-            if (caller->pc && is_direct && !callers_decode(search->map, search->mpe, jump->a.value, &at_target))
-                continue;
-            caller->pc = pc;
-            caller->called = is_direct ? jump->a.value : 0;
-        }
+    for (code_call call = {0}; code_next_call_before(map, mpe, return_address, &call);) {
+        caller->pc = call.pc;
+        caller->called = code_jump_target(&call.packet.unit[ISA_ECU], call.pc);
+        isa_packet at_target;
+        if (!caller->called || code_decode(map, mpe, caller->called, &at_target))
+            break;
     }
     return caller->pc;
 }
@@ -206,9 +189,9 @@ static bool return_to(const return_search *search, const paper_core *core, unwou
     *caller = (unwound_call){target.value, target.value, 0, !is_interrupt, is_interrupt, {{0}}};
     memcpy(caller->r, core->r, sizeof caller->r);
     if (is_interrupt)
-        return target.held && callers_decode(search->map, search->mpe, target.value, &packet);
+        return target.held && code_decode(search->map, search->mpe, target.value, &packet);
     caller->r[ISA_RZ] = unknown;
-    return target.held && find_call(search, target.value, caller);
+    return target.held && callers_find_call(search->map, search->mpe, target.value, caller);
 }
 
 static bool visit(return_search *search, uint32_t pc)
@@ -241,7 +224,7 @@ static bool take_jump(return_search *search, isa_operation jump, unwound_registe
 /* Conditions are not worked out, since any path to the return will do. */
 static bool find_return(return_search *search, uint32_t pc, paper_core *core, unsigned forks)
 {
-    for (isa_packet packet; visit(search, pc) && callers_decode(search->map, search->mpe, pc, &packet);) {
+    for (isa_packet packet; visit(search, pc) && code_decode(search->map, search->mpe, pc, &packet);) {
         const isa_instruction *jump = &packet.unit[ISA_ECU];
         unwound_register target =
             jump->operation == ISA_OP_BRA ? on_paper(pc + jump->a.value) : operand_of(core, jump->a);
@@ -268,7 +251,7 @@ static prologue_summary run_prologue(const code_map *map, unsigned mpe, uint32_t
     core->r[CALLERS_C_STACK] = on_paper(PAPER_STACK);
     core->r[ISA_SP] = unknown;
     isa_packet packet;
-    for (unsigned count = 0; pc < until && count < MOST_PROLOGUE_PACKETS && callers_decode(map, mpe, pc, &packet) &&
+    for (unsigned count = 0; pc < until && count < MOST_PROLOGUE_PACKETS && code_decode(map, mpe, pc, &packet) &&
                              packet.unit[ISA_ECU].operation == ISA_OP_NONE;
          count++) {
         run_packet(map, mpe, &packet, core);
@@ -349,10 +332,10 @@ bool callers_find(code_map *map, unsigned mpe, const unwound_call *call, unwound
     paper_core paper = start;
     isa_packet packet;
     bool is_innermost = !call->is_caller && !call->is_interrupted;
-    if (!callers_decode(map, mpe, call->pc, &packet)) /* as after a call through a bad pointer */
+    if (!code_decode(map, mpe, call->pc, &packet)) /* as after a call through a bad pointer */
         return is_innermost && return_to(&search, &paper, paper.r[ISA_RZ], false);
     bool is_in_slot = is_innermost && core->execute.kind == STAGE_PACKET && core->delay_slots &&
-                      callers_decode(map, mpe, core->last_jump, &packet);
+                      code_decode(map, mpe, core->last_jump, &packet);
     return (is_in_slot ? take_jump(&search, packet.unit[ISA_ECU].operation, on_paper(jump_target(core)), call->pc,
                                    core->delay_slots, &paper, 0)
                        : find_return(&search, call->resumes_at, &paper, 0)) ||

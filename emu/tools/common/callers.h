@@ -6,7 +6,7 @@
 #ifndef EMU_TOOLS_COMMON_CALLERS_H
 #define EMU_TOOLS_COMMON_CALLERS_H
 
-#include "emu/tools/common/code_map.h"
+#include "emu/tools/common/code_reader.h"
 
 /* The SDK's convention: arguments arrive in r0 to r9, and a call preserves r12 to r28, r30 and r31. */
 enum {
@@ -44,6 +44,9 @@ unwound_call callers_innermost(const code_map *map, unsigned mpe);
 /* False if the caller cannot be found. */
 bool callers_find(code_map *map, unsigned mpe, const unwound_call *call, unwound_call *caller);
 
+/* Sets just `pc` and `called`. False if no call has that return address. */
+bool callers_find_call(const code_map *map, unsigned mpe, uint32_t return_address, unwound_call *caller);
+
 /* What the straight run of packets at the start of a function does. */
 typedef struct {
     uint32_t end;          /* where the reading stopped */
@@ -54,8 +57,5 @@ typedef struct {
 } prologue_summary;
 
 prologue_summary callers_read_prologue(const code_map *map, unsigned mpe, uint32_t start, uint32_t until);
-
-/* False where there is no packet. */
-bool callers_decode(const code_map *map, unsigned mpe, uint32_t pc, isa_packet *packet);
 
 #endif

@@ -1,5 +1,7 @@
 #include "emu/tools/common/unwind.h"
 
+#include "emu/tools/common/code_reader.h"
+
 #include <stdlib.h>
 
 enum {
@@ -39,34 +41,6 @@ typedef struct {
     bool has_computed_jump;
 } unwinder;
 
-static bool decode_at(const unwinder *work, uint32_t address, isa_packet *packet)
-{
-    uint8_t bytes[ISA_MAX_PACKET_BYTES];
-    size_t size = sizeof bytes;
-    while (size && !aries_peek(work->map->machine, (int)work->mpe, address, bytes, size))
-        size -= 2;
-    return size && isa_decode(bytes, size, packet) == ISA_DECODED;
-}
-
-/* Where the code goes on after a jump that is not taken, or a call. 0 if its delay slots are not code. */
-static uint32_t after_slots(const unwinder *work, uint32_t address, const isa_packet *packet)
-{
-    address += packet->length;
-    isa_packet slot;
-    for (int i = 0; i < ISA_DELAY_SLOTS && !packet->unit[ISA_ECU].dead_cycles; i++) {
-        if (!decode_at(work, address, &slot))
-            return 0;
-        address += slot.length;
-    }
-    return address;
-}
-
-/* 0 if it is in a register. */
-static uint32_t target_of(const isa_instruction *jump, uint32_t address)
-{
-    return jump->a.kind == ISA_CONSTANT ? (jump->a.value & ~1U) + isa_jump_origin(jump, address) : 0;
-}
-
 static void visit(unwinder *work, uint32_t address, size_t parent)
 {
     size_t slot = address / 2 % (2 * MOST_VISITED);
@@ -88,19 +62,18 @@ static bool leads_to(unwinder *work, uint32_t entry, search_goal goal)
     for (work->found = 0; work->found < work->count; work->found++) {
         uint32_t address = work->visited[work->found].address;
         isa_packet packet;
-        if (!decode_at(work, address, &packet))
+        if (!code_decode(work->map, work->mpe, address, &packet))
             continue;
         const isa_instruction *jump = &packet.unit[ISA_ECU];
-        bool is_plain = jump->operation == ISA_OP_NONE || jump->operation == ISA_OP_HALT;
-        uint32_t next = is_plain ? address + packet.length : after_slots(work, address, &packet);
+        uint32_t next = code_after_slots(work->map, work->mpe, address, &packet);
         if (goal.is_return ? jump->operation == ISA_OP_JSR && next == goal.address
                            : goal.address >= address && goal.address < next)
             return true;
         if (jump->operation == ISA_OP_NONE || jump->operation == ISA_OP_JSR || jump->condition != ISA_IF_T)
             visit(work, next, work->found);
         if (jump->operation == ISA_OP_BRA || jump->operation == ISA_OP_JMP) {
-            visit(work, target_of(jump, address), work->found);
-            work->has_computed_jump |= !target_of(jump, address);
+            visit(work, code_jump_target(jump, address), work->found);
+            work->has_computed_jump |= !code_jump_target(jump, address);
         }
     }
     return false;
@@ -109,7 +82,7 @@ static bool leads_to(unwinder *work, uint32_t entry, search_goal goal)
 static code_site *site_at(const unwinder *work, uint32_t address)
 {
     code_site *site = code_map_site(work->map, work->mpe, address, NULL);
-    if (!site->packet.length && !decode_at(work, address, &site->packet))
+    if (!site->packet.length && !code_decode(work->map, work->mpe, address, &site->packet))
         site->packet = (isa_packet){0};
     return site;
 }
@@ -153,8 +126,8 @@ static uint32_t constant_loaded_before(unwinder *work, uint32_t call, unsigned r
     for (uint32_t address = call - 2; call - address < MOST_BYTES_FROM_LOAD; address -= 2) {
         isa_packet packet;
         const isa_instruction *move = &packet.unit[ISA_MEM];
-        if (decode_at(work, address, &packet) && move->operation == ISA_OP_MV_S && move->dest.reg == reg &&
-            move->a.kind == ISA_CONSTANT && leads_to(work, move->a.value, goal))
+        if (code_decode(work->map, work->mpe, address, &packet) && move->operation == ISA_OP_MV_S &&
+            move->dest.reg == reg && move->a.kind == ISA_CONSTANT && leads_to(work, move->a.value, goal))
             return move->a.value;
     }
     return 0;
@@ -175,20 +148,16 @@ static bool call_is_proved(unwinder *work, search_goal goal, call_proof proof, f
             site_at(work, call->entry)->body != site_at(work, goal.address)->body);
 }
 
-/* Packets vary in length, so each place is tried at which a call before `word` could begin. */
 static bool is_proved(unwinder *work, uint32_t word, search_goal goal, call_proof proof, found_call *found)
 {
     uint8_t byte = 0;
     if (word % 2 || !aries_peek(work->map->machine, (int)work->mpe, word - 1, &byte, 1))
         return false;
-    for (uint32_t address = word - (1 + ISA_DELAY_SLOTS) * ISA_MAX_PACKET_BYTES; address < word; address += 2) {
-        isa_packet packet;
-        if (!decode_at(work, address, &packet) || packet.unit[ISA_ECU].operation != ISA_OP_JSR ||
-            after_slots(work, address, &packet) != word)
-            continue;
-        *found = (found_call){address, target_of(&packet.unit[ISA_ECU], address), word};
+    for (code_call call = {0}; code_next_call_before(work->map, work->mpe, word, &call);) {
+        const isa_instruction *jump = &call.packet.unit[ISA_ECU];
+        *found = (found_call){call.pc, code_jump_target(jump, call.pc), word};
         if (!found->entry && proof == PROOF_PATH)
-            found->entry = constant_loaded_before(work, address, packet.unit[ISA_ECU].a.reg, goal);
+            found->entry = constant_loaded_before(work, call.pc, jump->a.reg, goal);
         if (call_is_proved(work, goal, proof, found))
             return true;
     }

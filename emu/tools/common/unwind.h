@@ -1,7 +1,8 @@
 /*
  * Infers the calls that are under way on a core that nobody has watched so far. It needs no symbols and no calling
  * convention: a word in rz, on either stack or in a register is taken for a return address if a call comes just before
- * that address, and the code of the function which it calls leads to where the core is.
+ * that address, and the code of the function which it calls leads to where the core is. That also
+ * finds the callers of assembly that never returns, which callers.h cannot, but it gives none of their registers.
  */
 #ifndef EMU_TOOLS_COMMON_UNWIND_H
 #define EMU_TOOLS_COMMON_UNWIND_H
