@@ -52,6 +52,8 @@ typedef struct {
     void (*hold)(const struct chip_observer *observer, aries_chip *chip, mpe_stepper *stepper, unsigned mpe,
                  uint64_t cycles);
     void (*run)(void *context, const logged_run *run);
+    /* Whether it has met all the code of a run that is still ahead. If not, DMA may not yet change the core's code. */
+    bool (*knows)(void *context, const run_log *log, unsigned mpe);
 } run_follower;
 
 /* Any function but the first may be NULL. */

@@ -58,6 +58,12 @@ void following_finish_post(fast_runner *runner)
     hand_over(runner, runner->contention.end, true, true);
 }
 
+bool following_has_new_code(const fast_runner *runner)
+{
+    const chip_observer *observer = runner->observer;
+    return observer && !observer->follower->knows(observer->context, runner->frame.log, runner->core->index);
+}
+
 void following_begin_hold(fast_runner *runner, uint64_t cycles)
 {
     aries_chip *chip = runner->chip;

@@ -1,4 +1,4 @@
-/* What a runner tells an observer that follows the fast engine. Each function is only for a runner that has one. */
+/* What a runner tells an observer that follows the fast engine. All but one are only for a runner that has one. */
 #ifndef EMU_FAST_ENGINE_FOLLOWING_H
 #define EMU_FAST_ENGINE_FOLLOWING_H
 
@@ -15,6 +15,9 @@ void following_close_run(fast_runner *runner, uint64_t position, bool is_whole);
 
 /* That last cycle has been finished. The observer now hears of the whole run. */
 void following_finish_post(fast_runner *runner);
+
+/* Whether the run has code that an observer has yet to name, which it does by the bytes around it. */
+bool following_has_new_code(const fast_runner *runner);
 
 /* Steps the first of the cycles for which the core was held. */
 void following_begin_hold(fast_runner *runner, uint64_t cycles);

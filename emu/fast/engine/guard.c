@@ -1,6 +1,7 @@
 /* The buses' way to the cores. Where a run ahead would differ for what they do, it is brought back first. */
 #include "emu/chip/memory_map.h"
 #include "emu/fast/engine/buses.h"
+#include "emu/fast/engine/following.h"
 #include "emu/mpe/wiring.h"
 
 /* One beat that races with the core is likely to be followed by another. */
@@ -46,7 +47,8 @@ static bool share_code_ram(fast_engine *engine, fast_runner *runner, uint32_t at
                            dma_beats beats)
 {
     if (runner->state == RUNNER_AHEAD &&
-        (runner->chip->timing.dma_fetch_stall || (writing && residents_cover(&runner->residents, at, length))) &&
+        (runner->chip->timing.dma_fetch_stall ||
+         (writing && (residents_cover(&runner->residents, at, length) || following_has_new_code(runner)))) &&
         !settle_for_one_beat(engine, runner, beats))
         return false;
     if (writing)

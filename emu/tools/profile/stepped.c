@@ -115,6 +115,14 @@ static void follow_run(void *context, const logged_run *run)
     logged_read(context, run);
 }
 
+static bool knows_paths(void *context, const run_log *log, unsigned mpe)
+{
+    for (uint32_t i = 0; i < log->paths.count; i++)
+        if (!stretches_find(((run_profile *)context)->paths, log, log->paths.all[i], mpe))
+            return false;
+    return true;
+}
+
 static void on_bus(void *context, const observed_bus *step)
 {
     run_profile *profile = context;
@@ -155,7 +163,7 @@ static void on_transfer_done(void *context, const observed_transfer *done)
 /* A miss that is under way began too early to be counted. */
 chip_observer stepped_observer(run_profile *profile)
 {
-    static const run_follower follower = {follow_step, follow_hold, follow_run};
+    static const run_follower follower = {follow_step, follow_hold, follow_run, knows_paths};
     for (unsigned mpe = 0; mpe < ARIES_CORES; mpe++)
         for (dma_cache which = 0; which < DMA_CACHES; which++)
             profile->cores[mpe].is_missing[which] = profile->chip->cores[mpe].caches[which].phase != CACHE_IDLE;
