@@ -29,6 +29,7 @@ static void connect_runner(fast_engine *engine, unsigned index)
     runner->statistics = &engine->statistics;
     runner->core = runner->frame.core = &chip->cores[index];
     runner->frame.chip = chip;
+    runner->contention.trace = runner->frame.trace;
     runner->frame.log_room.base = engine->catalogue.arena.bytes;
     runner->frame.lags_until = engine->lags_until;
     runner->frame.status[STATUS_MDMACTL] = &chip->main.mdmactl[index];
@@ -118,6 +119,7 @@ void fast_observe(fast_engine *engine, const chip_observer *observer)
     engine->observer = observer;
     EACH_RUNNER (runner, engine) {
         runner->observer = observer;
+        runner->contention.stalls = observer ? &runner->stalls : NULL;
         runner->frame.log = observer ? &runner->frame.log_room : NULL;
     }
 }

@@ -130,7 +130,7 @@ static void go_ahead(fast_runner *runner, uint64_t stop)
         run->waking_interrupts = waking_interrupts(core, 0);
         runner->waking = waking_interrupts(core, core->intctl);
     }
-    contention_begin(contention, frame, runner->observer ? &runner->stalls : NULL);
+    contention_begin(contention, frame);
     if (early_reads_remain(frame))
         early_reads_stop_at_next(runner);
     else if (run->period.cycles)

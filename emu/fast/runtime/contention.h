@@ -21,8 +21,8 @@ typedef struct {
 typedef struct {
     const uint16_t *trace;
     stall_list *stalls; /* or NULL */
-    uint64_t start;     /* a tick */
     uint32_t order;     /* a cycle is 2 to this power ticks */
+    uint64_t start;     /* a tick */
     uint32_t length;    /* in cycles */
     uint32_t period;    /* if not 0, so many of the last cycles repeat... */
     uint64_t end;       /* ...up to this position, or DMA_NEVER */
@@ -41,17 +41,15 @@ static inline bool contention_uses_ram(uint32_t entry)
     return (entry & ~(uint32_t)TRACE_STORE) - 1 < MPE_MOST_RAM - 1;
 }
 
-/* A post's cycle is not part of the run until the store is made. `order` is set already. */
-static inline void contention_begin(run_contention *contention, const fast_frame *frame, stall_list *stalls)
+/* A post's cycle is not part of the run until the store is made. The first three fields are set already. */
+static inline void contention_begin(run_contention *contention, const fast_frame *frame)
 {
-    contention->trace = frame->trace;
-    contention->stalls = stalls;
     contention->start = contention->stalled_from = contention->stalled_until = frame->start;
     contention->length = frame->position;
     contention->end = frame->position - (frame->run.post != NULL);
     contention->position = contention->period = 0;
     contention->period_uses_ram = false;
-    contention->simple_ticks = stalls ? UINT32_MAX : 1U << contention->order;
+    contention->simple_ticks = contention->stalls ? UINT32_MAX : 1U << contention->order;
     contention->gaps[false] = (contention_gap){0, frame->kept ? 0 : MPE_MOST_RAM};
     contention->gaps[true] = (contention_gap){0, 0};
 }
@@ -92,18 +90,18 @@ EVERY_CYCLE void contention_occupy(run_contention *contention, uint64_t first, u
         return;
     }
     uint64_t origin = contention->position + ((first - contention->stalled_until) >> contention->order);
-    uint32_t cycles = TICKS_A_CYCLE >> contention->order;
-    uint32_t lost = 0;
-    uint32_t last = 0;
+    if (origin >= contention->length)
+        return;
+    const uint16_t *entries = contention->trace + origin; /* zeros follow the run, for as far as beats reach */
+    size_t cycles = TICKS_A_CYCLE >> contention->order;
+    size_t last = 0;
     for (; beats; beats &= beats - 1) {
-        uint32_t beat = (uint32_t)__builtin_ctzll(beats);
-        uint64_t position = origin + beat * cycles - lost;
-        if (position >= contention->length)
-            break;
-        bool collides = contention_uses_ram(contention->trace[position]);
+        size_t beat = (unsigned)__builtin_ctzll(beats);
+        bool collides = contention_uses_ram(entries[beat * cycles]);
         last = collides ? beat : last;
-        lost += collides;
+        entries -= collides;
     }
+    uint64_t lost = (uint64_t)(contention->trace + origin - entries);
     if (!lost)
         return;
     uint64_t tick = first + last * TICKS_A_CYCLE;

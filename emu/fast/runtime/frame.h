@@ -114,8 +114,9 @@ typedef struct fast_frame {
     run_log *log; /* NULL unless an observer follows the run */
     core_checkpoint checkpoint;
     uint32_t line_keys[FRAME_LINE_SLOTS + 1];
-    uint16_t trace[FRAME_MOST_CYCLES + FRAME_SCAN_ENTRIES]; /* the use of data RAM in each cycle, and then zeros */
-    uint8_t old[FRAME_MOST_CYCLES * 16];                    /* what each store replaced */
+    uint16_t trace[FRAME_MOST_CYCLES +
+                   TICKS_A_CYCLE * (DMA_LATEST_BEAT + 1)]; /* the use of data RAM in each cycle, and then zeros */
+    uint8_t old[FRAME_MOST_CYCLES * 16];                   /* what each store replaced */
     frame_entry entries[FRAME_ENTRIES];
     frame_value values[IR_MOST_NODES];
     logged_words early_reads; /* the positions at which a packet used data RAM and read a result in flight */

@@ -9,15 +9,26 @@
 
 enum { STATUS_YOUNG_CYCLES = 8, STATUS_DMA_BUSY = 31 };
 
+/* The soonest that the Main Bus can take the core's pending command. Its first word says how long it is. */
+EVERY_CYCLE uint64_t status_next_taking(const fast_frame *frame, const dma_channel *channel)
+{
+    const main_bus *bus = &frame->chip->main;
+    uint32_t flags = bytes_get32(frame->core->dtram + (channel->pointer - MPE_DTRAM) % CACHE_MOST_BYTES);
+    uint64_t granted = channel->from + (transfer_is_bilinear(flags) ? TRANSFER_PIXEL_WORDS : TRANSFER_LINEAR_WORDS);
+    return dma_later(granted, bus->fetching ? bus->command_due : 0);
+}
+
 /* The first cycle in which a busy mdmactl or odmactl is likely to differ. */
 EVERY_CYCLE uint64_t status_next_change(const fast_frame *frame, dma_bus bus, uint32_t status)
 {
     const aries_chip *chip = frame->chip;
-    const dma_channel *channel = &(bus == DMA_MAIN ? chip->main.channels : chip->other.channels)[frame->core->index];
-    uint64_t taken = channel->from + (bus == DMA_MAIN ? TRANSFER_LINEAR_WORDS : chip->timing.dma.other_command);
+    unsigned mpe = frame->core->index;
+    const dma_channel *channel = &(bus == DMA_MAIN ? chip->main.channels : chip->other.channels)[mpe];
     uint64_t ended = dma_later(bus == DMA_MAIN ? chip->main.data_due : chip->other.due, frame->lags_until[bus]);
     if (!(status & CHANNEL_PENDING) || (bus == DMA_OTHER && chip->other.phase == OTHER_BUS_DATA))
         return ended;
+    uint64_t taken =
+        bus == DMA_MAIN ? status_next_taking(frame, channel) : channel->from + chip->timing.dma.other_command;
     return dma_earlier(taken, channel->active ? ended : DMA_NEVER);
 }
 
