@@ -45,11 +45,6 @@ static uint8_t *find_stretch(const pixel_run *run, const pixel_format *format, u
     return run->stride == format->cell && offset + run->count * run->stride <= SDRAM_BYTES ? run->sdram + offset : NULL;
 }
 
-static bool is_plain_copy(const pixel_format *format)
-{
-    return format->colour + format->z == format->cell && !format->compare && !format->converts;
-}
-
 /* Fields are whole words, so that one at the end of SDRAM can wrap. */
 static uint32_t read_field(const uint8_t *sdram, uint32_t offset, unsigned size)
 {
@@ -172,7 +167,7 @@ static void fill(uint8_t *cells, const uint8_t *item, size_t size, size_t bytes)
 static void read_line(const pixel_run *run, const pixel_format *format, uint32_t offset, uint8_t *items)
 {
     const uint8_t *cells = find_stretch(run, format, offset);
-    if (cells && is_plain_copy(format)) {
+    if (cells && pixel_format_is_copy(format)) {
         memcpy(items, cells, run->count * run->stride);
         return;
     }
@@ -185,7 +180,7 @@ static void write_line(const pixel_run *run, const pixel_format *format, uint32_
                        unsigned step)
 {
     uint8_t *cells = find_stretch(run, format, offset);
-    if (cells && is_plain_copy(format)) {
+    if (cells && pixel_format_is_copy(format)) {
         if (step)
             memcpy(cells, items, run->count * run->stride);
         else

@@ -27,6 +27,12 @@ typedef struct {
 /* By a command's flags. */
 pixel_format pixel_format_of(uint32_t flags);
 
+/* Whether an item is just its cell. */
+static inline bool pixel_format_is_copy(const pixel_format *format)
+{
+    return format->colour + format->z == format->cell && !format->compare && !format->converts;
+}
+
 void pixel_run_read(const pixel_run *run, const pixel_format *format, uint8_t *items);
 
 /* `step` is the size of an item, or 0 to write one over and over. */

@@ -1,5 +1,6 @@
 /* Pixel commands: their rectangles and chains of strips, and what those cost (Architecture manual, pp. 152-159). */
 #include "dma/bytes.h"
+#include "dma/pixel_layout.h"
 #include "dma/pixel_run.h"
 #include "dma/transfer.h"
 
@@ -63,7 +64,7 @@ void transfer_work_out_pixels(dma_transfer *transfer, const dma_timing *timing)
     unsigned width_bits = PLAIN_TILE_BITS - timing->pixel_tile_order + doubling;
     uint32_t stride = flags & VERTICAL ? row_bytes : format.cell;
     transfer_shape *shape = &transfer->shape;
-    shape->row_bytes = row_bytes;
+    shape->row_bytes = (uint16_t)row_bytes;
     shape->stride = flags & BACKWARD_ALONG ? -stride : stride;
     shape->pitch = (flags & VERTICAL ? format.cell : row_bytes) * step_across(transfer);
     shape->burst_cycles = (uint8_t)(SDRAM_BURST_WORDS + (format.compare ? timing->pixel_z : 0));
@@ -71,6 +72,8 @@ void transfer_work_out_pixels(dma_transfer *transfer, const dma_timing *timing)
     shape->tile_height_bits = (uint8_t)height_bits;
     shape->tile_width_bits = (uint8_t)width_bits;
     shape->band_bytes = ((row_bytes + (1U << width_bits) - 1) & -(1U << width_bits)) << height_bits;
+    shape->is_copy =
+        pixel_format_is_copy(&format) && !(flags & (VERTICAL | BACKWARD_ALONG)) && !transfer_has_fixed_source(transfer);
     shape->even_beats = even_beats(shape->spacing);
 }
 
@@ -317,7 +320,8 @@ static pixel_schedule schedule_beats(const dma_transfer *transfer, const dma_tim
 }
 
 /* A last beat is left out where it has more to do than move data: it reads a chain's next link, or fills up a word. */
-transfer_beat transfer_move_pixels(dma_transfer *transfer, const dma_port *port, sdram_rows *rows, uint64_t span)
+__attribute__((noinline)) static transfer_beat move_strips(dma_transfer *transfer, const dma_port *port,
+                                                           sdram_rows *rows, uint64_t span)
 {
     transfer_strip *strip = &transfer->strip;
     unsigned order = transfer->format.size_order;
@@ -348,4 +352,24 @@ transfer_beat transfer_move_pixels(dma_transfer *transfer, const dma_port *port,
     if (strip->done == strip->length)
         find_next_strip(transfer, port, NULL);
     return (transfer_beat){plan.cycles, plan.bytes / 4};
+}
+
+/* Most commands are for one row, whose beats are those of a linear transfer. */
+transfer_beat transfer_move_pixels(dma_transfer *transfer, const dma_port *port, sdram_rows *rows, uint64_t span)
+{
+    transfer_strip *strip = &transfer->strip;
+    uint32_t cell = transfer->format.cell;
+    uint32_t left = (strip->length - strip->done) * cell;
+    uint32_t offset =
+        ((transfer->base & ~1U) + strip->across * transfer->shape.row_bytes + (strip->start + strip->done) * cell) %
+        SDRAM_BYTES;
+    bool is_one_row = transfer->shape.is_copy && !(strip->following | transfer->chain_open | left % 4);
+    unsigned words = is_one_row && offset + left <= SDRAM_BYTES
+                         ? transfer_copy(transfer, port, port->sdram + offset, left / 4, span)
+                         : 0;
+    if (!words)
+        return move_strips(transfer, port, rows, span);
+    transfer->finished = 4 * words == left;
+    strip->done = transfer->finished ? 0 : strip->done + (4 * words >> transfer->format.size_order);
+    return (transfer_beat){(words + 1) / SDRAM_BURST_WORDS * SDRAM_BURST_WORDS, words};
 }

@@ -238,7 +238,7 @@ static unsigned linear_cycles(const dma_transfer *transfer, const dma_timing *ti
                                          : (units + 1) / SDRAM_BURST_WORDS * SDRAM_BURST_WORDS;
 }
 
-static transfer_beat move_linear_beat(dma_transfer *transfer, const dma_port *port)
+__attribute__((noinline)) static transfer_beat move_linear_beat(dma_transfer *transfer, const dma_port *port)
 {
     uint8_t buffer[4 * DMA_BEAT_WORDS] = {0};
     unsigned size = transfer->flags & WORD_UNITS ? 2 : 4;
@@ -275,27 +275,15 @@ static uint8_t *find_external_ram(const dma_transfer *transfer, const dma_port *
 /* Between an MPE and external RAM, whole runs of beats are one copy. */
 static transfer_beat move_linear(dma_transfer *transfer, const dma_port *port, uint64_t span)
 {
-    bool reading = transfer->flags & DMA_READ;
     uint8_t *external = find_external_ram(transfer, port);
-    if (!external || transfer->flags & SPARSE_BITS || transfer_has_fixed_source(transfer))
+    bool is_copy = external && !(transfer->flags & SPARSE_BITS) && !transfer_has_fixed_source(transfer);
+    unsigned words = is_copy ? transfer_copy(transfer, port, external, transfer->left, span) : 0;
+    if (!words)
         return move_linear_beat(transfer, port);
-    unsigned spacing_order = transfer->bus == DMA_MAIN ? 2 : 3; /* as linear_cycles has it for a beat */
-    dma_beats even = transfer->bus == DMA_MAIN ? DMA_EVERY_FOURTH : DMA_EVERY_EIGHTH;
-    unsigned last = (unsigned)dma_earlier(dma_earlier(span, DMA_LATEST_BEAT) >> spacing_order,
-                                          (transfer->left - 1) / DMA_BEAT_WORDS);
-    unsigned words = (unsigned)dma_earlier(transfer->left, (last + 1) * DMA_BEAT_WORDS);
-    uint8_t *internal = port->hooks->claim(port->chip, transfer->bus, transfer->internal, words, reading,
-                                           even & dma_beats_up_to(last << spacing_order));
-    if (!internal)
-        return move_linear_beat(transfer, port);
-
-    memcpy(reading ? internal : external, reading ? external : internal, 4 * (size_t)words);
-    transfer_beat moved = {linear_cycles(transfer, port->timing, words), words};
     transfer->base += 4 * words;
-    transfer->internal += 4 * words;
     transfer->left -= words;
     transfer->finished = transfer->left == 0;
-    return moved;
+    return (transfer_beat){linear_cycles(transfer, port->timing, words), words};
 }
 
 unsigned transfer_open(const dma_transfer *transfer, const dma_timing *timing, sdram_rows *rows)

@@ -6,6 +6,7 @@
 #include "dma/sdram.h"
 
 #include <stddef.h>
+#include <string.h>
 
 enum { TRANSFER_LINEAR_WORDS = 3, TRANSFER_PIXEL_WORDS = 5 };
 enum { OTHER_BUS_WORD_CYCLES = 2 }; /* it is 16 bits wide */
@@ -19,10 +20,11 @@ typedef struct {
 
 /* What a pixel command's flags come to. */
 typedef struct {
-    uint32_t row_bytes;
+    uint16_t row_bytes;
     uint32_t stride, pitch; /* in SDRAM, to the next item of a strip and to the next strip; either may be negative */
     uint8_t burst_cycles, spacing; /* of whole beats */
     uint8_t tile_height_bits, tile_width_bits;
+    bool is_copy;        /* a strip is the same bytes in SDRAM as in the MPE */
     uint32_t band_bytes; /* of a row of tiles */
     dma_beats even_beats;
 } transfer_shape;
@@ -119,6 +121,25 @@ static inline bool transfer_has_fixed_source(const dma_transfer *transfer)
 static inline memory_range transfer_rectangle(uint32_t start, uint32_t row_size, uint32_t stride, uint32_t rows)
 {
     return (memory_range){start, rows && row_size ? (rows - 1) * stride + row_size : 0, row_size, stride};
+}
+
+/* Copies up to `most` words between `external` and the MPE, in the beats that begin within `span`. Returns how many. */
+static inline unsigned transfer_copy(dma_transfer *transfer, const dma_port *port, uint8_t *external, unsigned most,
+                                     uint64_t span)
+{
+    bool reading = transfer->flags & DMA_READ;
+    unsigned spacing_order = transfer->bus == DMA_MAIN ? 2 : 3; /* a cycle for each word, or two */
+    dma_beats even = transfer->bus == DMA_MAIN ? DMA_EVERY_FOURTH : DMA_EVERY_EIGHTH;
+    unsigned last =
+        (unsigned)dma_earlier(dma_earlier(span, DMA_LATEST_BEAT) >> spacing_order, (most - 1) / DMA_BEAT_WORDS);
+    unsigned words = (unsigned)dma_earlier(most, (last + 1) * DMA_BEAT_WORDS);
+    uint8_t *internal = port->hooks->claim(port->chip, transfer->bus, transfer->internal, words, reading,
+                                           even & dma_beats_up_to(last << spacing_order));
+    if (!internal)
+        return 0;
+    memcpy(reading ? internal : external, reading ? external : internal, 4 * (size_t)words);
+    transfer->internal += 4 * words;
+    return words;
 }
 
 bool transfer_read(dma_transfer *transfer, const dma_port *port, uint32_t address, uint8_t *bytes, unsigned words);

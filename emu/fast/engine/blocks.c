@@ -107,7 +107,9 @@ EVERY_CYCLE const fast_block *go_on(fast_runner *runner, const fast_exit *exit)
     if (is_examined)
         return NULL;
     if (exit->is_simple_poll && !frame->run.is_replay && frame->run.latest_stall + exit->cycles <= frame->position) {
-        frame->run.period = parking_period_of(exit);
+        if (frame->mdmactl_lasts > frame->position ||
+            !frame->run.read_until[STATUS_MDMACTL]) /* else it would wake at once */
+            frame->run.period = parking_period_of(exit);
         prefetch_sequel(exit);
         return NULL;
     }
