@@ -13,7 +13,7 @@ static void tell_of_bus(const chip_observer *observer, observed_bus step)
         observer->bus(observer->context, &step);
 }
 
-static void tell_of_main_bus(main_bus *bus, uint64_t busy_before, const chip_observer *observer)
+EVERY_CYCLE void tell_of_main_bus(main_bus *bus, uint64_t busy_before, const chip_observer *observer)
 {
     if (bus->counters.busy != busy_before)
         tell_of_bus(observer,

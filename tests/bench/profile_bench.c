@@ -1,13 +1,17 @@
-/* What profiling costs beside a run, and whether its memory grows with the run. Fails if a target is missed. */
+/*
+ * What profiling costs beside a run, and whether its memory grows with the run. Fails if a target is missed. The
+ * arguments are further programs with their options, as for engine_bench.c.
+ */
 #include <fcntl.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { RUNS = 3 };
+enum { RUNS = 3, MOST_WORDS = 32 };
 
 static const double MOST_TIME_RATIO = 2;
 static const double MOST_WORST_RATIO = 2.5;
@@ -39,25 +43,44 @@ static process_cost cost_of(const char *const *words)
                           (double)usage.ru_maxrss / 1024};
 }
 
-static bool compare_times(const char *program)
+/* `words` are a program and its options. */
+static bool compare_times(const char *const *words, size_t count)
 {
+    const char *run[MOST_WORDS] = {ARIES_COMMAND, "run", "--headless"};
+    const char *profile[MOST_WORDS] = {ARIES_COMMAND, "profile"};
+    if (count + 6 > MOST_WORDS) {
+        fprintf(stderr, "%s has too many options\n", *words);
+        return false;
+    }
+    bool has_limit = false;
+    for (size_t i = 0; i < count; i++) {
+        run[3 + i] = profile[2 + i] = words[i];
+        has_limit |= strcmp(words[i], "--frames") == 0 || strcmp(words[i], "--cycles") == 0;
+    }
+    run[3 + count] = profile[2 + count] = has_limit ? NULL : "--frames=300";
     double runner = 0;
     double profiler = 0;
-    for (int run = 0; run < RUNS; run++) {
-        double ran = COST_OF("run", program, "--headless", "--frames", "120").seconds;
-        double profiled = COST_OF("profile", program, "--frames", "120").seconds;
-        runner = !run || ran < runner ? ran : runner;
-        profiler = !run || profiled < profiler ? profiled : profiler;
+    for (int pair = 0; pair < RUNS; pair++) {
+        double ran = cost_of(run).seconds;
+        double profiled = cost_of(profile).seconds;
+        runner = !pair || ran < runner ? ran : runner;
+        profiler = !pair || profiled < profiler ? profiled : profiler;
     }
-    printf("%-36s %7.2f %8.2f %6.2f\n", program, runner, profiler, profiler / runner);
+    printf("%-36s %7.2f %8.2f %6.2f\n", *words, runner, profiler, profiler / runner);
     fflush(stdout);
     return profiler <= MOST_TIME_RATIO * runner;
 }
 
-static double megabytes_for(const char *frames)
+/* A trace takes the stepper. */
+static bool compare_memory(const char *output, const char *few, const char *many)
 {
-    return COST_OF("profile", "builtin:orbit", "--frames", frames, "--trace", "/dev/null", "--html", "/dev/zero")
-        .megabytes;
+    double shorter =
+        COST_OF("profile", "builtin:orbit", "--frames", few, output, "/dev/null", "--html", "/dev/zero").megabytes;
+    double longer =
+        COST_OF("profile", "builtin:orbit", "--frames", many, output, "/dev/null", "--html", "/dev/zero").megabytes;
+    printf("Peak memory with %s and --html: %.1f MB for %s frames, and %.1f MB for %s\n", output, shorter, few, longer,
+           many);
+    return longer <= MOST_MEMORY_RATIO * shorter;
 }
 
 static bool compare_worst_with_run(void)
@@ -70,18 +93,21 @@ static bool compare_worst_with_run(void)
     return worst.seconds <= MOST_WORST_RATIO * run && worst.megabytes <= MOST_MEMORY_RATIO * shorter;
 }
 
-int main(void)
+int main(int count, char **words)
 {
     static const char *const programs[] = {"builtin:orbit", "tests/bench/workloads/compiled.s",
                                            "tests/bench/workloads/overlays.s", "tests/bench/workloads/idle.s"};
     bool meets = true;
-    printf("%-36s %7s %8s %6s\n", "Seconds for 120 frames", "run", "profiler", "ratio");
+    printf("%-36s %7s %8s %6s\n", "Seconds, usually for 300 frames", "run", "profiler", "ratio");
     for (size_t i = 0; i < sizeof programs / sizeof *programs; i++)
-        meets &= compare_times(programs[i]);
-    double shorter = megabytes_for("15");
-    double longer = megabytes_for("90");
-    printf("Peak memory with a trace and a page: %.1f MB for 15 frames, and %.1f MB for 90\n", shorter, longer);
-    meets &= longer <= MOST_MEMORY_RATIO * shorter;
+        meets &= compare_times(&programs[i], 1);
+    for (int first = 1, next; first < count; first = next) {
+        for (next = first + 1; next + 1 < count && words[next][0] == '-';)
+            next += 2;
+        meets &= compare_times((const char *const *)words + first, (size_t)(next - first));
+    }
+    meets &= compare_memory("--trace", "15", "90");
+    meets &= compare_memory("--json", "300", "1800");
     meets &= compare_worst_with_run();
     printf("The targets, of %g times the run's time, %g times that for --worst and level memory, are %s.\n\n",
            MOST_TIME_RATIO, MOST_WORST_RATIO, meets ? "met" : "MISSED");
