@@ -46,7 +46,8 @@ EVERY_CYCLE uint32_t status_lasts(const fast_frame *frame, unsigned word)
     uint64_t change = status_next_change(frame, word == STATUS_MDMACTL ? DMA_MAIN : DMA_OTHER, status);
     if (change + STATUS_YOUNG_CYCLES < start)
         return 2 * STATUS_YOUNG_CYCLES;
-    return change > start ? (uint32_t)(change - start) : 1;
+    uint32_t lasts = change > start ? (uint32_t)(change - start) : 1;
+    return lasts < STATUS_YOUNG_CYCLES ? lasts : lasts - lasts / 4; /* beats may delay the run by a cycle in four */
 }
 
 /* After a run, for its replay. The interrupts that it could have taken count as read. */
