@@ -19,17 +19,23 @@ void fast_settle_core(fast_engine *engine, unsigned mpe)
     settle(engine, &engine->runners[mpe]);
 }
 
-unsigned fast_settle_code(fast_engine *engine, uint32_t address, uint32_t size)
+/* A bit for each core whose blocks may have been made from these bytes. */
+static unsigned cores_with_code_from(const fast_engine *engine, uint32_t address, uint32_t size)
 {
     uint32_t owner = memory_owner_index(address);
-    unsigned cores = 0;
-    if (owner < ARIES_CORES)
-        cores = (unsigned)(dma_system_address(0, address) + size > MPE_IRAM &&
-                           dma_system_address(0, address) < MPE_IRAM + MPE_MOST_RAM)
-                << owner;
-    for (uint32_t at = 0; owner >= ARIES_CORES && at < address % TRANSLATE_PAGE_BYTES + size;
-         at += TRANSLATE_PAGE_BYTES)
-        cores |= engine->catalogue.context.has_code[translate_page(address + at)] ? ALL_CORES : 0;
+    if (owner < ARIES_CORES) {
+        uint32_t local = dma_system_address(0, address);
+        return local + size > MPE_IRAM && local < MPE_IRAM + MPE_MOST_RAM ? 1U << owner : 0;
+    }
+    for (uint32_t at = 0; at < address % TRANSLATE_PAGE_BYTES + size; at += TRANSLATE_PAGE_BYTES)
+        if (engine->catalogue.context.has_code[translate_page(address + at)])
+            return ALL_CORES;
+    return 0;
+}
+
+unsigned fast_settle_code(fast_engine *engine, uint32_t address, uint32_t size)
+{
+    unsigned cores = cores_with_code_from(engine, address, size);
     for (unsigned left = cores; left; left &= left - 1)
         fast_settle_core(engine, (unsigned)__builtin_ctz(left));
     return cores;
