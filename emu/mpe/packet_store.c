@@ -6,9 +6,10 @@
 
 void packet_store_clear(packet_store *store)
 {
+    if (store->count) /* a new store takes no memory until it is used */
+        memset((void *)store->buckets, 0, sizeof store->buckets);
     store->count = 0;
     store->generation++;
-    memset((void *)store->buckets, 0, sizeof store->buckets);
 }
 
 static const stored_packet **bucket_of(packet_store *store, const uint8_t *bytes)

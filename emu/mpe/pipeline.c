@@ -25,8 +25,9 @@ static const stored_packet *decoding_of(mpe_stepper *stepper, mpe_stage stage, c
 
 void pipeline_attach(mpe_stepper *stepper, const aries_chip *chip)
 {
+    if (stepper->store.count)
+        memset(stepper->cores, 0, sizeof stepper->cores);
     packet_store_clear(&stepper->store);
-    memset(stepper->cores, 0, sizeof stepper->cores);
     for (const mpe_core *core = chip->cores; core < chip->cores + ARIES_CORES; core++) {
         stepper->cores[core->index].execute = decoding_of(stepper, core->execute, core->execute_bytes);
         stepper->cores[core->index].route = decoding_of(stepper, core->route, core->route_bytes);

@@ -5,15 +5,21 @@
 /* Blocks that begin alike, but differ in their modes or further on. */
 enum { MOST_VARIANTS = 32 };
 
-void catalogue_clear(block_catalogue *catalogue)
+static void clear_tables(block_catalogue *catalogue)
 {
-    arena_clear(&catalogue->arena);
-    catalogue->interpreter = interpret_create(&catalogue->arena);
     memset((void *)catalogue->buckets, 0, sizeof catalogue->buckets);
     memset(catalogue->visits, 0, sizeof catalogue->visits);
     memset(catalogue->context.sites, 0, sizeof catalogue->context.sites);
     memset(catalogue->context.has_code, 0, sizeof catalogue->context.has_code);
     memset(catalogue->context.lines.buckets, 0, sizeof catalogue->context.lines.buckets);
+}
+
+void catalogue_clear(block_catalogue *catalogue)
+{
+    if (catalogue->arena.used) /* a new catalogue is zeros already, which take no memory */
+        clear_tables(catalogue);
+    arena_clear(&catalogue->arena);
+    catalogue->interpreter = interpret_create(&catalogue->arena);
     catalogue->context.arena = catalogue->context.lines.arena = &catalogue->arena;
     catalogue->needs_clearing = false;
     if (catalogue->native)

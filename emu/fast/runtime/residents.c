@@ -11,6 +11,13 @@ static frame_entry empty_entry(const resident_blocks *residents)
     return (frame_entry){.code = residents->refusal, .pc = 1};
 }
 
+static void empty_entries(resident_blocks *residents)
+{
+    for (uint32_t i = 0; i < FRAME_ENTRIES; i++)
+        residents->frame->entries[i] = empty_entry(residents);
+    residents->has_entries = true;
+}
+
 void residents_clear(resident_blocks *residents, fast_frame *frame, const void *refusal)
 {
     residents->frame = frame;
@@ -18,8 +25,8 @@ void residents_clear(resident_blocks *residents, fast_frame *frame, const void *
     residents->count = 0;
     memset((void *)residents->in_slots, 0, sizeof residents->in_slots);
     memset(residents->is_covered, 0, sizeof residents->is_covered);
-    for (frame_entry *entry = frame->entries; entry < frame->entries + FRAME_ENTRIES; entry++)
-        *entry = empty_entry(residents);
+    if (residents->has_entries)
+        empty_entries(residents);
     lines_forget_all(frame);
 }
 
@@ -55,6 +62,8 @@ bool residents_install(resident_blocks *residents, fast_block *block)
 {
     if (!block_is_resident(block, residents->frame->core) && !take_in(residents, block))
         return false;
+    if (!residents->has_entries)
+        empty_entries(residents);
     if (block->start.delay_slots) {
         residents->in_slots[residents_slots_index(&block->start)] = block;
         return true;

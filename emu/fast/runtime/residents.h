@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     fast_frame *frame;
     const void *refusal; /* the code of an entry that has no block */
+    bool has_entries;    /* the frame's are zeros, and take no memory, until the core has a block */
     uint32_t count;
     const fast_block *in_slots[RESIDENTS_IN_SLOTS]; /* the latest that start in a jump's slots, which have no entries */
     resident_block blocks[RESIDENTS_MOST];
