@@ -51,9 +51,26 @@ static bool read_instruction(const isa_form *form, uint64_t bits, isa_instructio
     return isa_read_operands(form, bits, instruction);
 }
 
+/* The first row that fits some bits of an instruction's first word. It is looked for once, by whichever thread. */
+static const isa_form *first_candidate(uint64_t bits, bool has_prefix)
+{
+    enum { KEY_BITS = 8, KEY_AT = ISA_PREFIX_AT - KEY_BITS };
+    static _Atomic uint16_t rows_plus_one[2][1 << KEY_BITS];
+    const uint64_t key_mask = ((UINT64_C(1) << KEY_BITS) - 1) << KEY_AT;
+    _Atomic uint16_t *known = &rows_plus_one[has_prefix][(bits & key_mask) >> KEY_AT];
+    if (!*known) {
+        const isa_form *form = isa_forms;
+        while (form < isa_forms + isa_form_count &&
+               ((bits ^ form->bits) & form->mask & key_mask || isa_form_has_prefix(form) != has_prefix))
+            form++;
+        *known = (uint16_t)(form - isa_forms + 1);
+    }
+    return &isa_forms[*known - 1];
+}
+
 static const isa_form *find_form(uint64_t bits, bool has_prefix)
 {
-    for (const isa_form *form = isa_forms; form < isa_forms + isa_form_count; form++)
+    for (const isa_form *form = first_candidate(bits, has_prefix); form < isa_forms + isa_form_count; form++)
         if ((bits & form->mask) == form->bits && isa_form_has_prefix(form) == has_prefix)
             return form;
     return NULL;
