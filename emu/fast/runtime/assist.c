@@ -31,58 +31,73 @@ void assist_set_window(fast_frame *frame)
     aim_window(window, cache, window->way_tag_bytes && !cache_is_busy(cache, core->clock));
 }
 
-/* Returns false if the stall would take the run too near its limit. */
-EVERY_CYCLE bool wait_for_cache(fast_frame *frame, uint32_t position, uint32_t stall)
+static bool has_time_to_stall(const fast_frame *frame, uint32_t stall)
 {
-    if (frame->position + stall + BLOCK_MOST_CYCLES > frame->limit)
-        return false;
-    frame->core->counters.stalls[ARIES_STALL_DCACHE] += stall;
-    frame->position += stall;
-    frame->run.latest_stall = position + stall;
-    if (frame->log)
-        frame->log->cache_stalls[frame->log->cache_stall_count++] = (logged_stall){position, stall};
-    return true;
+    return frame->position + stall + BLOCK_MOST_CYCLES <= frame->limit;
 }
 
-/* A hit in a regular cache, with its stalls counted at once. This is cache_search, with what the window knows. */
-EVERY_CYCLE uint32_t locate_in_cache(fast_frame *frame, uint32_t address, uint32_t request, bool storing)
+static void count_stall(fast_frame *frame, uint32_t request, uint32_t stall)
 {
-    mpe_cache *cache = &frame->core->caches[DMA_DCACHE];
-    frame_window *window = &frame->window;
-    if (!window->way_tag_bytes || cache->phase != CACHE_IDLE || (storing && frame->run.has_stored_tags))
+    frame->core->counters.stalls[ARIES_STALL_DCACHE] += stall;
+    frame->position += stall;
+    frame->run.latest_stall = frame->position + (request >> ASSIST_CYCLE_AT);
+}
+
+/* A hit in a regular cache, with its stalls counted at once. */
+__attribute__((noinline)) static uint32_t locate_in_cache(fast_frame *frame, uint32_t address, uint32_t request)
+{
+    mpe_core *core = frame->core;
+    mpe_cache *cache = &core->caches[DMA_DCACHE];
+    bool storing = request & ASSIST_STORE;
+    address &= -(request & ASSIST_SIZE);
+    if (!frame->window.way_tag_bytes || cache->phase != CACHE_IDLE || (storing && frame->run.has_stored_tags))
         return ASSIST_REFUSED; /* dirty bits are undone last, so they have to be set first */
-    uint32_t offset = address & window->offset_mask & -(request & ASSIST_SIZE);
-    uint32_t tag = (offset >> window->line_bits) * 4;
-    cache_lookup found = {.way = cache->way, .probes = 1};
-    while ((bytes_get32(cache->tags + found.way * window->way_tag_bytes + tag) ^ (address | TAG_VALID)) &
-           window->tag_bits[false]) {
-        if (found.probes++ == cache->ways) {
-            frame->run.missed_load = storing ? 0 : address & -(request & ASSIST_SIZE);
-            return ASSIST_REFUSED;
-        }
-        found.way = found.way + 1 < cache->ways ? found.way + 1 : 0;
+    cache_lookup found = cache_search(core, cache, true, address);
+    if (!found.hit) {
+        frame->run.missed_load = storing ? 0 : address;
+        return ASSIST_REFUSED;
     }
 
     uint32_t position = frame->position + (request >> ASSIST_CYCLE_AT);
-    uint64_t clock = frame->core->clock + position;
+    uint64_t clock = core->clock + position;
     uint32_t stall = (uint32_t)(dma_later(cache->probed_by, clock) - clock) + cache_hit_stall(found, storing);
-    if (stall && !wait_for_cache(frame, position, stall))
-        return ASSIST_REFUSED;
-    if (storing)
-        checkpoint_mark_dirty(&frame->checkpoint, cache, found.way * window->way_tag_bytes + tag);
+    if (stall) {
+        if (!has_time_to_stall(frame, stall))
+            return ASSIST_REFUSED;
+        count_stall(frame, request, stall);
+        if (frame->log)
+            frame->log->cache_stalls[frame->log->cache_stall_count++] = (logged_stall){position, stall};
+    }
     cache_take_hit(cache, found, storing, clock + stall);
-    aim_window(window, cache, !storing || found.probes == 1);
-    return window->base + offset;
+    aim_window(&frame->window, cache, !storing || found.probes == 1);
+    if (storing)
+        checkpoint_mark_dirty(&frame->checkpoint, cache, cache_tag_offset(core, cache, found.at));
+    return found.at;
 }
 
-__attribute__((noinline)) static uint32_t load_from_cache(fast_frame *frame, uint32_t address, uint32_t request)
+/* The same for a load while the window is open and nothing is logged, which C programs make very often. */
+__attribute__((noinline)) static uint32_t load_through_window(fast_frame *frame, uint32_t address, uint32_t request)
 {
-    return locate_in_cache(frame, address, request, false);
-}
-
-__attribute__((noinline)) static uint32_t store_to_cache(fast_frame *frame, uint32_t address, uint32_t request)
-{
-    return locate_in_cache(frame, address, request, true);
+    mpe_cache *cache = &frame->core->caches[DMA_DCACHE];
+    frame_window *window = &frame->window;
+    uint32_t way = cache->way;
+    uint32_t stall = 0;
+    const uint8_t *tag = cache->tags + ((address & window->offset_mask) >> window->line_bits) * 4;
+    while ((bytes_get32(tag + way * window->way_tag_bytes) ^ (address | TAG_VALID)) & window->tag_bits[false]) {
+        if (++stall == cache->ways) {
+            frame->run.missed_load = address & -(request & ASSIST_SIZE);
+            return ASSIST_REFUSED;
+        }
+        way = way + 1 < cache->ways ? way + 1 : 0;
+    }
+    if (stall) {
+        if (!has_time_to_stall(frame, stall))
+            return ASSIST_REFUSED;
+        count_stall(frame, request, stall);
+        cache->way = (uint8_t)way;
+        aim_window(window, cache, true);
+    }
+    return window->base + (address & window->offset_mask & -(request & ASSIST_SIZE));
 }
 
 static int status_word_at(uint32_t address)
@@ -143,22 +158,26 @@ __attribute__((noinline)) static uint32_t locate_elsewhere(fast_frame *frame, ui
     return FRAME_SCRATCH;
 }
 
+/* Returns `offset`, for the sake of a tail call. */
+SOMETIMES uint32_t note_tags(fast_frame *frame, uint32_t offset)
+{
+    streak_catch_up(frame);
+    streak_break(frame);
+    checkpoint_save_polling(&frame->checkpoint, frame->core);
+    watch_note_tags(waiting_watch(frame->core));
+    return offset;
+}
+
 /* The tags lie after data RAM, so that the trace can undo a store to them. */
-__attribute__((noinline)) static uint32_t locate_tags(fast_frame *frame, uint32_t at, bool storing)
+static uint32_t locate_tags(fast_frame *frame, uint32_t at, bool storing)
 {
     enum { TAGS_AT = offsetof(mpe_core, caches[DMA_DCACHE].tags) - offsetof(mpe_core, dtram) };
     _Static_assert(TAGS_AT % 16 == 0 && TAGS_AT + MPE_MOST_TAG_BYTES <= TRACE_OFFSET, "the trace has to reach them");
     mpe_core *core = frame->core;
     if (core->caches[DMA_DCACHE].phase != CACHE_IDLE)
         return ASSIST_REFUSED;
-    if (waiting_watch(core)->count) {
-        streak_catch_up(frame);
-        streak_break(frame);
-        checkpoint_save_polling(&frame->checkpoint, core);
-        watch_note_tags(waiting_watch(core));
-    }
     frame->run.has_stored_tags |= storing;
-    return TAGS_AT + at;
+    return waiting_watch(core)->count ? note_tags(frame, TAGS_AT + at) : TAGS_AT + at;
 }
 
 __attribute__((noinline)) static uint32_t locate_locally(fast_frame *frame, uint32_t address, uint32_t request)
@@ -168,10 +187,6 @@ __attribute__((noinline)) static uint32_t locate_locally(fast_frame *frame, uint
     address &= -size;
     if (address - MPE_DTRAM < frame->ram_bytes)
         return address - MPE_DTRAM;
-    if (address == CONTROL_MDMACTL && !(request & ASSIST_STORE)) /* by far the commonest */
-        return read_status(frame, STATUS_MDMACTL, address, position);
-    if (address - MPE_DTAGS < frame->core->tag_bytes)
-        return locate_tags(frame, address - MPE_DTAGS, request & ASSIST_STORE);
     if (request & ASSIST_STORE) {
         frame->run.met_bus_register = control_is_of_bus(address);
         return ASSIST_REFUSED;
@@ -180,11 +195,30 @@ __attribute__((noinline)) static uint32_t locate_locally(fast_frame *frame, uint
     return word < 0 ? locate_elsewhere(frame, address, size) : read_status(frame, (unsigned)word, address, position);
 }
 
+__attribute__((noinline)) static uint32_t read_mdmactl(fast_frame *frame, uint32_t request)
+{
+    return read_status(frame, STATUS_MDMACTL, CONTROL_MDMACTL, frame->position + (request >> ASSIST_CYCLE_AT));
+}
+
+__attribute__((noinline)) static uint32_t read_odmactl(fast_frame *frame, uint32_t request)
+{
+    return read_status(frame, STATUS_ODMACTL, CONTROL_ODMACTL, frame->position + (request >> ASSIST_CYCLE_AT));
+}
+
+/* Each of the common cases is a function of its own, so that none pays for the registers of another. */
 uint32_t assist_locate(fast_frame *frame, uint32_t address, uint32_t request)
 {
-    if (memory_is_local(address))
-        return locate_locally(frame, address, request);
-    return request & ASSIST_STORE ? store_to_cache(frame, address, request) : load_from_cache(frame, address, request);
+    bool storing = request & ASSIST_STORE;
+    if (!memory_is_local(address))
+        return storing || frame->log || frame->window.tags == INVALID_TAGS
+                   ? locate_in_cache(frame, address, request)
+                   : load_through_window(frame, address, request);
+    if (address - MPE_DTAGS < frame->core->tag_bytes)
+        return locate_tags(frame, (address - MPE_DTAGS) & -(request & ASSIST_SIZE), storing);
+    if (address == CONTROL_ODMACTL && !storing)
+        return read_odmactl(frame, request);
+    return address == CONTROL_MDMACTL && !storing ? read_mdmactl(frame, request)
+                                                  : locate_locally(frame, address, request);
 }
 
 uint32_t assist_set_masks(fast_frame *frame, uint32_t value)
