@@ -245,8 +245,9 @@ static inline void isa_put_product(isa_machine machine, unsigned dest, isa_value
     isa_value leftwards = OF(AND, shift, K(64));
     isa_value right = SELECT(leftwards, K(0), OF(AND, shift, K(63)));
     isa_value product = isa_apply(ISA_PRODUCT, a, b, right);
-    isa_value left = SELECT(OF(AND, shift, K(32)), isa_shift(ISA_RIGHT, product, shift), K(0));
-    isa_put(machine, dest, SELECT(leftwards, left, product));
+    /* A shift to the left is a factor, which products with the same shift can share. */
+    isa_value factor = OF(LEFT, FIELD(shift, 4, 2), OF(XOR, shift, K(31)));
+    isa_put(machine, dest, OF(MULTIPLY, product, SELECT(leftwards, factor, K(1))));
     isa_put(machine, ISA_FLAG_MV, isa_apply(ISA_PRODUCT_OVERFLOWS, a, b, right));
 }
 

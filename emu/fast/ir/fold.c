@@ -60,7 +60,10 @@ static ir_ref fold_with_number(ir_builder *ir, isa_primitive primitive, ir_ref a
     switch (primitive) {
     case ISA_ADD: return !number ? a : repeats ? with_number(ir, ISA_ADD, inner.a, earlier + number) : 0;
     case ISA_SUBTRACT: return with_number(ir, ISA_ADD, a, -number);
-    case ISA_MULTIPLY: return number == 1 ? a : number ? 0 : ir_constant(ir, 0);
+    case ISA_MULTIPLY:
+        if (!number)
+            return ir_constant(ir, 0);
+        return number & (number - 1) ? 0 : with_number(ir, ISA_LEFT, a, (uint32_t)__builtin_ctz(number));
     case ISA_AND:
         if (!(ir->possible[a] & number))
             return ir_constant(ir, 0);
@@ -150,13 +153,24 @@ static bool keeps_every_lane(const ir_builder *ir, ir_ref mask, ir_ref lanes)
     return !(ir->possible[lanes] & ~(bits[0] & bits[1] & bits[2] & bits[3]));
 }
 
+/* A product ignores the low halves of its factors, so they need not be cleared. */
+static ir_ref with_any_low_halves(ir_builder *ir, ir_ref lanes)
+{
+    ir_node splat = ir->nodes[lanes];
+    ir_node masked = ir->nodes[splat.b];
+    if (splat.operation != ISA_LANES_SPLAT || masked.operation != ISA_AND || !is_number(ir, masked.b, 0xffff0000))
+        return lanes;
+    return ir_apply_lanes(ir, ISA_LANES_SPLAT, 0, masked.a, 0);
+}
+
 /* Afterwards, a product's first factor has empty low halves, which suits hosts that multiply pairs of halves. */
 static ir_ref multiply_lanes(ir_builder *ir, ir_ref a, ir_ref b)
 {
     const uint32_t top = 0xffff0000;
     bool swapped = !(ir->possible[b] & ~top);
     ir_ref tops = ir_apply_lanes(ir, ISA_LANES_AND, swapped ? b : a, ir_constant_lanes(ir, (isa_vector){0} + top), 0);
-    return ir_add(ir, (ir_node){.operation = ISA_LANES_PRODUCT, .a = tops, .b = swapped ? a : b});
+    return ir_add(ir,
+                  (ir_node){.operation = ISA_LANES_PRODUCT, .a = tops, .b = with_any_low_halves(ir, swapped ? a : b)});
 }
 
 ir_ref ir_apply_lanes(ir_builder *ir, isa_primitive primitive, ir_ref a, ir_ref b, unsigned n)

@@ -7,7 +7,7 @@ void ir_begin(ir_builder *ir)
 {
     ir->count = 1;
     ir->pool_words = 0;
-    ir->overflowed = ir->exposed_stretch = false;
+    ir->overflowed = ir->has_loop = ir->exposed_stretch = false;
     ir->exposed_registers = 0;
     ir->nodes[0] = (ir_node){.operation = IR_END};
     ir->possible[0] = 0;

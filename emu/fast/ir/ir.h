@@ -78,7 +78,7 @@ typedef struct {
 
 typedef struct {
     uint32_t count, pool_words;
-    bool overflowed;
+    bool overflowed, has_loop;
     uint64_t exposed_registers; /* that some end of a path leaves as the block found them */
     bool exposed_stretch;       /* likewise */
     ir_node nodes[IR_MOST_NODES];

@@ -92,7 +92,7 @@ bool ir_order(ir_orderer *orderer, const ir_builder *ir, ir_program *program)
 {
     find_depths(orderer, ir);
     uint64_t read = find_uses(orderer, ir, UINT64_MAX);
-    if (ir->nodes[ir->count - 1].operation == IR_LOOP)
+    if (ir->has_loop)
         find_uses(orderer, ir, read | ir->exposed_registers);
 
     ir_ref openings[IR_MOST_DEPTH] = {0};

@@ -61,6 +61,12 @@ static inline isa_value isa_apply(isa_primitive primitive, isa_value a, isa_valu
     if (!ir)
         return isa_constant(isa_evaluate(primitive, a.number, b.number, c.number));
     ir_ref first = node_of(ir, a);
+    /* Half a word that has just been read into the top half can be read with the rest of the word. */
+    ir_node read = ir->nodes[first];
+    if (primitive == ISA_LEFT && !b.ir && b.number == 16 && read.operation == IR_READ && read.n == 2) {
+        read.n = 4;
+        return value_of(ir, ir_apply(ir, ISA_AND, ir_add(ir, read), ir_constant(ir, 0xffff0000), 0));
+    }
     ir_ref second = node_of(ir, b);
     return value_of(ir, ir_apply(ir, primitive, first, second, node_of(ir, c)));
 }

@@ -215,15 +215,18 @@ static bool has_come_round(const translation *work)
            path->at.execute.stage.pc == block_pc(work->block);
 }
 
-/* The checks at the block's start need not be made again, and what the next iteration overwrites need not be stored. */
+/*
+ * The checks at the block's start need not be made again, and what the next iteration overwrites need not be stored. A
+ * side path does not know which modes the rest of the block will depend on.
+ */
 static bool can_loop(const translation *work)
 {
     const block_path *path = work->path;
     const fast_block *block = work->block;
-    for (const block_mode *mode = block->modes; mode < block->modes + block->mode_count; mode++)
-        if (path->written & BIT(mode->reg))
-            return false;
-    return !path->is_side && has_come_round(work);
+    uint64_t modes = 0;
+    for (unsigned i = 0; i < (path->is_side ? BLOCK_MOST_MODES : block->mode_count); i++)
+        modes |= BIT(path->is_side ? mode_registers[i] : block->modes[i].reg);
+    return !(path->written & modes) && has_come_round(work);
 }
 
 static bool is_simple_poll(const translation *work)
@@ -256,13 +259,15 @@ static void loop(translation *work, ir_ref pc)
     ir_builder *ir = work->ir;
     ir_ref position = ir_add(ir, (ir_node){.operation = IR_POSITION});
     ir_ref limit = path_field(work, offsetof(fast_frame, limit));
-    ir_ref furthest = ir_apply(ir, ISA_ADD, position, ir_constant(ir, work->block->longest), 0);
+    uint32_t longest = work->path->is_side ? BLOCK_MOST_CYCLES : work->block->longest;
+    ir_ref furthest = ir_apply(ir, ISA_ADD, position, ir_constant(ir, longest), 0);
     ir_ref opening = ir_if(ir, ir_apply(ir, ISA_BELOW, limit, furthest, 0));
     go_to_next_block(work, pc);
     ir_end(ir, opening);
     put_flags(work, IR_OPTIONAL);
     ir_add(ir, (ir_node){.operation = IR_RESTART, .n = IR_OPTIONAL, .a = pc});
     add_effect(work, IR_LOOP, 0, 0);
+    ir->has_loop = true;
 }
 
 static void go_on(translation *work, ir_ref pc)
