@@ -175,6 +175,34 @@ START_TEST(a_run_stops_each_time_that_a_marked_packet_arrives)
 }
 END_TEST
 
+static const char *const AWKWARD_LOOPS[] = {
+    /* It goes round by either of two jumps. After the first it reads a product in flight, and DMA may stall that. */
+    "mv_s #3,r3\n mv_s #1,r5\n mv_s #$20100400,r2\n"
+    "span: ld_s mdmactl,r0\n nop\n btst #4,r0\n bra ne,span,nop\n"
+    "mv_s #24<<16,r8\n mv_s #$40000000,r9\n mv_s #$20100800,r10\n st_v v2,$20100000\n st_s #$20100000,mdmacptr\n"
+    "and #7,r4,r0\n add #9,r0\n st_s r0,rc0\n mv_s #1,r31\n"
+    "pixel: { ld_s (r2),r6\n add r5,r4 }\n lsr #3,r4,r7\n cmp #0,r31\n bra ne,pixel\n bra c0ne,pixel\n"
+    "{ mv_s #0,r31\n mul r3,r5,>>#0,r5\n dec rc0 }\n { st_s r4,(r2)\n add r7,r4 }\n bra span,nop\n",
+    /* A wait with a working loop inside, one turn of which is a flush. */
+    "mv_s #$20400000,r2\n"
+    "wait: mv_s #5,r1\n"
+    "inner: cmp #2,r1\n bra ne,skip,nop\n ld_s (r2),r0\n nop\nskip: sub #1,r1\n bra ne,inner,nop\n"
+    "ld_s $20100000,r0\n nop\n cmp #1,r0\n bra ne,wait,nop\n",
+};
+
+START_TEST(awkward_loops_agree_and_are_hardly_stepped)
+{
+    aries_error error;
+    const char *source = AWKWARD_LOOPS[_i];
+    aries_program *program = aries_program_parse("loop", (const uint8_t *)source, strlen(source), &error);
+    ck_assert_msg(program, "%s", error.message);
+    outcome fast = run_program(program, ARIES_ENGINE_FAST, CYCLES);
+    ck_assert_uint_eq(fast.hash, run_program(program, ARIES_ENGINE_STEP, CYCLES).hash);
+    ck_assert_uint_lt(fast.statistics.stepped_cycles, CYCLES / 100);
+    aries_program_free(program);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("fast engine");
@@ -186,5 +214,6 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, blocks_are_interpreted_once_executable_memory_is_refused, 0, 2);
     tcase_add_test(tests, code_that_is_always_new_empties_the_stores_and_loses_nothing);
     tcase_add_loop_test(tests, a_run_stops_each_time_that_a_marked_packet_arrives, 0, 12);
+    tcase_add_loop_test(tests, awkward_loops_agree_and_are_hardly_stepped, 0, COUNT(AWKWARD_LOOPS));
     return suite;
 }
