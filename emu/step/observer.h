@@ -41,6 +41,14 @@ typedef struct {
     uint32_t copied;         /* bytes, if it was a plain copy from one stretch of memory to another; or 0 */
 } observed_transfer;
 
+/* A cache miss that the fast engine has taken in one piece, with the Other Bus to itself. */
+typedef struct {
+    observed_cycle first; /* of the stall; the core has counted them all */
+    dma_cache cache;
+    uint64_t tick, cycles;
+    uint64_t bus_from, bus_cycles;
+} observed_miss;
+
 struct chip_observer;
 
 /* What an observer needs in order to follow the fast engine. */
@@ -51,6 +59,7 @@ typedef struct {
     /* The same for the first cycle of a stall that lasts so long. The engine counts the others. */
     void (*hold)(const struct chip_observer *observer, aries_chip *chip, mpe_stepper *stepper, unsigned mpe,
                  uint64_t cycles);
+    void (*miss)(void *context, const observed_miss *miss);
     void (*run)(void *context, const logged_run *run);
     /* Whether it has met all the code of a run that is still ahead. If not, DMA may not yet change the core's code. */
     bool (*knows)(void *context, const run_log *log, unsigned mpe);

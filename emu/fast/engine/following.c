@@ -64,6 +64,21 @@ bool following_has_new_code(const fast_runner *runner)
     return observer && !observer->follower->knows(observer->context, runner->frame.log, runner->core->index);
 }
 
+void following_finish_miss(fast_runner *runner, const put_off_miss *miss, uint64_t cycles)
+{
+    const mpe_core *core = runner->core;
+    observed_miss observed = {
+        .first = {core, core->execute.kind == STAGE_PACKET ? runner->stages->execute : NULL, core->index,
+                  core->execute.pc, core->hold_cause, .is_in_slot = core->delay_slots},
+        .cache = miss->cache,
+        .tick = miss->tick,
+        .cycles = cycles,
+        .bus_from = miss->fill.from,
+        .bus_cycles = miss->fill.end - miss->fill.from,
+    };
+    runner->observer->follower->miss(runner->observer->context, &observed);
+}
+
 void following_begin_hold(fast_runner *runner, uint64_t cycles)
 {
     aries_chip *chip = runner->chip;

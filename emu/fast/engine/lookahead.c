@@ -229,6 +229,8 @@ static bool finish_miss(fast_runner *runner)
     core->counters.stalls[core->hold_cause] += cycles + (restart != 0);
     mpe_land(core, &core->now);
     misses_finish(runner->engine, runner);
+    if (runner->observer)
+        following_finish_miss(runner, miss, cycles + (restart != 0));
     runner->must_step = false;
     return arrive(runner, runner->tick + ((uint64_t)(restart != 0) << order));
 }
@@ -236,7 +238,7 @@ static bool finish_miss(fast_runner *runner)
 /* Returns whether the core has a packet to run in the next cycle. */
 static bool step_or_miss(fast_runner *runner, bool follows_run)
 {
-    if (runner->core->tag_bytes && !runner->observer && misses_put_off(runner->engine, runner, follows_run))
+    if (runner->core->tag_bytes && !runner->is_watched_closely && misses_put_off(runner->engine, runner, follows_run))
         return false;
     if (follows_run && runner->exit && runner->exit->reason == EXIT_LINE)
         runner_review_line(runner, runner->exit);

@@ -26,18 +26,23 @@ static void note_start_or_halt(run_profile *profile, const mpe_core *core)
         profile_note_running(profile, core->index, mpe_is_running(core));
 }
 
+static void note_miss(run_profile *profile, const observed_cycle *cycle, dma_cache which)
+{
+    const mpe_cache *cache = &cycle->core->caches[which];
+    evictions_note_miss(&profile->evictions,
+                        (cache_miss_event){cycle->mpe, which, which == DMA_ICACHE ? cycle->core->pcfetch : cycle->pc,
+                                           cache->missing_line,
+                                           cache->victim & TAG_VALID ? cache->victim & ~cache->line_mask : 0});
+}
+
 static void note_misses(run_profile *profile, const observed_cycle *cycle)
 {
     for (dma_cache which = 0; which < DMA_CACHES; which++) {
-        const mpe_cache *cache = &cycle->core->caches[which];
         bool *is_missing = &profile->cores[cycle->mpe].is_missing[which];
-        if (*is_missing || cache->phase == CACHE_IDLE)
+        if (*is_missing || cycle->core->caches[which].phase == CACHE_IDLE)
             continue;
         *is_missing = true;
-        evictions_note_miss(
-            &profile->evictions,
-            (cache_miss_event){cycle->mpe, which, which == DMA_ICACHE ? cycle->core->pcfetch : cycle->pc,
-                               cache->missing_line, cache->victim & TAG_VALID ? cache->victim & ~cache->line_mask : 0});
+        note_miss(profile, cycle, which);
     }
 }
 
@@ -99,15 +104,41 @@ static void on_held_cycle(void *context, const observed_cycle *cycle)
     on_cycle(context, cycle);
 }
 
+static void count_rest_of_stall(run_profile *profile, unsigned mpe, aries_stall stall, uint64_t cycles)
+{
+    flow_time *now = &profile->tracker.cores[mpe].flow.now;
+    profile->cores[mpe].counting->by_cause[stall] += cycles;
+    now->cycles += cycles;
+    now->stalled += stall == ARIES_STALL_BRANCH ? 0 : cycles;
+}
+
 static void follow_hold(const chip_observer *observer, aries_chip *chip, mpe_stepper *stepper, unsigned mpe,
                         uint64_t cycles)
 {
-    run_profile *profile = observer->context;
-    flow_time *now = &profile->tracker.cores[mpe].flow.now;
-    aries_stall stall = observer_step_core(chip, stepper, mpe, observer, on_held_cycle);
-    profile->cores[mpe].counting->by_cause[stall] += cycles - 1;
-    now->cycles += cycles - 1;
-    now->stalled += stall == ARIES_STALL_BRANCH ? 0 : cycles - 1;
+    count_rest_of_stall(observer->context, mpe, observer_step_core(chip, stepper, mpe, observer, on_held_cycle),
+                        cycles - 1);
+}
+
+EVERY_CYCLE void count_bus(run_profile *profile, aries_bus bus, unsigned master, uint64_t from, uint64_t cycles)
+{
+    profile->bus_cycles[bus][master] += cycles;
+    if (profile->path)
+        past_note_bus(&profile->path->history, bus, from, cycles);
+}
+
+static void follow_miss(void *context, const observed_miss *miss)
+{
+    run_profile *profile = context;
+    const observed_cycle *first = &miss->first;
+    const uint64_t *stalls = first->core->counters.stalls;
+    log_clock clock = {0, miss->tick, stalls[ARIES_STALL_ICACHE] + stalls[ARIES_STALL_DCACHE] - (miss->cycles - 1),
+                       stalls[ARIES_STALL_DMA], !(first->core->mpectl & MPECTL_DOUBLE_SPEED)};
+    profile->clock = &clock;
+    on_held_cycle(profile, first);
+    profile->clock = NULL;
+    count_rest_of_stall(profile, first->mpe, first->stall, miss->cycles - 1);
+    note_miss(profile, first, miss->cache);
+    count_bus(profile, ARIES_BUS_OTHER, first->mpe, miss->bus_from, miss->bus_cycles);
 }
 
 static void follow_run(void *context, const logged_run *run)
@@ -127,9 +158,7 @@ static void on_bus(void *context, const observed_bus *step)
 {
     run_profile *profile = context;
     const aries_chip *chip = profile->chip;
-    profile->bus_cycles[step->bus][step->master] += step->cycles;
-    if (profile->path)
-        past_note_bus(&profile->path->history, step->bus, chip_cycle(chip), step->cycles);
+    count_bus(profile, step->bus, step->master, chip_cycle(chip), step->cycles);
     if (RARELY(profile->listener.bus))
         profile->listener.bus(profile->listener.context, step);
     if (RARELY(step->bus == ARIES_BUS_COMM) && chip->comm.phase == COMM_BUS_FINISHING &&
@@ -163,7 +192,7 @@ static void on_transfer_done(void *context, const observed_transfer *done)
 /* A miss that is under way began too early to be counted. */
 chip_observer stepped_observer(run_profile *profile)
 {
-    static const run_follower follower = {follow_step, follow_hold, follow_run, knows_paths};
+    static const run_follower follower = {follow_step, follow_hold, follow_miss, follow_run, knows_paths};
     for (unsigned mpe = 0; mpe < ARIES_CORES; mpe++)
         for (dma_cache which = 0; which < DMA_CACHES; which++)
             profile->cores[mpe].is_missing[which] = profile->chip->cores[mpe].caches[which].phase != CACHE_IDLE;
