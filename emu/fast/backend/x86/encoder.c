@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+/* Stands in for a wide value in operand 0, and those after it for the others. */
+enum { PLACEHOLDER = 0x5a6b7c00 };
+
 static ZydisRegister general_register(unsigned reg, unsigned bytes)
 {
     enum { HIGH_BYTE_REGISTERS = 4 }; /* come between bl and spl */
@@ -37,7 +40,18 @@ static void describe(ZydisEncoderRequest *request, operand given)
     }
 }
 
-static bool encode(x86_encoding *encoding, const x86_instruction *instruction)
+static bool find_placeholder(x86_encoding *encoding, unsigned operand_number)
+{
+    int32_t placeholder = PLACEHOLDER + (int32_t)operand_number;
+    for (uint8_t at = 1; at + sizeof placeholder <= encoding->length; at++) {
+        encoding->value_at[operand_number] = at;
+        if (memcmp(encoding->bytes + at, &placeholder, sizeof placeholder) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool encode(x86_encoding *encoding, const x86_instruction *instruction, unsigned wide)
 {
     ZydisEncoderRequest request = {.machine_mode = ZYDIS_MACHINE_MODE_LONG_64,
                                    .allowed_encodings = ZYDIS_ENCODABLE_ENCODING_LEGACY | ZYDIS_ENCODABLE_ENCODING_VEX,
@@ -46,8 +60,10 @@ static bool encode(x86_encoding *encoding, const x86_instruction *instruction)
         describe(&request, instruction->operands[i]);
     ZyanUSize length = sizeof encoding->bytes;
     bool is_encoded = ZYAN_SUCCESS(ZydisEncoderEncodeInstruction(&request, encoding->bytes, &length));
-    encoding->instruction = is_encoded ? *instruction : (x86_instruction){0};
     encoding->length = (uint8_t)length;
+    for (; wide && is_encoded; wide &= wide - 1)
+        is_encoded = find_placeholder(encoding, (unsigned)__builtin_ctz(wide));
+    encoding->instruction = is_encoded ? *instruction : (x86_instruction){0};
     return is_encoded;
 }
 
@@ -69,27 +85,39 @@ static void aim(generator *out, uint32_t end, int32_t target)
     memcpy(out->bytes + end - sizeof distance, &distance, sizeof distance);
 }
 
+/* Whether its value takes four bytes of the instruction. */
+static bool is_wide(const x86_instruction *instruction, operand given)
+{
+    if (given.kind >= OPERAND_TARGET)
+        return true;
+    return given.value != (int8_t)given.value && (given.kind == OPERAND_MEMORY || instruction->operands[0].bytes >= 4);
+}
+
 void x86_emit(generator *out, const x86_instruction *instruction)
 {
-    x86_instruction anywhere = *instruction;
-    const operand *relative = NULL;
+    x86_instruction pattern = *instruction;
+    unsigned wide = 0;
 #pragma GCC unroll 4
     for (unsigned i = 0; i < X86_OPERANDS; i++) {
-        if (anywhere.operands[i].kind >= OPERAND_TARGET) {
-            relative = &instruction->operands[i];
-            anywhere.operands[i].value = 0;
+        if (is_wide(instruction, instruction->operands[i])) {
+            wide |= 1U << i;
+            pattern.operands[i].value = PLACEHOLDER + (int32_t)i;
         }
     }
-    x86_encoding *encoding = place_of(out->workspace, &anywhere);
+    x86_encoding *encoding = place_of(out->workspace, &pattern);
     out->has_failed |=
         out->length > MOST_CODE_BYTES - sizeof encoding->bytes ||
-        (memcmp(&encoding->instruction, &anywhere, sizeof anywhere) != 0 && !encode(encoding, &anywhere));
+        (memcmp(&encoding->instruction, &pattern, sizeof pattern) != 0 && !encode(encoding, &pattern, wide));
     if (out->has_failed)
         return;
-    memcpy(out->bytes + out->length, encoding->bytes, sizeof encoding->bytes);
+    uint8_t *bytes = memcpy(out->bytes + out->length, encoding->bytes, sizeof encoding->bytes);
     out->length += encoding->length;
-    if (relative)
-        aim(out, out->length, relative->value);
+    for (; wide; wide &= wide - 1) {
+        unsigned i = (unsigned)__builtin_ctz(wide);
+        operand given = instruction->operands[i];
+        int32_t value = given.value - (given.kind >= OPERAND_TARGET ? (int32_t)out->length : 0);
+        memcpy(bytes + encoding->value_at[i], &value, sizeof value);
+    }
 }
 
 void host_aim(generator *out, uint32_t leap, uint32_t place)

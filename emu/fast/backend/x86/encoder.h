@@ -1,4 +1,5 @@
-/* x86-64 instructions, by Zydis's encoder. Blocks repeat the same few, so encodings are remembered. */
+/* x86-64 instructions, by Zydis's encoder. Blocks repeat the same few but for 32-bit values, so encodings are
+ * remembered. */
 #ifndef EMU_FAST_BACKEND_X86_ENCODER_H
 #define EMU_FAST_BACKEND_X86_ENCODER_H
 
@@ -6,7 +7,7 @@
 
 #include <Zydis/Zydis.h>
 
-enum { X86_OPERANDS = 4, X86_REMEMBERED = 1 << 13 };
+enum { X86_OPERANDS = 4, X86_REMEMBERED = 1 << 12 };
 
 enum { RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI, R8, R9, R10, R11, R12, R13, R14, R15 };
 
@@ -19,9 +20,9 @@ typedef struct {
 typedef struct {
     x86_instruction instruction;
     uint8_t length, bytes[ZYDIS_MAX_INSTRUCTION_LENGTH];
+    uint8_t value_at[X86_OPERANDS]; /* in the bytes, for those that have 32 bits */
 } x86_encoding;
 
-/* A target or a constant has to be the last bytes of its instruction. */
 void x86_emit(generator *out, const x86_instruction *instruction);
 
 #define EMIT_AS(mnemonic, ...) x86_emit(out, &(x86_instruction){mnemonic, {__VA_ARGS__}})
