@@ -77,11 +77,12 @@ SOMETIMES const stored_packet *decode(aries_chip *chip, mpe_stepper *stepper, co
 
 /* Returns NULL unless a packet lies within the `room` bytes at `at`. */
 EVERY_CYCLE const stored_packet *read_packet(aries_chip *chip, mpe_stepper *stepper, core_decodings *decodings,
-                                             const uint8_t *ram, uint32_t at, uint32_t room)
+                                             uint32_t pc, const uint8_t *ram, uint32_t at, uint32_t room)
 {
-    const stored_packet *packet = decodings->last_seen[at / 2];
+    const stored_packet **last_seen = &decodings->last_seen[pc / 2 % PIPELINE_REMEMBERED];
+    const stored_packet *packet = *last_seen;
     if (__builtin_expect(!packet || !packet_matches(packet, ram + at), 0))
-        packet = decodings->last_seen[at / 2] = decode(chip, stepper, ram + at);
+        packet = *last_seen = decode(chip, stepper, ram + at);
     return packet && packet->decoded.length <= room ? packet : NULL;
 }
 
@@ -132,7 +133,7 @@ SOMETIMES fetched fetch_elsewhere(aries_chip *chip, mpe_stepper *stepper, mpe_co
     uint32_t at = pc - MPE_DTRAM;
     if (at < core->ram_bytes)
         return found_packet(
-            read_packet(chip, stepper, &stepper->cores[core->index], core->dtram, at, core->ram_bytes - at));
+            read_packet(chip, stepper, &stepper->cores[core->index], pc, core->dtram, at, core->ram_bytes - at));
     if (pc - MPE_IRAM < core->iram_bytes)
         return nothing(STAGE_NO_PACKET);
     if (core == stepper->called && pc == PIPELINE_RETURN_ADDRESS)
@@ -156,9 +157,9 @@ EVERY_CYCLE fetched fetch(aries_chip *chip, mpe_stepper *stepper, mpe_core *core
     uint32_t pc = core->pcfetch;
     uint32_t at = pc - MPE_IRAM;
     if (at < core->iram_bytes)
-        packet = read_packet(chip, stepper, decodings, core->iram, at, core->iram_bytes - at);
+        packet = read_packet(chip, stepper, decodings, pc, core->iram, at, core->iram_bytes - at);
     else if (core->tag_bytes && !memory_is_local(pc) && cache_way_holds(core, cache, cache->way, pc, &at))
-        packet = read_packet(chip, stepper, decodings, core->iram, at, cache_room_in_line(cache, pc));
+        packet = read_packet(chip, stepper, decodings, pc, core->iram, at, cache_room_in_line(cache, pc));
     return packet ? found_packet(packet) : fetch_elsewhere(chip, stepper, core);
 }
 

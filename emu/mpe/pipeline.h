@@ -5,10 +5,12 @@
 #include "emu/chip/chip.h"
 #include "emu/mpe/packet_store.h"
 
+enum { PIPELINE_REMEMBERED = 1 << 15 };
+
 /* What is worked out from a core's state: chiefly the decoded forms of the bytes that it holds. */
 typedef struct {
     const stored_packet *execute, *route;
-    const stored_packet *last_seen[MPE_MOST_RAM / 2]; /* at each word of local RAM; checked before use */
+    const stored_packet *last_seen[PIPELINE_REMEMBERED]; /* by address; checked before use */
 } core_decodings;
 
 typedef struct {

@@ -32,8 +32,11 @@ bool catalogue_is_full(const block_catalogue *catalogue)
            arena_is_full(&catalogue->arena) || (catalogue->native && native_is_full(catalogue->native));
 }
 
+/* Cached code seldom changes, and is searched for in vain while it is cold, so neighbours get neighbouring buckets. */
 static fast_block **bucket_of(block_catalogue *catalogue, const block_pipeline *start)
 {
+    if (!start->delay_slots && !memory_is_local(start->pcfetch))
+        return &catalogue->buckets[start->pcfetch / 2 % CATALOGUE_BUCKETS];
     uint64_t mixed = (start->pcfetch + (uintptr_t)start->execute.packet * 31 + (uintptr_t)start->route.packet +
                       ((uint64_t)start->execute.stage.pc << 20)) *
                      0x9e3779b97f4a7c15U;
