@@ -24,6 +24,7 @@ static const char *const PROGRAMS[] = {"builtin:orbit"};
 static const int TELLING_SEEDS[] = {
     66,  /* a replay comes to a store to RAM that has since been translated as one to a bus */
     254, /* a bus would lag after beats that have stalled a run near its start */
+    609, /* a line's request is taken late, after the Main Bus has interrupted the core */
 };
 
 static uint64_t setting(const char *name, uint64_t usual)

@@ -72,7 +72,7 @@ void buses_catch_up(fast_engine *engine, fast_runner *runner)
         catch_up_main(engine, cycle);
         return;
     }
-    catch_up_other(engine, cycle - engine->is_main_turn);
+    catch_up_other(engine, engine->is_main_turn ? buses_cycle_before(cycle) : cycle);
     if (engine->chip->other.phase != OTHER_BUS_DATA) /* the core may now go on, and see that it is taken */
         end_lag(engine, DMA_OTHER);
 }
@@ -104,7 +104,7 @@ void buses_stop_lagging(fast_engine *engine, uint64_t cycle)
 
 void buses_stop_lagging_other(fast_engine *engine)
 {
-    stop_lagging(engine, DMA_OTHER, chip_cycle(engine->chip) - 1);
+    stop_lagging(engine, DMA_OTHER, buses_cycle_before(chip_cycle(engine->chip)));
 }
 
 /* Planning */
@@ -211,7 +211,7 @@ static void step_main_data(fast_engine *engine, uint64_t now, uint64_t until)
     if (bus->data_due == now) {
         unsigned owner = main_bus_queued(bus, 0)->owner % DMA_MPES;
         if (bus->phase == MAIN_BUS_DATA)
-            stop_lagging(engine, DMA_OTHER, now - 1);
+            stop_lagging(engine, DMA_OTHER, buses_cycle_before(now));
         run_main_data(engine, dma_earlier(until, dma_earlier(bus->command_due, buses_other_due(engine))));
         buses_note_news(engine, owner);
     }

@@ -7,6 +7,12 @@
 
 #include "emu/fast/engine/engine.h"
 
+/* For catching up to. Nothing lags in cycle 0, which has none before it. */
+static inline uint64_t buses_cycle_before(uint64_t cycle)
+{
+    return cycle - (cycle != 0);
+}
+
 static inline uint64_t buses_main_data_due(const fast_engine *engine)
 {
     return dma_later(engine->chip->main.data_due, engine->lags_until[DMA_MAIN]);

@@ -158,7 +158,7 @@ static void run_devices(fast_engine *engine, uint64_t now)
 {
     aries_chip *chip = engine->chip;
     engine->statistics.events++;
-    buses_stop_lagging(engine, now - 1);
+    buses_stop_lagging(engine, buses_cycle_before(now));
     chip->now = now * TICKS_A_CYCLE;
     scheduler_run_events(chip, &engine->port, now, engine->observer);
     chip_reschedule(chip);

@@ -203,10 +203,15 @@ static void failed(void *context, dma_bus bus, unsigned mpe, dma_error error, ui
 
 /* The rest change only interrupts and status words, which are reviewed after each event. */
 
+/* A bus that lags may interrupt after something else has, in a later cycle. */
 static void command_taken(void *context, dma_bus bus, unsigned mpe)
 {
-    fast_engine *engine = context;
+    const fast_engine *engine = context;
+    mpe_fresh_sources *fresh = &engine->chip->cores[mpe].fresh_interrupts;
+    mpe_fresh_sources latest = *fresh;
     WIRING_HOOKS.command_taken(engine->chip, bus, mpe);
+    if (engine->is_catching_up && latest.cycle > fresh->cycle)
+        *fresh = latest;
 }
 
 static void command_done(void *context, dma_bus bus, unsigned mpe)
