@@ -310,6 +310,7 @@ code_site *code_map_site(code_map *map, unsigned mpe, uint32_t pc, const stored_
     const uint32_t *slot = origins_at(map, memory_is_local(pc) ? dma_system_address(mpe, pc) : pc).slots;
     slot = slot ? slot : &no_origin;
     code_site **cached = &map->cache[mpe][(pc / 2 ^ *slot / 64) % CODE_CACHE_SIZE];
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a missing slot does not mean that the map is missing */
     if (packet && code_site_is_still(*cached, pc, packet))
         return *cached;
     code_site *site = find_site(map, mpe, pc, packet);

@@ -118,8 +118,6 @@ SOMETIMES void make_last_cycles_wait(core_past *core, uint64_t left, span_state 
 {
     span_list *spans = &core->spans;
     size_t first = spans->count;
-    if (!first)
-        return;
     for (; first; first--) {
         core_span *span = &spans->all[first - 1];
         bool is_sliver = span->state == SPAN_WORK && span->length - span->dma_stalls <= left + SLIVER_CYCLES &&
@@ -146,8 +144,10 @@ void past_note_wait(core_past *core, const core_moment *moment, uint64_t cycles,
     span_list *spans = &core->spans;
     uint64_t left = (cycles + moment->is_fast) >> moment->is_fast;
     past_close_span(core, *moment);
-    core_span *last = spans->count > 1 ? &spans->all[spans->count - 1] : NULL;
-    if (last && last->state == SPAN_WORK && last->level == core->open.level && left) {
+    if (!spans->count)
+        return;
+    core_span *last = &spans->all[spans->count - 1];
+    if (spans->count > 1 && last->state == SPAN_WORK && last->level == core->open.level && left) {
         uint32_t counted = last->length - last->dma_stalls;
         if (counted > left + (last[-1].state == state ? SLIVER_CYCLES : 0)) {
             spans_add(spans, take_wait_from(last, (uint32_t)left, state, core->open.context));

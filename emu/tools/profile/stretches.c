@@ -106,7 +106,7 @@ static void lay_out(path_stretch *stretch, path_step *steps, size_t cycles)
     for (path_step *step = steps; step < steps + cycles; step++) {
         step->stretch = stretch;
         stretch->loads += step->has_load;
-        if (!step->site)
+        if (!step->site || !steps->site)
             continue;
         stretch->last = step->site;
         stretch->bytes = (uint16_t)(step->site->key.pc - steps->site->key.pc);
