@@ -38,11 +38,10 @@ pixel_format pixel_format_of(uint32_t flags)
     return format;
 }
 
-/* The line's cells, or NULL if they have gaps, run backwards or wrap. */
-static uint8_t *find_stretch(const pixel_run *run, const pixel_format *format, uint32_t offset)
+/* False if the line that starts there has gaps, runs backwards or wraps. */
+static bool is_one_stretch(const pixel_run *run, const pixel_format *format, uint32_t offset)
 {
-    offset %= SDRAM_BYTES;
-    return run->stride == format->cell && offset + run->count * run->stride <= SDRAM_BYTES ? run->sdram + offset : NULL;
+    return run->stride == format->cell && offset % SDRAM_BYTES + run->count * run->stride <= SDRAM_BYTES;
 }
 
 /* Fields are whole words, so that one at the end of SDRAM can wrap. */
@@ -166,12 +165,13 @@ static void fill(uint8_t *cells, const uint8_t *item, size_t size, size_t bytes)
 
 static void read_line(const pixel_run *run, const pixel_format *format, uint32_t offset, uint8_t *items)
 {
-    const uint8_t *cells = find_stretch(run, format, offset);
-    if (cells && pixel_format_is_copy(format)) {
+    const uint8_t *cells = run->sdram + offset % SDRAM_BYTES;
+    bool whole = is_one_stretch(run, format, offset);
+    if (whole && pixel_format_is_copy(format)) {
         memcpy(items, cells, run->count * run->stride);
         return;
     }
-    uint32_t done = cells && format->converts && CONVERTS_IN_LANES ? widen_pixels(items, cells, run->count) : 0;
+    uint32_t done = whole && format->converts && CONVERTS_IN_LANES ? widen_pixels(items, cells, run->count) : 0;
     for (; done < run->count; done++)
         read_item(run->sdram, offset + done * run->stride, format, items + (done << format->size_order));
 }
@@ -179,20 +179,21 @@ static void read_line(const pixel_run *run, const pixel_format *format, uint32_t
 static void write_line(const pixel_run *run, const pixel_format *format, uint32_t offset, const uint8_t *items,
                        unsigned step)
 {
-    uint8_t *cells = find_stretch(run, format, offset);
-    if (cells && pixel_format_is_copy(format)) {
+    uint8_t *cells = run->sdram + offset % SDRAM_BYTES;
+    bool whole = is_one_stretch(run, format, offset);
+    if (whole && pixel_format_is_copy(format)) {
         if (step)
             memcpy(cells, items, run->count * run->stride);
         else
             fill(cells, items, run->stride, run->count * run->stride);
         return;
     }
-    if (cells && format->colour == 2 && format->z == 2) {
+    if (whole && format->colour == 2 && format->z == 2) {
         write_with_short_z(cells, format, items, step, run->count, format->compare);
         return;
     }
     uint32_t done =
-        cells && format->converts && step && CONVERTS_IN_LANES ? narrow_pixels(cells, items, run->count) : 0;
+        whole && format->converts && step && CONVERTS_IN_LANES ? narrow_pixels(cells, items, run->count) : 0;
     for (; done < run->count; done++)
         write_item(run->sdram, offset + done * run->stride, format, items + done * step);
 }

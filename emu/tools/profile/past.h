@@ -5,7 +5,7 @@
 #ifndef EMU_TOOLS_PROFILE_PAST_H
 #define EMU_TOOLS_PROFILE_PAST_H
 
-#include "emu/step/observer.h"
+#include "emu/machine/inspect.h"
 #include "emu/tools/profile/call_tree.h"
 
 /* A core is busy in the first three. */
