@@ -218,8 +218,7 @@ SOMETIMES void cut_at_end_of_loop(const log_reader *reader, const path_stretch *
     stretches_mark(reader->paths, step->site);
 }
 
-/* Returns the counts of its last packet. */
-EVERY_CYCLE cycle_counts *enter_stretch(log_reader *reader, profiled_core *core, core_flow *flow, path_stretch *stretch)
+EVERY_CYCLE void enter_stretch(profiled_core *core, core_flow *flow, const path_stretch *stretch)
 {
     code_site *site = stretch->first;
     if (flow->jump.operation != ISA_OP_NONE && stretch->may_land) {
@@ -231,7 +230,12 @@ EVERY_CYCLE cycle_counts *enter_stretch(log_reader *reader, profiled_core *core,
     flow->site = site;
     site->frame = flow->serial;
     loops_arrive(&core->loops, flow, site);
-    if (RARELY(!loops_inner_holds(&core->loops, site->key.pc + stretch->bytes)))
+}
+
+/* Its first packet has arrived. Returns the counts of its last. */
+EVERY_CYCLE cycle_counts *count_stretch(log_reader *reader, profiled_core *core, core_flow *flow, path_stretch *stretch)
+{
+    if (RARELY(!loops_inner_holds(&core->loops, stretch->first->key.pc + stretch->bytes)))
         cut_at_end_of_loop(reader, stretch);
     stretch_tally *tally = stretches_tally(reader->paths, stretch, core->function);
     tally->runs++;
@@ -284,21 +288,31 @@ static bool is_unsettled(const log_reader *reader)
 /* One that is not simply run from end to end. Returns false if the run ends within it. */
 SOMETIMES bool read_rough_stretch(log_reader *reader, path_stretch *stretch)
 {
+    profiled_core *core = reader->core;
+    core_flow *flow = reader->flow;
+    bool goes_on = flow->is_held && flow->site == stretch->first && core->function; /* as after a cache miss */
     find_calm(reader);
-    if (!stretch->first || is_unsettled(reader) || reader->run->cycles < reader->repeated + reader->run->length) {
+    if (!stretch->first || (is_unsettled(reader) && !goes_on) ||
+        reader->run->cycles < reader->repeated + reader->run->length) {
         bool has_run = read_by_cycles(reader, stretch);
         reader->calm_until = is_unsettled(reader) ? 0 : reader->calm_until;
         return has_run;
     }
-    uint64_t *stalls = stalls_of_this_cycle(reader);
-    if (stalls)
-        ++*stalls;
-    cycle_counts *last_counts = enter_stretch(reader, reader->core, reader->flow, stretch);
-    if (stalls)
-        --*stalls;
+    if (!goes_on) {
+        uint64_t *stalls = stalls_of_this_cycle(reader);
+        if (stalls)
+            ++*stalls;
+        enter_stretch(core, flow, stretch);
+        if (stalls)
+            --*stalls;
+    }
+    cycle_counts *last_counts = count_stretch(reader, core, flow, stretch);
+    if (goes_on) /* it keeps the time at which it arrived */
+        ((profiled_packet *)flow->site->note)->arrival.order = ++core->arrivals;
+    flow->is_held = false;
     read_stalls_within(reader, stretch);
-    reader->core->counting = last_counts;
-    leave_stretch(reader, reader->flow, stretch);
+    core->counting = last_counts;
+    leave_stretch(reader, flow, stretch);
     return true;
 }
 
@@ -384,7 +398,8 @@ static bool read_paths(log_reader *reader, uint32_t end)
                     return false;
                 continue;
             }
-            core->counting = enter_stretch(reader, core, flow, stretch);
+            enter_stretch(core, flow, stretch);
+            core->counting = count_stretch(reader, core, flow, stretch);
             pass_cycles(reader, flow, stretch->cycles);
             leave_stretch(reader, flow, stretch);
         }
