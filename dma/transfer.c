@@ -51,8 +51,10 @@ static inline bool read_command(dma_transfer *transfer, const dma_port *port, co
     uint32_t address = transfer->next_word;
     const uint8_t *bytes =
         known ? known : port->hooks->claim(port->chip, transfer->bus, address, count, false, DMA_ONE_BEAT);
-    if (!bytes && !port->hooks->read(port->chip, transfer->bus, address, copy, count))
-        return transfer_fail(transfer, port, DMA_BAD_POINTER, address);
+    if (!bytes && !port->hooks->read(port->chip, transfer->bus, address, copy, count)) {
+        transfer_fail(transfer, port, DMA_BAD_POINTER, address);
+        return false;
+    }
     bytes = bytes ? bytes : copy;
 #pragma GCC unroll 3
     for (size_t i = 0; i < count; i++)

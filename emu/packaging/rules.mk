@@ -66,7 +66,7 @@ install: all
 	@SONAME=$(SONAME) LIBRARIES='$(LIBRARIES)' sh emu/packaging/install install
 
 install-release: release
-	@$(RELEASE_MAKE) $(TRAINED) install
+	+@$(RELEASE_MAKE) $(TRAINED) install
 
 uninstall:
 	@SONAME=$(SONAME) sh emu/packaging/install uninstall
@@ -81,11 +81,11 @@ TRAINED = RELEASE_FLAGS='-flto=auto -fprofile-use -fprofile-partial-training --p
           PARTIAL_LINK_FLAGS='-flinker-output=nolto-rel -flto-partition=one'
 
 release: $(RELEASE)/trained
-	@$(RELEASE_MAKE) $(TRAINED) all
+	+@$(RELEASE_MAKE) $(TRAINED) all
 
 $(RELEASE)/trained: $(filter-out tests/% docs/%,$(C_FILES)) emu/packaging/train $(wildcard tests/bench/workloads/*)
 	@rm -f $(RELEASE_OBJECTS)
-	@$(RELEASE_MAKE) RELEASE_FLAGS=-fprofile-generate $(RELEASE)/aries
+	+@$(RELEASE_MAKE) RELEASE_FLAGS=-fprofile-generate $(RELEASE)/aries
 	@find $(RELEASE) -name '*.gcda' -delete
 	$(call SHOW,train) sh emu/packaging/train $(RELEASE)/aries
 	@rm $(RELEASE_OBJECTS)
@@ -104,7 +104,7 @@ deb-packages: packages libretro-packages
 	@$(INSTALL_PACKAGES) dh
 
 deb: $(RELEASE)/trained | deb-packages
-	@$(RELEASE_MAKE) $(TRAINED) PACKAGES=$(BUILD) deb-of-build
+	+@$(RELEASE_MAKE) $(TRAINED) PACKAGES=$(BUILD) deb-of-build
 
 deb-of-build: all
 	@SONAME=$(SONAME) LIBRARIES='$(LIBRARIES)' sh emu/packaging/deb
